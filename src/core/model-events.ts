@@ -1,0 +1,1 @@
+export type ModelEvent = { readonly type: "model.delta"; readonly text: string };

@@ -1,0 +1,24 @@
+// What a repository-relative path says about its file.
+
+const SECRET_PATHS: readonly RegExp[] = [
+  /(^|\/)(\.env|\.envrc|\.env[._-](?!(example|sample|template|dist)$)[^/]*|[^/]+\.env)$/i,
+  /\.(pem|key|p12|pfx|p8|jks|keystore|ppk|kdbx|tfvars|tfstate|tfstate\.backup|tfvars\.json)$/i,
+  /(^|\/)id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)?$/,
+  /(^|\/)[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|vault-token)$/,
+  /(^|\/)\.?(credentials?|secrets?)([._-][\w-]+)?\.(json|ya?ml|toml|ini|cfg|conf|xml|properties|csv)$/i,
+  /(^|\/)(\.?credentials|\.?secrets|kubeconfig|(client_secret|service[-_]?account)[^/]*\.json)$/i,
+  /(^|\/)\.(ssh|aws|gnupg|kube)\/|(^|\/)\.docker\/config\.json$/,
+];
+
+/** Dotenv files, keys and credentials: never indexed, shown or sent. */
+export function isSecretPath(path: string): boolean {
+  return SECRET_PATHS.some((pattern) => pattern.test(path));
+}
+
+const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|testdata|e2e|unittests?|[\w.]+[-_.]tests?)\//i;
+const TEST_NAME = /(^|\/)(test[_-][^/]+|tests?\.\w+|conftest\.py|[^/]+[._-](tests?|spec|unittest)\.\w+)$/i;
+const TEST_CLASS = /(^|\/)(Test[A-Z]\w*|\w*[a-z0-9](Tests?|TestCase|IT))\.(java|kt|cs|php|cpp|cc)$/;
+
+export function isTestPath(path: string): boolean {
+  return TEST_NAME.test(path) || TEST_FOLDER.test(path) || TEST_CLASS.test(path);
+}

@@ -1,0 +1,83 @@
+import { countPiece, loadVocabulary, type Vocabulary } from "./vocabulary.ts";
+
+// How o200k_base splits text before it merges bytes: words with one leading sign, short numbers, signs, white space.
+const UPPER = String.raw`\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}`;
+const LOWER = String.raw`\p{Ll}\p{Lm}\p{Lo}\p{M}`;
+const PIECE = piecePattern(UPPER, LOWER, String.raw`\p{L}`, String.raw`\p{N}`, String.raw`\p{White_Space}`, "uy");
+// The same pattern runs several times faster without Unicode classes.
+const ASCII_PIECE = piecePattern("A-Z", "a-z", "A-Za-z", "0-9", String.raw`\t-\r `, "y");
+const NON_ASCII = /[\u0080-\uffff]/;
+
+function piecePattern(
+  upper: string,
+  lower: string,
+  letter: string,
+  digit: string,
+  space: string,
+  flags: string,
+): RegExp {
+  const lead = `[^\\r\\n${letter}${digit}]?`;
+  const contraction = "(?:'(?:[sSſdDmMtT]|[lL][lL]|[vVrR][eE]))?";
+  const alternatives = [
+    `${lead}[${upper}]*[${lower}]+${contraction}`,
+    `${lead}[${upper}]+[${lower}]*${contraction}`,
+    `[${digit}]{1,3}`,
+    ` ?[^${space}${letter}${digit}]+[\\r\\n/]*`,
+    `[${space}]*[\\r\\n]+`,
+    `[${space}]+(?![^${space}])`,
+    `[${space}]+`,
+  ];
+  return new RegExp(alternatives.join("|"), flags);
+}
+
+let vocabulary: Vocabulary | null | undefined;
+
+function vocabularyOrNull(): Vocabulary | null {
+  if (vocabulary === undefined) {
+    try {
+      vocabulary = loadVocabulary();
+    } catch {
+      vocabulary = null;
+    }
+  }
+  return vocabulary;
+}
+
+/** True when the tokenizer could not load, and every count is `estimateTokens`. */
+export function tokensAreEstimated(): boolean {
+  return vocabularyOrNull() === null;
+}
+
+/** The o200k_base tokens of any text. Special-token strings count as the ordinary text that they are. */
+export function countTokens(text: string): number {
+  if (text === "") return 0;
+  const known = vocabularyOrNull();
+  if (!known) return estimateTokens(text);
+  const pattern = NON_ASCII.test(text) ? PIECE : ASCII_PIECE;
+  let count = 0;
+  for (let start = 0; start < text.length; start = pattern.lastIndex) {
+    pattern.lastIndex = start;
+    if (!pattern.test(text)) return count + new TextEncoder().encode(text.slice(start)).length;
+    count += countPiece(known, text, start, pattern.lastIndex);
+  }
+  return count;
+}
+
+/** A count on the high side from characters alone: half a token for an ASCII letter or space, else one for each byte. */
+export function estimateTokens(text: string): number {
+  const cheap = text.match(/[A-Za-z ]/g)?.length ?? 0;
+  return new TextEncoder().encode(text).length - Math.floor(cheap / 2);
+}
+
+/** The longest run of whole lines from the start of `text` that fits `maxTokens`. */
+export function truncateToTokens(text: string, maxTokens: number): string {
+  if (countTokens(text) <= maxTokens) return text;
+  const lines = text.split(/(?<=\n)/);
+  let fits = 0;
+  for (let tooMany = lines.length; tooMany - fits > 1;) {
+    const middle = (fits + tooMany) >> 1;
+    if (countTokens(lines.slice(0, middle).join("")) <= maxTokens) fits = middle;
+    else tooMany = middle;
+  }
+  return lines.slice(0, fits).join("");
+}

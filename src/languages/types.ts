@@ -1,0 +1,82 @@
+export type DefinitionKind =
+  | "function"
+  | "method"
+  | "class"
+  | "interface"
+  | "struct"
+  | "enum"
+  | "type"
+  | "module"
+  /** A block that adds to a type defined elsewhere, such as Rust's `impl`. */
+  | "impl"
+  | "variable"
+  | "macro"
+  /** The text under one heading of a document. */
+  | "section"
+  /** A run of lines in a file that has no other structure. */
+  | "window";
+
+/** Lines are 1-based and inclusive. */
+export interface Definition {
+  readonly name: string;
+  /** The names of its owners within the file and its own, joined by dots in every language: `Cart.total`. */
+  readonly qualifiedName: string;
+  readonly kind: DefinitionKind;
+  /** The first line of the doc comment, decorators or attributes above it; else `declarationLine`. */
+  readonly startLine: number;
+  /** Where the declaration itself begins. */
+  readonly declarationLine: number;
+  /** The last line of the declaration's head: the one with the `{` or `:` that opens its body. */
+  readonly signatureEndLine: number;
+  readonly endLine: number;
+  /** The head on one line, shortened if it is very long. */
+  readonly signature: string;
+  /** The doc comment's first paragraph without comment marks, or "". */
+  readonly doc: string;
+  /** Whether other modules are meant to use it, by the language's rule or custom. */
+  readonly exported: boolean;
+  /** The index of the enclosing definition in the file's list, or -1. */
+  readonly parent: number;
+}
+
+export interface Import {
+  /** As written: `..models`, `./cart.js`, `crate::io::Read`. */
+  readonly specifier: string;
+  /** The names taken from it, as the imported module spells them; `*` for all. */
+  readonly names: readonly string[];
+  readonly startLine: number;
+  readonly endLine: number;
+}
+
+/** What a file's text says. It never depends on the path beyond its language, so it can be kept by content. */
+export interface FileFacts {
+  /** In source order, each owner before its members. */
+  readonly definitions: readonly Definition[];
+  readonly imports: readonly Import[];
+  /** Each name that the code uses, outside comments and strings, with its lines in ascending order. */
+  readonly references: ReadonlyMap<string, readonly number[]>;
+  /** The first paragraph of the file's own doc comment (never a licence header), or "". */
+  readonly doc: string;
+  /** The package or namespace that the file declares, or "". */
+  readonly namespace: string;
+  /** All that import resolution needs to know of this file, as JSON text; "" if nothing. Free of line numbers. */
+  readonly linkage: string;
+}
+
+/** The repository as import resolution sees it. */
+export interface LinkInput {
+  readonly root: string;
+  /** Every indexed path, sorted, with its `linkage`. */
+  readonly files: ReadonlyMap<string, string>;
+}
+
+export interface FileLinks {
+  /** Sorted repository files that this one depends on; never itself. */
+  readonly targets: readonly string[];
+  /** How many of its imports lead into the repository. */
+  readonly resolved: number;
+  /** How many name the standard library or a third-party package. */
+  readonly external: number;
+  /** Specifiers that should lead into the repository and do not. */
+  readonly unresolved: readonly string[];
+}

@@ -1,0 +1,49 @@
+export type ProviderName = "ollama" | "openai" | "anthropic" | "embedded";
+
+export interface Message {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
+}
+
+export interface GenerateRequest {
+  /** What the call is for, in the event stream and the raw log: `solve`, `enrich`, `judge`. */
+  readonly purpose: string;
+  readonly messages: readonly Message[];
+  readonly maxTokens: number;
+  /** Starts the reply for the model, where `capabilities.prefill` holds. The reply's text includes it. */
+  readonly prefill?: string;
+  /** Holds the reply to one of these strings, where `capabilities.constrain` holds. */
+  readonly choices?: readonly string[];
+  /** Holds the reply to this JSON Schema, where `capabilities.constrain` holds. */
+  readonly schema?: Readonly<Record<string, unknown>>;
+  readonly stop?: readonly string[];
+  /** Called with the reply so far; true ends it early as a complete reply. */
+  readonly isComplete?: (text: string) => boolean;
+  readonly temperature?: number;
+  readonly seed?: number;
+}
+
+export interface Usage {
+  readonly prompt: number;
+  readonly completion: number;
+}
+
+export interface Reply {
+  /** Without any reasoning that the server sent apart. */
+  readonly text: string;
+  /** `cut_off`: the reply hit its limit, or the stream ended without its terminal marker. */
+  readonly finish: "complete" | "cut_off";
+  readonly usage: Usage;
+}
+
+/** One model behind any provider. It streams `model.delta` events and stops when the run's signal aborts. */
+export interface Model {
+  readonly provider: ProviderName;
+  readonly name: string;
+  readonly capabilities: { readonly prefill: boolean; readonly constrain: boolean };
+  /** The size of this prompt to this model: exact where it can be asked, otherwise on the high side. */
+  countPrompt(messages: readonly Message[], prefill?: string): Promise<number>;
+  /** Refuses a prompt above the budget before anything is sent. */
+  generate(request: GenerateRequest): Promise<Reply>;
+  close(): Promise<void>;
+}

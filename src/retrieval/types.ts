@@ -1,0 +1,67 @@
+import type { RetrievalDecision, Tier } from "../core/events.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import type { Definition } from "../languages/types.ts";
+import type { Model } from "../models/types.ts";
+
+/** Lines, 1-based and inclusive. */
+export type Span = readonly [number, number];
+
+export interface RetrievalRequest {
+  readonly task: string;
+  readonly budget: BudgetConfig;
+  /** The tokens that the sources may take; the whole prompt budget if absent. */
+  readonly sourceTokens?: number;
+  /** Stage names in order; `scope,precision` if absent. */
+  readonly stages?: readonly string[];
+  /** Paths and names that the user knows to matter. */
+  readonly files?: readonly string[];
+  readonly symbols?: readonly string[];
+  /** More evidence than the task gives, such as the output of failing tests. */
+  readonly evidence?: string;
+  /** For stages that need one. */
+  readonly model?: Model;
+}
+
+export interface RankedFile {
+  readonly path: string;
+  /** The estimated probability that this is a file to change. */
+  readonly score: number;
+  readonly reasons: readonly string[];
+}
+
+export interface ShownDefinition extends Definition {
+  /** The estimated probability that the change falls in this definition. */
+  readonly score: number;
+}
+
+export interface ContextFile {
+  readonly path: string;
+  readonly tier: Tier;
+  readonly tokens: number;
+  /** The lines shown verbatim. */
+  readonly spans: readonly Span[];
+  /** The definitions that are shown whole, in source order. */
+  readonly definitions: readonly ShownDefinition[];
+  /** This file's part of `context`. */
+  readonly text: string;
+}
+
+export interface RetrievalResult {
+  readonly ranking: readonly RankedFile[];
+  /** Empty when nothing in the repository matches the task. */
+  readonly files: readonly ContextFile[];
+  readonly context: string;
+  /** The tokens of `context`. */
+  readonly used: number;
+  readonly decisions: readonly RetrievalDecision[];
+  /** One sentence for each out-of-date model summary that `context` holds. */
+  readonly stalenessNotes: readonly string[];
+}
+
+/** What solve writes to the session when it needs more than it was shown. */
+export interface RefinementRequest {
+  readonly reason: string;
+  readonly missing_files: readonly string[];
+  readonly missing_symbols: readonly string[];
+  readonly missing_tests: readonly string[];
+}
