@@ -47,3 +47,24 @@ export interface Model {
   generate(request: GenerateRequest): Promise<Reply>;
   close(): Promise<void>;
 }
+
+/** Reads one environment variable. */
+export type Environment = (name: string) => string | undefined;
+
+export interface ModelSettings {
+  readonly name: string;
+  /** Detected when absent. */
+  readonly provider?: ProviderName;
+  /** Needed by every model that is not embedded. */
+  readonly baseUrl?: string;
+  readonly think?: boolean;
+  /** How long a server may send nothing. */
+  readonly idleTimeoutSeconds?: number;
+  /** For each request that sets none of its own. */
+  readonly temperature?: number;
+  readonly seed?: number;
+  /** Asked before an embedded model is downloaded. */
+  confirmDownload(description: string, bytes: number): Promise<boolean>;
+  /** Where keys and the model hub's address are read; the process's environment by default. */
+  readonly env?: Environment;
+}
