@@ -1,0 +1,77 @@
+// Turns the entries of a file into settings, or into one error that lists every problem with its line.
+import { SchemaError } from "../core/errors.ts";
+import type { Entry, ParsedFile, Problem } from "./entries.ts";
+import { pathOf, SETTING_NAMES, type SettingName, SETTINGS, type Settings } from "./settings.ts";
+import { closest } from "./suggest.ts";
+import { complaint, wholeNumber } from "./values.ts";
+
+/** The format of config.toml that this program writes. A file without a version is version 1. */
+export const CONFIG_VERSION: number = 1;
+
+/** Which setting each dotted key of a file stands for. */
+export type Keys = ReadonlyMap<string, SettingName>;
+
+export const CONFIG_KEYS: Keys = new Map(SETTING_NAMES.map((name) => [pathOf(name).join("."), name]));
+
+const VERSION = wholeNumber(1);
+
+export function toSettings(file: string, parsed: ParsedFile, keys: Keys): Settings {
+  const problems: Problem[] = [...parsed.problems];
+  const settings: Partial<Record<SettingName, unknown>> = {};
+  const lines: Partial<Record<SettingName, number>> = {};
+  for (const entry of parsed.entries) {
+    const { line, value } = entry;
+    const key = entry.path.join(".");
+    const name = keys.get(key);
+    if (key === "version") problems.push(...checkVersion(file, entry));
+    else if (!name) problems.push({ line, message: explainUnknown(entry.path, keys) });
+    else if (lines[name]) problems.push({ line, message: `${key} is set already, on line ${lines[name]}` });
+    else {
+      lines[name] = line;
+      settings[name] = SETTINGS[name].type.read(value);
+      if (settings[name] === undefined) problems.push({ line, message: complaint(key, SETTINGS[name].type, value) });
+    }
+  }
+  for (const [lower, upper] of MUST_BE_BELOW) {
+    if (Number(settings[lower]) >= Number(settings[upper])) {
+      const message = `${lower} (${settings[lower]}) must be below ${upper} (${settings[upper]})`;
+      problems.push({ line: lines[lower]!, message });
+    }
+  }
+  if (problems.length > 0) throw fileError(file, problems);
+  return settings as Settings;
+}
+
+const MUST_BE_BELOW: readonly (readonly [SettingName, SettingName])[] = [
+  ["reserved_tokens", "context_window"],
+  ["reserved_tokens", "max_tokens_per_prompt"],
+  ["reserved_output_tokens", "max_tokens_per_prompt"],
+];
+
+function checkVersion(file: string, { value, line }: Entry): Problem[] {
+  const version = VERSION.read(value);
+  if (version === undefined) return [{ line, message: complaint("version", VERSION, value) }];
+  if (version <= CONFIG_VERSION) return [];
+  // The other keys of a newer format would be misjudged, so this is the only problem to report.
+  const message = `the file has format version ${version}, and this cra reads up to ${CONFIG_VERSION}`;
+  throw fileError(file, [{ line, message }], "Install a newer cra.");
+}
+
+function explainUnknown(path: readonly string[], keys: Keys): string {
+  const unknown = `${path.join(".")} is not a setting`;
+  const last = path.at(-1)!;
+  if (/api_?key|secret|password/i.test(last)) return `${unknown}: keys are read from the environment`;
+  const known = [...keys.keys()];
+  const nameMeant = closest(last, [...keys.values()]);
+  const meant = closest(path.join("."), known) ?? known.find((key) => keys.get(key) === nameMeant);
+  if (!meant) return unknown;
+  const [key, table] = meant.split(".").reverse();
+  return `${unknown}; did you mean ${key}${table ? ` under [${table}]` : ""}?`;
+}
+
+function fileError(file: string, problems: readonly Problem[], hint?: string): SchemaError {
+  const sorted = problems.toSorted((a, b) => a.line - b.line);
+  return new SchemaError(`Could not use ${file}`, sorted.map(({ line, message }) => `${file}:${line}: ${message}`), {
+    hint,
+  });
+}

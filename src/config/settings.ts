@@ -1,0 +1,161 @@
+// Every setting, once: its flag, its place in config.toml and its kind of value all come from this table.
+// config.toml is kept for years, so a table or key here is never renamed or removed.
+import { LIST, numberBetween, oneOf, SWITCH, TEXT, tokenCount, type ValueType, wholeNumber } from "./values.ts";
+
+export interface Setting<T = unknown> {
+  readonly table: string;
+  /** Its key in that table, if that is not its name. */
+  readonly key?: string;
+  readonly type: ValueType<T>;
+  /** What stands for its value in help; a switch has none. */
+  readonly placeholder?: string;
+  readonly help: string;
+  /**
+   * `required`: read from the config only under --use-config. `guarded`: the same, and since it runs a command or
+   * decides where code is sent, the user first confirms it if git tracks the config. Others are always read.
+   */
+  readonly access?: "required" | "guarded";
+}
+
+const SECONDS = numberBetween(0.1, 86_400, "a number of seconds");
+
+const TABLE = {
+  model: {
+    table: "model",
+    key: "name",
+    type: TEXT,
+    placeholder: "NAME",
+    help: "the model: a name on its server, a GGUF file, or hf:owner/repo[:quant]",
+    access: "guarded",
+  },
+  base_url: {
+    table: "model",
+    type: TEXT,
+    placeholder: "URL",
+    help: "the model server, such as http://localhost:11434",
+    access: "guarded",
+  },
+  provider: {
+    table: "model",
+    type: oneOf("ollama", "openai", "anthropic", "embedded"),
+    placeholder: "NAME",
+    help: "ollama, openai, anthropic or embedded (default: detected)",
+    access: "guarded",
+  },
+  temperature: { table: "model", type: numberBetween(0, 2), placeholder: "T", help: "the sampling temperature" },
+  seed: { table: "model", type: wholeNumber(0), placeholder: "N", help: "the sampling seed" },
+  think: { table: "model", type: SWITCH, help: "let the model reason before it answers" },
+  idle_timeout: {
+    table: "model",
+    type: SECONDS,
+    placeholder: "SECONDS",
+    help: "how long the model may stay silent",
+  },
+  context_window: {
+    table: "budget",
+    type: tokenCount(1),
+    placeholder: "TOKENS",
+    help: "the model's window, such as 32768 or 32k",
+    access: "required",
+  },
+  reserved_tokens: {
+    table: "budget",
+    type: tokenCount(256),
+    placeholder: "TOKENS",
+    help: "the part of the window kept for the reply, such as 4096",
+    access: "required",
+  },
+  stages: {
+    table: "retrieval",
+    type: LIST,
+    placeholder: "NAMES",
+    help: "the retrieval stages, in order (default: scope,precision)",
+  },
+  max_attempts: {
+    table: "solve",
+    type: wholeNumber(1),
+    placeholder: "N",
+    help: "how many edits the model may try",
+    access: "required",
+  },
+  max_refinement_loops: {
+    table: "solve",
+    type: wholeNumber(0),
+    placeholder: "N",
+    help: "how often the context may be widened",
+    access: "required",
+  },
+  test_command: {
+    table: "solve",
+    type: TEXT,
+    placeholder: "CMD",
+    help: "the shell command that runs the tests",
+    access: "guarded",
+  },
+  test_timeout: { table: "solve", type: SECONDS, placeholder: "SECONDS", help: "how long one test run may take" },
+  setup_command: {
+    table: "solve",
+    type: TEXT,
+    placeholder: "CMD",
+    help: "a command that prepares the workspace for the tests",
+    access: "guarded",
+  },
+  lint_command: {
+    table: "solve",
+    type: TEXT,
+    placeholder: "CMD",
+    help: "a check that each edit must pass too",
+    access: "guarded",
+  },
+  test_wrapper: {
+    table: "solve",
+    type: TEXT,
+    placeholder: "CMD",
+    help: "a command, such as a sandbox, that the tests run inside",
+    access: "guarded",
+  },
+  copy_ignored: {
+    table: "solve",
+    type: LIST,
+    placeholder: "PATHS",
+    help: "ignored paths that the tests need, besides the usual dependency folders",
+    access: "guarded",
+  },
+  edit_format: {
+    table: "solve",
+    type: oneOf("auto", "search-replace", "function"),
+    placeholder: "FORMAT",
+    help: "auto, search-replace or function (default: auto)",
+  },
+  max_gaps_per_run: { table: "limits", type: wholeNumber(1), help: "the most requests for missing context" },
+  max_tokens_per_prompt: { table: "limits", type: tokenCount(1000), help: "a ceiling on any window" },
+  reserved_output_tokens: {
+    table: "limits",
+    type: tokenCount(256),
+    help: "another name for reserved_tokens",
+    access: "required",
+  },
+  default_ttl_days: { table: "limits", type: wholeNumber(1), help: "the age at which a model's summary is stale" },
+} as const satisfies Record<string, Setting>;
+
+export type SettingName = keyof typeof TABLE;
+
+export type Settings = {
+  readonly [Name in SettingName]?: typeof TABLE[Name]["type"] extends ValueType<infer T> ? T : never;
+};
+
+export const SETTINGS: Readonly<Record<SettingName, Setting>> = TABLE;
+export const SETTING_NAMES: readonly SettingName[] = Object.keys(TABLE) as SettingName[];
+
+/** Its table and key in config.toml. */
+export function pathOf(name: SettingName): readonly [table: string, key: string] {
+  return [SETTINGS[name].table, SETTINGS[name].key ?? name];
+}
+
+export function flagOf(name: string): string {
+  return `--${name.replaceAll("_", "-")}`;
+}
+
+export function pickSettings(settings: Settings, keep: (name: SettingName) => boolean): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => keep(name as SettingName)));
+}
