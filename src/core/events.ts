@@ -1,5 +1,6 @@
 import type { ModelEvent } from "./model-events.ts";
 import type { SolveEvent } from "./solve-events.ts";
+import type { ValidationEvent } from "./validation-events.ts";
 
 export interface SkippedFile {
   readonly path: string;
@@ -73,6 +74,7 @@ export type CraEvent =
     readonly decisions: readonly RetrievalDecision[];
   }
   | ModelEvent
-  | SolveEvent;
+  | SolveEvent
+  | ValidationEvent;
 
 export type Emit = (event: CraEvent) => void;

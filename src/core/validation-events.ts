@@ -1,0 +1,31 @@
+/** Why a command runs. */
+export type CheckPurpose =
+  | "setup"
+  | "baseline"
+  | "lint"
+  | "targets"
+  | "suite"
+  /** Tests whose result flipped, once more with the edit. */
+  | "rerun"
+  | "without_edit"
+  | "broken_on_purpose";
+
+export type ValidationEvent =
+  | {
+    readonly type: "workspace.opened";
+    readonly root: string;
+    readonly in_place: boolean;
+    readonly files_copied: number;
+    readonly duration_ms: number;
+  }
+  | { readonly type: "check.started"; readonly purpose: CheckPurpose; readonly command: string }
+  | {
+    readonly type: "check.completed";
+    readonly purpose: CheckPurpose;
+    readonly exit_code: number;
+    readonly timed_out: boolean;
+    readonly passed: number;
+    readonly failed: number;
+    readonly output: string;
+    readonly duration_ms: number;
+  };
