@@ -1,0 +1,55 @@
+import { git } from "./run.ts";
+
+export interface Commit {
+  readonly hash: string;
+  /** Seconds since the epoch. */
+  readonly time: number;
+  readonly message: string;
+  /** The paths that it added or changed. */
+  readonly paths: readonly string[];
+  /** The files that it moved without changing them, as old and new path. */
+  readonly renames: readonly (readonly [string, string])[];
+}
+
+/** The newest ancestors of `head`, itself included, without merges and without commits that have no parent here. */
+export async function listAncestors(
+  repo: string,
+  head: string,
+  limit: number,
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const args = ["rev-list", "--min-parents=1", "--max-parents=1", `--max-count=${limit}`, head, "--"];
+  return (await git(repo, args, { signal })).split("\n").filter(Boolean);
+}
+
+export async function readCommits(repo: string, hashes: readonly string[], signal?: AbortSignal): Promise<Commit[]> {
+  if (hashes.length === 0) return [];
+  // Plumbing ignores the user's log settings; exact renames need no file content, which a partial clone would fetch.
+  const args = ["diff-tree", "--stdin", "-r", "-z", "--always", "--name-status", "-M100%", "--format=%H %ct %B"];
+  const fields = (await git(repo, args, { input: `${hashes.join("\n")}\n`, signal })).split("\0");
+  const commits: Commit[] = [];
+  let paths: string[] = [];
+  let renames: [string, string][] = [];
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i].trimStart();
+    const header = field.match(/^([0-9a-f]{40,64}) (-?\d*) /);
+    if (header) {
+      [paths, renames] = [[], []];
+      commits.push({
+        hash: header[1],
+        time: Number(header[2]),
+        message: field.slice(header[0].length),
+        paths,
+        renames,
+      });
+    } else if (field.startsWith("R")) renames.push([fields[++i], fields[++i]]);
+    else if (field === "D") i++;
+    else if (field !== "") paths.push(fields[++i]);
+  }
+  return commits;
+}
+
+/** True when the clone's history is cut off, and so can grow while HEAD stays where it is. */
+export async function isShallow(repo: string): Promise<boolean> {
+  return (await git(repo, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
+}
