@@ -15,3 +15,6 @@ export function isEmbeddedModel(name: string, provider?: ProviderName): boolean 
   if (provider) return provider === "embedded";
   return name.startsWith("hf:") || /\.gguf$/i.test(name) || isAbsolute(name) || /^(~|\.\.?)[\\/]/.test(name);
 }
+
+/** A model on a laptop's processor can take minutes to read a long prompt, and says nothing meanwhile. */
+export const DEFAULT_IDLE_TIMEOUT_SECONDS: number = 600;

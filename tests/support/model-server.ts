@@ -48,7 +48,8 @@ export function modelServer(replies = [], options = {}) {
     if (routes[path]) return await routes[path](body, http);
     const key = http.headers.get("x-api-key") ?? http.headers.get("authorization")?.replace("Bearer ", "");
     if (options.apiKey && key !== options.apiKey) return failure(401, `Invalid API key: ${key}`);
-    if (path === (CHAT_PATH[protocol] ?? "/v1/chat/completions") && body.messages.length > 0) {
+    if (protocol === "ollama" && body?.raw) return await generate(http, unrendered(body));
+    if (path === (CHAT_PATH[protocol] ?? "/v1/chat/completions") && !body._debug_render_only) {
       return await generate(http, body);
     }
     const answer = discovery(state, body)[path]?.();
@@ -88,6 +89,12 @@ function overflow({ protocol, contextWindow }, size) {
   });
 }
 
+/** The chat behind a raw Ollama prompt, which is what the server rendered and then the prefill. */
+function unrendered(body) {
+  const [, messages, content] = body.prompt.match(/^(.*?)\n(.*)$/s);
+  return { ...body, messages: [...JSON.parse(messages), { role: "assistant", content }] };
+}
+
 function textOf(content) {
   return typeof content === "string" ? content : content.map((block) => block.text).join("");
 }
@@ -105,13 +112,13 @@ function describe(protocol, body) {
   const messages = messagesOf(body);
   const prefill = messages.at(-1).role === "assistant" ? messages.pop().content : undefined;
   const sampling = protocol === "ollama" ? body.options : body;
-  const schema = body.format ?? body.response_format?.json_schema?.schema ?? body.output_config?.format?.schema;
+  const schema = body.format ?? body.response_format?.json_schema?.schema;
   const grammarChoices = body.grammar?.match(/"(?:[^"\\]|\\.)*"/g).map((literal) => JSON.parse(literal));
   return {
     messages,
     prompt: messages.map(({ content }) => content).join("\n\n"),
     prefill,
-    choices: grammarChoices ?? schema?.enum,
+    choices: grammarChoices ?? body.structured_outputs?.choice ?? schema?.enum,
     schema: schema?.enum ? undefined : schema,
     quotesChoice: schema?.enum !== undefined,
     maxTokens: sampling.num_predict ?? sampling.max_tokens ?? sampling.max_completion_tokens,
@@ -138,15 +145,15 @@ function discovery(state, body) {
       "/api/show": () =>
         known({
           capabilities: options.thinks ? ["completion", "thinking"] : ["completion"],
-          template: "{{ range .Messages }}{{ .Content }}{{ end }}",
           model_info: {
             "general.architecture": "llama",
             "llama.context_length": options.trainedWindow ?? contextWindow,
           },
         }),
-      "/api/chat": () => {
+      "/api/chat": () => ({ _debug_info: { rendered_template: `${JSON.stringify(body.messages)}\n` } }),
+      "/api/generate": () => {
         state.loadedWindow = Math.min(body.options.num_ctx, contextWindow);
-        return known({ model: body.model, done: true, done_reason: "load" });
+        return known({ _debug_info: { rendered_template: body.prompt } });
       },
       "/api/ps": () => ({ models: models.map((name) => ({ name, model: name, context_length: state.loadedWindow })) }),
     },
@@ -182,7 +189,7 @@ function stream(frames, protocol, request, reply, closing) {
   const usage = { prompt: reply.promptTokens, completion: countTokens(text) };
   // llama-server returns a continued message whole.
   if (protocol === "llama-server") text = prefill + text;
-  const { opening, piece, error, ending } = frames(reply, usage);
+  const { opening, piece, error, ending } = frames(reply, usage, request.body);
 
   async function* lines() {
     if (reply.delayMs) await pause(reply.delayMs, over);
@@ -221,12 +228,12 @@ function pause(ms, signal) {
   });
 }
 
-function ollamaFrames({ reasoning, finish }, usage) {
+function ollamaFrames({ reasoning, finish }, usage, { raw }) {
   const line = (value) => `${JSON.stringify(value)}\n`;
   const message = (fields) => line({ message: { role: "assistant", content: "", ...fields }, done: false });
   return {
     opening: reasoning ? [message({ thinking: reasoning })] : [],
-    piece: (content) => message({ content }),
+    piece: (content) => raw ? line({ response: content, done: false }) : message({ content }),
     error: (error) => line({ error }),
     ending: [line({ done: true, done_reason: finish, prompt_eval_count: usage.prompt, eval_count: usage.completion })],
   };

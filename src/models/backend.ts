@@ -1,0 +1,52 @@
+import { UsageError } from "../core/errors.ts";
+import type { RunContext } from "../core/run-context.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import type { Environment, GenerateRequest, Message, Model, ModelSettings, ProviderName, Usage } from "./types.ts";
+
+/** What a provider supplies. `GuardedModel` adds the budget, retries and events that all providers share. */
+export interface Backend {
+  readonly provider: ProviderName;
+  readonly capabilities: Model["capabilities"];
+  /** The model's own count of a prompt, or undefined where it cannot be asked. */
+  count?(messages: readonly Message[], prefill: string | undefined): Promise<number | undefined>;
+  stream(request: GenerateRequest, signal: AbortSignal): AsyncIterable<Chunk>;
+  close?(): Promise<void>;
+}
+
+export interface Chunk {
+  /** Continues the prefill, without repeating it. */
+  readonly text?: string;
+  readonly reasoning?: string;
+  readonly usage?: Partial<Usage>;
+  /** Sent only with the stream's terminal marker. */
+  readonly end?: "complete" | "cut_off" | "refused";
+}
+
+export interface OpenOptions {
+  readonly run: RunContext;
+  readonly settings: ModelSettings;
+  readonly budget: BudgetConfig;
+}
+
+export function environmentOf(settings: ModelSettings): Environment {
+  return (name) => (settings.env ? settings.env(name) : Deno.env.get(name))?.trim() || undefined;
+}
+
+/** The conversation with the reply's start as its last message, which is how servers take a prefill. */
+export function withPrefill(messages: readonly Message[], prefill: string | undefined): readonly Message[] {
+  return prefill ? [...messages, { role: "assistant", content: prefill }] : messages;
+}
+
+/** Refuses a budget above the model's window, where that is known. `remedy` says how to get a larger one. */
+export function requireWindow({ settings, budget }: OpenOptions, window: number | undefined, remedy?: string): void {
+  if (!window || budget.contextWindow <= window) return;
+  throw new UsageError(
+    `--context-window is ${budget.contextWindow}, but ${settings.name} holds only ${window} tokens.`,
+    { hint: `Use --context-window ${window}${remedy ? `, or ${remedy}` : ""}.` },
+  );
+}
+
+/** A GBNF grammar, as llama.cpp takes it, that allows exactly these strings. */
+export function choiceGrammar(choices: readonly string[]): string {
+  return `root ::= ${choices.map((choice) => JSON.stringify(choice)).join(" | ")}`;
+}

@@ -1,0 +1,32 @@
+// Reads JSON that came from elsewhere: a missing or mistyped value is undefined, never a crash.
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+type Path = readonly (string | number)[];
+
+export function valueAt(json: unknown, ...path: Path): unknown {
+  let value = json;
+  for (const key of path) value = typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined;
+  return value ?? undefined;
+}
+
+export function textAt(json: unknown, ...path: Path): string | undefined {
+  const value = valueAt(json, ...path);
+  return typeof value === "string" ? value : undefined;
+}
+
+export function numberAt(json: unknown, ...path: Path): number | undefined {
+  const value = valueAt(json, ...path);
+  return typeof value === "number" ? value : undefined;
+}
+
+export function listAt(json: unknown, ...path: Path): readonly unknown[] | undefined {
+  const value = valueAt(json, ...path);
+  return Array.isArray(value) ? value : undefined;
+}

@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { throwIfInterrupted } from "../core/errors.ts";
+import type { RunContext } from "../core/run-context.ts";
+import { TransientError } from "./errors.ts";
+
+const FIRST_WAIT_MS = 500;
+/** A server that asks for a longer wait is out of service as far as one run is concerned. */
+const LONGEST_WAIT_MS = 300_000;
+
+/** Runs `action` again after each `TransientError`, waiting as the server asked or else twice as long each time. */
+export async function withRetries<T>(run: RunContext, action: () => Promise<T>, tries: number = 5): Promise<T> {
+  for (let tried = 1;; tried++) {
+    try {
+      return await action();
+    } catch (error) {
+      throwIfInterrupted(run.signal);
+      if (!(error instanceof TransientError) || tried === tries) throw error;
+      const waitMs = error.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (tried - 1);
+      if (waitMs > LONGEST_WAIT_MS) throw error;
+      const seconds = Number((waitMs / 1000).toFixed(1));
+      run.emit({ type: "warning", message: `${error.message} (retry ${tried} of ${tries - 1} in ${seconds} s)` });
+      await pause(waitMs, run.signal);
+    }
+  }
+}
+
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => {});
+  throwIfInterrupted(signal);
+}

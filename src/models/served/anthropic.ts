@@ -1,0 +1,73 @@
+import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
+import { numberAt, textAt, valueAt } from "../json.ts";
+import type { GenerateRequest, Message } from "../types.ts";
+import type { Server } from "./server.ts";
+
+const LEAST_THINKING_BUDGET = 1024;
+const PROMPT_PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+
+/** `entry` is the model's item in the server's list, if it is there. */
+export function openAnthropic(server: Server, options: OpenOptions, entry: unknown): Backend {
+  const { name: model, think, temperature, seed } = options.settings;
+  requireWindow(options, numberAt(entry, "max_input_tokens"));
+  if (temperature !== undefined || seed !== undefined) {
+    options.run.emit({ type: "warning", message: "Anthropic's models take neither --temperature nor --seed." });
+  }
+
+  async function* stream(request: GenerateRequest, signal: AbortSignal): AsyncGenerator<Chunk> {
+    const max_tokens = Math.min(request.maxTokens, numberAt(entry, "max_tokens") ?? Infinity);
+    const body = {
+      model,
+      ...conversation(request.messages),
+      max_tokens,
+      stream: true,
+      stop_sequences: request.stop?.filter((mark) => mark.trim()),
+      thinking: think ? thinking(entry, max_tokens) : undefined,
+    };
+    yield* chunksOf(server.stream(`${server.api}/messages`, body, signal));
+  }
+
+  return {
+    provider: "anthropic",
+    // Recent models refuse a prefill, and their schemas cannot express a bare choice.
+    capabilities: { prefill: false, constrain: false },
+    async count(messages): Promise<number | undefined> {
+      const { json } = await server.ask(`${server.api}/messages/count_tokens`, { model, ...conversation(messages) });
+      return numberAt(json, "input_tokens");
+    },
+    stream,
+  };
+}
+
+function conversation(messages: readonly Message[]): object {
+  const text = messages.filter(({ role }) => role === "system").map(({ content }) => content).join("\n\n");
+  return {
+    system: text ? [{ type: "text", text, cache_control: { type: "ephemeral" } }] : undefined,
+    messages: messages.filter(({ role }) => role !== "system"),
+  };
+}
+
+function thinking(entry: unknown, maxTokens: number): object {
+  const adaptive = valueAt(entry, "capabilities", "thinking", "types", "adaptive", "supported") ?? true;
+  if (adaptive) return { type: "adaptive" };
+  return { type: "enabled", budget_tokens: Math.max(LEAST_THINKING_BUDGET, Math.floor(maxTokens / 2)) };
+}
+
+async function* chunksOf(events: AsyncIterable<unknown>): AsyncGenerator<Chunk> {
+  let reason: string | undefined;
+  for await (const event of events) {
+    reason = textAt(event, "delta", "stop_reason") ?? reason;
+    const start = valueAt(event, "message", "usage");
+    const normal = reason === "end_turn" || reason === "stop_sequence";
+    const end = normal ? "complete" : reason === "refusal" ? "refused" : "cut_off";
+    yield {
+      text: textAt(event, "delta", "text"),
+      reasoning: textAt(event, "delta", "thinking"),
+      usage: {
+        prompt: start ? PROMPT_PARTS.reduce((sum, part) => sum + (numberAt(start, part) ?? 0), 0) : undefined,
+        completion: numberAt(event, "usage", "output_tokens"),
+      },
+      end: textAt(event, "type") === "message_stop" ? end : undefined,
+    };
+  }
+}

@@ -1,0 +1,61 @@
+// Turns a server's complaint into the error that says whether to retry, and what the user can do.
+import { GenerationError } from "../../core/errors.ts";
+import { PromptTooLargeError, TransientError } from "../errors.ts";
+import { numberAt, parseJson, textAt } from "../json.ts";
+
+const OVERFLOW =
+  /exceed_context_size|context_length_exceeded|exceeds the (available )?context|maximum context length|prompt is too long|context (length|window) of only/i;
+const BILLING = /insufficient_quota|exceeded your current quota|credit balance|spend(ing)? limit|insufficient credits/i;
+const PASSING_TROUBLE = /overloaded|rate.?limit|server_error|api_error|timed? ?out|unavailable/i;
+
+export interface Complaint {
+  /** The server's address, for the message. */
+  readonly server: string;
+  /** Without keys. */
+  readonly body: string;
+  /** Absent for an error inside a stream that began with 200. */
+  readonly response?: Pick<Response, "status" | "headers">;
+  readonly keyHint: string;
+}
+
+/** The server refused the request as it stands. */
+export class RejectedError extends GenerationError {}
+
+export function failureOf({ server, body, response, keyHint }: Complaint): GenerationError {
+  const status = response?.status ?? numberAt(parseJson(body), "error", "code") ?? 0;
+  const message = `The model server at ${server} ${response ? `answered ${status}` : "failed"}: ${reasonIn(body)}`;
+  if (OVERFLOW.test(body)) return new PromptTooLargeError(message);
+  if (status === 402 || BILLING.test(body)) {
+    return new GenerationError(message, { hint: "Add credit to the account, or raise its limit." });
+  }
+  if (status === 401 || status === 403) return new GenerationError(message, { hint: keyHint });
+  if (status >= 300 && status < 400) {
+    return new GenerationError(message, { hint: "Redirects are not followed: give the final address as --base-url." });
+  }
+  const advice = response?.headers.get("x-should-retry");
+  const passing = [408, 409, 429].includes(status) || status >= 500 || (!response && PASSING_TROUBLE.test(body));
+  if (advice === "true" || (passing && advice !== "false")) {
+    const retryAfterMs = response && retryAfter(response.headers);
+    const wait = retryAfterMs ? `in ${Math.ceil(retryAfterMs / 1000)} s` : "later";
+    return new TransientError(message, { retryAfterMs, hint: `Check the server's log, or try again ${wait}.` });
+  }
+  return new RejectedError(message, status === 404 ? { hint: "Check --model, --base-url and --provider." } : {});
+}
+
+export function reasonIn(body: string): string {
+  const json = parseJson(body);
+  const reason = textAt(json, "error", "message") ?? textAt(json, "error") ?? textAt(json, "message");
+  // Ollama passes on its engine's JSON error as a string.
+  if (reason?.startsWith("{")) return reasonIn(reason);
+  return (reason ?? body).replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, 400) || "no reason given";
+}
+
+export function retryAfter(headers: Headers): number | undefined {
+  const given = headers.get("retry-after") ?? "";
+  const candidates = [
+    parseFloat(headers.get("retry-after-ms") ?? ""),
+    /^[\d.]+$/.test(given) ? Number(given) * 1000 : Date.parse(given) - Date.now(),
+  ];
+  const ms = candidates.find(Number.isFinite);
+  return ms === undefined ? undefined : Math.max(0, ms);
+}
