@@ -1,0 +1,41 @@
+import type { Matches } from "./vectors.ts";
+
+/** Each term's weight. */
+export type Query = ReadonlyMap<number, number>;
+
+export interface Bm25Options {
+  /** How soon more of one term stops counting. */
+  readonly k1?: number;
+  /** How much length counts against a document, from 0 to 1. */
+  readonly b?: number;
+  /** Rarity from another collection, for documents too few or too alike to tell it. */
+  readonly idf?: (term: number) => number;
+}
+
+export function inverseFrequency(matches: Matches, term: number): number {
+  const holding = (matches.postings.get(term)?.length ?? 0) / 2;
+  return Math.log(1 + (matches.lengths.length - holding + 0.5) / (holding + 0.5));
+}
+
+/** The BM25 score of every document. */
+export function bm25(matches: Matches, query: Query, { k1 = 1.2, b = 0.75, idf }: Bm25Options = {}): Float64Array {
+  const { lengths } = matches;
+  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  const scores = new Float64Array(lengths.length);
+  for (const [term, weight] of query) {
+    const postings = matches.postings.get(term) ?? [];
+    const worth = weight * (idf?.(term) ?? inverseFrequency(matches, term)) * (k1 + 1);
+    for (let i = 0; i < postings.length; i += 2) {
+      const count = postings[i + 1];
+      scores[postings[i]] += worth * count / (count + k1 * (1 - b + b * lengths[postings[i]] / meanLength));
+    }
+  }
+  return scores;
+}
+
+/** The numbers of the `count` best documents that score above zero, best first. */
+export function bestOf(scores: ArrayLike<number>, count: number, admit?: (document: number) => boolean): number[] {
+  const scoring: number[] = [];
+  for (let i = 0; i < scores.length; i++) if (scores[i] > 0 && (admit?.(i) ?? true)) scoring.push(i);
+  return scoring.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, count);
+}

@@ -1,0 +1,90 @@
+// How what is known of one text is keyed and stored.
+import { EXTRACTOR_VERSION, languageOf } from "../languages/registry.ts";
+import type { Definition, DefinitionKind, FileFacts, Import } from "../languages/types.ts";
+
+/** Raise the last part when terms, token counts or the encodings here change: every file is then read again. */
+export const CONTENT_VERSION: string = `${EXTRACTOR_VERSION}.1`;
+
+export async function hashContent(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes), 0, 15);
+  return btoa(String.fromCharCode(...digest));
+}
+
+export function contentKey(path: string, hash: string, version: string = CONTENT_VERSION): string {
+  return `${version}:${languageOf(path)}:${hash}`;
+}
+
+export function hashOfKey(key: string): string {
+  return key.slice(key.lastIndexOf(":") + 1);
+}
+
+export interface Outline {
+  readonly doc: string;
+  readonly namespace: string;
+  readonly definitions: readonly Definition[];
+  readonly imports: readonly Import[];
+}
+
+// Tuples take half the space of objects.
+type StoredDefinition = [string, string, DefinitionKind, number, number, number, number, string, string, 0 | 1, number];
+export type StoredOutline = [string, string, StoredDefinition[], readonly Import[]];
+
+export function encodeOutline({ doc, namespace, definitions, imports }: Outline): string {
+  const stored: StoredOutline = [
+    doc,
+    namespace,
+    definitions.map((d) => [
+      d.name,
+      d.qualifiedName === d.name ? "" : d.qualifiedName,
+      d.kind,
+      d.startLine,
+      d.declarationLine,
+      d.signatureEndLine,
+      d.endLine,
+      d.signature,
+      d.doc,
+      d.exported ? 1 : 0,
+      d.parent,
+    ]),
+    imports,
+  ];
+  return JSON.stringify(stored);
+}
+
+export function decodeOutline([doc, namespace, definitions, imports]: StoredOutline): Outline {
+  return {
+    doc,
+    namespace,
+    imports,
+    definitions: definitions.map((d) => ({
+      name: d[0],
+      qualifiedName: d[1] || d[0],
+      kind: d[2],
+      startLine: d[3],
+      declarationLine: d[4],
+      signatureEndLine: d[5],
+      endLine: d[6],
+      signature: d[7],
+      doc: d[8],
+      exported: d[9] === 1,
+      parent: d[10],
+    })),
+  };
+}
+
+/** One line for each name: `name 3,17,40`, so that SQL can find a name with `instr`. */
+export function encodeReferences(references: FileFacts["references"]): string {
+  let text = "\n";
+  for (const [name, lines] of references) text += `${name} ${lines.join(",")}\n`;
+  return text;
+}
+
+export function referenceMarker(name: string): string {
+  return `\n${name} `;
+}
+
+export function decodeReferenceLines(stored: string, name: string): number[] {
+  const start = stored.indexOf(referenceMarker(name));
+  if (start < 0) return [];
+  return stored.slice(start + referenceMarker(name).length, stored.indexOf("\n", start + 1)).split(",").map(Number);
+}

@@ -1,0 +1,45 @@
+export interface PastCommit {
+  readonly hash: string;
+  readonly subject: string;
+  /** Under today's names. Empty for a bulk commit. */
+  readonly paths: readonly string[];
+}
+
+export type StoredCommit = readonly [hash: string, subject: string, paths: string[], renames: [string, string][]];
+
+/** The indexed ancestors of HEAD, and what they say of each file. */
+export class History {
+  /** Newest first. */
+  readonly commits: readonly PastCommit[];
+  readonly #commitsByPath = new Map<string, number[]>();
+
+  constructor(newestFirst: readonly StoredCommit[]) {
+    const nameToday = new Map<string, string>();
+    this.commits = newestFirst.map(([hash, subject, storedPaths, renames], position) => {
+      const paths = storedPaths.map((path) => nameToday.get(path) ?? path);
+      for (const path of paths) {
+        const positions = this.#commitsByPath.get(path);
+        if (positions) positions.push(position);
+        else this.#commitsByPath.set(path, [position]);
+      }
+      const moves = renames.map(([from, to]) => [from, nameToday.get(to) ?? to]);
+      for (const [from, today] of moves) nameToday.set(from, today);
+      return { hash, subject, paths };
+    });
+  }
+
+  /** The positions in `commits` of those that changed this file, ascending. Their number is its churn. */
+  changesOf(path: string): readonly number[] {
+    return this.#commitsByPath.get(path) ?? [];
+  }
+
+  /** How many commits changed each other file together with this one. */
+  cochanges(path: string): Map<string, number> {
+    const counts = new Map<string, number>();
+    for (const position of this.changesOf(path)) {
+      for (const other of this.commits[position].paths) counts.set(other, (counts.get(other) ?? 0) + 1);
+    }
+    counts.delete(path);
+    return counts;
+  }
+}

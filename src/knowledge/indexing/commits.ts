@@ -1,0 +1,57 @@
+import { messageOf, StateError } from "../../core/errors.ts";
+import type { RunContext } from "../../core/run-context.ts";
+import { type Commit, isShallow, listAncestors, readCommits } from "../../git/history.ts";
+import type { Database, SqlValue } from "../../store/database.ts";
+import { countTerms } from "../terms.ts";
+import { encodeVector } from "../vectors.ts";
+import { MAX_COMMITS, MAX_FILES_PER_COMMIT } from "./limits.ts";
+
+export interface HistoryUpdate {
+  /** The commit up to which history is now complete; null if it should be read again next time. */
+  readonly head: string | null;
+  readonly added: readonly SqlValue[][];
+  readonly dropped: readonly string[];
+}
+
+const MAX_MESSAGE_LENGTH = 500;
+
+/** What must change for `commits` to hold the newest ancestors of `head`, given the hashes that it holds now. */
+export async function planHistory(
+  run: RunContext,
+  head: string | undefined,
+  stored: readonly string[],
+): Promise<HistoryUpdate> {
+  if (head === undefined) return { head: null, added: [], dropped: stored };
+  try {
+    const ancestors = await listAncestors(run.repo, head, MAX_COMMITS, run.signal);
+    const [wanted, present] = [new Set(ancestors), new Set(stored)];
+    const commits = await readCommits(run.repo, ancestors.filter((hash) => !present.has(hash)), run.signal);
+    const mayGrow = ancestors.length < MAX_COMMITS && await isShallow(run.repo);
+    return {
+      head: mayGrow ? null : head,
+      added: commits.map(commitRow),
+      dropped: stored.filter((h) => !wanted.has(h)),
+    };
+  } catch (error) {
+    if (!(error instanceof StateError)) throw error;
+    run.emit({ type: "warning", message: `Indexing without history, which weakens ranking: ${messageOf(error)}` });
+    return { head: null, added: [], dropped: stored };
+  }
+}
+
+export async function applyHistory(db: Database, { added, dropped }: HistoryUpdate): Promise<void> {
+  await db.run("DELETE FROM commits WHERE hash IN (SELECT value FROM json_each(?))", [JSON.stringify(dropped)]);
+  await db.insert("INSERT INTO commits", added);
+}
+
+function commitRow({ hash, time, message, paths, renames }: Commit): SqlValue[] {
+  const text = message.slice(0, MAX_MESSAGE_LENGTH).replace(/^[\w-]+-by: .*$/gim, "");
+  return [
+    hash,
+    time,
+    text.split("\n", 1)[0],
+    JSON.stringify(paths.length > MAX_FILES_PER_COMMIT ? [] : paths),
+    JSON.stringify(renames),
+    encodeVector([countTerms(text)]),
+  ];
+}

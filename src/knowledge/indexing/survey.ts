@@ -1,0 +1,107 @@
+// Which paths are candidates, and which of them may have changed, without reading any of them.
+import { join } from "node:path";
+import { messageOf, StateError } from "../../core/errors.ts";
+import { ifExists, isMissing } from "../../core/files.ts";
+import { isSecretPath } from "../../core/path-kinds.ts";
+import { decodeText } from "../../core/text.ts";
+import { MAX_FILE_BYTES, SkipReason } from "./limits.ts";
+
+/** A row of `files`. */
+export interface FileRow {
+  readonly path: string;
+  /** Equal stamps mean equal content. Empty when the file must be looked at again next time. */
+  readonly stamp: string;
+  readonly content: string | null;
+  readonly skipped: SkipReason | null;
+}
+
+export interface UnreadFile {
+  readonly path: string;
+  readonly stamp: string;
+  readonly size: number;
+}
+
+export interface Survey {
+  /** Files whose row is known without reading them. */
+  readonly settled: FileRow[];
+  readonly unread: UnreadFile[];
+}
+
+export async function surveyFiles(
+  repo: string,
+  paths: readonly string[],
+  known: ReadonlyMap<string, FileRow>,
+): Promise<Survey> {
+  const isIgnored = await loadIgnoreRules(repo);
+  const isBehindLink = linkedFolderCheck(repo);
+  const survey: Survey = { settled: [], unread: [] };
+  const now = Date.now();
+  for (const listed of paths) {
+    const path = listed.endsWith("/") ? listed.slice(0, -1) : listed;
+    const info = inspect(`${repo}/${path}`);
+    if (info === undefined) continue;
+    const skipped = info === null ? SkipReason.unreadable : reasonToSkip(path, info) ??
+      (isIgnored(path) ? SkipReason.ignored : isBehindLink(path) ? SkipReason.link : null);
+    if (skipped) {
+      survey.settled.push({ path, stamp: "", content: null, skipped });
+      continue;
+    }
+    const stamp = stampOf(info!, now);
+    const row = known.get(path);
+    if (stamp !== "" && row?.stamp === stamp) survey.settled.push(row);
+    else survey.unread.push({ path, stamp, size: info!.size });
+  }
+  return survey;
+}
+
+/** Undefined for a path that is gone, null for one that we may not look at. */
+function inspect(path: string): Deno.FileInfo | undefined | null {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    return isMissing(error) ? undefined : null;
+  }
+}
+
+function reasonToSkip(path: string, info: Deno.FileInfo): SkipReason | undefined {
+  if (info.isSymlink) return SkipReason.link;
+  if (info.isDirectory) return SkipReason.repository;
+  if (!info.isFile) return SkipReason.special;
+  if (isSecretPath(path)) return SkipReason.secret;
+  return info.size > MAX_FILE_BYTES ? SkipReason.tooLarge : undefined;
+}
+
+/** Includes the change time, which no program can set back. */
+function stampOf(info: Deno.FileInfo, now: number): string {
+  const modified = info.mtime?.getTime() ?? now;
+  const changed = info.ctime?.getTime() ?? modified;
+  // A file written just now can be written again within the same tick of its file system's clock.
+  const tickMs = changed % 1000 === 0 ? 2_000 : 20;
+  return now - changed < tickMs ? "" : `${info.size}:${modified}:${changed}:${info.ino}`;
+}
+
+/** Git still lists the tracked files of a folder that has since been replaced by a link. */
+function linkedFolderCheck(repo: string): (path: string) => boolean {
+  const linked = new Map<string, boolean>([["", false]]);
+  return function isBehindLink(path: string): boolean {
+    const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
+    if (!linked.has(folder)) {
+      linked.set(folder, isBehindLink(folder) || inspect(`${repo}/${folder}`)?.isSymlink === true);
+    }
+    return linked.get(folder)!;
+  };
+}
+
+async function loadIgnoreRules(repo: string): Promise<(path: string) => boolean> {
+  const path = join(repo, ".craignore");
+  // Going on without the rules would index what the user meant to keep out.
+  const refuse = (cause: unknown): never => {
+    throw new StateError(`Could not read ${path}: ${messageOf(cause)}`, { hint: "Make it a readable text file." });
+  };
+  const bytes = await ifExists(Deno.readFile(path)).catch(refuse);
+  if (bytes === undefined) return () => false;
+  const text = decodeText(bytes)?.text ?? refuse("it is not text");
+  const { default: ignore } = await import("ignore");
+  const rules = ignore({ allowRelativePaths: true }).add(text.split(/\r\n|\r|\n/));
+  return (candidate) => rules.ignores(candidate);
+}

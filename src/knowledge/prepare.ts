@@ -1,0 +1,36 @@
+import type { RunContext } from "../core/run-context.ts";
+import { DamagedDatabaseError } from "../store/database.ts";
+import { enrichIndexed } from "./enrich.ts";
+import { indexRepository } from "./indexer.ts";
+import { KnowledgeBase } from "./knowledge-base.ts";
+import { hasIndex, notEnriched, notIndexed } from "./readiness.ts";
+
+export interface PrepareOptions {
+  /** Index and enrich, even if neither has run before. */
+  readonly prepare: boolean;
+  /** Bring what exists up to date. */
+  readonly refresh: boolean;
+  /** False for a caller that needs only the index. */
+  readonly needsMetadata?: boolean;
+}
+
+/** What runs before retrieval or a query, so that neither ever writes. */
+export async function prepareKnowledge(run: RunContext, options: PrepareOptions): Promise<void> {
+  const { prepare, refresh, needsMetadata = true } = options;
+  if (!prepare && !await hasIndex(run.repo)) throw notIndexed();
+  const wantsMetadata = prepare || await wasEnriched(run.repo, refresh);
+  if (needsMetadata && !wantsMetadata) throw notEnriched();
+  if (!prepare && !refresh) return;
+  await indexRepository(run);
+  if (wantsMetadata) await enrichIndexed(run);
+}
+
+async function wasEnriched(repo: string, willRebuild: boolean): Promise<boolean> {
+  try {
+    using knowledge = await KnowledgeBase.open(repo);
+    return await knowledge.isEnriched();
+  } catch (error) {
+    if (willRebuild && error instanceof DamagedDatabaseError) return true;
+    throw error;
+  }
+}

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { decodeText, splitLines } from "../core/text.ts";
+import { languageOf } from "../languages/registry.ts";
+import { decodeOutline, hashContent, hashOfKey, type Outline, type StoredOutline } from "./content.ts";
+import { MAX_FILE_BYTES, PARSE_DEADLINE_MS } from "./indexing/limits.ts";
+
+/** A file as it is on disk now, with what the index knows of exactly that text. */
+export interface SourceFile extends Outline {
+  readonly path: string;
+  readonly hash: string;
+  readonly lines: readonly string[];
+  /** The tokens of each line with its line break. */
+  readonly lineTokens: readonly number[];
+}
+
+export type StoredFacts = readonly [key: string, outline: StoredOutline, lineTokens: number[]];
+
+/** The bytes of each path; undefined where it cannot be had. */
+export type FileReader = (paths: readonly string[]) => Promise<(Uint8Array<ArrayBuffer> | undefined)[]>;
+
+/** Reads the working tree, and follows no link that has appeared since indexing. */
+export function workingTreeReader(repo: string): FileReader {
+  const read = (path: string): Uint8Array<ArrayBuffer> | undefined => {
+    const absolute = join(repo, path);
+    try {
+      const info = Deno.lstatSync(absolute);
+      const readable = info.isFile && info.size <= MAX_FILE_BYTES && Deno.realPathSync(absolute) === absolute;
+      return readable ? Deno.readFileSync(absolute) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  return (paths) => Promise.resolve(paths.map(read));
+}
+
+/** A file that changed after it was indexed is parsed again in memory, so that spans always match the text. */
+export async function loadSource(
+  path: string,
+  bytes: Uint8Array<ArrayBuffer>,
+  [key, outline, lineTokens]: StoredFacts,
+): Promise<SourceFile | undefined> {
+  const hash = await hashContent(bytes);
+  if (hash !== hashOfKey(key)) {
+    const { analyse } = await import("./indexing/analyse.ts");
+    const analysis = await analyse({ language: languageOf(path), bytes, deadlineMs: PARSE_DEADLINE_MS });
+    if ("skipped" in analysis) return undefined;
+    [outline, lineTokens] = [JSON.parse(analysis.outline), JSON.parse(analysis.lineTokens)];
+  }
+  return { path, hash, lines: splitLines(decodeText(bytes)?.text ?? ""), lineTokens, ...decodeOutline(outline) };
+}

@@ -1,0 +1,38 @@
+// Which tests exercise which files, from three kinds of evidence: imports, names and shared commits.
+import { posix } from "node:path";
+import { isTestPath } from "../core/path-kinds.ts";
+import type { DependencyGraph } from "./graph.ts";
+import type { History } from "./history.ts";
+
+export interface TestLink {
+  readonly path: string;
+  /** From 0 to 3: up to one for each kind of evidence. */
+  readonly strength: number;
+}
+
+/** What a file is named after: `cart` for `cart.py`, `test_cart.py`, `CartTest.java` and `cart/index.js`. */
+export function subjectName(path: string): string {
+  const stem = posix.basename(path).replace(/(.)\..*$/, "$1");
+  const name = stem.replace(/^(unit-|tests?[_-]|Test(?=[A-Z]))|([_-](tests?|spec)|(?<=[a-z])Tests?)$/g, "");
+  const named = /^(__init__|index|mod|tests?)$/.test(name) ? posix.basename(posix.dirname(path)) : name;
+  return named.toLowerCase().replace(/[_-]/g, "");
+}
+
+/** The tests of one file among `paths`, closest first. */
+export function testsOf(path: string, paths: readonly string[], graph: DependencyGraph, history: History): TestLink[] {
+  const strengths = new Map<string, number>();
+  const credit = (test: string, amount: number): void => void strengths.set(test, (strengths.get(test) ?? 0) + amount);
+  const name = subjectName(path);
+  const tests = new Set(paths.filter((other) => other !== path && isTestPath(other)));
+  for (const test of tests) if (subjectName(test) === name) credit(test, 1);
+  for (const dependent of graph.dependentsOf(path)) {
+    credit(dependent, 1 / Math.sqrt(graph.dependenciesOf(dependent).length));
+  }
+  for (const [other, together] of history.cochanges(path)) {
+    if (together > 1) credit(other, together / history.changesOf(path).length);
+  }
+  return [...strengths]
+    .filter(([test]) => tests.has(test))
+    .map(([test, strength]) => ({ path: test, strength }))
+    .sort((a, b) => b.strength - a.strength);
+}

@@ -1,0 +1,74 @@
+// The only way to write curated.sqlite: one writer at a time, on a file known to be sound.
+import { join } from "node:path";
+import { CraError, InterruptedError, messageOf, StateError, throwIfInterrupted } from "../core/errors.ts";
+import { ifExists } from "../core/files.ts";
+import { ensureStateDir } from "../core/locations.ts";
+import type { RunContext } from "../core/run-context.ts";
+import { databasePath, getConnection, removeDatabase } from "../store/connection.ts";
+import { DamagedDatabaseError, type Database } from "../store/database.ts";
+
+const PATIENCE_MS = 500;
+
+/** Runs `work` on curated.sqlite. If the file is damaged, it is replaced by an empty one and `work` starts over. */
+export async function writeCurated<T>(run: RunContext, work: (db: Database) => Promise<T>): Promise<T> {
+  const folder = await ensureStateDir(run.repo);
+  const path = databasePath("curated", run);
+  using _lock = await lock(run, join(folder, "curated.lock"));
+  // Checking the whole file on every run would be slow, so it is checked when it is not as the last writer left it.
+  const sealPath = join(folder, "curated.seal");
+  const attempt = async (): Promise<T> => {
+    const seal = await ifExists(Deno.readTextFile(sealPath));
+    const touched = seal !== await sealOf(path);
+    using db = await getConnection("curated", run);
+    if (touched) await checkIntegrity(db);
+    const result = await work(db);
+    await db.checkpoint();
+    const newSeal = await sealOf(path);
+    if (newSeal !== seal) await Deno.writeTextFile(sealPath, newSeal).catch(() => {});
+    return result;
+  };
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!(error instanceof DamagedDatabaseError)) throw error;
+    run.emit({
+      type: "warning",
+      message: `${error.message}. Rebuilding it. If you had promoted model summaries, they are still in raw.sqlite: ` +
+        "run `cra enrich --promote` to promote them again.",
+    });
+    await removeDatabase(path);
+    return await attempt();
+  }
+}
+
+async function sealOf(path: string): Promise<string> {
+  const info = await ifExists(Deno.stat(path));
+  return `${info?.size}:${info?.mtime?.getTime()}:${info?.ctime?.getTime()}:${info?.ino}`;
+}
+
+async function checkIntegrity(db: Database): Promise<void> {
+  const verdict = await db.json<string>("SELECT json_quote(quick_check) FROM pragma_quick_check(1)");
+  if (verdict !== "ok") throw db.damaged(verdict?.split("\n").at(-1));
+}
+
+/** A lock of the operating system, which ends with its process however that ends. */
+async function lock(run: RunContext, path: string): Promise<Disposable> {
+  throwIfInterrupted(run.signal);
+  const interrupted = Promise.withResolvers<never>();
+  const interrupt = (): void => interrupted.reject(new InterruptedError());
+  const notice = setTimeout(
+    () => run.emit({ type: "warning", message: "Waiting for another cra to finish updating the index." }),
+    PATIENCE_MS,
+  );
+  run.signal.addEventListener("abort", interrupt);
+  const locking = Deno.open(path, { create: true, write: true }).then(async (file) => (await file.lock(true), file));
+  try {
+    return await Promise.race([locking, interrupted.promise]);
+  } catch (cause) {
+    locking.then((file) => file.close(), () => {});
+    throw cause instanceof CraError ? cause : new StateError(`Could not lock ${path}: ${messageOf(cause)}`, { cause });
+  } finally {
+    clearTimeout(notice);
+    run.signal.removeEventListener("abort", interrupt);
+  }
+}
