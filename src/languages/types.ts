@@ -80,3 +80,34 @@ export interface FileLinks {
   /** Specifiers that should lead into the repository and do not. */
   readonly unresolved: readonly string[];
 }
+
+export interface SyntaxProblem {
+  readonly line: number;
+  readonly message: string;
+}
+
+/** An import as resolution sees it. */
+export interface Dependency {
+  readonly from: string;
+  readonly names?: readonly string[];
+  /** What this file calls each of `names`; absent when none is renamed. */
+  readonly as?: readonly string[];
+  /** What this file calls the module itself. */
+  readonly alias?: string;
+  /** Sets apart a language's ways of importing, where they resolve differently. */
+  readonly form?: "reexport" | "module" | "relative" | "system" | "global" | "file";
+  /** The modules within the file that enclose the import, joined by dots. */
+  readonly scope?: string;
+}
+
+/** What `FileFacts.linkage` holds. */
+export interface Linkage {
+  readonly imports?: readonly Dependency[];
+  readonly namespace?: string;
+  /** The names that other files can reach. */
+  readonly defines?: readonly string[];
+  /** Names that may come from another file without an import of their own. */
+  readonly uses?: readonly string[];
+  /** What the file takes from imported names, as in `models.CharField`. */
+  readonly members?: readonly string[];
+}

@@ -1,0 +1,69 @@
+import type { Node } from "web-tree-sitter";
+import { readDocument } from "./documents.ts";
+import { factsOf } from "./facts.ts";
+import { withParser } from "./parser.ts";
+import { CODE_LANGUAGES, isCode } from "./registry.ts";
+import { SourceFile } from "./source-file.ts";
+import type { Syntax } from "./syntax/syntax.ts";
+import type { FileFacts, SyntaxProblem } from "./types.ts";
+
+export { ParseTimeout } from "./parser.ts";
+
+export interface ExtractOptions {
+  /** How long parsing may take, in milliseconds. */
+  readonly deadlineMs?: number;
+}
+
+const DEFAULT_DEADLINE_MS = 10_000;
+const MAX_PROBLEMS = 100;
+
+/** Throws `ParseTimeout` at the deadline, and a `StateError` if the parser is missing or has crashed. */
+export async function extractFacts(language: string, text: string, options: ExtractOptions = {}): Promise<FileFacts> {
+  if (!isCode(language)) return readDocument(language, text);
+  const syntax = await syntaxOf(language);
+  const { deadlineMs = DEFAULT_DEADLINE_MS } = options;
+  return await withParser(CODE_LANGUAGES[language].grammar, syntax.prepare?.(text) ?? text, deadlineMs, (parse) => {
+    const file = new SourceFile(text, syntax, parse);
+    file.read();
+    return factsOf(file);
+  });
+}
+
+/** In source order. A grammar also rejects some valid code, so compare with the text before an edit. */
+export async function syntaxErrors(language: string, text: string): Promise<SyntaxProblem[]> {
+  if (!isCode(language)) return [];
+  const prepared = (await syntaxOf(language)).prepare?.(text) ?? text;
+  return await withParser(CODE_LANGUAGES[language].grammar, prepared, DEFAULT_DEADLINE_MS, (parse) => {
+    const tree = parse();
+    try {
+      return problemsUnder(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  });
+}
+
+const syntaxes = new Map<string, Syntax>();
+
+async function syntaxOf(language: string): Promise<Syntax> {
+  if (!syntaxes.has(language)) syntaxes.set(language, (await CODE_LANGUAGES[language].syntax()).syntax);
+  return syntaxes.get(language)!;
+}
+
+function problemsUnder(root: Node): SyntaxProblem[] {
+  const problems: SyntaxProblem[] = [];
+  const pending = root.hasError ? [root] : [];
+  while (pending.length > 0 && problems.length < MAX_PROBLEMS) {
+    const node = pending.pop()!;
+    const faulty = node.children.filter((child) => child.hasError || child.isError);
+    // An error may span most of the file, and then those within it say better where to look.
+    if (faulty.length === 0) problems.push({ line: node.startPosition.row + 1, message: describeProblem(node) });
+    for (const child of faulty.reverse()) pending.push(child);
+  }
+  return problems;
+}
+
+function describeProblem(node: Node): string {
+  if (node.isMissing) return `missing ${node.isNamed ? node.type.replaceAll("_", " ") : `\`${node.type}\``}`;
+  return `syntax error at \`${node.text.trim().split(/\r?\n/, 1)[0].slice(0, 60)}\``;
+}

@@ -1,0 +1,99 @@
+// What a language's import resolution provides, and what it may ask of the repository.
+import { join } from "node:path";
+import type { Dependency, Linkage, LinkInput } from "../types.ts";
+
+/** The files that an import leads to, or why there are none. */
+export type Resolution = readonly string[] | "external" | "unresolved";
+
+export interface Linker {
+  resolve(path: string, dependency: Dependency): Resolution | Promise<Resolution>;
+  /** The files that one uses without importing them. */
+  implicit?(path: string): Iterable<string>;
+}
+
+/** `paths` are the sorted files of the languages that share the linker. */
+export type CreateLinker = (project: Project, paths: readonly string[]) => Linker;
+
+export class Project {
+  readonly root: string;
+  readonly #files: ReadonlyMap<string, string>;
+  #byName: Map<string, string[]> | undefined;
+
+  constructor({ root, files }: LinkInput) {
+    this.root = root;
+    this.#files = files;
+  }
+
+  readonly has = (path: string): boolean => this.#files.has(path);
+
+  readonly linkage: (path: string) => Linkage = memoize((path) => JSON.parse(this.#files.get(path) || "{}"));
+
+  /** The sorted paths whose last part is `name`. */
+  named(name: string): readonly string[] {
+    this.#byName ??= Map.groupBy(this.#files.keys(), (path) => path.slice(path.lastIndexOf("/") + 1));
+    return this.#byName.get(name) ?? [];
+  }
+
+  /** The files that are `tail` or end in `/tail`. */
+  endingWith(tail: string): string[] {
+    return this.named(tail.slice(tail.lastIndexOf("/") + 1)).filter((path) =>
+      path === tail || path.endsWith(`/${tail}`)
+    );
+  }
+
+  /** A configuration file, parsed. One that is unreadable or malformed counts as absent: imports then show as unresolved. */
+  config<T>(path: string, parse: (text: string) => T): T | undefined {
+    try {
+      return this.has(path) ? parse(Deno.readTextFileSync(join(this.root, path))) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+export function memoize<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, value = compute(key));
+    return value as T;
+  };
+}
+
+/** "" for the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** Joins and normalises. A path that leaves the repository keeps its leading `..`, and so matches no file. */
+export function within(folder: string, path: string): string {
+  if (!/(^|\/)\.{0,2}(\/|$)/.test(path)) return folder ? `${folder}/${path}` : path;
+  const parts: string[] = [];
+  for (const part of `${folder}/${path}`.split("/")) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** A folder and those above it, ending with the root. */
+export function foldersUp(folder: string): string[] {
+  const folders = [folder];
+  while (folder) folders.push(folder = folderOf(folder));
+  return folders;
+}
+
+/** The candidate that shares most folders with `path`; among equals the shortest, then the first. */
+export function nearest(path: string, candidates: readonly string[]): string | undefined {
+  if (candidates.length < 2) return candidates[0];
+  for (const folder of foldersUp(folderOf(path))) {
+    const inside = candidates.filter((candidate) => !folder || candidate.startsWith(`${folder}/`));
+    if (inside.length > 0) return inside.reduce((best, next) => next.length < best.length ? next : best);
+  }
+}
+
+export function addTo<T>(groups: Map<string, T[]>, key: string, value: T): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}

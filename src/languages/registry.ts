@@ -1,0 +1,77 @@
+// Which languages exist. Cheap to import: each one's code loads on first use.
+import type { CreateLinker } from "./linkers/linker.ts";
+import type { Syntax } from "./syntax/syntax.ts";
+
+/** Raise it whenever the same text would yield other facts, so that stored facts are extracted again. */
+export const EXTRACTOR_VERSION: number = 1;
+
+export interface CodeLanguage {
+  /** Separated by spaces. */
+  readonly extensions: string;
+  /** As in `tree-sitter-NAME.wasm`. */
+  readonly grammar: string;
+  readonly syntax: () => Promise<{ syntax: Syntax }>;
+  readonly linker: () => Promise<{ createLinker: CreateLinker }>;
+}
+
+type Family = Pick<CodeLanguage, "syntax" | "linker">;
+
+const SCRIPT: Family = {
+  syntax: () => import("./syntax/javascript.ts"),
+  linker: () => import("./linkers/javascript.ts"),
+};
+const C: Family = { syntax: () => import("./syntax/c.ts"), linker: () => import("./linkers/c.ts") };
+const namespaces: Family["linker"] = () => import("./linkers/namespaces.ts");
+
+export const CODE_LANGUAGES: Readonly<Record<string, CodeLanguage>> = {
+  python: {
+    extensions: "py pyi pyw",
+    grammar: "python",
+    syntax: () => import("./syntax/python.ts"),
+    linker: () => import("./linkers/python.ts"),
+  },
+  typescript: { extensions: "ts mts cts", grammar: "typescript", ...SCRIPT },
+  tsx: { extensions: "tsx", grammar: "tsx", ...SCRIPT },
+  javascript: { extensions: "js jsx mjs cjs", grammar: "javascript", ...SCRIPT },
+  go: {
+    extensions: "go",
+    grammar: "go",
+    syntax: () => import("./syntax/go.ts"),
+    linker: () => import("./linkers/go.ts"),
+  },
+  rust: {
+    extensions: "rs",
+    grammar: "rust",
+    syntax: () => import("./syntax/rust.ts"),
+    linker: () => import("./linkers/rust.ts"),
+  },
+  java: { extensions: "java", grammar: "java", syntax: () => import("./syntax/java.ts"), linker: namespaces },
+  c: { extensions: "c", grammar: "c", ...C },
+  // A `.h` file may be either language, and the C++ grammar reads both.
+  cpp: { extensions: "h cc cpp cxx c++ hh hpp hxx h++ ipp inl tpp tcc cppm ixx", grammar: "cpp", ...C },
+  csharp: { extensions: "cs csx", grammar: "c-sharp", syntax: () => import("./syntax/csharp.ts"), linker: namespaces },
+  ruby: {
+    extensions: "rb rake gemspec ru",
+    grammar: "ruby",
+    syntax: () => import("./syntax/ruby.ts"),
+    linker: () => import("./linkers/ruby.ts"),
+  },
+  php: { extensions: "php phtml", grammar: "php", syntax: () => import("./syntax/php.ts"), linker: namespaces },
+};
+
+const BY_EXTENSION: ReadonlyMap<string, string> = new Map(
+  Object.entries({ ...CODE_LANGUAGES, markdown: { extensions: "md markdown mdx" }, rst: { extensions: "rst rest" } })
+    .flatMap(([language, { extensions }]) => extensions.split(" ").map((extension) => [extension, language] as const)),
+);
+
+/** A key of `CODE_LANGUAGES`, "markdown", "rst", or "text" for all else. */
+export function languageOf(path: string): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const dot = name.lastIndexOf(".");
+  if (dot < 0) return name === "Rakefile" || name === "Gemfile" ? "ruby" : "text";
+  return BY_EXTENSION.get(name.slice(dot + 1).toLowerCase()) ?? "text";
+}
+
+export function isCode(language: string): boolean {
+  return Object.hasOwn(CODE_LANGUAGES, language);
+}

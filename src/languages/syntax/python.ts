@@ -1,0 +1,73 @@
+import type { Node } from "web-tree-sitter";
+import { firstParagraph, isLicence } from "../prose.ts";
+import type { SourceFile } from "../source-file.ts";
+import { field, type Rule, type Syntax, topLevelNames } from "./syntax.ts";
+
+export const syntax: Syntax = {
+  comments: "comment",
+  literals: "string_start string_content",
+  attributes: "decorator",
+  functions: "function_definition",
+  keywords: `False None True and as assert async await break class cls continue def del elif else except finally for
+    from global if import in is lambda nonlocal not or pass raise return self try while with yield`,
+  rules: {
+    module(node, file): void {
+      const doc = docstring(node, file);
+      if (!isLicence(doc)) file.doc = doc;
+    },
+    function_definition: block("function"),
+    class_definition: block("class"),
+    assignment(node, file): void {
+      if (file.isLocal) return;
+      const target = field(node, "left");
+      for (const name of /pattern/.test(target?.type ?? "") ? target!.namedChildren : [target]) {
+        if (name?.type !== "identifier") continue;
+        // In `a = b = 1`, neither owns the other.
+        if (file.owner?.kind === "variable") file.owner = file.owner.parent;
+        file.define({ node, name, kind: "variable", exported: isPublic(name.text) });
+      }
+    },
+    type_alias_statement(node, file): void {
+      const name = /^\w+/.exec(field(node, "left")?.text ?? "")?.[0] ?? "";
+      // The grammar also takes `type(x).y = z` for an alias.
+      if (!file.isLocal) file.define({ node, name, kind: "type", exported: isPublic(name) });
+    },
+    import_statement(node, file): void {
+      for (const [from, alias] of bindings(node)) file.depend(node, { from, alias });
+    },
+    import_from_statement(node, file): void {
+      const from = field(node, "module_name")?.text.replace(/\s/g, "");
+      const taken = bindings(node);
+      const names = taken.length > 0 ? taken.map(([name]) => name) : ["*"];
+      if (from) file.depend(node, { from, names, as: taken.map(([, local]) => local) });
+    },
+  },
+  linkage: (file, { members }) => ({ defines: topLevelNames(file), members: [...members].sort() }),
+};
+
+function block(kind: "function" | "class"): Rule {
+  return (node, file) => {
+    const [name, body] = [field(node, "name"), field(node, "body")];
+    file.define({ node, name, kind, body, exported: isPublic(name?.text ?? ""), doc: docstring(body, file) });
+  };
+}
+
+function docstring(body: Node | null, file: SourceFile): string {
+  if (!body || !file.startsWith(body, /(?:#.*\r?\n\s*)*[rRuU]?["']/y)) return "";
+  let first = body.firstNamedChild;
+  while (first?.type === "comment") first = first.nextNamedSibling;
+  const literal = first?.firstNamedChild;
+  return literal?.type === "string" ? firstParagraph(literal.text.replace(/^\w?("""|'''|"|')([^]*)\1$/, "$2")) : "";
+}
+
+/** Each imported name with what the file calls it. */
+function bindings(statement: Node): [string, string][] {
+  return statement.childrenForFieldName("name").map((node) => {
+    const [name, alias] = node.text.split(/[\s\\]+as[\s\\]+/);
+    return [name, alias ?? name];
+  });
+}
+
+function isPublic(name: string): boolean {
+  return !name.startsWith("_") || name.endsWith("__");
+}

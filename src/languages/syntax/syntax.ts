@@ -1,0 +1,67 @@
+// What a language's module provides, and the helpers that several of them share.
+import type { Node } from "web-tree-sitter";
+import type { Usage } from "../references.ts";
+import type { SourceFile } from "../source-file.ts";
+import type { DefinitionKind, Linkage } from "../types.ts";
+
+export type Rule = (node: Node, file: SourceFile) => void;
+
+/** The lists are node types of the language's grammar, separated by spaces. */
+export interface Syntax {
+  /** What to do at each type of node, in source order. */
+  readonly rules: Readonly<Record<string, Rule>>;
+  readonly comments: string;
+  /** Text that is not code: the contents of strings and the like. */
+  readonly literals: string;
+  /** Decorators, annotations and attributes. */
+  readonly attributes?: string;
+  /** Nodes whose variables are local. */
+  readonly functions: string;
+  /** Nodes without a rule that rules look for among a node's ancestors. */
+  readonly landmarks?: string;
+  /** Words that are never references. */
+  readonly keywords: string;
+  /** Rewrites what the grammar would trip over, keeping every offset and line. */
+  readonly prepare?: (text: string) => string;
+  /** What import resolution needs besides the imports and the namespace. */
+  readonly linkage?: (file: SourceFile, usage: Usage) => Linkage;
+}
+
+export function field(node: Node | null | undefined, name: string): Node | null {
+  return node?.childForFieldName(name) ?? null;
+}
+
+export function childOfType(node: Node | null | undefined, ...types: string[]): Node | undefined {
+  return node?.namedChildren.find((child) => types.includes(child.type));
+}
+
+/** A rule for a node that has the fields `name` and `body`. */
+export function declares(kind: DefinitionKind, isExported: (node: Node, file: SourceFile) => boolean): Rule {
+  return (node, file) =>
+    file.define({ node, kind, name: field(node, "name"), body: field(node, "body"), exported: isExported(node, file) });
+}
+
+export function unquote(literal: Node): string {
+  return literal.text.slice(1, -1);
+}
+
+export function topLevelNames(file: SourceFile): string[] {
+  return [...new Set(file.definitions.filter(({ parent }) => !parent).map(({ name }) => name))];
+}
+
+/** For languages where a type is reached by its namespace: the types declared, and the names that may be types. */
+export function typeLinkage(file: SourceFile, { references }: Usage): Linkage {
+  const outermost = file.definitions.filter(({ kind, parent }) =>
+    kind !== "module" && (!parent || parent.kind === "module")
+  );
+  return {
+    defines: outermost.map(({ parent, qualifiedName }) =>
+      parent || !file.namespace ? qualifiedName : `${file.namespace}.${qualifiedName}`
+    ),
+    uses: capitalised(references.keys()).filter((name) => !file.definesType(name)),
+  };
+}
+
+export function capitalised(names: Iterable<string>): string[] {
+  return [...names].filter((name) => /^\p{Lu}./u.test(name)).sort();
+}
