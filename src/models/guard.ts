@@ -13,6 +13,7 @@ import type { GenerateRequest, Message, Model, ProviderName, Reply } from "./typ
 const USAGE_GRACE_MS = 500;
 /** No server cuts a prompt to fewer tokens: a lower report is a server that does not count. */
 const SMALLEST_WINDOW = 256;
+const QUOTING_TOKENS = 8;
 
 interface PromptSize {
   readonly tokens: number;
@@ -54,7 +55,7 @@ export class GuardedModel implements Model {
       );
     }
     const send = (): Promise<Reply> => {
-      const wanted = this.#reasons ? Math.max(request.maxTokens, budget.reservedTokens) : request.maxTokens;
+      const wanted = Math.max(request.maxTokens, this.#reasons ? budget.reservedTokens : 0, roomToChoose(request));
       const maxTokens = Math.min(wanted, budget.maxTokens - size.tokens);
       return withRetries(run, () => this.#exchange({ ...request, maxTokens }, size));
     };
@@ -145,4 +146,9 @@ export class GuardedModel implements Model {
     }
     this.#estimator.learn(sent, read);
   }
+}
+
+/** A constrained model may spell its choice a byte at a time, in quotes and with white space around. */
+function roomToChoose({ choices = [] }: GenerateRequest): number {
+  return Math.max(0, ...choices.map((choice) => new TextEncoder().encode(choice).length + QUOTING_TOKENS));
 }

@@ -28,3 +28,14 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => {});
   throwIfInterrupted(signal);
 }
+
+/** The wait in milliseconds that a response asks for. */
+export function retryAfter(headers: Headers): number | undefined {
+  const given = headers.get("retry-after") ?? "";
+  const candidates = [
+    parseFloat(headers.get("retry-after-ms") ?? ""),
+    /^[\d.]+$/.test(given) ? Number(given) * 1000 : Date.parse(given) - Date.now(),
+  ];
+  const ms = candidates.find(Number.isFinite);
+  return ms === undefined ? undefined : Math.max(0, ms);
+}

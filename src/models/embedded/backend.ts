@@ -1,6 +1,88 @@
-import { GenerationError } from "../../core/errors.ts";
-import type { Backend, OpenOptions } from "../backend.ts";
+// Runs a GGUF model in this process, on node-llama-cpp's build of llama.cpp.
+import type { Llama, LlamaContextSequence } from "node-llama-cpp";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { CraError, GenerationError, messageOf, throwIfInterrupted } from "../../core/errors.ts";
+import { cacheDir } from "../../core/locations.ts";
+import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
+import { type Engine, generate } from "./generation.ts";
+import { findModelFile } from "./model-file.ts";
+import { buildPrompt } from "./prompt.ts";
 
-export function openEmbedded({ settings }: OpenOptions): Promise<Backend> {
-  throw new GenerationError(`This version cannot run ${settings.name}: it has no embedded engine.`);
+export async function openEmbedded(options: OpenOptions): Promise<Backend> {
+  const { run, settings } = options;
+  const complaints: string[] = [];
+  // The engine starts first, so that nothing is downloaded for a machine that cannot run it.
+  const { engine, llama } = await startEngine(complaints);
+  const explain = (cause: unknown): CraError => {
+    throwIfInterrupted(run.signal);
+    if (cause instanceof CraError) return cause;
+    return new GenerationError(
+      `Could not run ${settings.name}: ${[messageOf(cause), complaints[0] ?? ""].join(" ").trim()}`,
+      {
+        hint: "Check that it is a whole GGUF model. If memory is short, lower --context-window or use a smaller model.",
+        cause,
+      },
+    );
+  };
+  const sequence = await loadModel(llama, options).catch(async (cause) => {
+    await llama.dispose();
+    throw explain(cause);
+  });
+  const think = settings.think ?? false;
+  let queue = Promise.resolve();
+
+  return {
+    provider: "embedded",
+    capabilities: { prefill: true, constrain: true },
+    count: (messages, prefill) =>
+      Promise.resolve(buildPrompt(sequence.model, messages, prefill ?? "", think).tokens.length),
+    async *stream(request, signal): AsyncGenerator<Chunk> {
+      // There is one sequence, so calls take turns.
+      const [earlier, turn] = [queue, Promise.withResolvers<void>()];
+      queue = turn.promise;
+      await earlier;
+      try {
+        const prompt = buildPrompt(sequence.model, request.messages, request.prefill ?? "", think);
+        yield* generate(engine, sequence, prompt, request, signal);
+      } catch (cause) {
+        throw explain(cause);
+      } finally {
+        turn.resolve();
+      }
+    },
+    close: () => llama.dispose(),
+  };
+}
+
+async function startEngine(complaints: string[]): Promise<{ engine: Engine; llama: Llama }> {
+  try {
+    const engine = await import("node-llama-cpp");
+    const llama = await engine.getLlama({
+      build: "never",
+      progressLogs: false,
+      logLevel: engine.LlamaLogLevel.error,
+      logger: (_level, message) => complaints.push(message),
+    });
+    // The package's default is at least four threads, which on fewer cores wait for each other.
+    llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
+    return { engine, llama };
+  } catch (cause) {
+    throw new GenerationError(`The embedded engine does not start on this machine: ${messageOf(cause)}`, {
+      hint: "Serve the model with Ollama or llama-server, and give its address as --base-url.",
+      cause,
+    });
+  }
+}
+
+async function loadModel(llama: Llama, options: OpenOptions): Promise<LlamaContextSequence> {
+  const { run, settings, budget } = options;
+  const modelPath = await findModelFile(run, settings, join(cacheDir(), "models"));
+  const model = await llama.loadModel({
+    modelPath,
+    loadSignal: run.signal,
+    gpuLayers: { fitContext: { contextSize: budget.maxTokens } },
+  });
+  requireWindow(options, model.trainContextSize);
+  return (await model.createContext({ contextSize: budget.maxTokens, createSignal: run.signal })).getSequence();
 }

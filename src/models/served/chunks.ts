@@ -7,9 +7,6 @@ export function choiceSchema(choices: readonly string[]): Record<string, unknown
   return { type: "string", enum: choices };
 }
 
-/** The quotes, and the white space that a JSON grammar allows around them. */
-export const QUOTING_TOKENS: number = 8;
-
 export async function* unquoted(chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
   let quoted = "";
   for await (const chunk of chunks) {

@@ -2,6 +2,7 @@
 import { GenerationError } from "../../core/errors.ts";
 import { PromptTooLargeError, TransientError } from "../errors.ts";
 import { numberAt, parseJson, textAt } from "../json.ts";
+import { retryAfter } from "../retry.ts";
 
 const OVERFLOW =
   /exceed_context_size|context_length_exceeded|exceeds the (available )?context|maximum context length|prompt is too long|context (length|window) of only/i;
@@ -42,20 +43,10 @@ export function failureOf({ server, body, response, keyHint }: Complaint): Gener
   return new RejectedError(message, status === 404 ? { hint: "Check --model, --base-url and --provider." } : {});
 }
 
-export function reasonIn(body: string): string {
+function reasonIn(body: string): string {
   const json = parseJson(body);
   const reason = textAt(json, "error", "message") ?? textAt(json, "error") ?? textAt(json, "message");
   // Ollama passes on its engine's JSON error as a string.
   if (reason?.startsWith("{")) return reasonIn(reason);
   return (reason ?? body).replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, 400) || "no reason given";
-}
-
-export function retryAfter(headers: Headers): number | undefined {
-  const given = headers.get("retry-after") ?? "";
-  const candidates = [
-    parseFloat(headers.get("retry-after-ms") ?? ""),
-    /^[\d.]+$/.test(given) ? Number(given) * 1000 : Date.parse(given) - Date.now(),
-  ];
-  const ms = candidates.find(Number.isFinite);
-  return ms === undefined ? undefined : Math.max(0, ms);
 }

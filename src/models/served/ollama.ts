@@ -3,7 +3,7 @@ import { GenerationError } from "../../core/errors.ts";
 import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
 import { listAt, numberAt, textAt, valueAt } from "../json.ts";
 import type { GenerateRequest } from "../types.ts";
-import { choiceSchema, QUOTING_TOKENS, unquoted } from "./chunks.ts";
+import { choiceSchema, unquoted } from "./chunks.ts";
 import type { Server } from "./server.ts";
 
 /** This release leaves cached tokens out of its count, which would look like truncation. */
@@ -33,8 +33,7 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
     UNDERCOUNTING_VERSION;
 
   async function* stream(request: GenerateRequest, signal: AbortSignal): AsyncGenerator<Chunk> {
-    const { messages, prefill, choices, schema, maxTokens, temperature, seed, stop } = request;
-    const num_predict = maxTokens + (choices ? QUOTING_TOKENS : 0);
+    const { messages, prefill, choices, schema, maxTokens: num_predict, temperature, seed, stop } = request;
     const body = {
       ...common,
       stream: true,

@@ -2,7 +2,7 @@ import { type Backend, type Chunk, type OpenOptions, withPrefill } from "../back
 import { TransientError } from "../errors.ts";
 import { numberAt, textAt, valueAt } from "../json.ts";
 import type { GenerateRequest } from "../types.ts";
-import { QUOTING_TOKENS, unquoted, withoutEcho } from "./chunks.ts";
+import { unquoted, withoutEcho } from "./chunks.ts";
 import { detectDialect } from "./dialects.ts";
 import { RejectedError } from "./failures.ts";
 import { DONE, type Server } from "./server.ts";
@@ -16,13 +16,12 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
   const rejected = new Set<string>();
 
   function bodyOf(request: GenerateRequest): Record<string, unknown> {
-    const limit = request.maxTokens + (request.choices && dialect.quotesChoices ? QUOTING_TOKENS : 0);
     const body: Record<string, unknown> = {
       model: options.settings.name,
       messages: withPrefill(request.messages, request.prefill),
       stream: true,
       stream_options: { include_usage: true },
-      [rejected.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: limit,
+      [rejected.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: request.maxTokens,
       temperature: request.temperature,
       seed: request.seed,
       stop: request.stop?.slice(0, MOST_STOPS),

@@ -1,0 +1,90 @@
+import type * as engine from "node-llama-cpp";
+import { throwIfInterrupted } from "../../core/errors.ts";
+import { choiceGrammar, type Chunk } from "../backend.ts";
+import { parseJson } from "../json.ts";
+import type { GenerateRequest } from "../types.ts";
+import type { Prompt } from "./prompt.ts";
+
+export type Engine = typeof engine;
+
+/** A step of reading cannot be interrupted, so a processor takes small ones. */
+const READING_STEP = { cpu: 64, gpu: 512 } as const;
+/** A character has at most four bytes, so no more tokens are needed to complete one. */
+const LONGEST_CHARACTER = 4;
+
+/** Generates one reply, reusing whatever start of the prompt the sequence still holds from the last. */
+export async function* generate(
+  { LlamaGrammarEvaluationState }: Engine,
+  sequence: engine.LlamaContextSequence,
+  prompt: Prompt,
+  request: GenerateRequest,
+  signal: AbortSignal,
+): AsyncGenerator<Chunk> {
+  const { model } = sequence;
+  const constraint = await grammarFor(model.llama, request);
+  let owed = constraint ? "" : lastPrefillToken(model, prompt, request.prefill);
+  const tokens = owed ? prompt.tokens.slice(0, -1) : [...prompt.tokens];
+  const grammar = owed ? await model.llama.createGrammar({ grammar: `${choiceGrammar([owed])} .*` }) : constraint;
+  const state = grammar && new LlamaGrammarEvaluationState({ model, grammar });
+  await readAllButLast(sequence, tokens, signal);
+  if (prompt.thinking) yield { text: "<think>" };
+
+  let pending: engine.Token[] = [];
+  let written = "";
+  let completion = 0;
+  const usage = (): Chunk["usage"] => ({ prompt: prompt.tokens.length, completion });
+  const sampled = sequence.evaluate(tokens.slice(-1), {
+    temperature: request.temperature ?? 0,
+    seed: request.seed,
+    grammarEvaluationState: () => constraint || owed ? state : undefined,
+  });
+  for await (const token of sampled) {
+    throwIfInterrupted(signal);
+    completion++;
+    pending.push(token);
+    const text = model.detokenize(pending, false, tokens);
+    if (!text.endsWith("\ufffd") || pending.length === LONGEST_CHARACTER) {
+      yield { text: text.slice(owed.length), usage: usage() };
+      owed = owed.slice(text.length);
+      tokens.push(...pending);
+      pending = [];
+      written += text;
+    }
+    // The grammar of a schema lets line breaks follow the value without end.
+    if (request.schema && text.includes("\n") && parseJson(written) !== undefined) break;
+    if (completion >= request.maxTokens) return yield { end: "cut_off", usage: usage() };
+  }
+  yield { end: "complete", usage: usage() };
+}
+
+async function grammarFor(
+  llama: engine.Llama,
+  { choices, schema }: GenerateRequest,
+): Promise<engine.LlamaGrammar | undefined> {
+  if (choices) return await llama.createGrammar({ grammar: choiceGrammar(choices) });
+  return schema &&
+    await llama.createGrammarForJsonSchema<engine.GbnfJsonObjectSchema>(schema as engine.GbnfJsonObjectSchema);
+}
+
+/**
+ * A prefill can end inside what the model knows as one token, such as `):` before a line break, which derails it.
+ * So the last token is taken back, and the model has to begin with that text in tokens of its own choice.
+ */
+function lastPrefillToken(model: engine.LlamaModel, { tokens }: Prompt, prefill: string | undefined): string {
+  const text = model.detokenize(tokens.slice(-1), false, tokens.slice(0, -1));
+  return prefill?.endsWith(text) && /^[ -~\t\n]+$/.test(text) ? text : "";
+}
+
+async function readAllButLast(
+  sequence: engine.LlamaContextSequence,
+  tokens: readonly engine.Token[],
+  signal: AbortSignal,
+): Promise<void> {
+  const known = tokens.slice(0, -1);
+  const step = READING_STEP[sequence.model.llama.gpu ? "gpu" : "cpu"];
+  await sequence.adaptStateToTokens(known, false);
+  for (let at = sequence.nextTokenIndex; at < known.length; at += step) {
+    throwIfInterrupted(signal);
+    await sequence.evaluateWithoutGeneratingNewTokens(known.slice(at, at + step));
+  }
+}
