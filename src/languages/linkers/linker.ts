@@ -6,13 +6,13 @@ import type { Dependency, Linkage, LinkInput } from "../types.ts";
 export type Resolution = readonly string[] | "external" | "unresolved";
 
 export interface Linker {
-  resolve(path: string, dependency: Dependency): Resolution | Promise<Resolution>;
+  resolve(path: string, dependency: Dependency): Resolution;
   /** The files that one uses without importing them. */
   implicit?(path: string): Iterable<string>;
 }
 
 /** `paths` are the sorted files of the languages that share the linker. */
-export type CreateLinker = (project: Project, paths: readonly string[]) => Linker;
+export type CreateLinker = (project: Project, paths: readonly string[]) => Linker | Promise<Linker>;
 
 export class Project {
   readonly root: string;
@@ -96,4 +96,11 @@ export function addTo<T>(groups: Map<string, T[]>, key: string, value: T): void 
   const group = groups.get(key);
   if (group) group.push(value);
   else groups.set(key, [value]);
+}
+
+/** The members that a file takes from the name `owner`. */
+export function membersOf({ members = [] }: Linkage, owner: string | undefined): string[] {
+  if (owner === undefined) return [];
+  const prefix = `${owner}.`;
+  return members.filter((member) => member.startsWith(prefix)).map((member) => member.slice(prefix.length));
 }

@@ -1,0 +1,51 @@
+import { compareText } from "../core/text.ts";
+import { addTo, type CreateLinker, type Linker, Project } from "./linkers/linker.ts";
+import { CODE_LANGUAGES, isCode, languageOf } from "./registry.ts";
+import type { FileLinks, LinkInput } from "./types.ts";
+
+const NO_LINKS: FileLinks = { targets: [], resolved: 0, external: 0, unresolved: [] };
+
+/** The links of every file of the input, in its order. */
+export async function linkFiles(input: LinkInput): Promise<Map<string, FileLinks>> {
+  const project = new Project(input);
+  const links = new Map<string, FileLinks>();
+  const byLanguage = new Map<string, string[]>();
+  for (const path of input.files.keys()) {
+    links.set(path, NO_LINKS);
+    const language = languageOf(path);
+    if (isCode(language)) addTo(byLanguage, language, path);
+  }
+  const byLinker = new Map<CreateLinker, string[]>();
+  for (const [language, paths] of byLanguage) {
+    const { createLinker } = await CODE_LANGUAGES[language].linker();
+    byLinker.set(createLinker, byLinker.get(createLinker)?.concat(paths).sort(compareText) ?? paths);
+  }
+  for (const [createLinker, paths] of byLinker) {
+    const linker = await createLinker(project, paths);
+    for (const path of paths) links.set(path, linksOf(path, project, linker));
+  }
+  return links;
+}
+
+/** Whether resolution reads this file's content. Of all others it needs only the path and the `linkage`. */
+export function affectsLinks(path: string): boolean {
+  return /(^|\/)(([jt]sconfig[^/]*|package)\.json|go\.mod|Cargo\.toml)$|tsconfig[^/]*\/[^/]+\.json$/.test(path);
+}
+
+function linksOf(path: string, project: Project, linker: Linker): FileLinks {
+  const targets = new Set(linker.implicit?.(path));
+  const unresolved = new Set<string>();
+  let resolved = 0;
+  let external = 0;
+  for (const dependency of project.linkage(path).imports ?? []) {
+    const resolution = linker.resolve(path, dependency);
+    if (resolution === "external") external++;
+    else if (resolution === "unresolved") unresolved.add(dependency.from);
+    else {
+      resolved++;
+      for (const target of resolution) targets.add(target);
+    }
+  }
+  targets.delete(path);
+  return { targets: [...targets].sort(), resolved, external, unresolved: [...unresolved] };
+}

@@ -1,0 +1,36 @@
+import type { Dependency } from "../types.ts";
+import { createLocator, type Locate } from "./javascript-modules.ts";
+import { type Linker, membersOf, memoize, type Project, type Resolution } from "./linker.ts";
+
+export async function createLinker(project: Project, paths: readonly string[]): Promise<Linker> {
+  const locate = await createLocator(project, paths);
+  const originOf = memoize((file) => memoize((name) => trace(project, locate, file, name, new Set())));
+  return {
+    resolve(path: string, { from, names = [], alias }: Dependency): Resolution {
+      const found = locate(path, from);
+      if (typeof found === "string") return found;
+      const taken = [...names.filter((name) => name !== "*"), ...membersOf(project.linkage(path), alias)];
+      return [found.file, ...taken.flatMap((name) => originOf(found.file)(name) ?? [])];
+    },
+  };
+}
+
+/** Follows a name through barrels to the file that defines it. */
+function trace(project: Project, locate: Locate, file: string, name: string, seen: Set<string>): string | undefined {
+  if (seen.has(`${file} ${name}`)) return undefined;
+  seen.add(`${file} ${name}`);
+  const { defines, imports = [] } = project.linkage(file);
+  const follow = (from: string, taken: string, isCertain: boolean): string | undefined => {
+    const source = locate(file, from);
+    if (typeof source === "string") return undefined;
+    return trace(project, locate, source.file, taken, seen) ?? (isCertain ? source.file : undefined);
+  };
+  for (const { from, names = [], as = names, alias } of imports) {
+    if (as.includes(name) || alias === name) return follow(from, names[as.indexOf(name)] ?? "default", true);
+  }
+  if (defines?.includes(name)) return file;
+  for (const { from, names = [], as = names, form } of imports) {
+    const origin = form === "reexport" && as[0] === "*" && name !== "default" ? follow(from, name, false) : undefined;
+    if (origin) return origin;
+  }
+}

@@ -1,0 +1,65 @@
+// Java, C# and PHP: a type is found by the namespace that its file declares, wherever that file lies.
+import type { Dependency } from "../types.ts";
+import { addTo, folderOf, foldersUp, type Linker, nearest, type Project, type Resolution, within } from "./linker.ts";
+
+export function createLinker(project: Project, paths: readonly string[]): Linker {
+  /** Namespace, then name, then the files that define it. */
+  const namespaces = new Map<string, Map<string, string[]>>();
+  for (const path of paths) {
+    for (const qualified of project.linkage(path).defines ?? []) {
+      const [namespace, name] = split(qualified);
+      if (!namespaces.has(namespace)) namespaces.set(namespace, new Map());
+      addTo(namespaces.get(namespace)!, name, path);
+    }
+  }
+  const globalUsings = new Set(
+    paths.flatMap((path) => project.linkage(path).imports?.filter(({ form }) => form === "global") ?? [])
+      .map(({ from }) => from),
+  );
+  const definers = (path: string, namespace: string, name: string): readonly string[] => {
+    const files = namespaces.get(namespace)?.get(name) ?? [];
+    // In C# several files are the parts of one class; elsewhere they are rivals in different modules.
+    return files.length < 2 || isCSharp(path) ? files : [nearest(path, files)!];
+  };
+  const usedFrom = (path: string, namespace: string): string[] =>
+    namespaces.has(namespace)
+      ? project.linkage(path).uses?.flatMap((name) => definers(path, namespace, name)) ?? []
+      : [];
+  return {
+    resolve(path: string, { from, names, form }: Dependency): Resolution {
+      if (form === "file") return included(project, path, from);
+      const qualified = from.replace(/^\\/, "").replaceAll("\\", ".");
+      // A nested type or a static member lives in the file of its outermost type.
+      for (let [namespace, name] = split(qualified); name; [namespace, name] = split(namespace)) {
+        const files = namespace || !qualified.includes(".") ? definers(path, namespace, name) : [];
+        if (files.length > 0) return files;
+      }
+      if (namespaces.has(qualified)) return usedFrom(path, qualified);
+      const [namespace] = split(qualified);
+      return names?.[0] !== "*" && namespace && namespaces.has(namespace) ? "unresolved" : "external";
+    },
+    implicit(path: string): string[] {
+      const { namespace = "", imports = [] } = project.linkage(path);
+      const visible = isCSharp(path)
+        ? [...foldersUp(namespace.replaceAll(".", "/")).map((outer) => outer.replaceAll("/", ".")), ...globalUsings]
+        : [namespace];
+      const imported = new Set(imports.flatMap(({ names }) => names ?? []));
+      const uses = project.linkage(path).uses?.filter((name) => !imported.has(name)) ?? [];
+      return visible.flatMap((namespace) => uses.flatMap((name) => definers(path, namespace, name)));
+    },
+  };
+}
+
+function included(project: Project, path: string, file: string): Resolution {
+  const target = foldersUp(folderOf(path)).map((folder) => within(folder, file)).find(project.has);
+  return target ? [target] : /(^|\/)vendor\//.test(file) ? "external" : "unresolved";
+}
+
+function split(qualified: string): [namespace: string, name: string] {
+  const dot = qualified.lastIndexOf(".");
+  return [qualified.slice(0, Math.max(0, dot)), qualified.slice(dot + 1)];
+}
+
+function isCSharp(path: string): boolean {
+  return /\.csx?$/.test(path);
+}
