@@ -1,0 +1,60 @@
+import { readRun, type RunRecord } from "../../store/runs.ts";
+import type { Command, Invocation, Outcome } from "../command.ts";
+import { count, diffLines, duration, indented, localTime } from "../format.ts";
+import { describeCheck, describeEvent } from "../plain-log.ts";
+import { openRepository } from "../run.ts";
+import { bold, cyan, type Text } from "../text.ts";
+
+export const command: Command = {
+  arguments: { "<id>": "a run's id, or the start of it, as `cra runs` lists them" },
+  flags: {},
+  examples: ["cra show 3f2a9c1e | less", "cra show 3f2a --format json"],
+  run: show,
+};
+
+async function show(invocation: Invocation): Promise<Outcome> {
+  const run = await readRun(await openRepository(invocation), invocation.args[0].toLowerCase());
+  const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${run.outcome?.status ?? "unfinished"}`;
+  return { json: run, text: [bold(heading), ...section("Task", run.task), ...run.events.flatMap(describe)] };
+}
+
+function describe(event: RunRecord["events"][number]): Text[] {
+  switch (event.type) {
+    case "run.started":
+      return [];
+    case "run.finished": {
+      const error = event.error as { message: string } | undefined;
+      return [
+        ...section("Context", event.context),
+        ...section("Result", event.summary),
+        ...section("Error", error?.message),
+      ];
+    }
+    case "retrieval.completed": {
+      const kept = event.decisions.filter(({ tier }) => tier !== "excluded");
+      return section(
+        `Files chosen (${count(event.used)} of ${count(event.available)} tokens)`,
+        kept.map(({ path, tier, reason }) => `${path} (${tier}): ${reason}`).join("\n"),
+      );
+    }
+    case "model.completed": {
+      const cost = `${count(event.usage.prompt)} tokens in, ${count(event.usage.completion)} out`;
+      return [
+        ...event.messages.flatMap(({ role, content }) => section(`Prompt (${role})`, content)),
+        ...section(`Reply of ${event.model} (${cost}, ${duration(event.duration_ms)})`, event.reply || "(empty)"),
+      ];
+    }
+    case "check.completed":
+      return ["", describeCheck(event), ...indented(event.output)];
+    case "attempt.edited":
+      return ["", cyan("Edit"), ...diffLines(event.patch)];
+    default: {
+      const lines = describeEvent(event, { command: "show", verbose: false });
+      return lines.length > 0 ? ["", ...lines] : [];
+    }
+  }
+}
+
+function section(title: string, body: unknown): Text[] {
+  return typeof body === "string" && body ? ["", cyan(title), ...indented(body)] : [];
+}

@@ -1,0 +1,32 @@
+import type { Settings } from "../config/settings.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import type { RunContext } from "../core/run-context.ts";
+import type { Model } from "../models/types.ts";
+import type { Invocation } from "./command.ts";
+import { size } from "./format.ts";
+import { confirm } from "./prompts.ts";
+
+/** Opens the model that the settings name for the length of `work`. */
+export async function withModel<T>(
+  invocation: Invocation,
+  run: RunContext,
+  { settings, budget }: { settings: Settings & { model: string }; budget: BudgetConfig },
+  work: (model: Model) => Promise<T>,
+): Promise<T> {
+  const { openModel } = await import("../models/open.ts");
+  const model = await openModel(run, {
+    name: settings.model,
+    provider: settings.provider,
+    baseUrl: settings.base_url,
+    think: settings.think,
+    idleTimeoutSeconds: settings.idle_timeout,
+    temperature: settings.temperature,
+    seed: settings.seed,
+    confirmDownload: (description, bytes) => confirm(invocation, `Download ${description} (${size(bytes)})?`),
+  }, budget);
+  try {
+    return await work(model);
+  } finally {
+    await model.close();
+  }
+}

@@ -1,0 +1,106 @@
+import { messageOf, StateError } from "../core/errors.ts";
+import { printable, render, type Text } from "./text.ts";
+
+/** Results go to `out`, all else to `err`. */
+export interface Screen {
+  readonly out: Channel;
+  readonly err: Channel;
+  readonly stdinIsTerminal: boolean;
+  /** Whether someone is there to answer a question. */
+  readonly canAsk: boolean;
+}
+
+export function processScreen(): Screen {
+  const err = new Channel(Deno.stderr);
+  const stdinIsTerminal = Deno.stdin.isTerminal();
+  return { out: new Channel(Deno.stdout, err), err, stdinIsTerminal, canAsk: stdinIsTerminal && err.canRedraw };
+}
+
+interface Sink {
+  isTerminal(): boolean;
+  writeSync(bytes: Uint8Array): number;
+}
+
+const CLEAR_LINE = "\r\x1b[K";
+const encoder = new TextEncoder();
+
+/** One output stream. Writes are whole and synchronous, so exiting never cuts one short. */
+export class Channel {
+  readonly isTerminal: boolean;
+  readonly canRedraw: boolean;
+  /** Why output was lost, unless its reader just left. */
+  failure: StateError | undefined;
+  readonly #colour: boolean;
+  readonly #sink: Sink;
+  /** The channel whose status line shares this one's terminal. */
+  readonly #statusOwner: Channel;
+  #showsStatus = false;
+  #closed = false;
+
+  constructor(sink: Sink, statusOwner?: Channel) {
+    this.#sink = sink;
+    this.#statusOwner = statusOwner ?? this;
+    this.isTerminal = sink.isTerminal();
+    this.canRedraw = this.isTerminal && Deno.env.get("TERM") !== "dumb";
+    this.#colour = this.canRedraw && !Deno.env.get("NO_COLOR");
+  }
+
+  get columns(): number {
+    try {
+      return (this.isTerminal && Deno.consoleSize().columns) || 80;
+    } catch {
+      return 80;
+    }
+  }
+
+  /** Prints each text as a line. */
+  print(lines: readonly Text[]): void {
+    if (lines.length > 0) this.#append(lines.map((line) => `${render(line, this.#colour)}\n`).join(""));
+  }
+
+  /** Passes data to a program byte for byte. A terminal still gets no control code. */
+  printExactly(data: string): void {
+    this.#append(this.isTerminal ? printable(data) : data);
+  }
+
+  /** Shows one line in the place of the last, until anything else is printed. Only a terminal gets it. */
+  showStatus(text: string): void {
+    if (!this.canRedraw) return;
+    // Other characters may be two cells wide, and a line that wraps cannot be redrawn.
+    const narrow = text.replace(/[^ -~█░…]/gu, "?").slice(0, this.columns - 1);
+    this.#write(CLEAR_LINE + render({ style: "dim", text: narrow }, this.#colour));
+    this.#showsStatus = true;
+  }
+
+  clearStatus(): void {
+    if (this.#showsStatus) this.#write(CLEAR_LINE);
+    this.#showsStatus = false;
+  }
+
+  #append(text: string): void {
+    this.#statusOwner.clearStatus();
+    this.#write(text);
+  }
+
+  #write(text: string): void {
+    for (let rest = encoder.encode(text); rest.length > 0 && !this.#closed;) {
+      try {
+        rest = rest.subarray(this.#sink.writeSync(rest));
+      } catch (cause) {
+        // A pipe that another program made non-blocking is full until its reader catches up.
+        if ((cause as { code?: string }).code === "EAGAIN" || cause instanceof Deno.errors.WouldBlock) pause(5);
+        else this.#close(cause);
+      }
+    }
+  }
+
+  #close(cause: unknown): void {
+    this.#closed = true;
+    if (this.isTerminal || cause instanceof Deno.errors.BrokenPipe) return;
+    this.failure = new StateError(`Could not write the output: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -1,0 +1,81 @@
+// How a solve ended, as an exit code and in words: the diff, the evidence, and what became of the patch.
+import { ExitCode } from "../core/errors.ts";
+import type { SolveStatus } from "../core/solve-events.ts";
+import { plural } from "../core/text.ts";
+import type { SolveResult } from "../solve/types.ts";
+import type { Invocation, Outcome } from "./command.ts";
+import { count, diffLines, oneLine, shortId, some } from "./format.ts";
+import { bold, dim, green, red, type Text, yellow } from "./text.ts";
+
+const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
+  solved: green("Solved."),
+  no_regression: green("No regression."),
+  partial: yellow("Partly solved."),
+  unverified: yellow("Unverified."),
+  no_change: yellow("No change."),
+  failed: red("Not solved."),
+  needs_input: yellow("Needs your answer."),
+};
+const MAX_TEST_NAMES = 8;
+
+interface Asked {
+  readonly no_test?: boolean;
+  readonly require_fix?: boolean;
+  readonly dry_run?: boolean;
+  readonly commit?: boolean;
+}
+
+export function solveOutcome({ screen, reporter }: Invocation, result: SolveResult, asked: Asked = {}): Outcome {
+  const outcome = { json: result, logged: { ...result }, exitCode: exitCodeOf(result, asked) };
+  if (asked.dry_run && !screen.out.isTerminal) {
+    // The patch alone goes down the pipe, ready for `git apply`.
+    reporter.note(...evidenceLines(result));
+    return { ...outcome, text: { exactly: result.patch } };
+  }
+  return { ...outcome, text: [...result.patch ? ["", ...diffLines(result.patch)] : [], "", ...evidenceLines(result)] };
+}
+
+/** A script that sees 0 goes on with the changed files, so a good patch that could not be applied is no success. */
+function exitCodeOf({ status, applied, commit }: SolveResult, asked: Asked): ExitCode {
+  if (status === "needs_input") return ExitCode.needsInput;
+  if (applied && asked.commit && !commit) return ExitCode.environment;
+  const accepted = status === "solved" || (status === "no_regression" && !asked.require_fix) ||
+    (status === "unverified" && asked.no_test);
+  return accepted && (applied || asked.dry_run) ? ExitCode.done : ExitCode.notSolved;
+}
+
+function evidenceLines(result: SolveResult): Text[] {
+  const { tests, tokens, next_step } = result;
+  const tried = ["solved", "no_regression", "unverified"].includes(result.status) ? [] : result.tried;
+  return [
+    [bold(HEADLINES[result.status]), ` ${result.summary}`],
+    ...testLines(green("now passes "), tests.fixed),
+    ...testLines(red("still fails"), tests.still_failing),
+    ...tried.map(({ attempt, changed, outcome, detail }) =>
+      `  attempt ${attempt}${changed.length > 0 ? ` (${some(changed)})` : ""}, ${outcome.replace("_", " ")}: ${
+        oneLine(detail, 200)
+      }`
+    ),
+    ...result.flags.map((flag) => ["  ", yellow("note"), ` ${flag}`]),
+    ...result.questions.map((question) => ["  ", yellow("question"), ` ${question}`]),
+    fateOfPatch(result),
+    ...next_step ? [[bold("Next: "), next_step]] : [],
+    dim(
+      `${plural(result.attempts, "attempt")}, ${count(tokens.prompt)} tokens in, ${count(tokens.completion)} out. ` +
+        `Run ${shortId(result.task_id)}.`,
+    ),
+  ];
+}
+
+function testLines(label: Text, names: readonly string[]): Text[] {
+  const rest = names.length - MAX_TEST_NAMES;
+  return [...names.slice(0, MAX_TEST_NAMES), ...rest > 0 ? [`and ${count(rest)} more`] : []]
+    .map((name) => ["  ", label, ` ${name}`]);
+}
+
+function fateOfPatch({ applied, files, commit, patch_path, next_step }: SolveResult): string {
+  if (applied) return `Applied to ${some(files)}${commit ? `, in commit ${commit.slice(0, 8)}` : ""}.`;
+  return `Your files are unchanged.${
+    patch_path && !next_step?.includes(patch_path) ? ` The patch is kept in ${patch_path}` : ""
+  }`;
+}

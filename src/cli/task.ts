@@ -1,0 +1,41 @@
+import { linesOf, readUserFile, readUserText } from "../config/text-file.ts";
+import { TEXT } from "../config/values.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Flags, Invocation } from "./command.ts";
+import { abandonOnAbort } from "./interruption.ts";
+import { askText } from "./prompts.ts";
+
+export const TASK_ARGUMENT: Readonly<Record<string, string>> = {
+  "[task]": "what to do, in words; - reads it from standard input",
+};
+
+export const TASK_FLAGS = {
+  task_file: { type: TEXT, placeholder: "FILE", help: "read the task from a file" },
+} as const satisfies Flags;
+
+const WAYS = "Give it as an argument, with --task-file FILE, or on standard input.";
+
+/** Standard input is read only when no task was given, or when `-` asks for it. */
+export async function readTask(invocation: Invocation<typeof TASK_FLAGS>): Promise<string> {
+  const { args: [argument], flags: { task_file } } = invocation;
+  if (argument !== undefined && task_file) throw new UsageError("The task was given twice.", { hint: WAYS });
+  const source = task_file ?? argument;
+  const text = source === undefined && invocation.screen.stdinIsTerminal
+    ? await askTask(invocation)
+    : source === undefined || source === "-"
+    ? await abandonOnAbort(readUserText(Deno.stdin.readable, "the task on standard input"), invocation.signal)
+    : task_file
+    ? await abandonOnAbort(readUserFile(task_file, "the task file"), invocation.signal)
+    : source;
+  const task = linesOf(text).join("\n").trim();
+  if (task) return task;
+  throw new UsageError(task_file ? `The task file ${task_file} is empty.` : "There is no task.", { hint: WAYS });
+}
+
+async function askTask(invocation: Invocation): Promise<string> {
+  if (!invocation.screen.canAsk || invocation.flags.yes) return "";
+  return await askText(invocation, {
+    message: "What is the task?",
+    check: (task) => task ? undefined : "Describe it.",
+  });
+}
