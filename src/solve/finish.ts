@@ -1,0 +1,110 @@
+import type { RunContext } from "../core/run-context.ts";
+import type { SolveStatus } from "../core/solve-events.ts";
+import { plural } from "../core/text.ts";
+import { type Attempt, bestAttempt, type TestedEdit } from "./attempt.ts";
+import type { EditChanges } from "./edits/types.ts";
+import type { LoopResult } from "./loop.ts";
+import { adviceAfterFailure } from "./next-step.ts";
+import { shorten } from "./prompt.ts";
+import { missingItems } from "./refinement.ts";
+import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
+import { applyToCheckout } from "./workspace/apply.ts";
+import { commitChanges } from "./workspace/commit.ts";
+import { keepPatch } from "./workspace/patch.ts";
+
+type Delivery = Pick<SolveResult, "applied" | "patch_path" | "commit" | "next_step">;
+
+const MAX_SUBJECT_LENGTH = 72;
+
+/** Applies or keeps the best patch, as its status allows, and says how the run ended. */
+export async function finish(run: RunContext, options: SolveOptions, loop: LoopResult): Promise<SolveResult> {
+  const { history, baseline, usage } = loop;
+  const best = bestAttempt(history)?.tested;
+  const status = statusOf(history, best);
+  const delivery = best ? await deliver(run, options, best) : { applied: false, patch_path: null, commit: null };
+  const unfinished = !["solved", "no_regression", "unverified"].includes(status);
+  return {
+    task_id: run.taskId,
+    status,
+    attempts: history.length,
+    files: best?.edit.changes.map(({ path }) => path) ?? [],
+    patch: best?.patch ?? "",
+    tokens: usage,
+    questions: status === "needs_input" ? questionsOf(history.at(-1)!) : [],
+    summary: summaryOf(history, best),
+    flags: best ? flagsOf(best.edit) : [],
+    tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
+    tried: history.map(describeAttempt),
+    ...delivery,
+    next_step: ["next_step" in delivery && delivery.next_step, unfinished && adviceAfterFailure(history, options)]
+      .filter(Boolean).join(" ") || null,
+  };
+}
+
+function statusOf(history: readonly Attempt[], best: TestedEdit | undefined): SolveStatus {
+  if (best) return best.verdict.status;
+  if (history.at(-1)?.unmet?.why === "unchanged") return "needs_input";
+  return history.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
+}
+
+function summaryOf(history: readonly Attempt[], best: TestedEdit | undefined): string {
+  if (!best) return `No edit to test came of ${plural(history.length, "attempt")}.`;
+  const { edit: { editedTests }, verdict: { summary } } = best;
+  return editedTests.length === 0 ? summary : `${summary} The patch edits tests: ${editedTests.join(", ")}.`;
+}
+
+function questionsOf({ unmet }: Attempt): string[] {
+  return missingItems(unmet!.request).map((item) => `Where is ${item}, or what should the model know of it?`);
+}
+
+function flagsOf({ editedTests, newTests, notes }: EditChanges): string[] {
+  return [
+    ...editedTests.map((path) => `Edits the tests or test configuration in ${path}.`),
+    ...newTests.map((path) => `Adds tests in ${path}.`),
+    ...notes,
+  ];
+}
+
+function describeAttempt({ number, format, outcome, detail, written, tested }: Attempt): TriedAttempt {
+  const changed = written?.map(({ path, qualifiedName }) => `${qualifiedName} in ${path}`) ??
+    tested?.edit.changes.map(({ path }) => path) ?? [];
+  return { attempt: number, format, changed, outcome, detail };
+}
+
+async function deliver(run: RunContext, options: SolveOptions, tested: TestedEdit): Promise<Delivery> {
+  // Kept before the question, so that an interrupt at it loses nothing.
+  const needsWord = ["partial", "unverified"].includes(tested.verdict.status) && options.testCommand !== null;
+  const early = needsWord ? await keepPatch(run, tested.patch) : undefined;
+  const keep = (): Promise<string> => early ? Promise.resolve(early) : keepPatch(run, tested.patch);
+  const withhold = async (advice: (path: string) => string | null): Promise<Delivery> => {
+    const path = await keep();
+    return { applied: false, patch_path: path, commit: null, next_step: advice(path) };
+  };
+
+  if (tested.verdict.status === "failed") return await withhold(() => null);
+  if (options.dryRun || !await mayApply(options, tested)) {
+    return await withhold((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
+  }
+  const result = await applyToCheckout(run, tested.edit.changes);
+  if (result.kind === "conflict") {
+    const changed = result.paths.join(", ");
+    return await withhold((path) =>
+      `${changed} changed during the run, so nothing was written. Merge ${path} by hand.`
+    );
+  }
+  const applied = { applied: true, patch_path: null, commit: null, next_step: null };
+  if (!options.commit) return applied;
+  const subject = shorten(options.task.trim().split("\n")[0], MAX_SUBJECT_LENGTH);
+  const commit = await commitChanges(run, tested.edit.changes, subject);
+  if (commit.kind === "committed") return { ...applied, commit: commit.commit };
+  run.emit({ type: "warning", message: `The commit was refused: ${commit.reason}` });
+  return { ...applied, patch_path: await keep(), next_step: "The files are patched but not committed: commit them." };
+}
+
+async function mayApply(options: SolveOptions, { verdict: { status, summary }, patch }: TestedEdit): Promise<boolean> {
+  if (status === "no_regression") return !options.requireFix;
+  if (status !== "partial" && status !== "unverified") return status === "solved";
+  if (options.testCommand === null) return true;
+  const message = `${summary} Apply the patch anyway?`;
+  return await options.askUser?.({ kind: "apply_patch", status, message, patch }) ?? false;
+}

@@ -1,0 +1,16 @@
+import type { Model } from "../models/types.ts";
+
+/** `tiny`: up to 3 billion parameters. `small`: up to 10 billion. */
+export type ModelSize = "tiny" | "small" | "large";
+
+// As in `qwen3.5:9b`, `SmolLM2-135M-Instruct` and `mixtral-8x7b`, but not the `A4B` that counts active parameters.
+const PARAMETERS = /(?<![a-z\d.])(?:(\d+)x|e)?(\d+(?:[._]\d+)?b|\d{2,3}m)(?![a-z\d])/gi;
+
+/** Read from the model's name. With no size there, one run in this process is small and a served one large. */
+export function modelSize({ name, provider }: Pick<Model, "name" | "provider">): ModelSize {
+  const match = [...name.matchAll(PARAMETERS)].at(-1);
+  if (!match) return provider === "embedded" ? "small" : "large";
+  const [, experts = "1", size] = match;
+  const billions = Number(experts) * parseFloat(size.replace("_", ".")) / (/m$/i.test(size) ? 1_000 : 1);
+  return billions <= 3 ? "tiny" : billions <= 10 ? "small" : "large";
+}

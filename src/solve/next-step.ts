@@ -1,0 +1,37 @@
+import type { AttemptOutcome } from "../core/solve-events.ts";
+import type { Attempt } from "./attempt.ts";
+import { missingItems } from "./refinement.ts";
+import type { SolveOptions } from "./types.ts";
+
+/** The one change most likely to help the next run, judged by how this one's attempts ended. */
+export function adviceAfterFailure(history: readonly Attempt[], options: SolveOptions): string {
+  const mostly = (...outcomes: AttemptOutcome[]): boolean =>
+    history.filter(({ outcome }) => outcomes.includes(outcome)).length * 2 > history.length;
+  const verdicts = history.flatMap(({ tested }) => tested?.verdict ?? []);
+  const unmet = history.at(-1)?.unmet;
+
+  if (verdicts.some(({ status }) => status === "partial")) {
+    return "With the patch applied, run the task again for the tests that still fail.";
+  }
+  if (unmet?.why === "exhausted") {
+    return `Raise --max-refinement-loops, or name ${missingItems(unmet.request).join(", ")} in the task.`;
+  }
+  if (unmet) return `Say in the task what ${missingItems(unmet.request).join(", ")} is, or where it belongs.`;
+  if (mostly("cut_off")) {
+    return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}.`;
+  }
+  if (history.some(({ detail }) => detail.includes("--allow-test-edits"))) {
+    return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
+  }
+  if (mostly("malformed", "rejected")) {
+    const other = history.at(-1)!.format === "function" ? "search-replace" : "function";
+    return `Most replies held no usable edit: try --edit-format ${other}, or a larger model.`;
+  }
+  if (verdicts.length > 0 && verdicts.every(({ cause }) => cause === "timeout")) {
+    return "The tests timed out with each edit. If they are only slow, raise --test-timeout.";
+  }
+  if (mostly("no_change", "repeated", "insufficient_context")) {
+    return "The model found nothing new to change: name the function and the wanted behaviour in the task.";
+  }
+  return "Name the function to change and the cause in the task, raise --max-attempts, or try a larger model.";
+}

@@ -1,0 +1,43 @@
+import { allocateBudget } from "../core/budget.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import { countTokens } from "../core/tokens.ts";
+import type { ModelSize } from "./model-size.ts";
+
+/** The most tokens that each part of a prompt takes. */
+export interface PromptRoom {
+  readonly sources: number;
+  readonly notes: number;
+  readonly failure: number;
+  /** Other code shown beside a definition that is written anew. */
+  readonly related: number;
+}
+
+/** A small model does better with less, however large its window. */
+const APPETITES: Readonly<Record<ModelSize, PromptRoom>> = {
+  tiny: { sources: 2_500, notes: 150, failure: 300, related: 150 },
+  small: { sources: 5_000, notes: 600, failure: 800, related: 1_200 },
+  large: { sources: Infinity, notes: 4_000, failure: 2_500, related: Infinity },
+};
+
+const FAILURE_SHARE = 0.25;
+const NOTES_SHARE = 0.15;
+/** Headings and the chat template, and a tokenizer that counts more than ours. */
+const FRAMING_TOKENS = 60;
+const SOURCES_MARGIN = 0.9;
+
+export interface FixedParts {
+  readonly instructions: string;
+  readonly task: string;
+  readonly notes: string;
+}
+
+/** Sets aside the instructions, the task, the notes and room for a failure. The sources get what is left. */
+export function planRoom(budget: BudgetConfig, size: ModelSize, { instructions, task, notes }: FixedParts): PromptRoom {
+  const { total } = allocateBudget({ instructions, task }, budget.maxTokens - FRAMING_TOKENS, budget.reservedTokens);
+  const free = budget.promptTokens - FRAMING_TOKENS - total;
+  const appetite = APPETITES[size];
+  const failure = Math.min(appetite.failure, Math.floor(free * FAILURE_SHARE));
+  const noteTokens = Math.min(appetite.notes, Math.floor(free * NOTES_SHARE), countTokens(notes));
+  const sources = Math.min(appetite.sources, Math.floor((free - failure - noteTokens) * SOURCES_MARGIN));
+  return { sources, notes: noteTokens, failure, related: Math.min(appetite.related, sources) };
+}
