@@ -32,11 +32,13 @@ export async function extractFacts(language: string, text: string, options: Extr
 /** In source order. A grammar also rejects some valid code, so compare with the text before an edit. */
 export async function syntaxErrors(language: string, text: string): Promise<SyntaxProblem[]> {
   if (!isCode(language)) return [];
-  const prepared = (await syntaxOf(language)).prepare?.(text) ?? text;
+  const { prepare, check } = await syntaxOf(language);
+  const prepared = prepare?.(text) ?? text;
   return await withParser(CODE_LANGUAGES[language].grammar, prepared, DEFAULT_DEADLINE_MS, (parse) => {
     const tree = parse();
     try {
-      return problemsUnder(tree.rootNode);
+      const root = tree.rootNode;
+      return root.hasError ? problemsUnder(root) : check?.(root) ?? [];
     } finally {
       tree.delete();
     }
@@ -52,7 +54,7 @@ async function syntaxOf(language: string): Promise<Syntax> {
 
 function problemsUnder(root: Node): SyntaxProblem[] {
   const problems: SyntaxProblem[] = [];
-  const pending = root.hasError ? [root] : [];
+  const pending = [root];
   while (pending.length > 0 && problems.length < MAX_PROBLEMS) {
     const node = pending.pop()!;
     const faulty = node.children.filter((child) => child.hasError || child.isError);

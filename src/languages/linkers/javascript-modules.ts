@@ -93,7 +93,9 @@ async function loadResolver(
   );
   return (folder, specifier, config) => {
     const directory = join(project.root, folder);
-    const { path } = (config ? configured(config) : plain).sync(directory, specifier);
+    // A malformed tsconfig fails every request, even those that do not need it.
+    const path = (config && configured(config).sync(directory, specifier).path) ||
+      plain.sync(directory, specifier).path;
     const file = path && relative(project.root, path).replaceAll(sep, "/");
     return file && project.has(file) ? file : undefined;
   };

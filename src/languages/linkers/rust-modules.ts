@@ -1,7 +1,7 @@
 // The tree of modules in each crate, built as the compiler builds it: from the root, by `mod` declarations.
 import { parse } from "smol-toml";
 import type { Dependency } from "../types.ts";
-import { folderOf, foldersUp, type Project, within } from "./linker.ts";
+import { folderOf, foldersUp, memoize, type Project, within } from "./linker.ts";
 
 export interface Module {
   readonly file: string;
@@ -14,7 +14,7 @@ export interface Module {
 }
 
 interface Manifest {
-  readonly package?: { readonly name?: unknown };
+  readonly package?: { readonly name?: unknown; readonly edition?: unknown };
   readonly lib?: { readonly name?: unknown; readonly path?: unknown };
 }
 
@@ -29,7 +29,7 @@ export class ModuleTree {
   constructor(project: Project, paths: readonly string[]) {
     this.#project = project;
     for (const path of project.named("Cargo.toml")) {
-      const manifest = project.config(path, (text) => parse(text) as Manifest);
+      const manifest = this.#manifest(path);
       const name = manifest?.lib?.name ?? manifest?.package?.name;
       const root = within(folderOf(path), String(manifest?.lib?.path ?? "src/lib.rs"));
       if (typeof name === "string" && project.has(root)) this.crates.set(name.replaceAll("-", "_"), this.#add(root));
@@ -38,6 +38,14 @@ export class ModuleTree {
     for (const path of [...roots.filter((root) => /(lib|main)\.rs$/.test(root)), ...roots]) this.#add(path);
     for (const path of paths) this.#adopt(path);
   }
+
+  /** As paths do in the 2015 edition, which a package has unless it names another. */
+  readonly startsPathsAtRoot: (file: string) => boolean = memoize((file) => {
+    const path = foldersUp(folderOf(file)).map((folder) => within(folder, "Cargo.toml")).find(this.#project.has);
+    return path !== undefined && (this.#manifest(path)?.package?.edition ?? "2015") === "2015";
+  });
+
+  readonly #manifest = memoize((path: string): Manifest | undefined => this.#project.config(path, parse));
 
   moduleAt(file: string, scope: string | undefined): Module {
     return (scope?.split(".") ?? []).reduce((module, name) => this.inline(module, name), this.#byFile.get(file)!);

@@ -67,9 +67,8 @@ class RustLinker implements Linker {
     let root = from;
     while (root.parent) root = root.parent;
     if (name === "crate") return placeOf(root);
-    // In the 2015 edition a path starts at the crate's root.
     return placeOf(from.children.get(name) ?? this.#tree.crates.get(name)) ?? this.#lookUp(from, name) ??
-      placeOf(root.children.get(name));
+      (this.#tree.startsPathsAtRoot(root.file) ? this.#lookUp(root, name) : undefined);
   }
 
   #lookUp(module: Module, name: string): Place | undefined {

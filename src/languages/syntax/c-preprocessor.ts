@@ -2,7 +2,7 @@
 // Hiding them leaves code that parses, at the same offsets.
 
 export function hidePreprocessor(text: string): string {
-  return hideMacros(hideConditionals(text));
+  return hideConditionals(hideMacros(text));
 }
 
 const COMMENT_OR_STRING = String.raw`//.*|/\*[^]*?(?:\*/|$(?![^]))|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'`;
@@ -54,31 +54,45 @@ const SPECIFIER =
   /^\s+(void|int|char|bool|long|unsigned|float|double|auto|static|inline|extern|explicit|virtual|friend|constexpr|template|class|struct|enum|typedef|using|namespace|operator)\b/;
 const TYPE_THEN_NAME = /^\s+(?!const\s*[*&])[A-Za-z_][\w:]*(<[^;{}]*>(::\w+)*)?[\s*&]+[A-Za-z_~]/;
 
-/** A macro that qualifies a declaration becomes a comment, so that it stays part of it. One that stands alone goes. */
 function hideMacros(text: string): string {
-  return text.replace(MACRO, (whole, name: string | undefined, _arguments, at: number) => {
-    if (!name) return whole;
-    const before = text.slice(Math.max(0, at - NEARBY), at);
-    const after = text.slice(at + whole.length, at + whole.length + NEARBY);
-    const ownsLine = /(^|\n)[ \t]*$/.test(before) && /^[ \t]*(\/[/*].*)?(\r?\n|$)/.test(after);
-    const isStatement = ownsLine && !/[,(=|&+?<*-]\s*$/.test(before.replace(/\/\/.*/g, "")) &&
-      !/^\s*[{;,.)<?|&+=:"-]/.test(after);
-    if (isStatement && (/BEGIN|END|PUSH|POP|WARNING|^Q_/.test(name) || !/^.*\r?\n[ \t]*\w/.test(after))) {
-      return blank(whole);
+  return text.replace(MACRO, (whole: string, name: string | undefined, _arguments: string | undefined, at: number) => {
+    // The grammars end a directive at a comment, even if its line continues.
+    if (!name) {
+      return /^\s*#.*\\\r?\n/.test(whole)
+        ? whole.replace(/\/\*[^]*?\*\//g, (it) => it.replace(/[^\\\r\n]/g, " "))
+        : whole;
     }
-    if (!isStatement && !isQualifier(name, before, after)) return whole;
-    return whole.length < 4 || whole.endsWith("\n)") ? blank(whole) : `/*${blank(whole.slice(2, -2))}*/`;
+    const end = at + whole.length;
+    return disguise(whole, name, text.slice(Math.max(0, at - NEARBY), at), text.slice(end, end + NEARBY));
   });
 }
 
-function isQualifier(name: string, before: string, after: string): boolean {
+/** A macro that qualifies a declaration becomes a comment, so that it stays part of it. One that stands alone goes. */
+function disguise(use: string, name: string, before: string, after: string): string {
+  if (use !== name && /^\s*>/.test(after) && /\btemplate\s*<([^;{}]*,)?\s*$/.test(before)) {
+    return `int${blank(use.slice(3))}`;
+  }
+  // `TEST_CASE("title") { … }` parses as a function once it has no arguments.
+  if (/^\w+\(\s*"/.test(use) && /^\s*\{/.test(after)) return `${name}(${blank(use.slice(name.length + 1, -1))})`;
+  const ownsLine = /(^|\n)[ \t]*$/.test(before) && /^[ \t]*(\/[/*].*)?(\r?\n|$)/.test(after);
+  const isStatement = ownsLine && !/[,(=|&+?<*-]\s*$/.test(before.replace(/\/\/.*/g, "")) &&
+    !/^\s*[{;,.)<?|&+=:"-]/.test(after);
+  if (isStatement && (/BEGIN|END|PUSH|POP|WARNING|^Q_/.test(name) || !/^.*\r?\n[ \t]*\w/.test(after))) {
+    return blank(use);
+  }
+  if (!isStatement && !isQualifier(use, before, after)) return use;
+  return use.length < 4 || use.endsWith("\n)") ? blank(use) : `/*${blank(use.slice(2, -2))}*/`;
+}
+
+function isQualifier(use: string, before: string, after: string): boolean {
   if (/\b(class|struct)\s+$/.test(before)) return /^\s+\w+\s*([{:<]|final\b)/.test(after);
   if (/(\)|\bconst|\bnoexcept)\s+$/.test(before)) {
-    if (/^\s*(\{|->\s)/.test(after) || /NOEXCEPT|NOTHROW|OVERRIDE|FINAL|ATTR|NONNULL|NORETURN/.test(name)) return true;
+    if (/^\s*(\{|->\s)/.test(after) || /NOEXCEPT|NOTHROW|OVERRIDE|FINAL|ATTR|NONNULL|NORETURN/.test(use)) return true;
   }
   if (/^\s+\w+\s*\(/.test(after) && /(\b(?!static|inline|extern|const|explicit)\w+[ \t]+|\*[ \t]*)$/.test(before)) {
     return true;
   }
+  if (/^\w*(CONSTEXPR|CONSTEVAL|INLINE|EXPLICIT|API|EXPORT)\d*$/.test(use) && /^\s+[\w~]/.test(after)) return true;
   return SPECIFIER.test(after) || TYPE_THEN_NAME.test(after);
 }
 

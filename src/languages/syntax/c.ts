@@ -57,11 +57,17 @@ function functionDefinition(inner: Node, file: SourceFile): void {
   if (!isFunction) return;
   const node = file.wrapped(inner, TEMPLATE, "friend_declaration");
   const body = field(inner, "body");
-  // A macro that defines a function, as in `TEST(Cart, Totals) { … }`, is known by its arguments.
-  const isMacro = !field(inner, "type") && /^[A-Z][A-Z\d_]{3,}$/.test(name?.text ?? "") && !qualifier &&
-    name?.text !== file.owner?.name;
-  const title = isMacro && field(declarator, "parameters")?.text.match(/\w+/g)?.join(".");
+  const title = field(inner, "type") || file.owner?.kind === "class" || file.owner?.kind === "struct"
+    ? undefined
+    : macroTitle(declarator!, file);
   file.define({ node, name: title || name, qualifier, kind: "function", body, exported: isVisible(inner, file) });
+}
+
+/** A function that a macro defines, as in `TEST(Cart, Totals) { … }`, is known by the macro's arguments. */
+function macroTitle(declarator: Node, file: SourceFile): string | undefined {
+  const list = /^[A-Z][A-Z\d_]{3,}\s*\(([^]*)\)$/.exec(file.text.slice(declarator.startIndex, declarator.endIndex))
+    ?.[1];
+  return list && (/"((?:\\.|[^"\\])+)"/.exec(list)?.[1] ?? list.match(/\w+/g)?.join("."));
 }
 
 /** Variables, fields and prototypes. */
@@ -111,7 +117,7 @@ function macro(node: Node, file: SourceFile): void {
 }
 
 interface Declared {
-  readonly name: Node | null;
+  readonly name: Node | string | null;
   readonly qualifier: string | undefined;
   readonly isFunction: boolean;
 }
@@ -136,7 +142,7 @@ function unwrap(declarator: Node | null): Declared {
   }
   const isCast = node?.type === "operator_cast";
   return {
-    name: isCast ? field(node, "type") : node,
+    name: isCast ? `operator ${field(node, "type")?.text}` : node,
     qualifier: scopes.join(".") || undefined,
     isFunction: isFunction || isCast,
   };

@@ -3,7 +3,7 @@ import type { Node } from "web-tree-sitter";
 import type { SourceFile } from "../source-file.ts";
 import type { DefinitionKind } from "../types.ts";
 import { readExport, readImport, readRequire } from "./javascript-imports.ts";
-import { field, type Rule, type Syntax, topLevelNames, unquote } from "./syntax.ts";
+import { field, type Rule, type Syntax, unquote } from "./syntax.ts";
 
 const FUNCTION_VALUES = ["arrow_function", "function_expression", "generator_function"];
 const WRAPPERS = ["export_statement", "ambient_declaration"];
@@ -53,7 +53,12 @@ export const syntax: Syntax = {
     },
   },
   linkage: (file, { members }) => ({
-    defines: [...new Set([...topLevelNames(file), ...file.exportedNames])],
+    defines: [
+      ...new Set([
+        ...file.definitions.filter((it) => it.exported && !it.parent).map(({ name }) => name),
+        ...file.exportedNames,
+      ]),
+    ],
     members: [...members].filter((member) => file.imports.some(({ dependency }) => isOf(member, dependency.alias))),
   }),
 };

@@ -1,7 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import { firstParagraph, isLicence } from "../prose.ts";
 import type { SourceFile } from "../source-file.ts";
-import { field, type Rule, type Syntax, topLevelNames } from "./syntax.ts";
+import type { SyntaxProblem } from "../types.ts";
+import { field, type Rule, type Syntax } from "./syntax.ts";
 
 export const syntax: Syntax = {
   comments: "comment",
@@ -42,7 +43,11 @@ export const syntax: Syntax = {
       if (from) file.depend(node, { from, names, as: taken.map(([, local]) => local) });
     },
   },
-  linkage: (file, { members }) => ({ defines: topLevelNames(file), members: [...members].sort() }),
+  check: indentationProblems,
+  linkage: (file, { members }) => ({
+    defines: [...new Set(file.definitions.filter(({ parent }) => !parent).map(({ name }) => name))],
+    members: [...members].sort(),
+  }),
 };
 
 function block(kind: "function" | "class"): Rule {
@@ -66,6 +71,22 @@ function bindings(statement: Node): [string, string][] {
     const [name, alias] = node.text.split(/[\s\\]+as[\s\\]+/);
     return [name, alias ?? name];
   });
+}
+
+function indentationProblems(root: Node): SyntaxProblem[] {
+  return root.descendantsOfType(["module", "block"]).flatMap((block) => {
+    const isModule = block.type === "module";
+    const statements = block.namedChildren.filter(({ isExtra }) => !isExtra);
+    if (statements.length === 0 && !isModule) {
+      return [{ line: block.parent!.startPosition.row + 1, message: "expected an indented block" }];
+    }
+    const column = isModule ? 0 : statements[0].startPosition.column;
+    return statements
+      .filter(({ startPosition }, at) =>
+        startPosition.column !== column && startPosition.row !== statements[at - 1]?.endPosition.row
+      )
+      .slice(0, 1).map(({ startPosition }) => ({ line: startPosition.row + 1, message: "unexpected indentation" }));
+  }).sort((a, b) => a.line - b.line);
 }
 
 function isPublic(name: string): boolean {

@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Usage } from "../references.ts";
 import type { SourceFile } from "../source-file.ts";
-import type { DefinitionKind, Linkage } from "../types.ts";
+import type { DefinitionKind, Linkage, SyntaxProblem } from "../types.ts";
 
 export type Rule = (node: Node, file: SourceFile) => void;
 
@@ -23,6 +23,8 @@ export interface Syntax {
   readonly keywords: string;
   /** Rewrites what the grammar would trip over, keeping every offset and line. */
   readonly prepare?: (text: string) => string;
+  /** Finds errors that the grammar lets through. */
+  readonly check?: (root: Node) => SyntaxProblem[];
   /** What import resolution needs besides the imports and the namespace. */
   readonly linkage?: (file: SourceFile, usage: Usage) => Linkage;
 }
@@ -43,10 +45,6 @@ export function declares(kind: DefinitionKind, isExported: (node: Node, file: So
 
 export function unquote(literal: Node): string {
   return literal.text.slice(1, -1);
-}
-
-export function topLevelNames(file: SourceFile): string[] {
-  return [...new Set(file.definitions.filter(({ parent }) => !parent).map(({ name }) => name))];
 }
 
 /** For languages where a type is reached by its namespace: the types declared, and the names that may be types. */

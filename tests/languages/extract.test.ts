@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { StateError } from "../../src/core/errors.ts";
+import { splitLines } from "../../src/core/text.ts";
+import { extractFacts, ParseTimeout, syntaxErrors } from "../../src/languages/extract.ts";
+import { withParser } from "../../src/languages/parser.ts";
+import { CODE_LANGUAGES, isCode, languageOf } from "../../src/languages/registry.ts";
+import { outline } from "./outline.ts";
+
+const FIXTURES = new URL("../fixtures/languages/", import.meta.url);
+const read = (name) => Deno.readTextFileSync(new URL(name, FIXTURES));
+const names = async (language, text) => (await extractFacts(language, text)).definitions.map((it) => it.qualifiedName);
+
+// Each language has a fixture named for it, in which `used_here` is code, and `in_string` and `in_comment` are not.
+for (const language of Object.keys(CODE_LANGUAGES)) {
+  const fixture = () =>
+    read(
+      [...Deno.readDirSync(FIXTURES)].find(({ name }) =>
+        name.startsWith(`${language}.`) && languageOf(name) === language
+      ).name,
+    );
+
+  Deno.test(`${language}: definitions and imports have exact spans, with either line ending`, async () => {
+    const expected = splitLines(read(`${language}.outline`));
+    assert.deepEqual(outline(await extractFacts(language, fixture())), expected);
+    assert.deepEqual(outline(await extractFacts(language, fixture().replaceAll("\n", "\r\n"))), expected);
+    assert.deepEqual(await syntaxErrors(language, fixture()), []);
+  });
+
+  Deno.test(`${language}: references come from code, not from comments or strings`, async () => {
+    const { references } = await extractFacts(language, fixture());
+    const line = splitLines(fixture()).findIndex((text) => text.includes("used_here")) + 1;
+    assert.deepEqual(references.get("used_here"), [line]);
+    assert.deepEqual(["in_string", "in_comment"].filter((name) => references.has(name)), []);
+  });
+
+  Deno.test(`${language}: damaged code yields spans that are ordered, nested and inside the file`, async () => {
+    const source = fixture();
+    const damage = fc.tuple(fc.nat(source.length), fc.nat(40), fc.constantFrom("", "(", "}", '"', "\n", "/*", "é😀"));
+    const holds = fc.asyncProperty(damage, async ([at, length, insert]) => {
+      const text = source.slice(0, at) + insert + source.slice(at + length);
+      const { definitions } = await extractFacts(language, text);
+      definitions.forEach((it, index) => {
+        const lines = [1, it.startLine, it.declarationLine, it.signatureEndLine, it.endLine, splitLines(text).length];
+        assert.deepEqual(lines, lines.toSorted((a, b) => a - b));
+        assert.ok(it.parent < index && it.endLine <= (definitions[it.parent] ?? it).endLine);
+      });
+    });
+    await fc.assert(holds, { seed: 1, numRuns: 40 });
+  });
+}
+
+Deno.test("a path's extension decides its language", () => {
+  const paths = [
+    "a/b.pyi",
+    "x.cts",
+    "x.jsx",
+    "x.H",
+    "x.inl",
+    "Rakefile",
+    "README.md",
+    "a.py/x",
+    "q.sql",
+    "x.constructor",
+  ];
+  const expected = ["python", "typescript", "javascript", "cpp", "cpp", "ruby", "markdown", "text", "text", "text"];
+  assert.deepEqual(paths.map(languageOf), expected);
+  assert.deepEqual(["go", "markdown", "text"].map(isCode), [true, false, false]);
+});
+
+Deno.test("characters outside ASCII shift no span and may be part of a name", async () => {
+  const facts = await extractFacts("python", 'A = "😀😀"\ndef größe():\n    return maß("😀")\n');
+  assert.equal(outline(facts)[1], "+ function größe 2 2 2 3 | def größe()");
+  assert.deepEqual([...facts.references], [["maß", [3]]]);
+});
+
+Deno.test("a file with a syntax error yields the rest, and the error's line", async () => {
+  const text = "def before():\n    pass\n\nx = = 1\n\ndef after():\n    pass\n";
+  assert.deepEqual((await names("python", text)).filter((name) => name !== "x"), ["before", "after"]);
+  assert.deepEqual((await syntaxErrors("python", text)).map(({ line }) => line), [4]);
+  assert.deepEqual(await syntaxErrors("c", "int f() {\n  return 1\n}\n"), [{ line: 2, message: "missing `;`" }]);
+  assert.deepEqual(await syntaxErrors("markdown", "((("), []);
+});
+
+Deno.test("Python's indentation is checked, though its grammar is lenient", async () => {
+  const lines = async (text) => (await syntaxErrors("python", text)).map(({ line }) => line);
+  assert.deepEqual(await lines("def f():\nreturn 1\n"), [1]);
+  assert.deepEqual(await lines("def f():\n    a = 1\n      return a\n"), [3]);
+  assert.deepEqual(await lines("class A:\n    def f():\n        pass\n  def g():\n      pass\n"), [4]);
+  assert.deepEqual(await lines("\uFEFFa = 1; b = 2\nif a: b\ndef f():\n  # why\n\tpass\n"), []);
+});
+
+Deno.test("linkage ignores moved lines and changed bodies", async () => {
+  const linkage = async (text) => (await extractFacts("python", text)).linkage;
+  assert.equal(
+    await linkage("import a\ndef f(): return 1\n"),
+    await linkage("\n\nimport a\n\ndef f():\n  return g(2)\n"),
+  );
+  assert.equal(await linkage("print(1)\n"), "");
+});
+
+Deno.test("a parse stops at its deadline and the next starts clean", async () => {
+  await assert.rejects(extractFacts("tsx", "<a<b<(".repeat(20_000), { deadlineMs: 1 }), ParseTimeout);
+  assert.deepEqual(await names("tsx", "export function ok() {}\n"), ["ok"]);
+});
+
+Deno.test("a missing grammar is an error that names it", async () => {
+  const isNamed = (error) => error instanceof StateError && /cobol parser/.test(error.message);
+  await assert.rejects(withParser("cobol", "", 1000, (parse) => parse().delete()), isNamed);
+});
+
+Deno.test("a parser that runs out of memory fails for that file and every later one", async () => {
+  const script = `
+    import { extractFacts } from "${import.meta.resolve("../../src/languages/extract.ts")}";
+    for (const text of ["a = 1", "f(a, [b]);".repeat(200_000), "a = 1"]) {
+      console.log(await extractFacts("python", text).then((facts) => facts.definitions.length, (error) => error.name));
+    }`;
+  const args = ["eval", "--v8-flags=--wasm-max-mem-pages=600", script];
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args, env: { NO_COLOR: "1" } }).output();
+  assert.deepEqual(splitLines(new TextDecoder().decode(stdout)), ["1", "StateError", "StateError"]);
+});
+
+Deno.test("the parser's memory is reused from file to file", async () => {
+  const script = `
+    import { extractFacts } from "${import.meta.resolve("../../src/languages/extract.ts")}";
+    for (let file = 0; file < 60; file++) await extractFacts("python", "f(a, [b]);".repeat(2_000));
+    console.log((await extractFacts("python", "def needle_fn(): pass")).definitions[0].name);`;
+  const args = ["eval", "--v8-flags=--wasm-max-mem-pages=600", script];
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
+  assert.equal(new TextDecoder().decode(stdout).trim(), "needle_fn");
+});
