@@ -1,0 +1,57 @@
+// Hides strings and comments, so that brackets and indentation can be read off text that need not parse.
+
+/** Stands for each character of a string. */
+export const STRING_MARK: string = "\u00a7";
+const CONTINUED: string = "\u00b6";
+
+const QUOTED = String.raw`"(?:[^"\\\n]|\\[^])*"`;
+const SINGLE_QUOTED = String.raw`'(?:[^'\\\n]|\\[^])*'`;
+const CHARACTER = String.raw`'(?:[^'\\\n]|\\[^'\n]*'?)'`;
+const TRIPLE_QUOTED = String.raw`"""(?:[^\\]|\\[^])*?(?:"""|$)`;
+const LONG_QUOTED = String.raw`"(?:[^"\\]|\\[^])*"`;
+const SLASH_COMMENT = String.raw`//[^\n]*|/\*[^]*?(?:\*/|$)`;
+const PATTERN = String.raw`/(?<=(?:[(,=:[!&|?~]|return|=>) */)(?![*/>])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/`;
+const HEREDOC = String.raw`<<[<~-] ?["']?(?<tag>[A-Z_]+)["']?[^]*?\n[ \t]*\k<tag>\b`;
+
+const SYNTAX: Readonly<Record<string, readonly [comment: string, ...strings: string[]]>> = {
+  python: ["#[^\\n]*", TRIPLE_QUOTED, TRIPLE_QUOTED.replaceAll('"', "'"), QUOTED, SINGLE_QUOTED],
+  ruby: ["#[^\\n]*", HEREDOC, QUOTED, SINGLE_QUOTED, PATTERN],
+  javascript: [SLASH_COMMENT, "`(?:[^`\\\\]|\\\\[^])*(?:`|$)", QUOTED, SINGLE_QUOTED, PATTERN],
+  go: [SLASH_COMMENT, "`[^`]*(?:`|$)", QUOTED, CHARACTER],
+  rust: [SLASH_COMMENT, String.raw`\bb?r(?<hashes>#*)"[^]*?"\k<hashes>`, LONG_QUOTED, CHARACTER],
+  php: [`${SLASH_COMMENT}|#(?!\\[)[^\\n]*`, HEREDOC, LONG_QUOTED, SINGLE_QUOTED],
+  c: [SLASH_COMMENT, TRIPLE_QUOTED, '@"(?:[^"]|"")*"', String.raw`R"(?<tag>\w*)\([^]*?\)\k<tag>"`, QUOTED, CHARACTER],
+};
+
+/** Each line with its comments blanked and its strings turned into `STRING_MARK`s. Markdown fences stay. */
+export function maskLines(language: string, lines: readonly string[]): string[] {
+  const [comment, ...strings] = SYNTAX[familyOf(language)] ?? SYNTAX.c;
+  const tokens = new RegExp(`(\`{3,})|(${comment})|${strings.join("|")}`, "g");
+  return lines.join("\n").replace(tokens, (token: string, fence?: string, comment?: string) => {
+    if (fence) return token;
+    if (comment) return token.replace(/[^\n]/g, " ");
+    return token.replace(/[^\n]/g, STRING_MARK).replaceAll("\n", `\n${CONTINUED}`);
+  }).split("\n");
+}
+
+/** The language whose lexical rules this one shares. */
+export function familyOf(language: string): string {
+  return { typescript: "javascript", tsx: "javascript", cpp: "c" }[language] ?? language;
+}
+
+/** Whether a masked line begins inside a string. */
+export function continuesString(masked: string | undefined): boolean {
+  return masked?.[0] === CONTINUED;
+}
+
+export function depthChange(masked: string): number {
+  return (masked.match(/[([{]/g)?.length ?? 0) - (masked.match(/[)\]}]/g)?.length ?? 0);
+}
+
+/** The index after the line on which the brackets and strings opened from `start` on are closed. */
+export function blockEnd(masked: readonly string[], start: number): number | undefined {
+  for (let at = start, depth = 0; at < masked.length; at++) {
+    depth += depthChange(masked[at]);
+    if (depth <= 0 && !continuesString(masked[at + 1]) && !masked[at].endsWith("\\")) return at + 1;
+  }
+}

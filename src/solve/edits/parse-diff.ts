@@ -1,0 +1,110 @@
+// Reads one file's part of a unified diff. Models miscount lines, so a hunk is placed by its text.
+import type { Hunk, Operation, Parsed } from "./operations.ts";
+import { clip, Refusal } from "./refusal.ts";
+
+const NO_FILE: string = "/dev/null";
+const GIT_HEADER =
+  /^(index |(new|deleted) file mode |(old|new) mode |(dis)?similarity |(rename|copy) |Binary |GIT binary)/;
+const UNSUPPORTED = /^(old mode|copy from|Binary|GIT binary|new file mode 1[26]0000)/;
+
+export function parseDiff(lines: readonly string[], start: number): Parsed | undefined {
+  const header = parseHeader(lines, start);
+  if (!header) return undefined;
+  const { from, to } = header;
+  const hunks: Hunk[] = [];
+  let { next } = header;
+  let growth = 0;
+  for (let at = next; lines[at]?.startsWith("@@") || lines[at] === ""; at = Math.max(at + 1, next)) {
+    if (lines[at] === "") continue;
+    next = hunkEnd(lines, at);
+    const hunk = parseHunk(to, lines.slice(at, next), growth);
+    growth += hunk.replace.length - hunk.search.length;
+    hunks.push(hunk);
+  }
+  if (to === NO_FILE) return { operations: [{ kind: "delete", path: from }], next };
+  if (from === NO_FILE) {
+    const finalNewline = hunks.at(-1)?.finalNewline ?? true;
+    return {
+      operations: [{ kind: "create", path: to, lines: hunks.flatMap((hunk) => hunk.replace), finalNewline }],
+      next,
+    };
+  }
+  const rename: Operation[] = header.renames ? [{ kind: "rename", path: from, to }] : [];
+  if (hunks.length + rename.length === 0) throw new Refusal(`The diff of ${clip(to)} has no @@ hunk.`, "malformed");
+  return { operations: [...rename, ...hunks], next };
+}
+
+interface Header {
+  readonly from: string;
+  readonly to: string;
+  readonly renames: boolean;
+  readonly next: number;
+}
+
+function parseHeader(lines: readonly string[], start: number): Header | undefined {
+  const git = /^diff --git ("?a\/.+|\S+) ("?b\/.+|\S+)$/.exec(lines[start]);
+  if (!git && !namesFiles(lines, start)) return undefined;
+  let next = git ? start + 1 : start;
+  while (git && GIT_HEADER.test(lines[next] ?? "")) next++;
+  const details = lines.slice(start, next);
+  const unsupported = details.find((line) => UNSUPPORTED.test(line));
+  if (unsupported) throw new Refusal(`A diff can change only text, not "${clip(unsupported)}".`);
+  const says = (words: string): boolean => details.some((line) => line.startsWith(words));
+  const named = namesFiles(lines, next) ? lines.slice(next, next += 2).map((line) => line.slice(4)) : git!.slice(1);
+  const names = named.map((name) => unquote(name.replace(/\t.*/, "").trim()));
+  const prefixed = names.every((name, side) => name === NO_FILE || name.startsWith(side === 0 ? "a/" : "b/"));
+  const [from, to] = names.map((name) => prefixed && name !== NO_FILE ? name.slice(2) : name);
+  return {
+    from: says("new file") ? NO_FILE : from,
+    to: says("deleted file") ? NO_FILE : to,
+    renames: says("rename") || (prefixed && from !== to),
+    next,
+  };
+}
+
+function namesFiles(lines: readonly string[], at: number): boolean {
+  return /^--- \S/.test(lines[at] ?? "") && /^\+\+\+ \S/.test(lines[at + 1] ?? "");
+}
+
+/** Git quotes unusual names, and writes their bytes in octal. */
+function unquote(name: string): string {
+  if (!/^".*"$/.test(name)) return name;
+  const decode = (run: string): string =>
+    new TextDecoder().decode(Uint8Array.from(run.split("\\").slice(1), (octal) => parseInt(octal, 8)));
+  return name.slice(1, -1).replace(/(?:\\[0-7]{3})+/g, decode).replace(/\\(["\\])/g, "$1");
+}
+
+/** A line without a mark is context if more changes follow it, so that no change is dropped in silence. */
+function hunkEnd(lines: readonly string[], start: number): number {
+  const counts = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(lines[start]);
+  let [oldLeft, newLeft] = counts ? [Number(counts[1] ?? 1), Number(counts[2] ?? 1)] : [NaN, NaN];
+  let end = start + 1;
+  for (let at = end; at < lines.length; at++) {
+    const line = lines[at];
+    const startsFile = namesFiles(lines, at) && (lines[at + 2]?.startsWith("@@") || !(oldLeft > 0));
+    if (startsFile || /^(@@|diff --git |`{3,}|~{3,}|<{4,} *SEARCH|DELETE |RENAME )/.test(line)) break;
+    const isMarked = /^[-+ \\]/.test(line);
+    if (!isMarked && oldLeft === 0 && newLeft === 0 && !/^(\+|-\S)/m.test(lines.slice(at, at + 4).join("\n"))) break;
+    if (/^[-+]/.test(line) || (isMarked && end === at)) end = at + 1;
+    if (!/^[+\\]/.test(line)) oldLeft--;
+    if (!/^[-\\]/.test(line)) newLeft--;
+  }
+  return end;
+}
+
+/** `growth` is how many lines the file's earlier hunks add. */
+function parseHunk(path: string, [header, ...body]: readonly string[], growth: number): Hunk {
+  const side = (otherMark: string): string[] =>
+    body.filter((line) => line[0] !== otherMark && line[0] !== "\\").map((line) => line.replace(/^[-+ ]/, ""));
+  const [search, replace] = [side("+"), side("-")];
+  const stated = /^@@ -(\d+)/.exec(header)?.[1];
+  const unterminated = body.filter((_, at) => body[at + 1]?.startsWith("\\")).map((line) => line[0]);
+  return {
+    kind: "hunk",
+    path,
+    search,
+    replace,
+    start: stated === undefined ? undefined : Number(stated) - (search.length > 0 ? 1 : 0) + growth,
+    finalNewline: unterminated.length === 0 ? undefined : unterminated.every((mark) => mark === "-"),
+  };
+}

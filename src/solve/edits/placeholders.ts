@@ -1,0 +1,48 @@
+import { indentOf, isBlank } from "./indentation.ts";
+import { clip, Refusal } from "./refusal.ts";
+
+const COMMENT = /^(?:#+|\/\/+|\{?\/\*+|<!--|--|;+|(?=[[(<]?(?:\.{3}|…)))\s*(.*?)\s*(?:\*\/\}?|-->)?$/;
+const ELLIPSIS = /^[[(<]?\s*(\.{3}|…)\s*[\])>]?$/;
+const EDGE_ELLIPSIS = /^[[(<]?(\.{3}|…)[\s(]|(\.{3}|…)[\])>]?$/;
+const CODE = "(code|file|function|method|class|implementation|logic|body|content|line|import|field|test|case)(e?s)?";
+const OMISSION = new RegExp(
+  `\\b(rest of|remainder|unchanged|as before|same as|omitted|(existing|remaining|previous|original|other|more)( \\w+)? ${CODE})\\b`,
+  "i",
+);
+const WHOLE_OMISSION = new RegExp(
+  `^\\W*(keep |the |all )*((rest|remainder) of (the |your )?(\\w+ )?${CODE}\\b|(existing|remaining|previous|original|other) ${CODE}( (goes |go )?here)?\\W*$)` +
+    `|^\\W*(\\w+ ){0,4}(unchanged|as before|omitted|(stays?|remains?) the same|same as (before|above))( for brevity)?\\W*$`,
+  "i",
+);
+
+/** Refuses new text that says "the rest as before" in place of the rest. */
+export function checkNoPlaceholder(path: string, before: readonly string[], after: readonly string[]): void {
+  const placeholder = findPlaceholder(before, after);
+  if (placeholder === undefined) return;
+  throw new Refusal(
+    `The new code for ${path} leaves something out: ${clip(placeholder.trim())}\n` +
+      "Write every line in full. What you omit would be deleted.",
+  );
+}
+
+export function findPlaceholder(before: readonly string[], after: readonly string[]): string | undefined {
+  const [known, kept] = [before, after].map((lines) => new Set(lines.map((line) => line.trim())));
+  const filled = after.filter((line) => !isBlank(line));
+  const lost = before.filter((line) => !isBlank(line) && !kept.has(line.trim())).length;
+  // A comment that only sounds like an omission is one if lines vanish with it.
+  const losesLines = lost > 0 && (lost > 1 || filled.length <= before.filter((line) => !isBlank(line)).length);
+  return filled.find((line, at) => {
+    if (known.has(line.trim())) return false;
+    const comment = COMMENT.exec(clip(line.trim()).replace(/^.*?[{:;]\s*(?=(#|\/\/|\/\*)\s*(\.{3}|…))/, ""))?.[1];
+    if (comment === undefined) return false;
+    if (EDGE_ELLIPSIS.test(comment) && OMISSION.test(comment)) return true;
+    return losesLines && (ELLIPSIS.test(comment) ? !isStubBody(filled, at) : WHOLE_OMISSION.test(comment));
+  });
+}
+
+/** Python's `...` as the whole body of a block. */
+function isStubBody(lines: readonly string[], at: number): boolean {
+  const opensBlock = at === 0 || /(:|"""|''')\s*$/.test(lines[at - 1]);
+  const endsBlock = at === lines.length - 1 || indentOf(lines[at + 1]).length < indentOf(lines[at]).length;
+  return lines[at].trim() === "..." && opensBlock && endsBlock;
+}

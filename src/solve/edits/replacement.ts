@@ -1,0 +1,98 @@
+// Puts new lines in the place of matched ones, and touches nothing else.
+import { diffArrays } from "diff";
+import { indentOf, isBlank, type LinePair, shiftLike, styleOf } from "./indentation.ts";
+import { findFragments, findMatches, type Match } from "./matching.ts";
+import { describeMiss } from "./nearest-lines.ts";
+import { checkNoPlaceholder } from "./placeholders.ts";
+import { listOf, quote, Refusal } from "./refusal.ts";
+import { spliceLines, type TextFile, textsOf } from "./text-file.ts";
+
+export interface Replacement {
+  readonly search: readonly string[];
+  readonly replace: readonly string[];
+  /** Where a diff says that `search` starts (0-based). It settles a tie between exact matches. */
+  readonly start?: number;
+}
+
+const MAX_SHOWN_LINES: number = 10;
+
+export function applyReplacement(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
+  const lines = textsOf(file);
+  checkNoPlaceholder(file.path, edit.search, edit.replace);
+  const matches = findMatches(lines, edit.search);
+  if (matches.length === 0) return replaceFragment(file, edit, notes);
+  const match = matches.length === 1 ? matches[0] : matches.find(({ start, exact }) => exact && start === edit.start);
+  if (!match) throw ambiguous(file.path, matches.map(({ start }) => start));
+  const replace = reindent(file, match, edit);
+  if (!match.exact) notes.add(`${file.path}:${match.start + 1}: inexact match, differing in whitespace only.`);
+  else if (replace !== edit.replace) notes.add(`${file.path}:${match.start + 1}: indented with tabs, like the file.`);
+  return spliceLines(file, match.start, match.end, mergedLines(match, edit, replace));
+}
+
+/** Replaces lines `start` to `end` (0-based, exclusive). Those that stay keep their endings and trailing spaces. */
+export function replaceLines(file: TextFile, start: number, end: number, lines: readonly string[]): TextFile {
+  const search = file.lines.slice(start, end).map((line) => line.text.trimEnd());
+  const match = { start, end, exact: true, positions: search.map((_, at) => start + at) };
+  const replace = lines.map((line) => line.trimEnd());
+  return spliceLines(file, start, end, mergedLines(match, { search, replace }, lines));
+}
+
+function ambiguous(path: string, starts: readonly number[]): Refusal {
+  return new Refusal(
+    `SEARCH matches ${starts.length} places in ${path}, at lines ${listOf(starts.map((start) => start + 1))}. ` +
+      "Add more context: the lines above or below the one you mean.",
+  );
+}
+
+function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
+  const lines = textsOf(file);
+  const fragments = edit.replace.length === 1 ? findFragments(lines, edit.search) : [];
+  if (fragments.length === 0) throw new Refusal(describeMiss(file.path, lines, edit.search));
+  if (fragments.length > 1) throw ambiguous(file.path, fragments.map(({ line }) => line));
+  const [{ line, column }] = fragments;
+  const rest = lines[line].slice(column + edit.search[0].trim().length);
+  notes.add(`${file.path}:${line + 1}: matched part of the line.`);
+  return spliceLines(file, line, line + 1, [lines[line].slice(0, column) + edit.replace[0].trim() + rest]);
+}
+
+function reindent(file: TextFile, match: Match, { search, replace }: Replacement): readonly string[] {
+  const lines = textsOf(file);
+  const pairs = search.flatMap((line, at): LinePair[] => isBlank(line) ? [] : [[line, lines[match.positions[at]!]]]);
+  const style = styleOf(lines) ?? styleOf(replace) ?? "spaces";
+  if (pairs.every(([written, real]) => indentOf(written) === indentOf(real))) {
+    const onlyTabs = style === "tabs" && !lines.some((line) => styleOf([line]) === "spaces");
+    const onlySpaces = styleOf(replace) === "spaces" && ![...search, ...replace].some((line) => line[0] === "\t");
+    return onlyTabs && onlySpaces ? shiftLike(pairs, replace, style) ?? replace : replace;
+  }
+  const shifted = shiftLike(pairs, replace, style);
+  if (shifted) return shifted;
+  throw new Refusal(
+    `The indentation does not fit ${file.path}, which uses ${style}. Indent SEARCH and REPLACE like the real lines:\n` +
+      quote(lines.slice(match.start, match.end).slice(0, MAX_SHOWN_LINES)),
+  );
+}
+
+/** The file's own line wherever SEARCH and REPLACE agree or SEARCH skips a blank; else a line of `newLines`. */
+function mergedLines(match: Match, edit: Replacement, newLines: readonly string[]): (string | number)[] {
+  const merged: (string | number)[] = [];
+  let [searchAt, replaceAt, fileAt] = [0, 0, match.start];
+  const passLine = (keep: boolean): void => {
+    const position = match.positions[searchAt++];
+    if (position === undefined) return;
+    while (fileAt < position) merged.push(fileAt++);
+    if (keep) merged.push(position);
+    fileAt = position + 1;
+  };
+  const parts = diffArrays([...edit.search], [...edit.replace]);
+  let paired = 0;
+  for (const [at, { added, removed, count }] of parts.entries()) {
+    if (removed) paired = parts[at + 1]?.added ? Math.min(count, parts[at + 1].count) : 0;
+    for (let step = added ? paired : 0; step < count; step++) {
+      if (!added) passLine(!removed);
+      if (added || (removed && step < paired)) merged.push(newLines[replaceAt++]);
+      else if (!removed) replaceAt++;
+    }
+    if (!removed) paired = 0;
+  }
+  return merged;
+}

@@ -1,0 +1,99 @@
+import { checkNoStrayDivider, chooseSplit, splitsOf } from "./block-splitting.ts";
+import { findContextRequest } from "./context-request.ts";
+import { Draft } from "./draft.ts";
+import { isBlank } from "./indentation.ts";
+import { occursIn } from "./matching.ts";
+import type { Block, Hunk, Operation } from "./operations.ts";
+import { BLOCK_FORM, malformed, parseOperations } from "./parse-reply.ts";
+import { checkNewName, filesThatFit, notFound, pathInHeading, resolveExisting } from "./path-names.ts";
+import { checkNoPlaceholder } from "./placeholders.ts";
+import { answerLines, UNFINISHED_REASONING } from "./reasoning.ts";
+import { outcomeOf, Refusal } from "./refusal.ts";
+import { applyReplacement } from "./replacement.ts";
+import { review } from "./review.ts";
+import { textsOf, withFinalNewline } from "./text-file.ts";
+import type { EditOutcome, EditScope } from "./types.ts";
+
+export const SEARCH_REPLACE_INSTRUCTIONS: string = `Write each edit as the file's path on a line of its own, then:
+${BLOCK_FORM}
+SEARCH must match one place only; keep it short. Write the new lines in full, never "..." for code that stays.
+To create a file, leave SEARCH empty. To delete or rename one, write one line:
+DELETE old/file.txt
+RENAME old/file.txt -> new/file.txt`;
+
+/** The changes that a reply's SEARCH/REPLACE blocks, diffs and commands ask for: all of them, or none. */
+export function editsFromReply(reply: string, scope: EditScope): Promise<EditOutcome> {
+  return outcomeOf(async () => {
+    const lines = answerLines(reply);
+    if (!lines) throw new Refusal(UNFINISHED_REASONING, "malformed");
+    const operations = parseOperations(lines);
+    if (operations.length === 0) {
+      const request = findContextRequest(lines.join("\n"));
+      if (request) return { kind: "insufficient_context", request };
+      throw malformed("The reply holds no edit.");
+    }
+    const draft = new Draft(scope);
+    let path: string | undefined;
+    for (const [at, operation] of operations.entries()) {
+      path = await perform(draft, operation, path).catch((error: unknown) => {
+        if (!(error instanceof Refusal) || operations.length === 1) throw error;
+        throw new Refusal(
+          `Edit ${at + 1} of ${operations.length} failed, so none was made. ${error.message}`,
+          error.kind,
+        );
+      });
+    }
+    return await review(draft);
+  });
+}
+
+/** Returns the path that a following block without a heading goes on with. */
+async function perform(draft: Draft, operation: Operation, previous?: string): Promise<string | undefined> {
+  if (operation.kind === "block") return await performBlock(draft, operation, previous);
+  if (operation.kind === "hunk") return await performHunk(draft, operation);
+  if (operation.kind === "create") return await create(draft, operation.path, operation.lines, operation.finalNewline);
+  if (!await draft.has(operation.path)) throw notFound(draft, operation.path);
+  if (operation.kind === "delete") return void await draft.remove(operation.path);
+  await draft.rename(operation.path, operation.to);
+  return operation.to;
+}
+
+async function performBlock(draft: Draft, block: Block, previous: string | undefined): Promise<string> {
+  const splits = splitsOf(block.body);
+  const named = block.headings.map((heading) => pathInHeading(heading, draft.paths())).find(Boolean);
+  if (splits[0].search.every(isBlank) && (splits.length === 1 || !named || !await draft.has(named))) {
+    if (!named) throw malformed("An edit with an empty SEARCH names no file to create.");
+    checkNoStrayDivider(named, splits[0]);
+    return await create(draft, named, splits[0].replace, true);
+  }
+  const fits = (lines: readonly string[]): boolean => splits.some(({ search }) => occursIn(lines, search));
+  const name = named ?? (block.headings.length === 0 ? previous : undefined) ?? await onlyShownFile(draft, fits);
+  const file = await draft.read(await resolveExisting(draft, name, fits));
+  draft.write(applyReplacement(file, chooseSplit(file.path, textsOf(file), splits), draft.notes));
+  return file.path;
+}
+
+async function onlyShownFile(draft: Draft, fits: (lines: readonly string[]) => boolean): Promise<string> {
+  const { shownPaths } = draft.scope;
+  const fitting = shownPaths.length === 1 ? shownPaths : await filesThatFit(draft, shownPaths, fits);
+  if (fitting.length !== 1) throw malformed("An edit names no file.");
+  draft.notes.add(`Resolved an edit without a path to ${fitting[0]}.`);
+  return fitting[0];
+}
+
+async function performHunk(draft: Draft, hunk: Hunk): Promise<string> {
+  if (hunk.search.length === 0 && !await draft.has(hunk.path)) {
+    return await create(draft, hunk.path, hunk.replace, hunk.finalNewline ?? true);
+  }
+  const file = await draft.read(await resolveExisting(draft, hunk.path, (lines) => occursIn(lines, hunk.search)));
+  const edited = applyReplacement(file, hunk, draft.notes);
+  draft.write(hunk.finalNewline === undefined ? edited : withFinalNewline(edited, hunk.finalNewline));
+  return file.path;
+}
+
+async function create(draft: Draft, name: string, lines: readonly string[], finalNewline: boolean): Promise<string> {
+  await checkNewName(draft, name);
+  await draft.create(name, lines.every(isBlank) ? [] : lines, finalNewline);
+  checkNoPlaceholder(name, [], lines);
+  return name;
+}
