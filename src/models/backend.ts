@@ -18,7 +18,7 @@ export interface Chunk {
   readonly text?: string;
   readonly reasoning?: string;
   readonly usage?: Partial<Usage>;
-  /** Sent only with the stream's terminal marker. */
+  /** A stream that stops without this was cut off. */
   readonly end?: "complete" | "cut_off" | "refused";
 }
 

@@ -122,11 +122,11 @@ export class GuardedModel implements Model {
     try {
       for await (const chunk of this.#backend.stream(request, AbortSignal.any([run.signal, hangUp.signal]))) {
         reader.read(chunk);
-        if (reader.satisfied && size.exact) break;
-        if (reader.satisfied) grace ??= setTimeout(() => hangUp.abort(), USAGE_GRACE_MS);
+        if (reader.end && !chunk.end && size.exact) break;
+        if (reader.end) grace ??= setTimeout(() => hangUp.abort(), USAGE_GRACE_MS);
       }
     } catch (error) {
-      if (!reader.satisfied) throw error;
+      if (!reader.end) throw error;
     } finally {
       clearTimeout(grace);
       hangUp.abort();

@@ -10,9 +10,8 @@ export class ReplyReader {
   text: string = "";
   reasoning: string = "";
   usage: Partial<Usage> = {};
+  /** Set by the stream, a stop string or the request's `isComplete`. After that, only usage is read. */
   end: Chunk["end"];
-  /** True once a stop string or the request's `isComplete` has ended the reply, whatever the server still sends. */
-  satisfied: boolean = false;
   readonly #request: GenerateRequest;
   readonly #emit: Emit;
   /** Some servers leave reasoning in the text, in a `<think>` block that comes first. */
@@ -28,11 +27,12 @@ export class ReplyReader {
 
   read({ text, reasoning, usage, end }: Chunk): void {
     this.usage = { prompt: usage?.prompt ?? this.usage.prompt, completion: usage?.completion ?? this.usage.completion };
-    if (this.satisfied) return;
+    if (this.end) return;
     if (reasoning) this.#reason(reasoning);
     if (text) this.#sort(text);
-    if (end && !this.satisfied) this.end = this.#place === "thinking" && end === "complete" ? "cut_off" : end;
-    if (end && this.#place === "start") this.#append(this.#held);
+    if (!end || this.end) return;
+    this.end = this.#place === "thinking" && end === "complete" ? "cut_off" : end;
+    if (this.#place === "start") this.#append(this.#held);
   }
 
   #sort(piece: string): void {
@@ -65,8 +65,7 @@ export class ReplyReader {
     const stopAt = Math.min(...stop.map((mark) => whole.indexOf(mark, prefill.length)).filter((at) => at >= 0));
     this.#append(whole.slice(this.text.length, stopAt));
     this.text = whole.slice(0, stopAt);
-    this.satisfied = stopAt < Infinity || (isComplete?.(this.text) ?? false);
-    if (this.satisfied) this.end = "complete";
+    if (stopAt < Infinity || isComplete?.(this.text)) this.end = "complete";
   }
 
   #append(text: string): void {

@@ -44,7 +44,13 @@ Deno.test("every request to Ollama states the window and forbids truncation", as
   for (const { body } of server.calls.filter(({ path }) => /chat|generate/.test(path))) {
     assert.deepEqual([body.options.num_ctx, body.truncate, body.shift, body.think], [8192, false, false, false]);
   }
-  assert.deepEqual(server.requests[0].body.options, { num_ctx: 8192, num_predict: 100, temperature: 0.2, seed: 7 });
+  assert.deepEqual(server.requests[0].body.options, {
+    num_ctx: 8192,
+    repeat_penalty: 1,
+    num_predict: 100,
+    temperature: 0.2,
+    seed: 7,
+  });
 });
 
 Deno.test("a model that Ollama lacks is named, with those that it has", async () => {

@@ -7,13 +7,14 @@ export function choiceSchema(choices: readonly string[]): Record<string, unknown
   return { type: "string", enum: choices };
 }
 
+/** Ends the reply at its closing quote, since a JSON grammar lets white space follow without end. */
 export async function* unquoted(chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
   let quoted = "";
   for await (const chunk of chunks) {
     quoted += chunk.text ?? "";
     const choice = textAt(parseJson(quoted));
-    if (!chunk.end) yield { ...chunk, text: undefined };
-    else yield { ...chunk, text: choice ?? quoted, end: choice === undefined ? chunk.end : "complete" };
+    if (choice !== undefined) yield { ...chunk, text: choice, end: "complete" };
+    else yield { ...chunk, text: chunk.end && quoted };
   }
 }
 

@@ -24,7 +24,8 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
     truncate: false,
     shift: false,
     think: canThink && (settings.think ?? false),
-    options: { num_ctx: budget.contextWindow },
+    // Ollama's default penalty on repetition works against copying code faithfully.
+    options: { num_ctx: budget.contextWindow, repeat_penalty: 1 },
   };
   const remote = valueAt(details, "remote_host") !== undefined;
   const renders = !remote && await load(server, common);
