@@ -1,0 +1,34 @@
+import { join, resolve } from "node:path";
+import { ifExists, removeIfExists } from "../core/files.ts";
+import { headCommit } from "./repository.ts";
+import { git, tryGit } from "./run.ts";
+
+/**
+ * Gives `copy` a repository of its own with the refs and index of `repo`, whose objects it only borrows. Tests can then
+ * ask git for a version or the top folder, and what they commit, stash or clean stays in the copy. No hook runs.
+ */
+export async function replicateRepository(repo: string, copy: string): Promise<void> {
+  const gitDir = join(copy, ".git");
+  const [layout, refs, index, commit, branch] = await Promise.all([
+    git(repo, ["rev-parse", "--show-object-format", "--git-common-dir"]),
+    git(repo, ["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes"]),
+    git(repo, ["ls-files", "--stage", "-z"]),
+    headCommit(repo),
+    tryGit(repo, ["symbolic-ref", "--quiet", "HEAD"]),
+    removeIfExists(gitDir),
+  ]);
+  const [format, commonDir] = layout.split("\n");
+  const original = resolve(repo, commonDir);
+  await git(copy, ["init", "--quiet", "--template=", `--object-format=${format}`], {
+    env: { GIT_DEFAULT_REF_FORMAT: "files" },
+  });
+  const files = {
+    "objects/info/alternates": `${join(original, "objects")}\n`,
+    "packed-refs": refs,
+    "HEAD": branch.code === 0 ? `ref: ${new TextDecoder().decode(branch.stdout)}` : `${commit}\n`,
+  };
+  for (const [name, text] of Object.entries(files)) await Deno.writeTextFile(join(gitDir, name), text);
+  await Deno.writeTextFile(join(gitDir, "config"), "[core]\n\thooksPath = /dev/null\n", { append: true });
+  await ifExists(Deno.copyFile(join(original, "shallow"), join(gitDir, "shallow")));
+  await git(copy, ["update-index", "-z", "--index-info"], { input: index });
+}
