@@ -33,7 +33,7 @@ export async function extractFacts(language: string, text: string, options: Extr
 export async function syntaxErrors(language: string, text: string): Promise<SyntaxProblem[]> {
   if (!isCode(language)) return [];
   const { prepare, check } = await syntaxOf(language);
-  const prepared = prepare?.(text) ?? text;
+  const prepared = (prepare?.(text) ?? text).replace(/^\uFEFF/, "");
   return await withParser(CODE_LANGUAGES[language].grammar, prepared, DEFAULT_DEADLINE_MS, (parse) => {
     const tree = parse();
     try {

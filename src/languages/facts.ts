@@ -8,8 +8,8 @@ import type { Definition, FileFacts, Linkage } from "./types.ts";
 
 export function factsOf(file: SourceFile): FileFacts {
   const layout = new Layout(file.text, file.remarks);
-  const imported = file.imports.flatMap(({ dependency: { alias, as, names } }) => alias ?? as ?? names ?? []);
-  const usage = scanReferences(file.text, file.masked, keywordsOf(file.syntax), new Set(imported));
+  const modules = file.imports.flatMap(({ dependency }) => file.syntax.modulesBoundBy?.(dependency) ?? []);
+  const usage = scanReferences(file.text, file.masked, keywordsOf(file.syntax), modules);
   return {
     definitions: definitionsOf(file, layout),
     imports: file.imports.map(({ dependency, start, end }) => ({
@@ -83,9 +83,10 @@ function linkageOf(file: SourceFile, usage: Usage): string {
   const linkage: Linkage = {
     imports: [...distinct.values()],
     namespace: file.namespace,
+    members: usage.members,
     ...file.syntax.linkage?.(file, usage),
   };
-  const filled = Object.entries(linkage).filter(([, value]) => value?.length > 0);
+  const filled = Object.entries(linkage).filter(([, value]) => value && value.length !== 0);
   return filled.length > 0 ? JSON.stringify(Object.fromEntries(filled)) : "";
 }
 

@@ -1,9 +1,11 @@
 // Finds the names that code uses by scanning its text, at a fraction of the cost of asking the tree for each one.
 
+import type { Linkage } from "./types.ts";
+
 export interface Usage {
   readonly references: ReadonlyMap<string, readonly number[]>;
-  /** Each `owner.member` whose owner was asked for. */
-  readonly members: ReadonlySet<string>;
+  /** For each owner that was asked for, the sorted names that follow it after a dot. Absent if there are none. */
+  readonly members: Linkage["members"];
 }
 
 const NEWLINE = 10;
@@ -23,10 +25,10 @@ export function scanReferences(
   text: string,
   masked: Uint8Array,
   keywords: ReadonlySet<string>,
-  owners: ReadonlySet<string>,
+  owners: readonly string[],
 ): Usage {
   const references = new Map<string, number[]>();
-  const members = new Set<string>();
+  const members = new Map(owners.map((owner) => [owner, new Set<string>()]));
   let line = 1;
   let previous = "";
   let previousEnd = -2;
@@ -37,10 +39,11 @@ export function scanReferences(
     const start = index++;
     if (kind === 0) continue;
     while (index < text.length && classOf(text.charCodeAt(index)) !== 0 && masked[index] === 0) index++;
-    if (kind === DIGIT) continue;
+    // Neither a number nor a string's prefix, as in `rb"…"`, is a name.
+    if (kind === DIGIT || (index - start <= 2 && (text[index] === '"' || text[index] === "'"))) continue;
     const name = text.slice(start, index);
     const isMember = start > 0 && text.charCodeAt(start - 1) === DOT;
-    if (isMember && previousEnd === start - 1 && owners.has(previous)) members.add(`${previous}.${name}`);
+    if (isMember && previousEnd === start - 1) members.get(previous)?.add(name);
     previous = isMember ? "" : name;
     previousEnd = index;
     // After a dot a keyword is an ordinary name, as in `map.delete`.
@@ -49,5 +52,6 @@ export function scanReferences(
     if (lines === undefined) references.set(name, [line]);
     else if (lines[lines.length - 1] !== line) lines.push(line);
   }
-  return { references, members };
+  const used = [...members].filter(([, names]) => names.size > 0).map(([owner, names]) => [owner, [...names].sort()]);
+  return { references, members: used.length > 0 ? Object.fromEntries(used) : undefined };
 }

@@ -108,6 +108,6 @@ export interface Linkage {
   readonly defines?: readonly string[];
   /** Names that may come from another file without an import of their own. */
   readonly uses?: readonly string[];
-  /** What the file takes from imported names, as in `models.CharField`. */
-  readonly members?: readonly string[];
+  /** What the file takes from each imported name, as `CharField` from `models`. */
+  readonly members?: Readonly<Record<string, readonly string[]>>;
 }

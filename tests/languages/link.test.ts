@@ -160,6 +160,20 @@ Deno.test("Rust: mod, use, pub use, paths in code and workspace crates", async (
   assert.deepEqual(links["tax/src/bands/upper.rs"].targets, ["tax/src/bands.rs", "tax/src/os/unix.rs"]);
 });
 
+Deno.test("Rust: a test crate's own modules, and crates under another name", async () => {
+  const links = await link({
+    "Cargo.toml": '[package]\nname = "shop"',
+    "src/lib.rs": "extern crate libc;\npub extern crate tax as vat;",
+    "tax/Cargo.toml": '[package]\nname = "tax"\n[lib]\npath = "root.rs"',
+    "tax/root.rs": "pub fn rate() {}",
+    "tests/cart.rs": "use crate::util::setup;\nuse shop::vat::rate;",
+    "tests/tests.rs": "mod cart;\nmod util;",
+    "tests/util.rs": "pub fn setup() {}",
+  });
+  assert.deepEqual(links["src/lib.rs"], { targets: ["tax/root.rs"], resolved: 1, external: 1, unresolved: [] });
+  assert.deepEqual(links["tests/cart.rs"].targets, ["tax/root.rs", "tests/util.rs"]);
+});
+
 Deno.test("Java: single, static and wildcard imports, and the same package in another folder", async () => {
   const links = await link({
     "main/shop/Cart.java": `package shop; import java.util.List; import tax.*; import static util.Money.Unit.CENT;

@@ -99,8 +99,6 @@ export function addTo<T>(groups: Map<string, T[]>, key: string, value: T): void 
 }
 
 /** The members that a file takes from the name `owner`. */
-export function membersOf({ members = [] }: Linkage, owner: string | undefined): string[] {
-  if (owner === undefined) return [];
-  const prefix = `${owner}.`;
-  return members.filter((member) => member.startsWith(prefix)).map((member) => member.slice(prefix.length));
+export function membersOf({ members }: Linkage, owner: string | undefined): readonly string[] {
+  return members && owner !== undefined && Object.hasOwn(members, owner) ? members[owner] : [];
 }

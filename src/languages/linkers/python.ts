@@ -12,16 +12,15 @@ import {
   within,
 } from "./linker.ts";
 
-const SUFFIXES = ["/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx"];
-
-export function createLinker(project: Project): Linker {
-  return new PythonLinker(project);
+export function createLinker(project: Project, paths: readonly string[]): Linker {
+  return new PythonLinker(project, paths);
 }
 
 /** Where a name taken from a module comes from. */
 interface Origin {
   readonly file: string;
-  readonly isModule: boolean;
+  /** If the name is itself a module. */
+  readonly stem?: string;
 }
 
 /** A module is known by its stem: its path without `.py` or `/__init__.py`. */
@@ -29,41 +28,64 @@ class PythonLinker implements Linker {
   readonly #project: Project;
   readonly #origins: Map<string, Map<string, Origin | undefined>> = new Map();
 
-  constructor(project: Project) {
+  /** By stem. */
+  readonly #files: Map<string, string> = new Map();
+  /** For each name, the folders that hold a module or a folder of that name, as prefixes. */
+  readonly #holders: Map<string, Set<string>> = new Map();
+
+  constructor(project: Project, paths: readonly string[]) {
     this.#project = project;
+    for (const path of paths) {
+      const stem = stemOfFile(path);
+      // A package comes before a module of the same name, and source before its stub.
+      if (!this.#files.has(stem) || path.endsWith("/__init__.py")) this.#files.set(stem, path);
+      this.#addHolders(stem);
+    }
   }
 
   resolve(path: string, { from, names = [], as = names, alias }: Dependency): Resolution {
     const stem = this.#stemOf(path, from, names[0]);
     if (stem === undefined) return from.startsWith(".") ? "unresolved" : "external";
-    const file = this.#fileOf(stem);
+    const file = this.#files.get(stem);
     const targets = file ? [file] : [];
     const addMembers = (module: string, local: string | undefined): void => {
       for (const member of membersOf(this.#project.linkage(path), local)) {
-        const origin = this.#originOf(stemOfFile(module), member);
+        const origin = this.#originOf(module, member);
         if (origin) targets.push(origin.file);
       }
     };
-    if (file) addMembers(file, alias);
+    addMembers(stem, alias);
     names.forEach((name, index) => {
       const origin = this.#originOf(stem, name);
       if (origin) targets.push(origin.file);
-      if (origin?.isModule) addMembers(origin.file, as[index]);
+      if (origin?.stem) addMembers(origin.stem, as[index]);
     });
     return targets.length > 0 ? targets : "unresolved";
+  }
+
+  #addHolders(stem: string): void {
+    for (; stem; stem = folderOf(stem)) {
+      const cut = stem.lastIndexOf("/") + 1;
+      const [prefix, name] = [stem.slice(0, cut), stem.slice(cut)];
+      const holders = this.#holders.get(name) ?? new Set();
+      if (holders.has(prefix)) return;
+      this.#holders.set(name, holders.add(prefix));
+    }
   }
 
   /** Undefined if the module lies outside the repository. */
   #stemOf(path: string, specifier: string, firstName?: string): string | undefined {
     const { dots, top, tail } = this.#parse(specifier);
     if (dots > 0) return within(folderOf(path), "../".repeat(dots - 1) + tail);
-    const roots = this.#rootsOf(folderOf(path));
-    for (const root of roots) if (this.#fileOf(root + top)) return root + tail;
+    const holders = this.#holders.get(top);
+    if (!holders) return undefined;
+    const roots = this.#rootsOf(folderOf(path)).filter((root) => holders.has(root));
+    for (const root of roots) if (this.#files.get(root + top)) return root + tail;
     const elsewhere = nearest(path, this.#packages("").get(top) ?? []);
     if (elsewhere) return within(folderOf(folderOf(elsewhere)), tail);
     // A namespace package has no `__init__.py`, so only a module inside it shows that it is one.
     const root = roots.find((root) =>
-      this.#fileOf(root + tail) ?? (firstName && this.#fileOf(`${root}${tail}/${firstName}`))
+      this.#files.get(root + tail) ?? (firstName && this.#files.get(`${root}${tail}/${firstName}`))
     );
     return root === undefined ? undefined : root + tail;
   }
@@ -74,15 +96,11 @@ class PythonLinker implements Linker {
     return { dots, top: parts[0], tail: parts.join("/") };
   });
 
-  readonly #fileOf = memoize((stem: string): string | undefined =>
-    SUFFIXES.map((suffix) => stem ? stem + suffix : suffix.slice(1)).find(this.#project.has)
-  );
-
   /** What may be on `sys.path` for a file in this folder, as prefixes, nearest first. */
-  readonly #rootsOf = memoize((folder: string): string[] =>
-    foldersUp(folder).filter((root) => root === "" || !this.#isPackage(root)).flatMap((root) =>
-      root ? [`${root}/`] : ["", "src/", "lib/"]
-    )
+  readonly #rootsOf: (folder: string) => string[] = memoize((folder) =>
+    folder === ""
+      ? ["", "src/", "lib/"]
+      : [...this.#isPackage(folder) ? [] : [`${folder}/`], ...this.#rootsOf(folderOf(folder))]
   );
 
   /** The `__init__.py` of each top-level package that could be installed, by name. */
@@ -109,23 +127,25 @@ class PythonLinker implements Linker {
 
   /** Follows re-exports to the file that defines the name. */
   #trace(stem: string, name: string, seen: Set<string>): Origin | undefined {
-    const file = this.#fileOf(stem);
+    const file = this.#files.get(stem);
     if (file && !seen.has(`${file} ${name}`)) {
       seen.add(`${file} ${name}`);
       const { defines, imports = [] } = this.#project.linkage(file);
-      if (defines?.includes(name)) return { file, isModule: false };
+      if (defines?.includes(name)) return { file };
       for (const { from, names = [], as = names } of imports) {
+        if (names[0] !== "*" && !as.includes(name)) continue;
         const taken = names[0] === "*" ? name : names[as.indexOf(name)];
-        const source = taken && this.#stemOf(file, from, taken);
+        const source = this.#stemOf(file, from, taken);
         const origin = source === undefined ? undefined : this.#trace(source, taken, seen);
         if (origin) return origin;
       }
     }
-    const module = this.#fileOf(stem ? `${stem}/${name}` : name);
-    return module ? { file: module, isModule: true } : undefined;
+    const inner = stem ? `${stem}/${name}` : name;
+    const module = this.#files.get(inner);
+    return module ? { file: module, stem: inner } : undefined;
   }
 }
 
 function stemOfFile(path: string): string {
-  return path.replace(/(\/?__init__)?\.py[ix]?$/, "");
+  return path.replace(/((^|\/)__init__)?\.py\w?$/, "");
 }

@@ -35,7 +35,11 @@ export class ModuleTree {
       if (typeof name === "string" && project.has(root)) this.crates.set(name.replaceAll("-", "_"), this.#add(root));
     }
     const roots = paths.filter((path) => CRATE_ROOT.test(path));
-    for (const path of [...roots.filter((root) => /(lib|main)\.rs$/.test(root)), ...roots]) this.#add(path);
+    // A file in tests/ is a crate of its own only if no other declares it.
+    const declaring = roots.filter((root) => project.linkage(root).imports?.some(({ form }) => form === "module"));
+    for (const path of [...roots.filter((root) => /(lib|main)\.rs$/.test(root)), ...declaring, ...roots]) {
+      this.#add(path);
+    }
     for (const path of paths) this.#adopt(path);
   }
 

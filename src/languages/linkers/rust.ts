@@ -14,6 +14,8 @@ interface Place {
   readonly module?: Module;
   /** The file whose `use` led here. */
   readonly via?: string;
+  /** Whether `file` takes it from outside the repository. */
+  readonly isForeign?: boolean;
 }
 
 type Outcome = Place | "external" | "unresolved";
@@ -49,7 +51,7 @@ class RustLinker implements Linker {
 
   #walk(from: Module, [first, ...rest]: readonly string[]): Outcome {
     let place = this.#start(from, first);
-    if (!place) return "external";
+    if (!place || place.isForeign) return "external";
     for (const [index, name] of rest.entries()) {
       const module: Module | undefined = place.module;
       if (!module) break;
@@ -93,7 +95,7 @@ class RustLinker implements Linker {
     for (const { from, names = [], as = names } of uses) {
       if (!as.includes(name)) continue;
       const outcome = this.#walk(module, segmentsOf(from, names[as.indexOf(name)]));
-      return typeof outcome === "string" ? { file } : { ...outcome, via: file };
+      return typeof outcome === "string" ? { file, isForeign: true } : { ...outcome, via: file };
     }
     for (const { from, names } of uses) {
       const source = names?.includes("*") ? this.#walk(module, from.split("::")) : "external";

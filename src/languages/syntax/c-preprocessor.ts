@@ -44,27 +44,34 @@ function standsAlone(branch: string): boolean {
   return ";},".includes(code.slice(-1)) && count("{") === count("}") && count("(") === count(")");
 }
 
+/** Catch2's blocks within a test. */
+const TEST_PART = "SECTION|GIVEN|WHEN|THEN|AND_GIVEN|AND_WHEN|AND_THEN";
+const IS_TEST_PART = new RegExp(`^(${TEST_PART})$`);
 const MACRO = new RegExp(
   String
-    .raw`${COMMENT_OR_STRING}|${DIRECTIVE}|(\b_*[A-Z][A-Z\d]*(?:_[A-Z\d_]+|API)\b)(\((?:[^(){};]|\([^(){};]*\))*\))?`,
+    .raw`${COMMENT_OR_STRING}|${DIRECTIVE}|(\b_*[A-Z][A-Z\d]*(?:_[A-Z\d_]+|API|EXPORT|CALL)\b|\b(?:${TEST_PART}|SCENARIO)\b)(\((?:"[^"\n]*"|[^(){};"]|\([^(){};]*\))*\))?`,
   "gm",
 );
 const NEARBY = 120;
 const SPECIFIER =
   /^\s+(void|int|char|bool|long|unsigned|float|double|auto|static|inline|extern|explicit|virtual|friend|constexpr|template|class|struct|enum|typedef|using|namespace|operator)\b/;
-const TYPE_THEN_NAME = /^\s+(?!const\s*[*&])[A-Za-z_][\w:]*(<[^;{}]*>(::\w+)*)?[\s*&]+[A-Za-z_~]/;
+const TYPE_THEN_NAME = /^\s+(?!const\s*([*&]|\w+\s*[=;,)[(]))[A-Za-z_][\w:]*(<[^;{}]*>(::\w+)*)?[\s*&]+[A-Za-z_~]/;
 
 function hideMacros(text: string): string {
   return text.replace(MACRO, (whole: string, name: string | undefined, _arguments: string | undefined, at: number) => {
-    // The grammars end a directive at a comment, even if its line continues.
-    if (!name) {
-      return /^\s*#.*\\\r?\n/.test(whole)
-        ? whole.replace(/\/\*[^]*?\*\//g, (it) => it.replace(/[^\\\r\n]/g, " "))
-        : whole;
-    }
+    if (!name) return /^\s*#/.test(whole) ? withoutInnerComments(whole) : whole;
     const end = at + whole.length;
     return disguise(whole, name, text.slice(Math.max(0, at - NEARBY), at), text.slice(end, end + NEARBY));
   });
+}
+
+/** The grammars end a directive at its first comment. */
+function withoutInnerComments(directive: string): string {
+  return directive.replace(
+    /\/\*[^]*?\*\//g,
+    (comment, at: number) =>
+      /\S/.test(directive.slice(at + comment.length)) ? comment.replace(/[^\\\r\n]/g, " ") : comment,
+  );
 }
 
 /** A macro that qualifies a declaration becomes a comment, so that it stays part of it. One that stands alone goes. */
@@ -73,7 +80,9 @@ function disguise(use: string, name: string, before: string, after: string): str
     return `int${blank(use.slice(3))}`;
   }
   // `TEST_CASE("title") { … }` parses as a function once it has no arguments.
-  if (/^\w+\(\s*"/.test(use) && /^\s*\{/.test(after)) return `${name}(${blank(use.slice(name.length + 1, -1))})`;
+  if (use.includes('"') && /^\s*\{/.test(after)) {
+    return IS_TEST_PART.test(name) ? blank(use) : `${name}(${blank(use.slice(name.length + 1, -1))})`;
+  }
   const ownsLine = /(^|\n)[ \t]*$/.test(before) && /^[ \t]*(\/[/*].*)?(\r?\n|$)/.test(after);
   const isStatement = ownsLine && !/[,(=|&+?<*-]\s*$/.test(before.replace(/\/\/.*/g, "")) &&
     !/^\s*[{;,.)<?|&+=:"-]/.test(after);

@@ -40,6 +40,7 @@ export const syntax: Syntax = {
       }
     },
   },
+  modulesBoundBy: ({ alias }) => alias,
   linkage,
 };
 
@@ -57,7 +58,7 @@ function usualName(path: string): string {
   return path.replace(/[/.]v\d+$/, "").replace(/^.*\/(go-)?/, "").replace(/-go$|\W/g, "");
 }
 
-function linkage(file: SourceFile, { references, members }: Usage): Linkage {
+function linkage(file: SourceFile, { references }: Usage): Linkage {
   // A public method may be called on a value from any package, so its name says nothing of where it is defined.
   const reachable = file.definitions.filter(({ kind, name, parent }) =>
     !parent && !(kind === "method" && isPublic(name))
@@ -73,7 +74,8 @@ function linkage(file: SourceFile, { references, members }: Usage): Linkage {
   for (const [, names] of file.text.matchAll(/\b(\w+(?:, \w+){0,5}) :=/g)) {
     for (const name of names.split(", ")) uses.delete(name);
   }
-  return { defines: [...defines], uses: [...uses].sort(), members: [...members].sort() };
+  for (const { dependency } of file.imports) uses.delete(dependency.alias!);
+  return { defines: [...defines], uses: [...uses].sort() };
 }
 
 function hasPublicName(node: Node): boolean {

@@ -52,20 +52,16 @@ export const syntax: Syntax = {
       else if (value) file.define({ node, name: field(value, "name") ?? "default", exported: true, ...shapeOf(value) });
     },
   },
-  linkage: (file, { members }) => ({
+  modulesBoundBy: ({ alias }) => alias,
+  linkage: (file) => ({
     defines: [
       ...new Set([
         ...file.definitions.filter((it) => it.exported && !it.parent).map(({ name }) => name),
         ...file.exportedNames,
       ]),
     ],
-    members: [...members].filter((member) => file.imports.some(({ dependency }) => isOf(member, dependency.alias))),
   }),
 };
-
-function isOf(member: string, alias: string | undefined): boolean {
-  return alias !== undefined && member.startsWith(`${alias}.`);
-}
 
 function declaration(kind: DefinitionKind): Rule {
   return (inner, file) => {

@@ -6,7 +6,7 @@ import { field, type Rule, type Syntax } from "./syntax.ts";
 
 export const syntax: Syntax = {
   comments: "comment",
-  literals: "string_start string_content",
+  literals: "string_content",
   attributes: "decorator",
   functions: "function_definition",
   keywords: `False None True and as assert async await break class cls continue def del elif else except finally for
@@ -44,9 +44,9 @@ export const syntax: Syntax = {
     },
   },
   check: indentationProblems,
-  linkage: (file, { members }) => ({
+  modulesBoundBy: ({ alias, names, as = names }) => alias ?? as?.filter((name) => !/^[A-Z][a-z]/.test(name)),
+  linkage: (file) => ({
     defines: [...new Set(file.definitions.filter(({ parent }) => !parent).map(({ name }) => name))],
-    members: [...members].sort(),
   }),
 };
 

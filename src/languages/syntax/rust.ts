@@ -41,10 +41,15 @@ export const syntax: Syntax = {
       if (alias) file.depend(node, { from: path ?? alias, alias, form: "module", scope: scopeOf(file) });
     },
     use_declaration(node, file): void {
-      const form = isPublic(node, file) ? "reexport" : undefined;
       for (const [from, leaves] of Map.groupBy(leavesOf(field(node, "argument"), []), ({ from }) => from)) {
         const [names, as] = [leaves.map(({ name }) => name), leaves.map(({ local }) => local)];
-        file.depend(node, { from, names, as, form, scope: scopeOf(file) });
+        file.depend(node, { from, names, as, scope: scopeOf(file) });
+      }
+    },
+    extern_crate_declaration(node, file): void {
+      const from = field(node, "name")?.text;
+      if (from) {
+        file.depend(node, { from, names: ["self"], as: [field(node, "alias")?.text ?? from], scope: scopeOf(file) });
       }
     },
     macro_invocation(node, file): void {

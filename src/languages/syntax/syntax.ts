@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Usage } from "../references.ts";
 import type { SourceFile } from "../source-file.ts";
-import type { DefinitionKind, Linkage, SyntaxProblem } from "../types.ts";
+import type { DefinitionKind, Dependency, Linkage, SyntaxProblem } from "../types.ts";
 
 export type Rule = (node: Node, file: SourceFile) => void;
 
@@ -25,6 +25,8 @@ export interface Syntax {
   readonly prepare?: (text: string) => string;
   /** Finds errors that the grammar lets through. */
   readonly check?: (root: Node) => SyntaxProblem[];
+  /** The names that an import may bind to a module. What the file takes from them goes into its linkage. */
+  readonly modulesBoundBy?: (dependency: Dependency) => string | readonly string[] | undefined;
   /** What import resolution needs besides the imports and the namespace. */
   readonly linkage?: (file: SourceFile, usage: Usage) => Linkage;
 }
