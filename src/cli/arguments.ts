@@ -24,6 +24,8 @@ export interface ParsedArguments {
   readonly settings: Settings;
 }
 
+const COMMON = "Options of every command:";
+
 /** Answers a command line that names no known command. */
 export function parseProgram(program: ProgramInfo, argv: readonly string[]): Notice {
   const parser = new Parser("cra").usage("<command> [options]").description(program.description)
@@ -44,7 +46,7 @@ export function parseCommand(
   const given = new Map<string, unknown[]>();
   addFlags(parser, command.flags, "Options:", given);
   addFlags(parser, settings, "Settings, also kept in config.toml:", given);
-  addFlags(parser, COMMON_FLAGS, "Every command:", given);
+  addFlags(parser, COMMON_FLAGS, COMMON, given);
   const notice = parse(parser, argv, program, command.examples);
   if (notice) return notice;
 
@@ -99,7 +101,9 @@ function parse(
 ): Notice | undefined {
   let notice = "";
   parser.exitOverride()
-    .addHelpOption(new Option("-h, --help", "show this help").helpGroup("Every command:"))
+    .addHelpOption(
+      new Option("-h, --help", "show this help").helpGroup(parser.commands.length > 0 ? "Options:" : COMMON),
+    )
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  ${example}`).join("\n")}`)
     .configureOutput({
       writeOut: (text) => notice += text,

@@ -1,4 +1,5 @@
 import type { Settings } from "../config/settings.ts";
+import { UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { Model } from "../models/types.ts";
@@ -29,4 +30,10 @@ export async function withModel<T>(
   } finally {
     await model.close();
   }
+}
+
+/** For commands whose model is optional, and which would otherwise ignore the server in silence. */
+export function refuseServerWithoutModel({ model, base_url, provider }: Settings): void {
+  if (model || !(base_url || provider)) return;
+  throw new UsageError("A server was named, but no model.", { hint: "Add --model NAME." });
 }

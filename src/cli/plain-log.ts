@@ -29,7 +29,7 @@ function essentials(event: CraEvent, options: LogOptions): Text[] {
     case "retrieval.completed":
       return describeContext(event);
     case "check.completed":
-      return [[event.purpose === "baseline" || event.purpose === "setup" ? "" : "  ", describeCheck(event)]];
+      return [[BEFORE_ATTEMPTS.includes(event.purpose) ? "" : "  ", describeCheck(event)]];
     case "attempt.started":
       return [[bold(`Attempt ${event.attempt} of ${event.max_attempts}`), dim(` (${event.format})`)]];
     case "definition.chosen":
@@ -98,6 +98,7 @@ function describeContext({ decisions, used, available }: EventOf<"retrieval.comp
 
 const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   setup: "Setup",
+  wrapper: "Test wrapper",
   baseline: "Tests before any edit",
   lint: "Lint",
   targets: "Target tests",
@@ -106,6 +107,9 @@ const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   without_edit: "Tests without the edit",
   broken_on_purpose: "Tests with the edited files broken on purpose",
 };
+const BEFORE_ATTEMPTS: readonly CheckPurpose[] = ["wrapper", "setup", "baseline"];
+/** Failing is what these are meant to do, so it is no cause for alarm. */
+const CONTROLS: readonly CheckPurpose[] = ["without_edit", "broken_on_purpose"];
 
 export function describeCheck(check: EventOf<"check.completed">): Text {
   const { passed, failed, exit_code } = check;
@@ -114,6 +118,6 @@ export function describeCheck(check: EventOf<"check.completed">): Text {
     ? red("timed out")
     : exit_code === 0 && failed === 0
     ? green(passed > 0 ? `${count(passed)} passed` : "exit code 0")
-    : [red(failure), passed > 0 ? `, ${count(passed)} passed` : ""];
+    : [CONTROLS.includes(check.purpose) ? failure : red(failure), passed > 0 ? `, ${count(passed)} passed` : ""];
   return [`${CHECKS[check.purpose]}: `, result, dim(` (${duration(check.duration_ms)})`)];
 }

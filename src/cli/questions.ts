@@ -3,7 +3,6 @@ import type { RunLimits } from "../core/limits.ts";
 import { plural } from "../core/text.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import * as queries from "../knowledge/queries.ts";
-import { table } from "./format.ts";
 import { cyan, dim, type Text } from "./text.ts";
 
 export interface Question {
@@ -67,16 +66,17 @@ async function outline({ knowledge, subject, limit, limits }: Asked): Promise<An
   const { definitions, ...rest } = await queries.findOutline(knowledge, subject, limits.default_ttl_days);
   const results = definitions.slice(0, limit);
   const purpose = rest.metadata?.purpose ? `: ${rest.metadata.purpose}${rest.metadata.stale ? " (stale)" : ""}` : "";
-  const rows = results.map((hit) => [`${hit.start_line}-${hit.end_line}`, hit.kind, titleOf(hit)]);
-  return { json: { ...rest, results }, lines: [[cyan(rest.path), purpose], ...table(rows, "  ")] };
+  const rows = results.map((hit) => [`  ${hit.start_line}-${hit.end_line}`.padEnd(12), " ", titleOf(hit)]);
+  return { json: { ...rest, results }, lines: [[cyan(rest.path), purpose], ...rows] };
 }
 
 function symbolLine(hit: queries.SymbolHit): Text {
-  return [cyan(`${hit.path}:${hit.start_line}`), `: ${hit.kind} ${titleOf(hit)}`];
+  return [cyan(`${hit.path}:${hit.start_line}`), `: ${titleOf(hit)}`];
 }
 
-function titleOf({ qualified_name, signature }: queries.SymbolHit): string {
-  return signature ? `${qualified_name}  ${signature}` : qualified_name;
+function titleOf({ kind, name, qualified_name, signature }: queries.SymbolHit): Text {
+  const title = signature || `${kind} ${name}`;
+  return qualified_name === name ? title : [title, dim(`  (${qualified_name})`)];
 }
 
 function hitLine({ path, line, text }: queries.LineHit): Text {

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { linesOf, readUserFile, readUserText } from "../config/text-file.ts";
 import { TEXT } from "../config/values.ts";
 import { UsageError } from "../core/errors.ts";
@@ -27,7 +28,8 @@ export async function readTask(invocation: Invocation<typeof TASK_FLAGS>): Promi
     : task_file
     ? await abandonOnAbort(readUserFile(task_file, "the task file"), invocation.signal)
     : source;
-  const task = linesOf(text).join("\n").trim();
+  // A task is often the coloured output of a test run.
+  const task = linesOf(stripVTControlCharacters(text)).join("\n").trim();
   if (task) return task;
   throw new UsageError(task_file ? `The task file ${task_file} is empty.` : "There is no task.", { hint: WAYS });
 }

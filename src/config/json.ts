@@ -3,10 +3,13 @@ import { flatten, isTable, type ParsedFile, type Problem } from "./entries.ts";
 
 /** `32k` and `32_768` are no JSON, but leave no doubt. */
 const BARE_COUNT = /(":\s*)(\d+[kK]|\d+(?:_\d+)+)(?=\s*([,}]|$))/g;
+const COMMENT = /^((?:[^"/]|"[^"]*")*)\/\/.*/;
+const TRAILING_COMMA = /,(?=\s*\})/g;
 
 /** Reads a small JSON object. JSON.parse keeps no positions, so each key is looked up in the text. */
 export function readJson(source: readonly string[]): ParsedFile {
-  const lines = source.map((line) => line.replace(BARE_COUNT, '$1"$2"'));
+  const lines = source.map((line) => line.replace(BARE_COUNT, '$1"$2"').replace(COMMENT, "$1"))
+    .join("\n").replace(TRAILING_COMMA, "").split("\n");
   let value: unknown;
   try {
     value = JSON.parse(lines.join("\n"));

@@ -21,6 +21,8 @@ const MAX_STATEMENT_LINES = 200;
 const OPENS_MANY_LINES = /^[^=]*=\s*(\[|\{|"""|''')/;
 /** `32k` and `32,768` are no TOML, but leave no doubt. */
 const BARE_COUNT = /^([^=]*=\s*)(\d+ ?[kK]|\d{1,3}(?:,\d{3})+)(?=\s*(#.*)?$)/;
+/** Where a no-break space, copied from a web page, can only mean a space. */
+const KEY_PART = /^[^=]*=?\s*/;
 
 export function readToml(lines: readonly string[]): TomlFile {
   const statements: Statement[] = [];
@@ -65,7 +67,7 @@ function readStatement(lines: readonly string[], start: number): { value: unknow
 
 function tryParse(text: string): unknown {
   try {
-    return parse(text.replace(BARE_COUNT, '$1"$2"'));
+    return parse(text.replace(KEY_PART, (key) => key.replaceAll("\u00a0", " ")).replace(BARE_COUNT, '$1"$2"'));
   } catch {
     return undefined;
   }

@@ -12,6 +12,8 @@ Deno.test("a budget file is TOML or JSON, with its keys at the top or under budg
     ["b.toml", "context_window = 32k\nreserved_tokens = 4_096"],
     ["b.toml", '[model]\nname = "m"\n[budget]\ncontext_window = 32768\nreserved_tokens = 4096'],
     ["b.json", '\ufeff{\r\n  "context_window": "32k",\r\n  "reserved_tokens": 4096\r\n}'],
+    ["b.json", '// Mine.\n{\n"context_window": 32768, // all of it\n"reserved_tokens": 4096,\n}'],
+    ["b.toml", "context_window\u00a0=\u00a032768\nreserved_tokens = 4096"],
     ["budget", '{"budget": {"context_window": 32k, "reserved_tokens": 4_096}}'],
   ];
   for (const [name, content] of files) {
@@ -25,6 +27,7 @@ Deno.test("a mistake in a JSON budget file is named with its line", async () => 
     ['{\n"context_window": 8192\n"reserved_tokens": 512\n}', /b\.json:3: this is not JSON/],
     ['{\n"context_window": big,\n"reserved_tokens": 512\n}', /b\.json:2: this is not JSON/],
     ['{\n"context_window": 8192,\n"context_window": 4096\n}', /b\.json:3: context_window is set already/],
+    ["", /b\.json:1: this is not JSON/],
     ["[8192, 512]", /b\.json:1: the JSON must be one object/],
     ['{"context_window": 8192}', /b\.json: reserved_tokens is missing/],
   ];

@@ -1,5 +1,4 @@
 import { SWITCH, wholeNumber } from "../../config/values.ts";
-import { UsageError } from "../../core/errors.ts";
 import type { EnrichSummary } from "../../core/events.ts";
 import { createBudget } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
@@ -8,7 +7,7 @@ import { enrich } from "../../knowledge/enrich.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
 import { count } from "../format.ts";
 import { enrichLine } from "../knowledge-text.ts";
-import { withModel } from "../model.ts";
+import { refuseServerWithoutModel, withModel } from "../model.ts";
 import { limitsOf, loggedRun, openProject } from "../run.ts";
 import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings, SETTING_FLAGS } from "../settings.ts";
 
@@ -35,9 +34,7 @@ export const command: Command<typeof FLAGS> = {
 };
 
 async function enrichFromCode(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
-  if (invocation.settings.base_url || invocation.settings.provider) {
-    throw new UsageError("A server was named, but no model.", { hint: "Add --model NAME." });
-  }
+  refuseServerWithoutModel(invocation.settings);
   const project = await openProject(invocation);
   const { promote } = invocation.flags;
   return await loggedRun(
