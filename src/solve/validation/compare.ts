@@ -1,0 +1,60 @@
+// What a run with an edit shows, beside the first run.
+import { type Check, failuresOf, WHOLE_COMMAND } from "./checks.ts";
+
+export interface Comparison {
+  readonly broken: string[];
+  /** Failures that the first run never reached: new tests, and those behind an import error. */
+  readonly revealed: string[];
+  /** How many tests passed before and now are skipped or absent. */
+  readonly lost: number;
+}
+
+export function compareChecks(before: Check, after: Check, hasNewTests: boolean): Comparison {
+  const lost = countLost(before, after, hasNewTests);
+  const [broken, revealed]: string[][] = [[], []];
+  for (const { name, whole } of failuresOf(after)) {
+    const earlier = before.tests.get(name)?.outcome;
+    if (earlier === "failed") continue;
+    const usedToPass = earlier === "passed" || before.code === 0 && (whole || !before.recognised) ||
+      (whole ? lost > 0 : earlier === undefined && hasUnnamedPasses(before));
+    (usedToPass ? broken : revealed).push(name);
+  }
+  return { broken, revealed, lost };
+}
+
+/** Whether a test that failed in `before` passes in `after`, a run of the whole suite. */
+export function nowPasses(name: string, before: Check, after: Check): boolean {
+  const outcome = after.tests.get(name)?.outcome;
+  if (outcome) return outcome === "passed";
+  if (after.tests.has(WHOLE_COMMAND)) return false;
+  if (name === WHOLE_COMMAND) return after.code === 0 && (!after.recognised || after.passed > 0);
+  if (before.tests.get(name)?.whole) return after.passed > 0 && after.passed >= before.passed;
+  // A quiet runner names only failures, so the counts have to show that the test still ran.
+  const executed = (check: Check): number => check.passed + failuresOf(check).filter(({ whole }) => !whole).length;
+  return hasUnnamedPasses(after) && after.passed > before.passed &&
+    (after.code === 0 || executed(after) >= executed(before));
+}
+
+export function hasUnnamedPasses(check: Check): boolean {
+  return check.passed > passingNames(check).length;
+}
+
+function countLost(before: Check, after: Check, hasNewTests: boolean): number {
+  const newFailures = failuresOf(after).filter(({ name, whole }) =>
+    !whole && before.tests.get(name)?.outcome !== "failed"
+  );
+  if (hasUnnamedPasses(before) || hasUnnamedPasses(after)) {
+    return Math.max(0, before.passed - after.passed - newFailures.length);
+  }
+  const gone = passingNames(before).map((name) => after.tests.get(name)?.outcome);
+  // A name that holds a value, such as a parameter, may change while the test stays.
+  const renamed = hasNewTests
+    ? 0
+    : passingNames(after).filter((name) => !before.tests.has(name) && !after.tests.get(name)?.whole).length;
+  const count = (wanted: string | undefined): number => gone.filter((outcome) => outcome === wanted).length;
+  return count("skipped") + Math.max(0, count(undefined) - renamed);
+}
+
+function passingNames(check: Check): string[] {
+  return [...check.tests.values()].filter(({ outcome }) => outcome === "passed").map(({ name }) => name);
+}

@@ -1,0 +1,143 @@
+// Decides what the tests say of an edit.
+import { isTestPath } from "../../core/path-kinds.ts";
+import { plural } from "../../core/text.ts";
+import type { CheckPurpose } from "../../core/validation-events.ts";
+import type { FileChange } from "../edits/types.ts";
+import { type Check, failuresOf, WHOLE_COMMAND } from "./checks.ts";
+import { compareChecks, nowPasses } from "./compare.ts";
+import { breakOnPurpose } from "./sabotage.ts";
+import type { Suite } from "./suite.ts";
+import type { Verdict } from "./types.ts";
+
+/** A verdict whose failures are still to be distilled from `check`. */
+export type Finding = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
+
+type Changes = readonly FileChange[];
+
+export class Judge {
+  /** For each target that was run again without any edit, whether it failed again. */
+  readonly #failsSteadily = new Map<string, boolean>();
+
+  constructor(private readonly suite: Suite) {}
+
+  async judge(changes: Changes, newTests: readonly string[]): Promise<Finding> {
+    const targets = this.#targets();
+    const early = await this.suite.runSome("targets", changes, targets);
+    if (early?.timedOut) return timeout(early);
+    if (early && targets.every((name) => early.tests.get(name)?.outcome === "failed")) {
+      return { ...stillFailing(targets), check: early };
+    }
+    const check = await this.suite.runAll("suite", changes);
+    if (check.timedOut) return timeout(check);
+    const { first } = this.suite;
+    const earlierFailures = failuresOf(check).map(({ name }) => name)
+      .filter((name) => first.tests.get(name)?.outcome === "failed" && !targets.includes(name));
+    return { earlierFailures, check, ...await this.#weigh(changes, newTests, check, early) };
+  }
+
+  async #weigh(changes: Changes, newTests: readonly string[], check: Check, early?: Check): Promise<Finding> {
+    const { first } = this.suite;
+    const { broken: suspects, revealed, lost } = compareChecks(first, check, newTests.length > 0);
+    const passing = this.#targets().filter((name) => nowPasses(name, first, check));
+    const broken = await this.#failAgain("rerun", changes, suspects, check);
+    if (broken.length > 0) {
+      const summary = `The edit breaks ${listed(broken)}.`;
+      const unfixed = this.#targets().filter((name) => !passing.includes(name));
+      return { status: "failed", cause: "regression", summary, broken, fixed: passing, stillFailing: unfixed };
+    }
+    if (check.code === 0 && check.passed === 0 && (check.recognised || first.passed > 0 || hasNamedFailure(first))) {
+      return { status: "unverified", summary: "The test command succeeded without running a test." };
+    }
+    const fixed = await this.#confirmFixes(changes, passing, early);
+    const flaky = [...suspects, ...passing.filter((name) => !fixed.includes(name))];
+    const unfixed = [...this.#targets().filter((name) => !fixed.includes(name)), ...revealed];
+    if (unfixed.length > 0) {
+      // A file that now loads, only to fail, is no target fixed.
+      const gained = fixed.some((name) => !first.tests.get(name)?.whole) ||
+        (fixed.length > 0 && check.passed > first.passed);
+      if (!gained || lost > 0) return { ...stillFailing(unfixed), flaky };
+      const summary = `The edit fixes ${listed(fixed)}, but not ${listed(unfixed)}.`;
+      return { status: "partial", summary, fixed, stillFailing: unfixed, flaky };
+    }
+    if (lost > 0) {
+      const summary = `With the edit, ${plural(lost, "test")} that passed before did not run.`;
+      return { status: "unverified", summary, fixed, flaky };
+    }
+    return { flaky, ...fixed.length > 0 ? solved(fixed) : await this.#judgeWithoutTarget(changes, newTests, check) };
+  }
+
+  async #judgeWithoutTarget(changes: Changes, newTests: readonly string[], check: Check): Promise<Finding> {
+    const tests = changes.filter(({ path }) => isTestPath(path));
+    const code = changes.filter((change) => !tests.includes(change));
+    if (code.length > 0 && tests.some(({ path }) => newTests.includes(path))) {
+      const bare = await this.suite.runAll("without_edit", tests);
+      const proven = newFailures(this.suite.first, bare).filter((name) => nowPasses(name, bare, check));
+      const fixed = await this.#passAgain(changes, proven, bare);
+      if (fixed.length > 0) return solved(fixed);
+    }
+    // A new test that passes without the edit vouches for nothing, so it stays out of this run.
+    const kept = tests.filter(({ before }) => before);
+    const sabotaged = code.length > 0 ? [...code.map(breakOnPurpose), ...kept] : tests.map(breakOnPurpose);
+    if (newFailures(check, await this.suite.runAll("broken_on_purpose", sabotaged)).length === 0) {
+      return { status: "unverified", summary: "No test executes the edited files: they can be broken unnoticed." };
+    }
+    return { status: "no_regression", summary: "The tests execute the edited files, and none that passed fails." };
+  }
+
+  /** A fix counts once the test has passed twice with the edit and failed twice without. */
+  async #confirmFixes(changes: Changes, passing: readonly string[], early?: Check): Promise<string[]> {
+    const { first } = this.suite;
+    const seenOnce = passing.filter((name) => early?.tests.get(name)?.outcome !== "passed");
+    const seenTwice = await this.#passAgain(changes, seenOnce, first);
+    const steady = passing.filter((name) => !seenOnce.includes(name) || seenTwice.includes(name));
+    const untried = steady.filter((name) => !this.#failsSteadily.has(name));
+    const failedAgain = first.timedOut ? untried : await this.#failAgain("without_edit", [], untried, first);
+    for (const name of untried) this.#failsSteadily.set(name, failedAgain.includes(name));
+    return steady.filter((name) => this.#failsSteadily.get(name));
+  }
+
+  async #passAgain(changes: Changes, names: readonly string[], before: Check): Promise<string[]> {
+    if (names.length === 0) return [];
+    const again = await this.suite.runAll("rerun", changes);
+    return names.filter((name) => nowPasses(name, before, again));
+  }
+
+  /** Passing on its own does not clear a test, as its failure may need the others to run before it. */
+  async #failAgain(purpose: CheckPurpose, changes: Changes, names: readonly string[], seen: Check): Promise<string[]> {
+    if (names.length === 0) return [];
+    const isSelectable = !names.some((name) => seen.tests.get(name)?.whole);
+    const alone = isSelectable ? await this.suite.runSome(purpose, changes, names) : undefined;
+    if (alone && names.every((name) => alone.tests.get(name)?.outcome === "failed")) return [...names];
+    const again = await this.suite.runAll(purpose, changes);
+    return names.filter((name) => again.tests.get(name)?.outcome === "failed" || again.tests.has(WHOLE_COMMAND));
+  }
+
+  #targets(): string[] {
+    return this.suite.targets.filter((name) => this.#failsSteadily.get(name) !== false);
+  }
+}
+
+function newFailures(before: Check, after: Check): string[] {
+  return failuresOf(after).map(({ name }) => name).filter((name) => before.tests.get(name)?.outcome !== "failed");
+}
+
+function hasNamedFailure(check: Check): boolean {
+  return failuresOf(check).some(({ name }) => name !== WHOLE_COMMAND);
+}
+
+function solved(fixed: readonly string[]): Finding {
+  return { status: "solved", summary: `The edit fixes ${listed(fixed)}, and no test that passed fails.`, fixed };
+}
+
+function stillFailing(names: readonly string[]): Finding {
+  return { status: "failed", cause: "still_failing", summary: `Still failing: ${listed(names)}.`, stillFailing: names };
+}
+
+function timeout(check: Check): Finding {
+  const summary = "With the edit, the tests did not finish in time: it may loop forever.";
+  return { status: "failed", cause: "timeout", summary, stillFailing: [WHOLE_COMMAND], check };
+}
+
+function listed(names: readonly string[]): string {
+  return names.length <= 2 ? names.join(" and ") : `${names[0]} and ${names.length - 1} other tests`;
+}

@@ -1,0 +1,41 @@
+import type { OutputReader, Runner, TestReport } from "../types.ts";
+import { countOf, Results } from "./results.ts";
+
+const TEST = /^test (.+?) \.\.\. (ok|FAILED|ignored)\b/;
+const OUTPUT_TITLE = /^---- (.+) stdout ----$/;
+
+export const cargo: Runner = {
+  command: /^(\S*\/)?cargo(\s+\+\S+)?\s+test(?=\s|$)/,
+  reportArguments: (command) => command.includes("--no-fail-fast") ? [] : ["--no-fail-fast"],
+  selectArguments(names: readonly string[], command: string): string[] | undefined {
+    const hasOnlyFlags = /\btest(\s+--?[a-z][\w=,-]*)*\s*$/.test(command);
+    return hasOnlyFlags && names.every((name) => /^[\w:]+$/.test(name)) ? ["--", ...names] : undefined;
+  },
+  createReader(): OutputReader {
+    const results = new Results();
+    let passed: number | undefined;
+    let inList = false;
+    return {
+      read(line: string): void {
+        const [, name, word] = TEST.exec(line) ?? [];
+        const title = OUTPUT_TITLE.exec(line)?.[1];
+        if (name) results.add(stableName(name), word === "ok" ? "passed" : word === "FAILED" ? "failed" : "skipped");
+        else if (title) {
+          inList = false;
+          results.explain(stableName(title));
+        } else if (line === "failures:" || line.startsWith("test result: ")) {
+          inList = line === "failures:";
+          if (!inList) passed = (passed ?? 0) + countOf("passed", line);
+          results.endExplanation();
+        } else if (inList && line.startsWith("    ")) results.explain(stableName(line.trim()));
+        else results.note(line);
+      },
+      finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
+    };
+  },
+};
+
+/** A doctest is named for its line, which any edit above it moves. */
+function stableName(name: string): string {
+  return name.replace(/ \(line \d+\)| - (should panic|compile( fail)?)$/g, "");
+}

@@ -1,0 +1,49 @@
+// Tells a first run that could not start from one that failed: only the second is the model's to mend.
+import { join } from "node:path";
+import { ValidationError } from "../../core/errors.ts";
+import { isSecretPath } from "../../core/path-kinds.ts";
+import { escapeRegExp } from "../workspace/relocate.ts";
+import type { Workspace } from "../workspace/types.ts";
+import { type Check, WHOLE_COMMAND } from "./checks.ts";
+import { readManifest } from "./test-command.ts";
+
+const NOT_EXECUTABLE: readonly number[] = [126, 127];
+const CANNOT_START =
+  /^(\S*python[\d.]*: (No module named|can't open file)|npm (error|ERR!) (Missing script|code ENOENT)|ERROR: (usage:|file or directory not found)|\S*sh: .*(Syntax error|cannot open|can't cd|not found$)|make.*(No rule to make target|Error 127$)|error: could not find `Cargo\.toml`|go: (go\.mod file not found|cannot find main module)|Could not find ')/m;
+const MISSING_PACKAGE = /Cannot find (?:module|package) '((?:@[\w.-]+\/)?[\w.-]+)/g;
+const SHOWN_LINES = 12;
+
+export function throwIfNotStarted(what: string, check: Check, workspace: Workspace): void {
+  if (check.timedOut || check.code === 0) return;
+  const ranNothing = check.passed === 0 && [...check.tests.keys()].every((name) => name === WHOLE_COMMAND);
+  const didNotStart = NOT_EXECUTABLE.includes(check.code) || (ranNothing && CANNOT_START.test(check.output));
+  if (didNotStart || (check.passed === 0 && lacksPackage(check.output, workspace.root))) {
+    throw commandError(`${what} could not start`, check, workspace);
+  }
+}
+
+export function commandError(headline: string, check: Check, workspace: Workspace): ValidationError {
+  const ending = check.timedOut ? "timed out" : `exit code ${check.code}`;
+  const lastWords = check.output.split("\n").slice(-SHOWN_LINES).join("\n");
+  return new ValidationError(`${headline} (${ending})${lastWords ? `:\n${lastWords}` : "."}`, {
+    hint: leftOutAdvice(check, workspace) ??
+      "Check that it runs in your checkout. If it does, pass what it needs with --copy-ignored or --setup-command, " +
+        "or use --in-place.",
+  });
+}
+
+/** Set if a failed run names an ignored path that the copy lacks. */
+export function leftOutAdvice(check: Check, workspace: Workspace): string | undefined {
+  if (check.code === 0) return undefined;
+  const path = workspace.leftOut.find((path) =>
+    new RegExp(`(?<![\\w.-])${escapeRegExp(path)}${isSecretPath(path) ? "(?![\\w.])" : "(/|['\"])"}`).test(check.output)
+  );
+  return path && `The output names ${path}, which git ignores and the workspace lacks. Add --copy-ignored ${path}.`;
+}
+
+function lacksPackage(output: string, root: string): boolean {
+  const { dependencies, devDependencies } = readManifest(join(root, "package.json"));
+  const declared = new Set(Object.keys({ ...dependencies, ...devDependencies }));
+  const isAbsent = (name: string): boolean => !readManifest(join(root, "node_modules", name, "package.json")).name;
+  return [...output.matchAll(MISSING_PACKAGE)].some(([, name]) => declared.has(name) && isAbsent(name));
+}

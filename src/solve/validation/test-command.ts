@@ -1,0 +1,118 @@
+// Finds the runner in a user's test command, to ask it for every test's name or for some tests only.
+import { join } from "node:path";
+import { cargo } from "./runners/cargo.ts";
+import { deno } from "./runners/deno.ts";
+import { go } from "./runners/go.ts";
+import { jest } from "./runners/jest.ts";
+import { nodeTest } from "./runners/node-test.ts";
+import { pytest } from "./runners/pytest.ts";
+import { unittest } from "./runners/unittest.ts";
+import { vitest } from "./runners/vitest.ts";
+import type { Runner } from "./types.ts";
+
+export interface TestCommand {
+  /** Those whose output to look for: one if the command is known to start no other. */
+  readonly runners: readonly Runner[];
+  readonly full: string;
+  select(names: readonly string[]): string | undefined;
+}
+
+/** A runner, and the place in the command where arguments reach it. */
+interface Slot {
+  readonly runner: Runner;
+  /** All the arguments that it has already. */
+  readonly invocation: string;
+  readonly at: number;
+  readonly lead: string;
+}
+
+const RUNNERS: readonly Runner[] = [pytest, unittest, jest, vitest, nodeTest, deno, go, cargo];
+const LAUNCHERS = new RegExp(`^\\s*((${
+  [
+    /\w+=\S*|env|exec|cross-env|timeout\s+\d\S*/,
+    /(npx|bunx|c8|nyc|(pnpm|yarn)(\s+exec)?|(uv|poetry|pipenv|pdm)\s+run)(\s+-\S+)*/,
+    /(\S*\/)?(python[\d.]*(\s+-[A-Zbu]\S*)*(\s+-m\s+coverage\s+run)?|coverage\s+run)\s+-m/,
+    /node(\s+--\S+)*(?=\s+\S*\/jest)/,
+  ].map(({ source }) => source).join("|")
+})\\s+)*`);
+const SCRIPT_CALL =
+  /^\s*(?:\w+=\S*\s+)*(npm|pnpm|yarn)(?:\s+-\S+)*\s+(?:run(?:-script)?\s+)?(?:-\S+\s+)*([\w:.-]+)(.*)$/;
+const WORKSPACE_FLAG = /\s(-w|-ws|--workspaces?|-r|--recursive|--filter|-F|--prefix|-C|--dir|--cwd)\b/;
+const MAX_SELECTED = 50;
+
+export function readTestCommand(command: string, root: string, paths: readonly string[]): TestCommand {
+  const parts = simpleCommands(command);
+  const slots = parts.flatMap(({ start, text }) => {
+    // After a `cd`, we cannot tell whose package.json holds a script.
+    const slot = directSlot(text) ?? (/\bcd\s/.test(command) ? undefined : scriptSlot(text, root, paths));
+    return slot ? [{ ...slot, at: slot.at + start }] : [];
+  });
+  const withArguments = (extra: readonly string[]): string =>
+    slots.reduceRight((text, { runner, invocation, at, lead }) => {
+      const added = [...runner.reportArguments(invocation), ...extra].map(quote).join(" ");
+      return added ? `${text.slice(0, at)}${lead} ${added}${text.slice(at)}` : text;
+    }, command);
+  const isAlone = parts.length === 1 && slots.length === 1 && slots[0].runner.command.test(slots[0].invocation);
+  return {
+    runners: isAlone ? [slots[0].runner] : RUNNERS,
+    full: withArguments([]),
+    select(names: readonly string[]): string | undefined {
+      if (slots.length !== 1 || names.length === 0 || names.length > MAX_SELECTED) return undefined;
+      const extra = slots[0].runner.selectArguments?.(names, slots[0].invocation);
+      return extra && withArguments(extra);
+    },
+  };
+}
+
+/** With quoted text blanked out; none at all if the command uses more of the shell than lists and pipes. */
+function simpleCommands(command: string): { start: number; text: string }[] {
+  const masked = command.replace(/'[^']*'|"(\\.|[^"\\])*"|\\[^]|>&|&>/g, (quoted) => "_".repeat(quoted.length));
+  if (/[`(){}#'"]|<</.test(masked)) return [];
+  return Array.from(masked.matchAll(/[^;&|\n]*[^;&|\s]/g), (match) => ({ start: match.index, text: match[0] }));
+}
+
+function directSlot(text: string): Slot | undefined {
+  const start = LAUNCHERS.exec(text)?.[0].length ?? 0;
+  const invocation = text.slice(start);
+  for (const runner of RUNNERS) {
+    const head = runner.command.exec(invocation)?.[0];
+    if (head === undefined) continue;
+    const at = runner.optionsFirst ? head.length : invocation.search(/\s--(\s|$)|$/);
+    return { runner, invocation, at: start + at, lead: "" };
+  }
+}
+
+/** A package manager hands further arguments to the end of the script, so the runner has to be there. */
+function scriptSlot(text: string, root: string, paths: readonly string[]): Slot | undefined {
+  const [, manager, name, rest] = SCRIPT_CALL.exec(text) ?? [];
+  if (!manager) return undefined;
+  const manifests = WORKSPACE_FLAG.test(text)
+    ? paths.filter((path) => path.endsWith("/package.json"))
+    : ["package.json"];
+  const scripts = manifests.flatMap((path) =>
+    readManifest(join(root, path)).scripts?.[name === "t" ? "test" : name] ?? []
+  );
+  const slots = scripts.map((script) => {
+    const last = simpleCommands(String(script)).at(-1)?.text ?? "";
+    const slot = directSlot(last);
+    return slot?.at === last.length ? slot : undefined;
+  });
+  const runner = slots[0]?.runner;
+  if (!runner || slots.some((slot) => slot?.runner !== runner)) return undefined;
+  // Whatever follows the script's name may be files, after which such a runner takes no option.
+  if (runner.optionsFirst && /\s[^-\s]/.test(rest)) return undefined;
+  const lead = manager === "npm" && !/\s--(\s|$)/.test(rest) ? " --" : "";
+  return { runner, invocation: `${text} ${slots.map((slot) => slot?.invocation).join(" ")}`, at: text.length, lead };
+}
+
+export function readManifest(file: string): Partial<Record<string, Record<string, string>>> {
+  try {
+    return JSON.parse(Deno.readTextFileSync(file)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export function quote(argument: string): string {
+  return /^[\w=/.:,@%+-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", `'\\''`)}'`;
+}
