@@ -16,6 +16,9 @@ export interface Chunk extends Code {
   readonly closed: boolean;
 }
 
+/** The end of a class whose head the reply lacks, or the start of one of its sections. */
+export const SCAFFOLDING: RegExp = /^\s*(\};?|end|(private|protected|public):?)\s*$/;
+
 /** The chunks of each stretch between fences. */
 export function sectionsOf(language: string, replyLines: readonly string[]): Chunk[][] {
   // After a prefilled head, a model may start over with the same line.
@@ -120,18 +123,18 @@ function rubyEnd({ masked }: Code, start: number): number | undefined {
   }
 }
 
-const ENDS_OPEN = /([,=|&+?]|=>)\s*$|^\s*template\s*<.*>\s*$/;
+const ENDS_OPEN = /([,=|&+?]|=>|\)(\s*noexcept)?\s*:)\s*$|^\s*template\s*<.*>\s*$/;
 const GOES_ON = /^\s*([{.?:|&]|->|=>|(where|throws|extends|implements|else|catch|finally)\b)/;
 
 function bracedEnd({ lines, masked }: Code, start: number, language: string): number | undefined {
   let end = blockEnd(masked, start);
   while (end !== undefined && !/(;|\},?)\s*$/.test(masked[end - 1])) {
     const next = nextFilled(masked, end);
-    if (next === lines.length || lines.slice(end, next).some(isBlank)) break;
+    if (next === lines.length || (lines.slice(end, next).some(isBlank) && !/^\s*\{/.test(masked[next]))) break;
     const last = masked[end - 1];
     const isIndented = widthOf(lines[next]) > widthOf(lines[start]) && !/[:.]\s*$/.test(last);
     const isReturnType = familyOf(language) === "c" && /^\s*\w[\w\s*&:<>,]*(?<!:)$/.test(last) &&
-      /^\s*\*?\w[\w:<>~]* ?\(/.test(masked[next]);
+      /^[\w\s*&:<>~]+\(/.test(masked[next]);
     if (!(ENDS_OPEN.test(last) || GOES_ON.test(masked[next]) || isIndented || isReturnType)) break;
     end = blockEnd(masked, next);
   }

@@ -1,5 +1,5 @@
 import { languageOf } from "../../languages/registry.ts";
-import { type Chunk, sectionsOf } from "./chunks.ts";
+import { type Chunk, SCAFFOLDING, sectionsOf } from "./chunks.ts";
 import { isImport } from "./import-statements.ts";
 import { answerLines } from "./reasoning.ts";
 
@@ -9,9 +9,9 @@ export const EXAMPLE_NAME: RegExp = /^([Tt]ests?([_A-Z\d]|$)|[Mm]ain$|[Ee]xample
 const KEYWORD_HEAD =
   /^\s*(?:[\w()]+ +)*(?:def|class|function\*?|func(?: *\(.*?\))?|fn|impl|struct|enum|interface|trait|mod|module|type) +(?:self\.)?([\w$]+)/;
 const TYPED_HEAD =
-  /^\s*(?!(?:if|for|foreach|while|switch|return|new)\b)(?:[\w:<>[\],.?]+[ *&]+)*([\w$:~#]+)(?:<.*>)?\([^;]*\{/;
+  /^\s*(?!(?:if|for|foreach|while|switch|return|new)\b)(?:[\w:<>[\],.?]+[ *&]+)*([\w$:~#]+)(?:<.*>)?\((?:[^()]|\([^()]*\))*\)[^;]*?(?:\{|=>)/;
 const ASSIGNED_HEAD =
-  /^\s*(?:export +)?(?:(?:const|let|var|static|pub) +)*(?:([A-Z][A-Z\d_]+)\b.*=|([\w$]+) *=.*(?:=>|function\b))/;
+  /^\s*(?:export +)?(?:(?:const|let|var|static|pub|public|private|protected|readonly) +)*(?:([A-Z][A-Z\d_]+)\b.*=|([\w$.]+) *[=:].*(?:=>|function\b))/;
 
 /**
  * Whether more of the reply would be wasted: a definition has ended, and a fence, prose, an example, a test or a
@@ -28,8 +28,8 @@ export function definitionIsComplete(path: string, replySoFar: string): boolean 
       const name = definedName(chunk);
       const head = chunk.masked[0].trim();
       if (name === undefined) {
-        const mayBeHead = at === chunks.length - 1 && mayGoOn(language, head);
-        if (heads.size > 0 && !mayBeHead && !isImport(language, chunk)) return true;
+        const isHarmless = SCAFFOLDING.test(head) || (at === chunks.length - 1 && mayGoOn(language, head));
+        if (heads.size > 0 && !isHarmless && !isImport(language, chunk)) return true;
       } else if (heads.size > 0 && (EXAMPLE_NAME.test(name) || heads.has(head + leadOf(chunk)))) return true;
       else if (chunk.closed && (heads.size > 0 || chunk.lines.length > 1 || /[{:;>]/.test(head))) {
         heads.add(head + leadOf(chunk));
@@ -44,14 +44,14 @@ function leadOf(chunk: Chunk): string {
 }
 
 function definedName({ masked }: Chunk): string | undefined {
-  const head = masked.slice(0, 8).join(" ").slice(0, 400);
+  const head = masked.slice(0, 8).join(" ").slice(0, 400).replace(/\bextern \S+ /, "");
   if (/^\s*[A-Z][a-z]* [a-z]+ [a-z]+ /.test(head)) return undefined;
   const match = KEYWORD_HEAD.exec(head) ?? ASSIGNED_HEAD.exec(masked[0].slice(0, 400)) ?? TYPED_HEAD.exec(head);
   return match?.slice(1).find(Boolean);
 }
 
-/** A head whose brace is yet to come, or the opening of a decorator or of a private section. */
+/** A head whose brace is yet to come, or the opening of a decorator. */
 function mayGoOn(language: string, head: string): boolean {
-  if (/^(@|#\[|\[|(private|protected|public):?$)/.test(head)) return true;
+  if (/^(@|#\[|\[)/.test(head)) return true;
   return language !== "python" && language !== "ruby" && /^[\w<][^=.;]*[\w)(,>*&]$/.test(head);
 }

@@ -37,7 +37,7 @@ export class Draft {
     }
     this.#checkVacant(path);
     const empty = decodeFile(path, new Uint8Array());
-    this.write(withFinalNewline(spliceLines(empty, 0, 0, lines), finalNewline));
+    this.write(withFinalNewline(spliceLines(empty, 0, 0, lines.map((text) => ({ text, ending: "" }))), finalNewline));
   }
 
   /** Returns the file as it was. */

@@ -1,7 +1,7 @@
 // Sorts a model's reply for one definition into definitions, imports and what is to be dropped.
 import { syntaxErrors } from "../../languages/extract.ts";
 import type { Definition } from "../../languages/types.ts";
-import { bodyOf, bodyStart, type Chunk, chunksOf, sectionsOf } from "./chunks.ts";
+import { bodyOf, bodyStart, type Chunk, chunksOf, type Code, SCAFFOLDING, sectionsOf, slice } from "./chunks.ts";
 import { EXAMPLE_NAME } from "./completion.ts";
 import { isImport } from "./import-statements.ts";
 import type { WrittenImport } from "./imports.ts";
@@ -45,7 +45,7 @@ export async function readReply(source: Source, target: Definition, lines: reado
         await read(chunksOf(language, bodyOf(language, chunk)), container.owner ?? wrapper);
         continue;
       }
-      const parsed = await identify(language, chunk, target);
+      const parsed = await identify(source, chunk, target);
       if (parsed) reading.pieces.push({ ...parsed, chunk, wrapper, place });
       if (parsed?.definition.name === target.name && place === "before") place = "after";
       else if (!parsed && place === "after" && !SCAFFOLDING.test(chunk.masked[0])) {
@@ -57,8 +57,6 @@ export async function readReply(source: Source, target: Definition, lines: reado
   for (const chunks of sectionsOf(language, lines)) await read(chunks, undefined);
   return reading;
 }
-
-const SCAFFOLDING = /^\s*(\};?|end|(private|protected|public):?)\s*$/;
 
 function checkNotCutOff({ lines, masked }: Chunk, target: Definition): void {
   if (!/^\s*(return|else|elif|except|yield)\b/.test(masked[0])) return;
@@ -104,25 +102,32 @@ function traitOf(head: string): string | undefined {
 
 /** Parses the chunk alone, then as a member. Broken code counts only as the picked definition, to be told so. */
 async function identify(
-  language: string,
+  source: Source,
   chunk: Chunk,
   target: Definition,
 ): Promise<Pick<Piece, "definition" | "needsClass"> | undefined> {
+  const { language } = source;
   const lines = withoutMargin(language, chunk);
   const opening = language === "php" ? ["<?php"] : [];
-  const isBodiless = /^[^{=]*[);]\s*$/.test(chunk.masked.join("")) && language !== "python" && language !== "ruby";
+  // In a class, a call reads as a method's signature.
+  const isCall = isBodiless(language, chunk) &&
+    !isBodiless(language, slice(source, target.declarationLine - 1, target.endLine));
   for (const needsClass of ["python", "ruby", "go", "rust", "c"].includes(language) ? [false] : [false, true]) {
     const text = [...opening, ...(needsClass ? ["class Wrapper {", ...lines, language === "cpp" ? "};" : "}"] : lines)];
     const [first, second] = (await factsOf(language, text)).definitions;
     const found = needsClass ? second : first;
     const headLine = opening.length + (needsClass ? 2 : 1);
-    if (!found || found.startLine > headLine || (isBodiless && isCallable(found))) continue;
+    if (!found || found.startLine > headLine || (isCall && isCallable(found))) continue;
     if ((await syntaxErrors(language, `${text.join("\n")}\n`)).length > 0 || !chunk.closed) continue;
     return { definition: { ...found, qualifiedName: found.qualifiedName.replace(/^Wrapper\./, "") }, needsClass };
   }
-  return !isBodiless && looksLikeHeadOf(language, chunk, target)
+  return !isCall && looksLikeHeadOf(language, chunk, target)
     ? { definition: { ...target, signature: "" }, needsClass: false }
     : undefined;
+}
+
+function isBodiless(language: string, { masked }: Code): boolean {
+  return language !== "python" && language !== "ruby" && /^[^{=]*[);]\s*$/.test(masked.join(""));
 }
 
 function looksLikeHeadOf(language: string, chunk: Chunk, { name }: Definition): boolean {
@@ -131,7 +136,7 @@ function looksLikeHeadOf(language: string, chunk: Chunk, { name }: Definition): 
     return /^\s*(async )?(def|class|module) /.test(head) && mentions(head, name);
   }
   const beforeBody = head.split("{")[0].replace(/^func \(.*?\)/, "");
-  return head.includes("{") && mentions(beforeBody.split(/[(=]/)[0], name);
+  return /\{|=>/.test(head) && mentions(beforeBody.split(/[(=]/)[0], name);
 }
 
 /** Python reads indentation, and a prefilled head may stand right of its own body. */

@@ -9,11 +9,13 @@ const OMISSION = new RegExp(
   `\\b(rest of|remainder|unchanged|as before|same as|omitted|(existing|remaining|previous|original|other|more)( \\w+)? ${CODE})\\b`,
   "i",
 );
-const WHOLE_OMISSION = new RegExp(
-  `^\\W*(keep |the |all )*((rest|remainder) of (the |your )?(\\w+ )?${CODE}\\b|(existing|remaining|previous|original|other) ${CODE}( (goes |go )?here)?\\W*$)` +
-    `|^\\W*(\\w+ ){0,4}(unchanged|as before|omitted|(stays?|remains?) the same|same as (before|above))( for brevity)?\\W*$`,
+const NAMES_OMITTED_CODE = new RegExp(
+  `^\\W*(keep |the |all )*((rest|remainder) of (the |your )?(\\w+ )?${CODE}\\b|` +
+    `(existing|remaining|previous|original|other) ${CODE}( (goes |go )?here)?\\W*$)`,
   "i",
 );
+const SAYS_UNCHANGED =
+  /^\W*(\w+ ){0,4}(unchanged|as before|as above|omitted|(stay|remain)s? the same)( for brevity)?\W*$/i;
 
 /** Refuses new text that says "the rest as before" in place of the rest. */
 export function checkNoPlaceholder(path: string, before: readonly string[], after: readonly string[]): void {
@@ -28,15 +30,17 @@ export function checkNoPlaceholder(path: string, before: readonly string[], afte
 export function findPlaceholder(before: readonly string[], after: readonly string[]): string | undefined {
   const [known, kept] = [before, after].map((lines) => new Set(lines.map((line) => line.trim())));
   const filled = after.filter((line) => !isBlank(line));
-  const lost = before.filter((line) => !isBlank(line) && !kept.has(line.trim())).length;
+  const old = before.filter((line) => !isBlank(line));
   // A comment that only sounds like an omission is one if lines vanish with it.
-  const losesLines = lost > 0 && (lost > 1 || filled.length <= before.filter((line) => !isBlank(line)).length);
+  const losesLines = old.some((line) => !kept.has(line.trim()));
+  const shrinks = losesLines && filled.length <= old.length;
   return filled.find((line, at) => {
     if (known.has(line.trim())) return false;
     const comment = COMMENT.exec(clip(line.trim()).replace(/^.*?[{:;]\s*(?=(#|\/\/|\/\*)\s*(\.{3}|…))/, ""))?.[1];
     if (comment === undefined) return false;
     if (EDGE_ELLIPSIS.test(comment) && OMISSION.test(comment)) return true;
-    return losesLines && (ELLIPSIS.test(comment) ? !isStubBody(filled, at) : WHOLE_OMISSION.test(comment));
+    if (ELLIPSIS.test(comment)) return losesLines && !isStubBody(filled, at);
+    return (losesLines && NAMES_OMITTED_CODE.test(comment)) || (shrinks && SAYS_UNCHANGED.test(comment));
   });
 }
 

@@ -3,17 +3,21 @@ import type { Definition } from "../../languages/types.ts";
 import { bodyStart, type Chunk, type Code, isDecorator, leadAt, nextFilled, slice } from "./chunks.ts";
 import { indentation, indentOf, isBlank, stepOf, styleOf, widthOf } from "./indentation.ts";
 import { continuesString, STRING_MARK } from "./masking.ts";
-import type { Source } from "./source.ts";
+import { mentions, type Source } from "./source.ts";
 
 /** The lines that replace `original`, from its doc comment to its end. */
 export function rewrittenLines(source: Source, chunk: Chunk, original: Definition): string[] {
-  const old = slice(source, original.declarationLine - 1, original.endLine);
+  // C may put part of a head under `#if`, and that part is no piece of the reply.
+  const head = source.masked.slice(original.declarationLine - 1, original.signatureEndLine);
+  const aboveName = head.slice(0, Math.max(0, head.findIndex((line) => mentions(line, original.name))));
+  const start = original.declarationLine + aboveName.findLastIndex((line) => /^\s*#\s*endif/.test(line));
+  const old = slice(source, start, original.endLine);
   const margin = indentOf(old.lines[0]);
   const lines = reindent(source, chunk, margin, old);
   lines[0] = withVisibility(lines[0], old.lines[0]);
   const separator = /\}([,;])\s*$/.exec(old.masked.at(-1)!)?.[1];
   if (separator && lines.at(-1)!.endsWith("}")) lines[lines.length - 1] += separator;
-  const oldLead = slice(source, original.startLine - 1, original.declarationLine - 1);
+  const oldLead = slice(source, original.startLine - 1, start);
   return [...mergedLead(oldLead, chunk.lead, margin, original.name), ...lines];
 }
 
@@ -56,8 +60,9 @@ function bodyStep(language: string, code: Code, margin: number): number | undefi
 function writtenMargin(language: string, chunk: Chunk, target: number, step: number): number {
   const head = widthOf(chunk.lines[0]);
   const last = chunk.lines.at(-1)!;
-  const closer = /^\s*(\}|end\b)/.test(last) ? widthOf(last) : head;
-  const implied = language === "python" ? (bodyStep(language, chunk, 0) ?? head + step) - step : closer;
+  const closer = /^\s*([})]|end\b)/.test(last) ? widthOf(last) : head;
+  const body = language === "python" ? bodyStep(language, chunk, 0) : undefined;
+  const implied = body === undefined ? closer : body - step;
   return implied === 0 || implied === target ? implied : head;
 }
 

@@ -5,7 +5,7 @@ import { findFragments, findMatches, type Match } from "./matching.ts";
 import { describeMiss } from "./nearest-lines.ts";
 import { checkNoPlaceholder } from "./placeholders.ts";
 import { listOf, quote, Refusal } from "./refusal.ts";
-import { spliceLines, type TextFile, textsOf } from "./text-file.ts";
+import { type Line, spliceLines, type TextFile, textsOf } from "./text-file.ts";
 
 export interface Replacement {
   readonly search: readonly string[];
@@ -26,7 +26,7 @@ export function applyReplacement(file: TextFile, edit: Replacement, notes: Set<s
   const replace = reindent(file, match, edit);
   if (!match.exact) notes.add(`${file.path}:${match.start + 1}: inexact match, differing in whitespace only.`);
   else if (replace !== edit.replace) notes.add(`${file.path}:${match.start + 1}: indented with tabs, like the file.`);
-  return spliceLines(file, match.start, match.end, mergedLines(match, edit, replace));
+  return spliceLines(file, match.start, match.end, mergedLines(file, match, edit, replace));
 }
 
 /** Replaces lines `start` to `end` (0-based, exclusive). Those that stay keep their endings and trailing spaces. */
@@ -34,7 +34,7 @@ export function replaceLines(file: TextFile, start: number, end: number, lines: 
   const search = file.lines.slice(start, end).map((line) => line.text.trimEnd());
   const match = { start, end, exact: true, positions: search.map((_, at) => start + at) };
   const replace = lines.map((line) => line.trimEnd());
-  return spliceLines(file, start, end, mergedLines(match, { search, replace }, lines));
+  return spliceLines(file, start, end, mergedLines(file, match, { search, replace }, lines));
 }
 
 function ambiguous(path: string, starts: readonly number[]): Refusal {
@@ -52,7 +52,8 @@ function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>):
   const [{ line, column }] = fragments;
   const rest = lines[line].slice(column + edit.search[0].trim().length);
   notes.add(`${file.path}:${line + 1}: matched part of the line.`);
-  return spliceLines(file, line, line + 1, [lines[line].slice(0, column) + edit.replace[0].trim() + rest]);
+  const text = lines[line].slice(0, column) + edit.replace[0].trim() + rest;
+  return spliceLines(file, line, line + 1, [{ ...file.lines[line], text }]);
 }
 
 function reindent(file: TextFile, match: Match, { search, replace }: Replacement): readonly string[] {
@@ -72,27 +73,31 @@ function reindent(file: TextFile, match: Match, { search, replace }: Replacement
   );
 }
 
-/** The file's own line wherever SEARCH and REPLACE agree or SEARCH skips a blank; else a line of `newLines`. */
-function mergedLines(match: Match, edit: Replacement, newLines: readonly string[]): (string | number)[] {
-  const merged: (string | number)[] = [];
+/**
+ * The file's own line wherever SEARCH and REPLACE agree or SEARCH skips a blank; else a line of `newLines`, with the
+ * ending of the one that it replaces.
+ */
+function mergedLines(file: TextFile, match: Match, edit: Replacement, newLines: readonly string[]): Line[] {
+  const merged: Line[] = [];
   let [searchAt, replaceAt, fileAt] = [0, 0, match.start];
-  const passLine = (keep: boolean): void => {
+  const nextOld = (): Line | undefined => {
     const position = match.positions[searchAt++];
-    if (position === undefined) return;
-    while (fileAt < position) merged.push(fileAt++);
-    if (keep) merged.push(position);
-    fileAt = position + 1;
+    if (position === undefined) return undefined;
+    while (fileAt < position) merged.push(file.lines[fileAt++]);
+    return file.lines[fileAt++];
   };
   const parts = diffArrays([...edit.search], [...edit.replace]);
-  let paired = 0;
-  for (const [at, { added, removed, count }] of parts.entries()) {
-    if (removed) paired = parts[at + 1]?.added ? Math.min(count, parts[at + 1].count) : 0;
-    for (let step = added ? paired : 0; step < count; step++) {
-      if (!added) passLine(!removed);
-      if (added || (removed && step < paired)) merged.push(newLines[replaceAt++]);
-      else if (!removed) replaceAt++;
+  for (let at = 0; at < parts.length; at++) {
+    const { added, removed, count } = parts[at];
+    const oldCount = added ? 0 : count;
+    const newCount = !removed ? count : parts[at + 1]?.added ? parts[++at].count : 0;
+    for (let step = 0; step < Math.max(oldCount, newCount); step++) {
+      const old = step < oldCount ? nextOld() : undefined;
+      if (step >= newCount) continue;
+      const text = newLines[replaceAt++];
+      if (added || removed) merged.push({ text, ending: old?.ending ?? "" });
+      else if (old) merged.push(old);
     }
-    if (!removed) paired = 0;
   }
   return merged;
 }

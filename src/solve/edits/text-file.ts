@@ -58,26 +58,12 @@ export function textsOf(file: TextFile): string[] {
   return file.lines.map((line) => line.text);
 }
 
-/**
- * Replaces lines `start` to `end` (0-based, exclusive). A string is a new line, and takes the ending of the line before
- * it; a number keeps the line of that index as it is.
- */
-export function spliceLines(file: TextFile, start: number, end: number, items: readonly (string | number)[]): TextFile {
-  const { lines } = file;
-  let ending = lines[start]?.ending || lines.findLast((line) => line.ending)?.ending || "\n";
-  const middle = items.map((item) => {
-    const line = typeof item === "number" ? lines[item] : { text: item, ending };
-    ending = line.ending || ending;
-    return line;
-  });
-  const result = [...lines.slice(0, start), ...middle, ...lines.slice(end)]
-    .map((line) => line.ending ? line : { text: line.text, ending });
-  const lastIsOlderLine = end === lines.length && (items.length === 0 || isKeptAbove(items.at(-1), lines.length - 1));
-  return withFinalNewline({ ...file, lines: result }, lines.at(-1)?.ending !== "" || lastIsOlderLine);
-}
-
-function isKeptAbove(item: string | number | undefined, index: number): boolean {
-  return typeof item === "number" && item < index;
+/** Replaces lines `start` to `end` (0-based, exclusive). A line without an ending takes that of its neighbour. */
+export function spliceLines(file: TextFile, start: number, end: number, middle: readonly Line[]): TextFile {
+  const all = [...file.lines.slice(0, start), ...middle, ...file.lines.slice(end)];
+  let ending = all.find((line) => line.ending)?.ending ?? file.lines.find((line) => line.ending)?.ending ?? "\n";
+  const lines = all.map(({ text, ending: own }) => ({ text, ending: ending = own || ending }));
+  return withFinalNewline({ ...file, lines }, file.lines.at(-1)?.ending !== "" || all.at(-1)?.ending !== "");
 }
 
 export function withFinalNewline(file: TextFile, present: boolean): TextFile {
