@@ -37,14 +37,14 @@ export class Matches {
     this.postings = new Map([...terms].map((term) => [term, []]));
   }
 
-  /** Adds a document that is at hand as term counts. */
-  add(counts: ReadonlyMap<number, number>): void {
-    let length = 0;
+  /** Adds a document that is at hand as term counts. Its `length` is needed if those are not all its terms. */
+  add(counts: ReadonlyMap<number, number>, length?: number): void {
+    let sum = 0;
     for (const [term, count] of counts) {
-      length += count;
+      sum += count;
       this.postings.get(term)?.push(this.lengths.length, count);
     }
-    this.lengths.push(length);
+    this.lengths.push(length ?? sum);
   }
 
   documentsWith(term: number): number[] {

@@ -1,0 +1,79 @@
+// Turns the stages' choices into the final text, and holds the budget on exactly that text.
+import type { RetrievalDecision } from "../core/events.ts";
+import { countTokens } from "../core/tokens.ts";
+import { loadNotes } from "./packing/notes.ts";
+import { type Choice, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
+import type { RetrievalState, ScopedFile, StageContext } from "./stage.ts";
+import type { ContextFile, RetrievalResult, ShownDefinition } from "./types.ts";
+
+const MAX_RANKED = 50;
+
+export async function assemble(state: RetrievalState, context: StageContext): Promise<RetrievalResult> {
+  const notes = await loadNotes(context, state.ranking.map(({ path }) => path));
+  const choices = state.choices ?? wholeFiles(state.ranking, new Selection(notes.lines), context.tokens);
+  let selected: SelectedFile[] = [];
+  for (let count = choices.length; count > 0; count--) {
+    const files = new Selection(notes.lines, choices.slice(0, count)).files();
+    if (countTokens(joinFiles(files)) > context.tokens) continue;
+    selected = files;
+    break;
+  }
+
+  const places = new Map(state.ranking.map(({ path }, place) => [path, place]));
+  const placeOf = ({ source }: SelectedFile): number => places.get(source.path) ?? places.size;
+  const files = selected.map((file) => contextFile(file, state.ranking[placeOf(file)]));
+  const text = joinFiles(files);
+  return {
+    ranking: state.ranking.slice(0, MAX_RANKED).map(({ path, score, reasons }) => ({
+      path,
+      score: rounded(score),
+      reasons,
+    })),
+    files,
+    context: text,
+    used: countTokens(text),
+    decisions: decide(state, selected),
+    stalenessNotes: files.flatMap(({ path }) => notes.staleness.get(path) ?? []),
+  };
+}
+
+/** Without a stage that chooses lines, files are shown whole, best first. */
+function wholeFiles(ranking: readonly ScopedFile[], selection: Selection, tokens: number): Choice[] {
+  for (const { source, reasons } of ranking) {
+    selection.add({ source, spans: [[1, source.lines.length]], tier: "primary", reason: reasons[0] }, tokens);
+  }
+  return selection.choices;
+}
+
+function contextFile({ source, tier, spans, text }: SelectedFile, ranked: ScopedFile | undefined): ContextFile {
+  const definitions = source.definitions
+    .filter(({ kind, declarationLine, endLine }) =>
+      kind !== "window" && spans.some(([start, end]) => start <= declarationLine && endLine <= end)
+    )
+    .map((definition): ShownDefinition => {
+      // A piece lends a definition the part of its probability that their lines share.
+      const within = (ranked?.pieces ?? []).reduce((sum, { span: [start, end], probability }) => {
+        const shared = Math.min(end, definition.endLine) - Math.max(start, definition.startLine) + 1;
+        return sum + probability * Math.max(0, shared) / (end - start + 1);
+      }, 0);
+      return { ...definition, score: (ranked?.score ?? 0) * within };
+    });
+  return { path: source.path, tier, tokens: countTokens(text), spans, definitions, text };
+}
+
+function decide({ ranking, choices }: RetrievalState, selected: readonly SelectedFile[]): RetrievalDecision[] {
+  const stage = choices ? "precision" : "scope";
+  const shown = new Set(selected.map(({ source }) => source.path));
+  return [
+    ...selected.map(({ source, tier, reason }) => ({ stage, path: source.path, tier, reason })),
+    ...ranking.flatMap(({ path, score, reasons }, place): RetrievalDecision[] => {
+      const chance = score < 0.001 ? "under 0.1%" : `${(score * 100).toFixed(1)}%`;
+      const reason = `${reasons[0]}, but at rank ${place + 1} (${chance}) it is not worth its tokens in this budget`;
+      return shown.has(path) ? [] : [{ stage, path, tier: "excluded", reason }];
+    }),
+  ];
+}
+
+function rounded(score: number): number {
+  return Number(score.toPrecision(4));
+}

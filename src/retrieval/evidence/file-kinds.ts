@@ -1,0 +1,23 @@
+import { isTestPath } from "../../core/path-kinds.ts";
+import { isCode, languageOf } from "../../languages/registry.ts";
+
+/** `source` is the project's own code; every other kind is changed far less often. */
+export type FileKind = "source" | "test" | "document" | "peripheral";
+
+const PERIPHERAL =
+  /(^|\/)(examples?|samples?|demos?|docs?|tutorials?|bench(es|marks?)?|fuzz(ing)?|vendor(ed)?|_vendor|third[_-]?party|extern(al)?|deps|dependencies|node_modules|dist)\/|\.min\.js$|\.pb\.\w+$|_pb2\.py$/i;
+
+export function kindOf(path: string): FileKind {
+  if (!isCode(languageOf(path))) return "document";
+  if (isTestPath(path)) return "test";
+  return PERIPHERAL.test(path) ? "peripheral" : "source";
+}
+
+/** A file that mostly passes on what others define. */
+export function isBarrel(path: string): boolean {
+  return /(^|\/)(__init__\.py|mod\.(rs|ts)|lib\.rs)$/.test(path);
+}
+
+export function isHeader(path: string): boolean {
+  return /\.(h|hh|hpp|hxx|d\.ts|pyi)$/.test(path);
+}

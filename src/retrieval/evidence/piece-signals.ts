@@ -1,0 +1,157 @@
+import { bm25, inverseFrequency, type Query } from "../../knowledge/bm25.ts";
+import type { SourceFile } from "../../knowledge/source-file.ts";
+import { countTerms } from "../../knowledge/terms.ts";
+import type { Matches } from "../../knowledge/vectors.ts";
+import type { Definition } from "../../languages/types.ts";
+import type { Mention, TaskAnalysis } from "../task/analyse.ts";
+import type { TaskQueries } from "../task/queries.ts";
+import { type PlacedFrame, PLAIN_WORD_WORTH } from "./named.ts";
+import { PieceReader, type PieceText } from "./piece-text.ts";
+import { cutIntoPieces } from "./pieces.ts";
+import { relativeToBest } from "./sheet.ts";
+import type { MeasuredPiece, Piece, Signals } from "./types.ts";
+
+export interface ShortlistedFile {
+  readonly source: SourceFile;
+  readonly isProjectCode: boolean;
+  readonly frames: readonly PlacedFrame[];
+}
+
+const CONSTRUCTOR = /^(?:__init__|__new__|constructor|new|initialize|__construct|New[A-Z]\w*)$/;
+
+/** Cuts each file into pieces and measures them against the task. `inFiles` tells how rare a term is in the repository. */
+export function measurePieces(
+  files: readonly ShortlistedFile[],
+  task: TaskAnalysis,
+  queries: TaskQueries,
+  inFiles: Matches,
+): MeasuredPiece[][] {
+  const reader = new PieceReader(task, queries.terms);
+  const pieces = files.map(({ source }) => cutIntoPieces(source));
+  const texts = files.map(({ source }, i) => reader.read(source, pieces[i]));
+  const counted = files.flatMap(({ isProjectCode }, i) => pieces[i].map(() => isProjectCode));
+  const idf = (term: number): number => (inverseFrequency(inFiles, term) + inverseFrequency(reader.matches, term)) / 2;
+  const scoresOf = (query: Query): Float64Array =>
+    relativeToBest(bm25(reader.matches, query, { idf }), (i) => counted[i]);
+  const [text, title, prose] = [queries.whole, queries.title, queries.prose].map(scoresOf);
+  const rarityOfPhrases = rarity(texts.flat(), ({ phrases }) => phrases);
+  const rarityOfQuotes = rarity(texts.flat(), ({ quotes }) => quotes);
+  const mentions = new Map(task.mentions.map((mention) => [mention.name, mention]));
+
+  let offset = 0;
+  return files.map(({ source, frames }, f) => {
+    const inFile = (scores: Float64Array): Float64Array =>
+      relativeToBest(scores.subarray(offset, offset + pieces[f].length));
+    const [textInFile, titleInFile] = [inFile(text), inFile(title)];
+    const rarityOfMentions = rarity(texts[f], (piece) => piece.mentions);
+    const rarityOfProseMentions = rarity(
+      texts[f],
+      (piece) => [...piece.mentions].filter((name) => mentions.get(name)!.inProse),
+    );
+    const naming = namingSignals(source, mentions, queries, idf);
+    return pieces[f].map((piece, i): MeasuredPiece => {
+      const read = texts[f][i];
+      const at = offset++;
+      const signals: Signals = {
+        text: text[at],
+        title: title[at],
+        prose: prose[at],
+        textInFile: textInFile[i],
+        titleInFile: titleInFile[i],
+        phrases: rarityOfPhrases(read),
+        quotes: rarityOfQuotes(read),
+        usesNamed: rarityOfMentions(read),
+        usesNamedInProse: rarityOfProseMentions(read),
+        size: Math.log(piece.tokens + 5),
+        comments: read.commentShare,
+        branches: Math.log1p(read.branches),
+        ...naming(piece.definition),
+        ...shapeSignals(source, piece),
+        ...frameSignals(source.definitions[piece.definition], piece, frames),
+      };
+      return { ...piece, signals, uses: read.uses };
+    });
+  });
+}
+
+/** Scores what a piece shares with the task, each item by how few pieces share it. */
+function rarity<T>(
+  texts: readonly PieceText[],
+  itemsOf: (text: PieceText) => Iterable<T>,
+): (text: PieceText) => number {
+  const holders = new Map<T, number>();
+  for (const text of texts) for (const item of itemsOf(text)) holders.set(item, (holders.get(item) ?? 0) + 1);
+  return (text) => Math.log1p([...itemsOf(text)].reduce((sum, item) => sum + 1 / holders.get(item)!, 0));
+}
+
+function namingSignals(
+  { definitions }: SourceFile,
+  mentions: ReadonlyMap<string, Mention>,
+  queries: TaskQueries,
+  idf: (term: number) => number,
+): (definition: number) => Signals {
+  const namesakes = Map.groupBy(definitions, ({ name }) => name);
+  const worthOf = (name: string | undefined, where: (mention: Mention) => boolean): number => {
+    const mention = mentions.get(name ?? "");
+    return mention && where(mention) ? (mention.asCode ? 1 : PLAIN_WORD_WORTH * 2) : 0;
+  };
+  const sharedWords = (name: string, query: Query): number =>
+    Math.log1p([...countTerms(name).keys()].reduce((sum, term) => query.has(term) ? sum + idf(term) : sum, 0));
+
+  return (position): Signals => {
+    const definition = definitions[position];
+    if (!definition) return {};
+    const { name, qualifiedName, kind } = definition;
+    const isType = !/^(?:function|method|variable|macro)$/.test(kind);
+    const owner = isType ? name : qualifiedName.split(".").at(-2);
+    const ambiguity = Math.sqrt(namesakes.get(name)!.length);
+    return {
+      named: isType ? 0 : worthOf(name, ({ inProse }) => inProse) / ambiguity,
+      namedInCode: isType ? 0 : worthOf(name, () => true) / ambiguity,
+      titled: isType ? 0 : worthOf(name, ({ inTitle }) => inTitle) / ambiguity,
+      qualified: isType ? 0 : worthOf(`${owner}.${name}`, () => true),
+      ownerNamed: worthOf(owner, () => true),
+      ownerTitled: worthOf(owner, ({ inTitle }) => inTitle),
+      nameWordsInTitle: sharedWords(name, queries.title),
+      nameWords: sharedWords(name, queries.whole),
+      ownerWordsInTitle: sharedWords(owner ?? "", queries.title),
+    };
+  };
+}
+
+function shapeSignals(
+  { definitions, imports }: SourceFile,
+  { definition: position, span: [start, end] }: Piece,
+): Signals {
+  const definition = definitions[position];
+  const callable = definition?.kind === "function" || definition?.kind === "method";
+  return {
+    callable: Number(callable),
+    initializer: Number(
+      callable &&
+        (CONSTRUCTOR.test(definition.name) ||
+          definition.qualifiedName.endsWith(`${definition.name}.${definition.name}`)),
+    ),
+    topLevel: Number(!definition),
+    imports: Number(!definition && imports.some(({ startLine }) => start <= startLine && startLine <= end)),
+    continuation: Number(callable && start > definition.signatureEndLine),
+    inlineTest: Number(/(?:^|\.)tests?(?:\.|_)/.test(definition?.qualifiedName ?? "")),
+  };
+}
+
+function frameSignals(
+  definition: Definition | undefined,
+  { span: [start, end] }: Piece,
+  frames: readonly PlacedFrame[],
+): Signals {
+  const signals = { frameName: 0, frameLine: 0 };
+  for (const { name, line, closeness } of frames) {
+    const sameName = name !== undefined && name === definition?.name;
+    if (sameName) signals.frameName = Math.max(signals.frameName, Math.sqrt(closeness));
+    // Line numbers drift between versions, so a line counts only where the frame's name does not speak against it.
+    if (line !== undefined && start <= line && line <= end && (sameName || name === undefined)) {
+      signals.frameLine = Math.max(signals.frameLine, Math.sqrt(closeness));
+    }
+  }
+  return signals;
+}

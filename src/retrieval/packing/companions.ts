@@ -1,0 +1,118 @@
+// What makes chosen code good to edit from: its file's imports, the signatures of what it calls, and its nearest test.
+import type { SourceFile } from "../../knowledge/source-file.ts";
+import { wordsOf } from "../../knowledge/terms.ts";
+import { testsOf } from "../../knowledge/test-subjects.ts";
+import type { Definition } from "../../languages/types.ts";
+import type { Repository } from "../evidence/repository.ts";
+import type { ScopedFile } from "../stage.ts";
+import type { Span } from "../types.ts";
+import { type Choice, headsOf } from "./selection.ts";
+
+/** A definition that is likely to need the change. */
+export interface Focus {
+  readonly source: SourceFile;
+  readonly definition: Definition;
+  readonly position: number;
+  readonly probability: number;
+}
+
+const MAX_DEPENDENCIES = 12;
+/** A name that more definitions have does not say which one is called. */
+const MAX_NAMESAKES = 2;
+const MAX_TEST_FILES = 2;
+
+/** One choice for each import statement, those that `shownText` uses first. */
+export function importsOf(source: SourceFile, shownText: string): Choice[] {
+  const used = new Set(wordsOf(shownText));
+  const nested = (line: number): boolean =>
+    source.definitions.some(({ kind, startLine, endLine }) => kind !== "module" && startLine < line && line <= endLine);
+  const isUsed = ([start, end]: Span): boolean =>
+    wordsOf(source.lines.slice(start - 1, end).join(" ")).some((word) =>
+      used.has(word) && !/^(import|from|as|use|const)$/.test(word)
+    );
+  const spans = source.imports.filter(({ startLine }) => !nested(startLine)).map((
+    { startLine, endLine },
+  ): Span => [startLine, endLine]);
+  return [...spans.filter(isUsed), ...spans.filter((span) => !isUsed(span))]
+    .map((span) => ({ source, spans: [span], tier: "primary", reason: "its imports" }));
+}
+
+/** The files in which the definitions that `focus` calls may be, its own first. */
+export async function calleeSources(
+  { source }: Focus,
+  { knowledge, graph }: Repository,
+  text: string,
+): Promise<SourceFile[]> {
+  const called = calledNames(text);
+  const outlines = await knowledge.outlines(graph.dependenciesOf(source.path));
+  const defining = [...outlines].filter(([, { definitions }]) => definitions.some(({ name }) => called.has(name)));
+  return [source, ...await knowledge.sources(defining.slice(0, MAX_DEPENDENCIES).map(([path]) => path))];
+}
+
+/** In the order of the calls. */
+export function calleeSignatures(focus: Focus, sources: readonly SourceFile[], text: string): Choice[] {
+  const reason = `has the signature of what ${focus.definition.qualifiedName} calls`;
+  return [...calledNames(text)].flatMap((name) => {
+    const found = sources.flatMap((source) =>
+      source.definitions.flatMap((definition, position) =>
+        definition.name === name && definition.kind !== "impl" && definition !== focus.definition
+          ? [{ source, position }]
+          : []
+      )
+    );
+    const own = found.filter(({ source }) => source === focus.source);
+    const meant = own.length > 0 ? own : found;
+    return meant.length > MAX_NAMESAKES ? [] : meant.map(({ source, position }): Choice => ({
+      source,
+      spans: headsOf(source, position),
+      tier: "type_context",
+      reason,
+    }));
+  });
+}
+
+/** Tests of `focus`, nearest first: those that use its name, and among those the ones most like the task. */
+export async function nearestTests(
+  focus: Focus,
+  ranking: readonly ScopedFile[],
+  repository: Repository,
+): Promise<Choice[]> {
+  const { knowledge, paths, kinds, graph, history } = repository;
+  const related = testsOf(focus.source.path, paths.filter((_, file) => kinds[file] === "test"), graph, history);
+  const ranked = new Map(ranking.map((file) => [file.path, file]));
+  const closest = related.toSorted((a, b) => Number(ranked.has(b.path)) - Number(ranked.has(a.path))).slice(
+    0,
+    MAX_TEST_FILES,
+  );
+  const names = focus.definition.qualifiedName.split(".").slice(-2);
+  const reason = `has the nearest test of ${focus.definition.qualifiedName}`;
+
+  const sources = [...await knowledge.sources(closest.map(({ path }) => path)), focus.source];
+  return sources.flatMap((source) =>
+    source.definitions.flatMap((definition, position) => {
+      const { kind, qualifiedName, startLine, endLine } = definition;
+      const isLeafFunction = (kind === "function" || kind === "method") &&
+        !(source.definitions[position + 1]?.parent === position && /\s/.test(definition.name));
+      const isTest = source === focus.source
+        ? /(^|\.)tests?\./.test(qualifiedName)
+        : !/^(set_?up|tear_?down|before|after)/i.test(definition.name);
+      if (!isLeafFunction || !isTest || definition === focus.definition) return [];
+      const words = new Set(wordsOf(source.lines.slice(startLine - 1, endLine).join("\n")));
+      const likeness = ranked.get(source.path)?.pieces.find(({ span }) =>
+        span[0] <= endLine && endLine <= span[1]
+      )?.probability ?? 0;
+      const nearness = names.filter((name) => words.has(name)).length / 4 + likeness;
+      const choice: Choice = {
+        source,
+        spans: [[startLine, endLine], ...headsOf(source, position)],
+        tier: "supporting",
+        reason,
+      };
+      return nearness > 0 ? [{ choice, nearness }] : [];
+    })
+  ).sort((a, b) => b.nearness - a.nearness).map(({ choice }) => choice);
+}
+
+function calledNames(text: string): Set<string> {
+  return new Set(text.match(/[A-Za-z_$][\w$]*(?=!?\()/g));
+}

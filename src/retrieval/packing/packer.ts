@@ -1,0 +1,95 @@
+// Spends a budget on pieces by probability per token, and says for each what it brings along.
+import type { Tier } from "../../core/events.ts";
+import type { LikelyPiece, ScopedFile } from "../stage.ts";
+import type { Span } from "../types.ts";
+import type { Focus } from "./companions.ts";
+import { type Choice, headsOf, type Selection } from "./selection.ts";
+
+export interface Offer {
+  readonly file: ScopedFile;
+  readonly piece: LikelyPiece;
+  /** Probability per token. */
+  readonly value: number;
+}
+
+/** What showing a piece costs beyond its own lines, in gap marks and heads, on average. */
+const OVERHEAD_TOKENS = 20;
+/** A file with at least this share of the best file's probability is one to edit, not only to read. */
+const PRIMARY_SHARE = 0.25;
+/** Less likely than this, a piece is noise even if there is room. */
+const MIN_PROBABILITY = 1e-6;
+
+export class Packer {
+  readonly selection: Selection;
+  readonly #ranking: readonly ScopedFile[];
+  readonly #pinned: ReadonlySet<string>;
+  readonly #offers: readonly Offer[];
+
+  constructor(selection: Selection, ranking: readonly ScopedFile[], pinned: ReadonlySet<string>) {
+    this.selection = selection;
+    this.#ranking = ranking;
+    this.#pinned = pinned;
+    this.#offers = ranking
+      .flatMap((file) =>
+        file.pieces.map((piece) => ({
+          file,
+          piece,
+          value: file.score * piece.probability / (piece.tokens + OVERHEAD_TOKENS),
+        }))
+      )
+      .sort((a, b) => b.value - a.value);
+  }
+
+  tierOf({ path, score }: ScopedFile): Tier {
+    const best = this.#ranking.reduce((highest, file) => Math.max(highest, file.score), 0);
+    return this.#pinned.has(path) || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
+  }
+
+  /** Adds the best pieces that fit within `limit`, from all files or from those that `among` admits. */
+  fill(limit: number, among?: (offer: Offer) => boolean, reason?: string): void {
+    for (const offer of this.#offers) {
+      const { file, piece } = offer;
+      if (among ? !among(offer) : file.score * piece.probability < MIN_PROBABILITY) continue;
+      if (this.#showsWhole(file.path, piece.span)) continue;
+      if (this.selection.tokens + piece.tokens / 2 > limit) continue;
+      this.show(file, piece.span, piece.definition, limit, reason);
+    }
+  }
+
+  /** Shows lines with the heads of the definitions around them. */
+  show(file: ScopedFile, span: Span, definition: number, limit: number, reason: string = file.reasons[0]): boolean {
+    const { source } = file;
+    return this.selection.add({
+      source,
+      spans: [span, ...headsOf(source, definition)],
+      tier: this.tierOf(file),
+      reason,
+    }, limit);
+  }
+
+  /** Adds as many of the choices as fit into `share` more tokens, and at most `count`. */
+  addSome(choices: readonly Choice[], share: number, limit: number, count: number = Infinity): void {
+    const ceiling = Math.min(limit, this.selection.tokens + share);
+    for (const choice of choices) if (this.selection.add(choice, ceiling) && --count === 0) return;
+  }
+
+  /** The likeliest functions, each with the probability of all its pieces. */
+  foci(count: number): (Focus & { file: ScopedFile })[] {
+    return this.#ranking
+      .flatMap((file) =>
+        [...Map.groupBy(file.pieces, ({ definition }) => definition)].flatMap(([position, pieces]) => {
+          const definition = file.source.definitions[position];
+          if (definition?.kind !== "function" && definition?.kind !== "method") return [];
+          const probability = file.score * pieces.reduce((sum, piece) => sum + piece.probability, 0);
+          return [{ file, source: file.source, definition, position, probability }];
+        })
+      )
+      .sort((a, b) => b.probability - a.probability)
+      .slice(0, count);
+  }
+
+  #showsWhole(path: string, [start, end]: Span): boolean {
+    for (let line = start; line <= end; line++) if (!this.selection.shows(path, line)) return false;
+    return true;
+  }
+}

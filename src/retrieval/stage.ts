@@ -1,0 +1,46 @@
+// The stage protocol. A stage takes the state so far and returns the next; the runner knows nothing else of it.
+import type { RunContext } from "../core/run-context.ts";
+import type { SourceFile } from "../knowledge/source-file.ts";
+import type { NamedTest } from "./evidence/named-tests.ts";
+import type { Repository } from "./evidence/repository.ts";
+import type { Piece } from "./evidence/types.ts";
+import type { Choice } from "./packing/selection.ts";
+import type { Pin } from "./pins.ts";
+import type { Weights } from "./scoring.ts";
+import type { RankedFile, RetrievalRequest } from "./types.ts";
+
+export interface LikelyPiece extends Piece {
+  /** That the change falls here, if it falls in this file. */
+  readonly probability: number;
+}
+
+export interface ScopedFile extends RankedFile {
+  readonly source: SourceFile;
+  readonly pieces: readonly LikelyPiece[];
+  /** Why it is shown whatever its score, if it is. */
+  readonly assured?: string;
+}
+
+export interface RetrievalState {
+  /** Best first. */
+  readonly ranking: readonly ScopedFile[];
+  readonly namedTests: readonly NamedTest[];
+  /** What to show, most important first. Undefined until a stage has chosen. */
+  readonly choices?: readonly Choice[];
+}
+
+export interface StageContext {
+  readonly run: RunContext;
+  readonly request: RetrievalRequest;
+  readonly repository: Repository;
+  readonly pins: readonly Pin[];
+  readonly weights: Weights;
+  /** What the rendered sources may take. */
+  readonly tokens: number;
+}
+
+export interface Stage {
+  readonly name: string;
+  readonly needsModel: boolean;
+  run(state: RetrievalState, context: StageContext): Promise<RetrievalState>;
+}

@@ -1,0 +1,145 @@
+// Precision: which lines of the ranked files to show, within the budget.
+import { calleeSignatures, calleeSources, importsOf, nearestTests } from "../packing/companions.ts";
+import { loadNotes } from "../packing/notes.ts";
+import { Packer } from "../packing/packer.ts";
+import { type Choice, headsOf, Selection } from "../packing/selection.ts";
+import type { Pin } from "../pins.ts";
+import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
+import type { Span } from "../types.ts";
+
+/** The most of the budget that each purpose may take. What one leaves goes to the likeliest pieces. */
+const SHARE = {
+  pins: 0.85,
+  likeliestFunction: 0.2,
+  namedTests: 0.25,
+  assured: 0.05,
+  firstFill: 0.75,
+  imports: 0.05,
+  callees: 0.02,
+  nearestTest: 0.03,
+  demoted: 0.01,
+} as const;
+/** In a small budget a share would hold nothing whole. */
+const MIN_TOKENS = { likeliestFunction: 900, companion: 120 } as const;
+const DEMOTED_FILES = 5;
+const SIGNATURES_WHEN_DEMOTED = 2;
+
+export const precision: Stage = {
+  name: "precision",
+  needsModel: false,
+  async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
+    const { ranking } = state;
+    const { tokens, pins } = context;
+    const notes = await loadNotes(context, ranking.map(({ path }) => path));
+    const packer = new Packer(new Selection(notes.lines), ranking, new Set(pins.map(({ path }) => path)));
+
+    showPins(packer, ranking, pins, tokens * SHARE.pins);
+    showEssentials(packer, state, tokens);
+    packer.fill(tokens * SHARE.firstFill);
+    await showCompanions(packer, ranking, context);
+    showDemoted(packer, ranking, tokens);
+    packer.fill(tokens);
+    // The index's counts run high, so an exact count frees a little more.
+    packer.selection.recount();
+    packer.fill(tokens);
+    return { ...state, choices: packer.selection.choices };
+  },
+};
+
+/** Each pin whole if its part of the room allows, else its best pieces, else its signatures. Small pins go first. */
+function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly Pin[], room: number): void {
+  const { selection } = packer;
+  const placed = pins.flatMap(({ path, span, reason }) => {
+    const file = ranking.find((ranked) => ranked.path === path);
+    if (!file) return [];
+    const [start, end]: Span = span ?? [1, file.source.lines.length];
+    return [{
+      file,
+      reason,
+      start,
+      end,
+      size: file.source.lineTokens.slice(start - 1, end).reduce((a, b) => a + b, 0),
+    }];
+  }).sort((a, b) => a.size - b.size);
+
+  placed.forEach(({ file, reason, start, end }, i) => {
+    const limit = selection.tokens + (room - selection.tokens) / (placed.length - i);
+    const position = file.source.definitions.findIndex(({ startLine, endLine }) =>
+      startLine === start && endLine === end
+    );
+    if (packer.show(file, [start, end], position, limit, reason)) return;
+    packer.fill(
+      limit,
+      (offer) => offer.file === file && offer.piece.span[1] >= start && offer.piece.span[0] <= end,
+      reason,
+    );
+    if (!selection.shows(file.path)) {
+      packer.addSome(signaturesOf(file, `${reason}; only its signatures fit`), room, limit);
+    }
+  });
+}
+
+/** The likeliest function whole, the tests that the task names, and the files that it is plainly about. */
+function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState, tokens: number): void {
+  const limitFor = (share: number): number => Math.min(tokens, packer.selection.tokens + share);
+  for (const { file, definition, position } of packer.foci(1)) {
+    const limit = limitFor(Math.max(tokens * SHARE.likeliestFunction, MIN_TOKENS.likeliestFunction));
+    packer.show(file, [definition.startLine, definition.endLine], position, limit);
+  }
+  const testLimit = limitFor(tokens * SHARE.namedTests);
+  for (const { path, name, span } of namedTests) {
+    const file = ranking.find((ranked) => ranked.path === path);
+    const position = file?.source.definitions.findIndex(({ startLine }) => startLine === span[0]) ?? -1;
+    if (file) packer.show(file, span, position, testLimit, `has ${name}, a test that the task names`);
+  }
+  const assuredLimit = limitFor(Math.max(tokens * SHARE.assured, MIN_TOKENS.companion));
+  for (const file of ranking) if (file.assured) packer.fill(assuredLimit, (offer) => offer.file === file, file.assured);
+}
+
+async function showCompanions(
+  packer: Packer,
+  ranking: readonly ScopedFile[],
+  { tokens, repository }: StageContext,
+): Promise<void> {
+  const share = (part: number): number => Math.max(tokens * part, MIN_TOKENS.companion);
+  const primary = packer.selection.files().filter(({ tier }) => tier === "primary");
+  const importLimit = Math.min(tokens, packer.selection.tokens + share(SHARE.imports));
+  for (const { source, text } of primary) packer.addSome(importsOf(source, text), tokens, importLimit);
+
+  const [focus] = packer.foci(1);
+  if (!focus || !packer.selection.shows(focus.source.path, focus.definition.declarationLine)) return;
+  const body = focus.source.lines.slice(focus.definition.declarationLine - 1, focus.definition.endLine).join("\n");
+  packer.addSome(
+    calleeSignatures(focus, await calleeSources(focus, repository, body), body),
+    share(SHARE.callees),
+    tokens,
+  );
+  if (
+    !packer.selection.choices.some(({ source }) => repository.kinds[repository.positions.get(source.path)!] === "test")
+  ) {
+    packer.addSome(await nearestTests(focus, ranking, repository), share(SHARE.nearestTest), tokens, 1);
+  }
+}
+
+/** A file near the top whose bodies found no room is shown by its likeliest signatures rather than dropped. */
+function showDemoted(packer: Packer, ranking: readonly ScopedFile[], tokens: number): void {
+  for (const file of ranking.slice(0, DEMOTED_FILES)) {
+    if (packer.selection.shows(file.path)) continue;
+    const signatures = signaturesOf(file, `${file.reasons[0]}; there was room only for signatures`);
+    packer.addSome(
+      signatures,
+      Math.max(tokens * SHARE.demoted, MIN_TOKENS.companion / 2),
+      tokens,
+      SIGNATURES_WHEN_DEMOTED,
+    );
+  }
+}
+
+function signaturesOf({ source, pieces }: ScopedFile, reason: string): Choice[] {
+  const likeliest = new Set(
+    pieces.toSorted((a, b) => b.probability - a.probability).map(({ definition }) => definition),
+  );
+  return [...likeliest]
+    .map((position): Choice => ({ source, spans: headsOf(source, position), tier: "type_context", reason }))
+    .filter(({ spans }) => spans.length > 0);
+}

@@ -1,0 +1,136 @@
+import { isStopWord } from "../../knowledge/stop-words.ts";
+import { findFrames, type Frame } from "./stack-traces.ts";
+
+export interface Mention {
+  /** An identifier, or an owner and its member joined by a dot. */
+  readonly name: string;
+  /** Set in backticks or a code block, called, or spelt as no English word is. */
+  readonly asCode: boolean;
+  readonly inTitle: boolean;
+  /** In the title or the prose, where the author chose the words; not only in a code block. */
+  readonly inProse: boolean;
+}
+
+export interface TaskAnalysis {
+  readonly title: string;
+  /** Everything outside code blocks, the title included. */
+  readonly prose: string;
+  readonly code: string;
+  readonly mentions: readonly Mention[];
+  readonly paths: readonly string[];
+  /** Dotted or `::` names that may be modules, as paths without an extension. */
+  readonly modules: readonly string[];
+  /** Innermost first. */
+  readonly frames: readonly Frame[];
+  /** Quoted text and error messages. */
+  readonly messages: readonly string[];
+  readonly testNames: readonly string[];
+}
+
+/** Of a longer text the start and the end are read: that is where a log has its cause. */
+const MAX_LENGTH = 40_000;
+const MAX_LINE_LENGTH = 2_000;
+const MAX_TITLE_LENGTH = 200;
+const CHAIN = /[A-Za-z_$][\w$]*(?:(?:\.|::|#|->)[A-Za-z_$][\w$]*)*/g;
+const PATH =
+  /(?<![\w./\\@+-])[\w./\\@+-]*\w\.[A-Za-z][A-Za-z0-9]{0,9}\b(?!\(|\.\w)|\b(?:Makefile|Dockerfile|Gemfile|Rakefile)\b/g;
+const LOOKS_LIKE_CODE =
+  /^(?: {4}|\t)\s*\S|^\s*(?:>>>|\$ |In \[\d|Traceback |File "|from \S+ import |import [\w.]+$)|[;{}]\s*$/;
+/** A line of an issue form: a heading, a bold prompt, a checkbox, or one entry of a list of versions. */
+const FORM_LINE =
+  /^\s*(?:#{1,6} [^`]*|\*\*[^*`]+\*\*:?|[-*] \[[ xX]\] .*|[-*]? ?[\w .-]{1,30}\s*(?::|==)\s*(?:v?\d+\.\d[\w.+-]*|None))\s*$/;
+const TEST_NAME = /\b(?:test_\w+|[Tt]est[A-Z]\w*)\b/g;
+const TEST_TITLE = /^\s*(?:not ok \d+ -|✖|✕|×|●|FAILED:?|FAIL:?|--- FAIL:) +(.+?)(?: \([\d.]+ ?m?s\))?\s*$/gm;
+
+/** Takes a task apart. `evidence`, such as test output, is read as one more code block. */
+export function analyseTask(task: string, evidence: string = ""): TaskAnalysis {
+  const { title, prose, code: blocks } = separate(clean(task));
+  const code = `${blocks}\n${clean(evidence)}`;
+  const whole = `${prose}\n${code}`;
+  const withoutLinks = (text: string): string => text.replace(/\bhttps?:\/\/\S+/g, (url) => url.split(/[/#]/).at(-1)!);
+  return {
+    title,
+    prose: withoutLinks(prose),
+    code: withoutLinks(code),
+    mentions: findMentions(title, withoutLinks(prose), withoutLinks(code)),
+    paths: distinct(whole.match(PATH) ?? []),
+    modules: findModules(withoutLinks(whole)),
+    frames: findFrames(whole),
+    messages: findMessages(prose, whole),
+    testNames: distinct([
+      ...whole.match(TEST_NAME) ?? [],
+      ...[...whole.matchAll(TEST_TITLE)].map(([, name]) => name.split(/ [›>] /).at(-1)!),
+    ]),
+  };
+}
+
+function clean(text: string): string {
+  const bounded = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH / 2)}\n${text.slice(-MAX_LENGTH / 2)}` : text;
+  return bounded
+    .replace(/<!--[^]*?(?:-->|$)/g, "")
+    .split(/\r\n|\r|\n/)
+    .map((line) => line.slice(0, MAX_LINE_LENGTH))
+    .join("\n");
+}
+
+function separate(text: string): Pick<TaskAnalysis, "title" | "prose" | "code"> {
+  const [first, ...rest] = text.trim().split("\n");
+  const [prose, code]: string[][] = [[first], []];
+  let fenced = /^(?:```|~~~)/.test(first);
+  for (const line of rest) {
+    if (/^\s*(?:```|~~~)/.test(line) && !/```.+```/.test(line)) fenced = !fenced;
+    else if (fenced || LOOKS_LIKE_CODE.test(line)) code.push(line);
+    else if (!FORM_LINE.test(line)) prose.push(line);
+  }
+  const title = first.length > MAX_TITLE_LENGTH ? first.split(/(?<=[.!?])\s/, 1)[0] : first;
+  return {
+    title,
+    prose: prose.join("\n"),
+    code: code.filter((line) => !FORM_LINE.test(line) || /^\s*#/.test(line)).join("\n"),
+  };
+}
+
+function findMentions(title: string, prose: string, code: string): Mention[] {
+  const mentions = new Map<string, Mention>();
+  const collect = (text: string, place: Omit<Mention, "name">): void => {
+    for (const { 0: chain, index } of text.matchAll(CHAIN)) {
+      const names = chain.split(/\.|::|#|->/);
+      const marked = place.asCode || names.length > 1 || text[index + chain.length] === "(";
+      for (const name of [...names, ...names.slice(1).map((member, i) => `${names[i]}.${member}`)]) {
+        const asCode = marked || /_|.[A-Z]/.test(name);
+        if (name.length < 2 || (!asCode && isStopWord(name))) continue;
+        const known = mentions.get(name);
+        mentions.set(name, {
+          name,
+          asCode: asCode || !!known?.asCode,
+          inTitle: place.inTitle || !!known?.inTitle,
+          inProse: place.inProse || !!known?.inProse,
+        });
+      }
+    }
+  };
+  collect(title, { asCode: false, inTitle: true, inProse: true });
+  collect(prose, { asCode: false, inTitle: false, inProse: true });
+  collect(prose.match(/`[^`\n]+`/g)?.join(" ") ?? "", { asCode: true, inTitle: false, inProse: true });
+  collect(code, { asCode: true, inTitle: false, inProse: false });
+  return [...mentions.values()];
+}
+
+function findModules(text: string): string[] {
+  const chains = text.match(/(?<![\w/.:-])[\w-]+(?:(?:\.|::|\/)[\w-]+)+/g) ?? [];
+  return distinct(chains.filter((chain) => /^[A-Za-z_]/.test(chain)).map((chain) => chain.replace(/\.|::/g, "/")));
+}
+
+function findMessages(prose: string, whole: string): string[] {
+  const quoted = [...prose.matchAll(/"([^"\n]+)"|“([^”\n]+)”|`([^`\n]+)`/g)].map((match) =>
+    match[1] ?? match[2] ?? match[3]
+  );
+  const errors = [...whole.matchAll(/(?:Error|Exception|Warning|error|panic|fatal|warning)\b[\])]?: +(.+)/g)].map((
+    [, text],
+  ) => text);
+  return distinct([...errors, ...quoted].filter((text) => (text.match(/[A-Za-z]{2,}\s/g)?.length ?? 0) >= 2));
+}
+
+function distinct(items: readonly string[]): string[] {
+  return [...new Set(items)];
+}

@@ -1,0 +1,46 @@
+import type { Query } from "../../knowledge/bm25.ts";
+import { isStopWord } from "../../knowledge/stop-words.ts";
+import { definedNameTerm, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
+import type { TaskAnalysis } from "./analyse.ts";
+
+export interface TaskQueries {
+  readonly whole: Query;
+  readonly title: Query;
+  readonly prose: Query;
+  /** One for each quoted message. */
+  readonly messages: readonly Query[];
+  /** Every term that the index must be asked for. */
+  readonly terms: readonly number[];
+}
+
+const MAX_MESSAGES = 8;
+
+export function buildQueries(task: TaskAnalysis): TaskQueries {
+  const whole = queryOf(`${task.prose}\n${task.code}`);
+  const title = withJoinedNeighbours(queryOf(task.title), task.title);
+  const messages = task.messages.slice(0, MAX_MESSAGES).map(queryOf);
+  const names = task.mentions.map(({ name }) => definedNameTerm(name));
+  const terms = [...new Set([...[whole, title, ...messages].flatMap((query) => [...query.keys()]), ...names])];
+  return { whole, title, prose: queryOf(task.prose), messages, terms };
+}
+
+/** A repeated term counts for more, but far less than in proportion. */
+export function queryOf(text: string): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const word of wordsOf(text)) {
+    if (isStopWord(word) || /^\d{1,2}$/.test(word)) continue;
+    for (const term of termsOfWord(word)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  }
+  return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(count)]));
+}
+
+/** People write "foreign key" where the code says `ForeignKey`. */
+function withJoinedNeighbours(query: Map<number, number>, text: string): Query {
+  const words = wordsOf(text);
+  for (let i = 1; i < words.length; i++) {
+    if (isStopWord(words[i - 1]) && isStopWord(words[i])) continue;
+    const joined = termsOfWord(`${words[i - 1]}_${words[i]}`).at(-1);
+    if (joined !== undefined && !query.has(joined)) query.set(joined, 1);
+  }
+  return query;
+}
