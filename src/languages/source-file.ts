@@ -56,6 +56,9 @@ interface Role {
 
 const TYPE_KINDS: ReadonlySet<DefinitionKind> = new Set(["class", "interface", "struct", "enum", "impl"]);
 
+/** Each level parses its text again. */
+const MAX_REREAD_DEPTH = 8;
+
 export class SourceFile {
   readonly definitions: Draft[] = [];
   readonly imports: (Span & { readonly dependency: Dependency })[] = [];
@@ -93,6 +96,7 @@ export class SourceFile {
 
   /** Reads what lies between a node's brackets as code of its own, if it is valid as such. */
   readInside(node: Node): boolean {
+    if (this.#ancestors.length > MAX_REREAD_DEPTH) return false;
     const { startPosition: start, endPosition: end } = node;
     const tree = this.#parse({
       startIndex: node.startIndex + 1,

@@ -5,6 +5,7 @@ import { splitLines } from "../../src/core/text.ts";
 import { extractFacts, ParseTimeout, syntaxErrors } from "../../src/languages/extract.ts";
 import { withParser } from "../../src/languages/parser.ts";
 import { CODE_LANGUAGES, isCode, languageOf } from "../../src/languages/registry.ts";
+import { hidePreprocessor } from "../../src/languages/syntax/c-preprocessor.ts";
 import { outline } from "./outline.ts";
 
 const FIXTURES = new URL("../fixtures/languages/", import.meta.url);
@@ -88,6 +89,48 @@ Deno.test("Python's indentation is checked, though its grammar is lenient", asyn
   assert.deepEqual(await lines("def f():\n    a = 1\n      return a\n"), [3]);
   assert.deepEqual(await lines("class A:\n    def f():\n        pass\n  def g():\n      pass\n"), [4]);
   assert.deepEqual(await lines("\uFEFFa = 1; b = 2\nif a: b\ndef f():\n  # why\n\tpass\n"), []);
+});
+
+Deno.test("C++ macros that the grammar cannot read leave the definitions around them whole", async () => {
+  const text = `class A {
+    LIB_PRIVATE_UNLESS_TESTED:
+      auto f(B b = {}) -> decltype(b.g(), void()) {
+        LIB_TRY {} LIB_CATCH(...) {}
+        ASSERT_THROWS(Client c("in_string"));
+      }
+      void g() {}
+    };`;
+  const { definitions, references } = await extractFacts("cpp", text);
+  assert.deepEqual(definitions.map((it) => `${it.qualifiedName} ${it.startLine}-${it.endLine}`), [
+    "A 1-8",
+    "A.f 3-6",
+    "A.g 7-7",
+  ]);
+  assert.deepEqual([references.has("Client"), references.has("in_string")], [true, false]);
+  assert.deepEqual(await syntaxErrors("cpp", text), []);
+});
+
+Deno.test("hiding the preprocessor keeps every offset and line", () => {
+  const pieces = [
+    "A_B",
+    "A_PUBLIC",
+    "decltype",
+    "SECTION",
+    "#if X",
+    "#else",
+    "#endif",
+    "#define",
+    "template <",
+    "= {}",
+    "/*",
+    "*/",
+  ];
+  const piece = fc.constantFrom(...pieces, ...'(){};:,>"\\ \n', "\r\n", "int f", "😀");
+  const shape = (text) => text.split("\n").map((line) => line.length);
+  const holds = fc.property(fc.array(piece, { maxLength: 30, size: "max" }), (parts) => {
+    assert.deepEqual(shape(hidePreprocessor(parts.join(""))), shape(parts.join("")));
+  });
+  fc.assert(holds, { seed: 1, numRuns: 5_000 });
 });
 
 Deno.test("linkage ignores moved lines and changed bodies", async () => {
