@@ -1,0 +1,62 @@
+import { build, type Plugin, stop } from "esbuild";
+import { isBuiltin } from "node:module";
+import { join } from "node:path";
+import { type Patch, PATCHES } from "./patches.ts";
+
+/** The engine's builds for every platform (one is carried), an addon of its unused downloader, and Ink's debugger. */
+const LEFT_OUT = /^(@node-llama-cpp\/|@reflink\/|react-devtools-core$)/;
+
+/** Writes main.js, worker.js and a chunk for each dynamic import to `outdir`. */
+export async function bundle(project: string, packages: string, outdir: string): Promise<void> {
+  const unused = new Set(PATCHES);
+  await build({
+    absWorkingDir: project,
+    entryPoints: { main: "main.ts", worker: join("src", "knowledge", "indexing", "worker.ts") },
+    nodePaths: [packages],
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    jsx: "automatic",
+    define: { "process.env.NODE_ENV": '"production"' },
+    // Leaves out the comments that name this machine's folders, and keeps names for stack traces.
+    minifyWhitespace: true,
+    banner: {
+      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+    },
+    plugins: [resolving(), patching(unused)],
+    logLevel: "error",
+  }).finally(stop);
+  if (unused.size > 0) throw new Error(`No longer bundled: ${[...unused].map(({ file }) => file).join(", ")}`);
+}
+
+function resolving(): Plugin {
+  return {
+    name: "resolving",
+    setup({ onResolve, onLoad }): void {
+      onResolve({ filter: /^[a-z]/ }, ({ path }) => {
+        return isBuiltin(path) ? { path: path.replace(/^(node:)?/, "node:"), external: true } : undefined;
+      });
+      onResolve({ filter: LEFT_OUT }, () => ({ path: "left-out", namespace: "empty" }));
+      onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "export default {};" }));
+    },
+  };
+}
+
+function patching(unused: Set<Patch>): Plugin {
+  return {
+    name: "patching",
+    setup({ onLoad }): void {
+      onLoad({ filter: /\.[jt]s$/ }, async ({ path }) => {
+        const patch = PATCHES.find(({ file }) => path.replaceAll("\\", "/").endsWith(file));
+        if (!patch) return undefined;
+        const source = await Deno.readTextFile(path);
+        const patched = source.replace(patch.find, () => patch.replace);
+        if (patched === source) throw new Error(`${patch.file} no longer holds ${patch.find}`);
+        unused.delete(patch);
+        return { contents: (patch.prelude ?? "") + patched, loader: "default" };
+      });
+    },
+  };
+}
