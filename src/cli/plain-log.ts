@@ -98,7 +98,6 @@ function describeContext({ decisions, used, available }: EventOf<"retrieval.comp
 
 const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   setup: "Setup",
-  wrapper: "Test wrapper",
   baseline: "Tests before any edit",
   lint: "Lint",
   targets: "Target tests",
@@ -107,7 +106,7 @@ const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   without_edit: "Tests without the edit",
   broken_on_purpose: "Tests with the edited files broken on purpose",
 };
-const BEFORE_ATTEMPTS: readonly CheckPurpose[] = ["wrapper", "setup", "baseline"];
+const BEFORE_ATTEMPTS: readonly CheckPurpose[] = ["setup", "baseline"];
 /** Failing is what these are meant to do, so it is no cause for alarm. */
 const CONTROLS: readonly CheckPurpose[] = ["without_edit", "broken_on_purpose"];
 

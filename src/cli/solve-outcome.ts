@@ -19,20 +19,24 @@ const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
 const MAX_TEST_NAMES = 8;
 
 interface Asked {
+  readonly repo?: string;
   readonly no_test?: boolean;
   readonly require_fix?: boolean;
   readonly dry_run?: boolean;
   readonly commit?: boolean;
 }
 
-export function solveOutcome({ screen, reporter }: Invocation, result: SolveResult, asked: Asked = {}): Outcome {
+export function solveOutcome({ screen, reporter }: Invocation, result: SolveResult, asked: Asked): Outcome {
   const outcome = { json: result, logged: { ...result }, exitCode: exitCodeOf(result, asked) };
   if (asked.dry_run && !screen.out.isTerminal) {
     // The patch alone goes down the pipe, ready for `git apply`.
-    reporter.note(...evidenceLines(result));
+    reporter.note(...evidenceLines(result, asked));
     return { ...outcome, text: { exactly: result.patch } };
   }
-  return { ...outcome, text: [...result.patch ? ["", ...diffLines(result.patch)] : [], "", ...evidenceLines(result)] };
+  return {
+    ...outcome,
+    text: [...result.patch ? ["", ...diffLines(result.patch)] : [], "", ...evidenceLines(result, asked)],
+  };
 }
 
 /** A script that sees 0 goes on with the changed files, so a good patch that could not be applied is no success. */
@@ -44,7 +48,7 @@ function exitCodeOf({ status, applied, commit }: SolveResult, asked: Asked): Exi
   return accepted && (applied || asked.dry_run) ? ExitCode.done : ExitCode.notSolved;
 }
 
-function evidenceLines(result: SolveResult): Text[] {
+function evidenceLines(result: SolveResult, asked: Asked): Text[] {
   const { tests, tokens, next_step } = result;
   const tried = ["solved", "no_regression", "unverified"].includes(result.status) ? [] : result.tried;
   return [
@@ -62,7 +66,7 @@ function evidenceLines(result: SolveResult): Text[] {
     ...next_step ? [[bold("Next: "), next_step]] : [],
     dim(
       `${plural(result.attempts, "attempt")}, ${count(tokens.prompt)} tokens in, ${count(tokens.completion)} out. ` +
-        `Run ${shortId(result.task_id)}.`,
+        `Details: cra show ${shortId(result.task_id)}${asked.repo ? ` --repo ${asked.repo}` : ""}`,
     ),
   ];
 }

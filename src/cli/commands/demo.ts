@@ -19,6 +19,6 @@ async function demo(invocation: Invocation): Promise<Outcome> {
   invocation.reporter.note(...table([["Project", repo], ["Task", DEMO_TASK], ["Tests", DEMO_TEST_COMMAND]]), "");
   return await loggedRun(invocation, { repo, task: DEMO_TASK }, async (run) => {
     const result = await runDemo(run, { seed, model: name ? { name, baseUrl, provider } : undefined });
-    return { ...solveOutcome(invocation, result), json: { ...result, repo } };
+    return { ...solveOutcome(invocation, result, { repo }), json: { ...result, repo } };
   });
 }
