@@ -1,11 +1,12 @@
 // Decides what a copy of the checkout holds.
-import { basename, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { UsageError } from "../../core/errors.ts";
-import { exists, ifExists } from "../../core/files.ts";
+import { exists } from "../../core/files.ts";
 import { STATE_FOLDER } from "../../core/locations.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
 import { listIgnored } from "../../git/ignored.ts";
 import { listFiles } from "../../git/repository.ts";
+import { isInside } from "./relocate.ts";
 
 export interface Inventory {
   /** The repository's own files and links. */
@@ -19,7 +20,8 @@ export interface Inventory {
 }
 
 const DEPENDENCY_FOLDER = /^(node_modules|\.venv|venv|vendor|\.yarn|\.bundle|__pypackages__|.+\.egg-info)$/;
-const MAX_IGNORED_FILE_BYTES = 100_000_000;
+/** For all ignored files together, dependencies aside. */
+const MAX_IGNORED_FILE_BYTES = 300_000_000;
 
 export async function takeInventory(
   repo: string,
@@ -30,27 +32,25 @@ export async function takeInventory(
     listSources(repo, signal),
     listIgnored(repo, signal),
   ]);
-  const inventory: Inventory = { paths, submodules, extraFiles: nestedFiles, dependencies: [], leftOut: [] };
+  // A Python environment needs its paths rewritten, even where nobody has told git to ignore it.
+  const dependencies = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map(dirname)
+    .filter((folder) => lstatOrUndefined(join(repo, folder, "bin/python")));
+  const own = paths.filter((path) => !dependencies.some((folder) => isInside(folder, path)));
+  const inventory: Inventory = { paths: own, submodules, extraFiles: nestedFiles, dependencies, leftOut: [] };
   for (const given of copyIgnored) inventory.dependencies.push(await namedPath(repo, given));
-  for (const entry of ignored) {
+  let room = MAX_IGNORED_FILE_BYTES;
+  for (const [at, entry] of ignored.entries()) {
     const path = entry.replace(/\/$/, "");
-    const info = await ifExists(Deno.lstat(join(repo, path)));
-    if (!info || isBytecode(entry) || inventory.dependencies.includes(path)) continue;
+    const info = lstatOrUndefined(join(repo, path));
+    if (!info || isBytecode(entry) || inventory.dependencies.some((folder) => isInside(folder, path))) continue;
     if (info.isFile) {
-      const isWanted = !isSecretPath(path) && info.size <= MAX_IGNORED_FILE_BYTES;
+      const isWanted = !isSecretPath(path) && info.size <= room;
       inventory[isWanted ? "extraFiles" : "leftOut"].push(path);
+      if (isWanted) room -= info.size;
     } else if (await isDependencyFolder(join(repo, path))) inventory.dependencies.push(path);
-    else await sortOutFolder(repo, path, inventory);
+    else if (!ignored[at + 1]?.startsWith(`${path}/`)) inventory.leftOut.push(path);
   }
   return inventory;
-}
-
-/** Git reports a folder as ignored when all that it holds is, such as a lone `node_modules`. */
-async function sortOutFolder(repo: string, folder: string, inventory: Inventory): Promise<void> {
-  const entries = await Array.fromAsync(Deno.readDir(join(repo, folder))).catch(() => []);
-  const inner = entries.filter(({ name }) => DEPENDENCY_FOLDER.test(name)).map(({ name }) => `${folder}/${name}`);
-  if (inner.length > 0 && inner.length === entries.length) inventory.dependencies.push(...inner);
-  else inventory.leftOut.push(folder);
 }
 
 async function isDependencyFolder(folder: string): Promise<boolean> {

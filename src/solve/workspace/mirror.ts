@@ -23,8 +23,8 @@ interface Wanted {
 
 /** Made by tools that notice a changed source, and worth keeping for that. */
 const BUILD_CACHE = /^(__pycache__|target|build|obj|_build|\.(build|gradle|cache|vite|tox|nox|mypy_cache|ruff_cache))$/;
-/** A file changed this recently could change again without a new stamp. */
-const CLOCK_GRAIN_MS = 20;
+/** Deno gives a change time in whole seconds, so a file changed this recently could change again unnoticed. */
+const CLOCK_GRAIN_MS = 1_050;
 const YIELD_EVERY = 1_000;
 
 export class Mirror {

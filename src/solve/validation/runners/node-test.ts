@@ -6,7 +6,7 @@ const TAP_START = /^( *)# Subtest: (.*)$/;
 const TAP_END = /^( *)(ok|not ok) \d+ - (.*?)( # (?:SKIP|TODO).*)?$/;
 const TAP_NOISE =
   /^(duration_ms|type|failureType|code|name|operator|exitCode|signal|location):|^(expected|actual):( \|-)?$/;
-const SPEC_LINE = /^( *)([▶✔✖﹣⚠]) (.*?)( \([\d.]+ms\))?( # .*)?$/;
+const SPEC_LINE = /^( *)([▶✔✖﹣⚠]) (.*?)( \([\d.]+ms\)( # .*)?)?$/;
 const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/;
 
 export const nodeTest: Runner = {
