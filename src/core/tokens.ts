@@ -1,3 +1,4 @@
+import { SliceCache } from "./slice-cache.ts";
 import { countPiece, loadVocabulary, type Vocabulary } from "./vocabulary.ts";
 
 // How o200k_base splits text before it merges bytes: words with one leading sign, short numbers, signs, white space.
@@ -48,17 +49,38 @@ export function tokensAreEstimated(): boolean {
   return vocabularyOrNull() === null;
 }
 
+const chunkCounts = new SliceCache(countChunk);
+const APOSTROPHE = 39;
+
 /** The o200k_base tokens of any text. Special-token strings count as the ordinary text that they are. */
 export function countTokens(text: string): number {
   if (text === "") return 0;
-  const known = vocabularyOrNull();
-  if (!known) return estimateTokens(text);
-  const pattern = NON_ASCII.test(text) ? PIECE : ASCII_PIECE;
+  if (!vocabularyOrNull()) return estimateTokens(text);
+  // No token spans the end of a word or the start of a space between words, so the text is counted in such chunks.
+  let [count, start, previous] = [0, 0, 0];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    const endsWord = isAsciiWordCode(previous) && code < 0x80 && !isAsciiWordCode(code) && code !== APOSTROPHE;
+    if (endsWord || (code === 0x20 && previous >= 0xc0 && previous < 0x1680)) {
+      count += chunkCounts.get(text, start, i);
+      start = i;
+    }
+    previous = code;
+  }
+  return count + chunkCounts.get(text, start, text.length);
+}
+
+function isAsciiWordCode(code: number): boolean {
+  return ((code | 0x20) - 0x61) >>> 0 < 26 || (code - 0x30) >>> 0 < 10;
+}
+
+function countChunk(chunk: string): number {
+  const pattern = NON_ASCII.test(chunk) ? PIECE : ASCII_PIECE;
   let count = 0;
-  for (let start = 0; start < text.length; start = pattern.lastIndex) {
+  for (let start = 0; start < chunk.length; start = pattern.lastIndex) {
     pattern.lastIndex = start;
-    if (!pattern.test(text)) return count + new TextEncoder().encode(text.slice(start)).length;
-    count += countPiece(known, text, start, pattern.lastIndex);
+    if (!pattern.test(chunk)) return count + new TextEncoder().encode(chunk.slice(start)).length;
+    count += countPiece(vocabulary!, chunk, start, pattern.lastIndex);
   }
   return count;
 }

@@ -1,11 +1,13 @@
 // Search terms: identifiers split at case and underscores, stemmed, plus the joined identifier. The index stores hashes.
 import { stemmer } from "stemmer";
+import { SliceCache } from "../core/slice-cache.ts";
 
 /** A term's hash has this many bits; the rest of its 32-bit word in a vector holds its count. */
 export const TERM_BITS: number = 27;
 
-const WORD = /[\w\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufdff]+/g;
 const ASCII_PART = /[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+/** The common case, ahead of the slow pattern below: letters before Thai in Unicode, not all of them ASCII. */
+const SPACED_FOREIGN_WORD = /^[A-Za-z]*[\u00c0-\u0dff][A-Za-z\u00c0-\u0dff]*$/;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
 const ANY_PART = new RegExp(
   String.raw`([${UNSPACED}]+)|\w+(?![^${UNSPACED}\P{L}])|(?:(?![${UNSPACED}])[\p{L}\p{M}])+`,
@@ -13,12 +15,31 @@ const ANY_PART = new RegExp(
 );
 /** Longer runs are data, such as hashes and base64. */
 const MAX_WORD_LENGTH = 80;
-const MAX_REMEMBERED_WORDS = 150_000;
+const MAX_REMEMBERED_WORDS = 200_000;
 
-const rememberedTerms = new Map<string, readonly number[]>();
+/** The terms of each word that `wordNumbers` has seen, by its number. */
+const knownWords: (readonly number[])[] = [];
+const wordNumbers = new SliceCache((word) => knownWords.push(splitWord(word).map(hashTerm)) - 1);
 
 export function wordsOf(text: string): string[] {
-  return text.match(WORD) ?? [];
+  const words: string[] = [];
+  forEachWord(text, (start, end) => words.push(text.slice(start, end)));
+  return words;
+}
+
+export function forEachWord(text: string, visit: (start: number, end: number) => void): void {
+  for (let start = 0; start < text.length; start++) {
+    let end = start;
+    while (end < text.length && isWordCode(text.charCodeAt(end))) end++;
+    if (end > start) visit(start, end);
+    start = end;
+  }
+}
+
+/** Letters, digits and the underscore; beyond ASCII, roughly the blocks that hold letters. */
+function isWordCode(code: number): boolean {
+  if (code < 0xc0) return ((code | 0x20) - 0x61) >>> 0 < 26 || (code - 0x30) >>> 0 < 10 || code === 0x5f;
+  return code < 0x2000 || (code >= 0x3040 && code < 0xd800) || (code >= 0xf900 && code < 0xfe00);
 }
 
 /** The parts of an identifier in lower case: `parseHTTPDate` has `parse`, `http` and `date`. */
@@ -26,22 +47,19 @@ export function partsOf(identifier: string): string[] {
   return (identifier.match(ASCII_PART) ?? []).map((part) => part.toLowerCase());
 }
 
-/** The hashes of one word's terms. The last is that of the whole word. */
-export function termsOfWord(word: string): readonly number[] {
-  let terms = rememberedTerms.get(word);
-  if (terms === undefined) {
-    if (rememberedTerms.size >= MAX_REMEMBERED_WORDS) rememberedTerms.clear();
-    terms = splitWord(word).map(hashTerm);
-    // A substring would keep the whole file that it came from alive; this makes a copy.
-    rememberedTerms.set(` ${word}`.slice(1), terms);
+/** The hashes of the terms of one word, or of the word at `text[start, end)`. The last is that of the whole word. */
+export function termsOfWord(text: string, start: number = 0, end: number = text.length): readonly number[] {
+  if (knownWords.length >= MAX_REMEMBERED_WORDS) {
+    knownWords.length = 0;
+    wordNumbers.clear();
   }
-  return terms;
+  return knownWords[wordNumbers.get(text, start, end)];
 }
 
 export function countTerms(text: string, counts: Map<number, number> = new Map()): Map<number, number> {
-  for (const word of wordsOf(text)) {
-    for (const term of termsOfWord(word)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  }
+  forEachWord(text, (start, end) => {
+    for (const term of termsOfWord(text, start, end)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  });
   return counts;
 }
 
@@ -51,6 +69,7 @@ export function definedNameTerm(name: string): number {
 }
 
 function splitWord(word: string): string[] {
+  if (SPACED_FOREIGN_WORD.test(word)) return word.length > 1 ? [word.toLowerCase()] : [];
   if (/\W/.test(word)) return [...word.matchAll(ANY_PART)].flatMap(splitForeignPart);
   if (word.length > MAX_WORD_LENGTH) return [];
   const parts = partsOf(word);

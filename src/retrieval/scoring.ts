@@ -17,12 +17,7 @@ export interface Scored {
   readonly probabilities: readonly number[];
 }
 
-export interface ScoredPieces extends Scored {
-  /** How well the pieces match on the whole, which also speaks for their file. */
-  readonly strength: number;
-}
-
-export function scorePieces(pieces: readonly MeasuredPiece[], weights: Readonly<Signals>): ScoredPieces {
+export function scorePieces(pieces: readonly MeasuredPiece[], weights: Readonly<Signals>): Scored {
   const logits = pieces.map(({ signals }) => dot(signals, weights));
   const first = softmax(logits);
   const gains = pieces.map(() => ({ calledByLikely: 0, callsLikely: 0, besideLikely: 0 }));
@@ -38,22 +33,18 @@ export function scorePieces(pieces: readonly MeasuredPiece[], weights: Readonly<
   return {
     signals: pieces.map(({ signals }, i) => ({ ...signals, ...lent[i] })),
     probabilities: softmax(second),
-    strength: pieces.length === 0 ? 0 : logSumExp(second),
   };
 }
 
-/** `strengths` are those of each candidate's pieces. */
 export function scoreFiles(
   candidates: readonly Pick<Candidate, "signals" | "relations">[],
-  strengths: readonly number[],
   weights: Readonly<Signals>,
 ): Scored {
-  const own = candidates.map(({ signals }, i) => ({ ...signals, pieces: strengths[i] }));
-  const first = softmax(own.map((signals) => dot(signals, weights)));
-  const signals = candidates.map(({ relations }, i): Signals => {
+  const first = softmax(candidates.map(({ signals }) => dot(signals, weights)));
+  const signals = candidates.map(({ signals: own, relations }): Signals => {
     const gain: Signals = {};
     for (const { other, signal, strength } of relations) gain[signal] = (gain[signal] ?? 0) + strength * first[other];
-    return { ...own[i], ...gain };
+    return { ...own, ...gain };
   });
   return { signals, probabilities: softmax(signals.map((all) => dot(all, weights))) };
 }

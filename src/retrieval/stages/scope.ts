@@ -19,7 +19,7 @@ export const scope: Stage = {
 
 export function rankFiles({ candidates }: Evidence, weights: Weights, pins: readonly Pin[] = []): ScopedFile[] {
   const pieces = candidates.map((candidate) => scorePieces(candidate.pieces, weights.piece));
-  const { signals, probabilities } = scoreFiles(candidates, pieces.map(({ strength }) => strength), weights.file);
+  const { signals, probabilities } = scoreFiles(candidates, weights.file);
   const others = candidates.map(({ source }, i) => ({ path: source.path, probability: probabilities[i] }));
   const pinReasons = new Map(pins.map(({ path, reason }) => [path, reason]));
   const assurances = assure(candidates);
