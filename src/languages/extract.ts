@@ -22,11 +22,18 @@ export async function extractFacts(language: string, text: string, options: Extr
   if (!isCode(language)) return readDocument(language, text);
   const syntax = await syntaxOf(language);
   const { deadlineMs = DEFAULT_DEADLINE_MS } = options;
-  return await withParser(CODE_LANGUAGES[language].grammar, syntax.prepare?.(text) ?? text, deadlineMs, (parse) => {
-    const file = new SourceFile(text, syntax, parse);
-    file.read();
-    return factsOf(file);
-  });
+  const masked = new Uint8Array(text.length);
+  const prepared = syntax.prepare?.(text) ?? text;
+  return await withParser(
+    CODE_LANGUAGES[language].grammar,
+    syntax.skim?.(prepared, masked) ?? prepared,
+    deadlineMs,
+    (parse) => {
+      const file = new SourceFile(text, masked, syntax, parse);
+      file.read();
+      return factsOf(file);
+    },
+  );
 }
 
 /** In source order. A grammar also rejects some valid code, so compare with the text before an edit. */

@@ -65,8 +65,7 @@ export class SourceFile {
   readonly remarks: Remark[] = [];
   /** Top-level names that a separate statement exports. */
   readonly exportedNames: Set<string> = new Set();
-  /** 1 at each offset that holds no reference. */
-  readonly masked: Uint8Array;
+
   namespace: string = "";
   /** For languages whose file documentation is not a comment. */
   doc: string = "";
@@ -79,8 +78,8 @@ export class SourceFile {
   #readUpTo: number = 0;
   #typeNames: Set<string> | undefined;
 
-  constructor(readonly text: string, readonly syntax: Syntax, parse: Parse) {
-    this.masked = new Uint8Array(text.length);
+  /** `masked` is 1 at each offset that holds no reference. */
+  constructor(readonly text: string, readonly masked: Uint8Array, readonly syntax: Syntax, parse: Parse) {
     this.#roles = rolesOf(syntax);
     this.#parse = parse;
   }

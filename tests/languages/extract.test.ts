@@ -133,6 +133,27 @@ Deno.test("hiding the preprocessor keeps every offset and line", () => {
   fc.assert(holds, { seed: 1, numRuns: 5_000 });
 });
 
+Deno.test("Python bodies that are skipped end where they end, and still yield their references", async () => {
+  const text = [
+    "def first(a):",
+    '    text = """',
+    "def in_string(): ) # '",
+    '"""',
+    "    return a + \\",
+    "used_here(f'{shown!r:>{width}} {{in_string}}', rb'\\'')  # in_comment \\",
+    "def second():",
+    "    prepare_everything()",
+    "    if late: import tax",
+    "(unpacked, together) = table[something_long]",
+  ].join("\n");
+  const { definitions, imports, references } = await extractFacts("python", text);
+  const spans = definitions.map((it) => `${it.name} ${it.startLine}-${it.endLine}`);
+  assert.deepEqual(spans, ["first 1-6", "second 7-9", "unpacked 10-10", "together 10-10"]);
+  assert.deepEqual(imports.map(({ specifier }) => specifier), ["tax"]);
+  const used = "a text used_here shown width prepare_everything late tax table something_long";
+  assert.equal([...references.keys()].join(" "), used);
+});
+
 Deno.test("linkage ignores moved lines and changed bodies", async () => {
   const linkage = async (text) => (await extractFacts("python", text)).linkage;
   assert.equal(
@@ -155,8 +176,8 @@ Deno.test("a missing grammar is an error that names it", async () => {
 Deno.test("a parser that runs out of memory fails for that file and every later one", async () => {
   const script = `
     import { extractFacts } from "${import.meta.resolve("../../src/languages/extract.ts")}";
-    for (const text of ["a = 1", "f(a, [b]);".repeat(200_000), "a = 1"]) {
-      console.log(await extractFacts("python", text).then((facts) => facts.definitions.length, (error) => error.name));
+    for (const text of ["let a", "f(a, [b]);".repeat(200_000), "let a"]) {
+      console.log(await extractFacts("javascript", text).then((facts) => facts.definitions.length, (error) => error.name));
     }`;
   const args = ["eval", "--v8-flags=--wasm-max-mem-pages=600", script];
   const { stdout } = await new Deno.Command(Deno.execPath(), { args, env: { NO_COLOR: "1" } }).output();
@@ -166,8 +187,8 @@ Deno.test("a parser that runs out of memory fails for that file and every later 
 Deno.test("the parser's memory is reused from file to file", async () => {
   const script = `
     import { extractFacts } from "${import.meta.resolve("../../src/languages/extract.ts")}";
-    for (let file = 0; file < 60; file++) await extractFacts("python", "f(a, [b]);".repeat(2_000));
-    console.log((await extractFacts("python", "def needle_fn(): pass")).definitions[0].name);`;
+    for (let file = 0; file < 60; file++) await extractFacts("javascript", "f(a, [b]);".repeat(2_000));
+    console.log((await extractFacts("javascript", "function needle_fn() {}")).definitions[0].name);`;
   const args = ["eval", "--v8-flags=--wasm-max-mem-pages=600", script];
   const { stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
   assert.equal(new TextDecoder().decode(stdout).trim(), "needle_fn");

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { firstParagraph, isLicence } from "../prose.ts";
 import type { SourceFile } from "../source-file.ts";
 import type { SyntaxProblem } from "../types.ts";
+import { skim } from "./python-skim.ts";
 import { field, type Rule, type Syntax } from "./syntax.ts";
 
 export const syntax: Syntax = {
@@ -43,6 +44,7 @@ export const syntax: Syntax = {
       if (from) file.depend(node, { from, names, as: taken.map(([, local]) => local) });
     },
   },
+  skim,
   check: indentationProblems,
   modulesBoundBy: ({ alias, names, as = names }) => alias ?? as?.filter((name) => !/^[A-Z][a-z]/.test(name)),
   linkage: (file) => ({

@@ -23,6 +23,8 @@ export interface Syntax {
   readonly keywords: string;
   /** Rewrites what the grammar would trip over, keeping every offset and line. */
   readonly prepare?: (text: string) => string;
+  /** Blanks code that defines nothing, to save parsing it, and masks the comments and strings there. Keeps offsets. */
+  readonly skim?: (text: string, masked: Uint8Array) => string;
   /** Finds errors that the grammar lets through. */
   readonly check?: (root: Node) => SyntaxProblem[];
   /** The names that an import may bind to a module. What the file takes from them goes into its linkage. */
