@@ -99,7 +99,7 @@ export class GuardedModel implements Model {
     if (reasoning) this.#reasons = true;
     const sent = withPrefill(request.messages, request.prefill);
     const usage = {
-      prompt: reported.prompt ?? (size.exact ? size.tokens : plainSize(sent)),
+      prompt: reported.prompt ?? (size.exact ? size.tokens : this.#estimator.likelySize(sent)),
       completion: reported.completion ?? countTokens(reasoning + text.slice(request.prefill?.length)),
     };
     const finish = end === "complete" ? end : "cut_off";

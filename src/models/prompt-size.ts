@@ -19,6 +19,11 @@ export class PromptEstimator {
     return Math.ceil(baseSize(messages) * ratio) + framing(messages);
   }
 
+  /** Without a margin, for the usage of a reply that ended before its server reported any. */
+  likelySize(messages: readonly Message[]): number {
+    return Math.ceil(baseSize(messages) * (this.#learnedRatio ?? 1)) + framing(messages);
+  }
+
   learn(messages: readonly Message[], reported: number): void {
     const base = baseSize(messages);
     if (base < SMALLEST_SAMPLE) return;
@@ -33,8 +38,8 @@ export function plainSize(messages: readonly Message[]): number {
 
 /** Counts each digit apart, as many tokenizers do, where o200k_base takes three at a time. */
 function baseSize(messages: readonly Message[]): number {
-  const numbers = messages.flatMap(({ content }) => content.match(/ ?\d{1,3}/g) ?? []);
-  return plainSize(messages) + numbers.reduce((sum, number) => sum + number.trim().length - 1, 0);
+  const numbers = messages.flatMap(({ content }) => content.match(/\d{1,3}/g) ?? []);
+  return plainSize(messages) + numbers.reduce((sum, number) => sum + number.length - 1, 0);
 }
 
 function framing(messages: readonly Message[]): number {
