@@ -128,6 +128,8 @@ function toUsageError({ code, message }: CommanderError, commandName: string): U
   const cause = first.replace(/^error: /, "").replace(/\.?$/, ".");
   const quoting = code === "commander.excessArguments"
     ? "Put quotes around a task or a command of several words. "
+    : /^unknown option '\S* /.test(cause)
+    ? "Put -- before a task that starts with a dash. "
     : "";
   return new UsageError(cause[0].toUpperCase() + cause.slice(1) + (suggestion ? ` ${suggestion.slice(0, -1)}` : ""), {
     hint: `${quoting}Run \`${commandName} --help\` to see what it takes.`,

@@ -22,8 +22,10 @@ export async function untilStopped<T>(work: (signal: AbortSignal) => Promise<T>)
     stopped ??= { reason, at: Date.now(), timer: setTimeout(() => abandoned.reject(reason), GRACE_MS) };
     controller.abort(new InterruptedError());
   };
+  const outlivesTerminal = ignoresHangUp();
   const listeners = SIGNALS.map((name) => {
     const listener = (): void => {
+      if (name === "SIGHUP" && outlivesTerminal) return;
       if (name === "SIGINT" && stopped && Date.now() - stopped.at > ECHO_MS) abandoned.reject(stopped.reason);
       stop(new InterruptedError());
     };
@@ -45,6 +47,15 @@ export async function untilStopped<T>(work: (signal: AbortSignal) => Promise<T>)
   } finally {
     clearTimeout(stopped?.timer);
     for (const { name, listener } of listeners) Deno.removeSignalListener(name, listener);
+  }
+}
+
+/** True under `nohup`, until the first listener of any signal undoes that. Only Linux tells. */
+function ignoresHangUp(): boolean {
+  try {
+    return /^SigIgn:\s*\w*[13579bdf]$/m.test(Deno.readTextFileSync("/proc/self/status"));
+  } catch {
+    return false;
   }
 }
 

@@ -2,7 +2,7 @@
 import { loadConfig } from "../config/config-file.ts";
 import type { Settings } from "../config/settings.ts";
 import { CraError, ExitCode, InterruptedError } from "../core/errors.ts";
-import { createRunLimits, DEFAULT_LIMITS, type RunLimits } from "../core/limits.ts";
+import { type BudgetConfig, createBudget, createRunLimits, DEFAULT_LIMITS, type RunLimits } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { findRepository } from "../git/repository.ts";
 import { recoverInterrupted } from "../solve/workspace/recover.ts";
@@ -28,8 +28,12 @@ export async function openProject(invocation: Invocation): Promise<Project> {
   return { repo, config: await loadConfig(repo) };
 }
 
+export function budgetOf(project: Project, given: { context_window: number; reserved_tokens: number }): BudgetConfig {
+  return createBudget(given.context_window, given.reserved_tokens, limitsOf(project));
+}
+
 /** The config's limits, in which the command's `reserved_tokens` is `reserved_output_tokens`. */
-export function limitsOf({ config = {} }: Project, reservedTokens?: number): RunLimits {
+function limitsOf({ config = {} }: Project, reservedTokens?: number): RunLimits {
   const ceiling = config.max_tokens_per_prompt ?? DEFAULT_LIMITS.max_tokens_per_prompt;
   // A value that is only suggested must not make a low ceiling invalid.
   const suggested = config.reserved_output_tokens ?? Math.min(DEFAULT_LIMITS.reserved_output_tokens, ceiling >> 1);
@@ -39,10 +43,12 @@ export function limitsOf({ config = {} }: Project, reservedTokens?: number): Run
 /** Runs `work` with its events shown and kept in the raw log, along with how it ended. */
 export async function loggedRun(
   invocation: Invocation,
-  { repo, limits = DEFAULT_LIMITS, task }: { repo: string; limits?: RunLimits; task?: string },
+  { budget, task, ...project }: Project & { budget?: BudgetConfig; task?: string },
   work: (run: RunContext) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { command, reporter, signal } = invocation;
+  const { repo } = project;
+  const limits = limitsOf(project, budget?.reservedTokens);
   const taskId = crypto.randomUUID();
   const { RawLog } = await import("../store/raw-log.ts");
   const log = await RawLog.open(repo, taskId, command, task);

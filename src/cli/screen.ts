@@ -22,6 +22,8 @@ interface Sink {
 }
 
 const CLEAR_LINE = "\r\x1b[K";
+const ATOMIC_PIPE_BYTES = 4096;
+const NEWLINE = 10;
 const encoder = new TextEncoder();
 
 /** One output stream. Writes are whole and synchronous, so exiting never cuts one short. */
@@ -85,7 +87,7 @@ export class Channel {
   #write(text: string): void {
     for (let rest = encoder.encode(text); rest.length > 0 && !this.#closed;) {
       try {
-        rest = rest.subarray(this.#sink.writeSync(rest));
+        rest = rest.subarray(this.#sink.writeSync(nextPiece(rest)));
       } catch (cause) {
         // A pipe that another program made non-blocking is full until its reader catches up.
         if ((cause as { code?: string }).code === "EAGAIN" || cause instanceof Deno.errors.WouldBlock) pause(5);
@@ -99,6 +101,15 @@ export class Channel {
     if (this.isTerminal || cause instanceof Deno.errors.BrokenPipe) return;
     this.failure = new StateError(`Could not write the output: ${messageOf(cause)}`, { cause });
   }
+}
+
+/**
+ * Deno buffers what follows a write's last newline, and may then report a full pipe for bytes that it has taken, so that
+ * a retry repeats them. Whole lines that fit one atomic write, or a long run without a newline, pass its buffer by.
+ */
+function nextPiece(bytes: Uint8Array): Uint8Array {
+  const piece = bytes.subarray(0, ATOMIC_PIPE_BYTES);
+  return piece.subarray(0, piece.lastIndexOf(NEWLINE) + 1 || piece.length);
 }
 
 function pause(ms: number): void {

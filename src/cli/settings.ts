@@ -30,7 +30,9 @@ export const MODEL_SETTINGS = [
   "idle_timeout",
 ] as const;
 
-export interface Needs<Name extends SettingName> {
+export type SettingsWith<Name extends SettingName> = Settings & Required<Pick<Settings, Name>>;
+
+interface Needs<Name extends SettingName> {
   /** Only these are taken from the config. */
   readonly uses: readonly SettingName[];
   /** A served model's `base_url` is required with it. */
@@ -41,7 +43,7 @@ export async function resolveSettings<Name extends SettingName>(
   invocation: Invocation<typeof SETTING_FLAGS>,
   { repo, config }: Project,
   { uses, required }: Needs<Name>,
-): Promise<Settings & Required<Pick<Settings, Name>>> {
+): Promise<SettingsWith<Name>> {
   const { use_config, budget_config, yes } = invocation.flags;
   const fromFile = budget_config && await (await import("../config/budget-file.ts")).loadBudgetFile(budget_config);
   const given = { ...fromFile, ...invocation.settings };
@@ -56,7 +58,7 @@ export async function resolveSettings<Name extends SettingName>(
   for (let name; (name = missing(settings, required)[0]);) {
     settings = { ...settings, [name]: await askSetting(invocation, name, offered[name] ?? SUGGESTIONS[name]) };
   }
-  return settings as Settings & Required<Pick<Settings, Name>>;
+  return settings as SettingsWith<Name>;
 }
 
 /** Shown in a question when the config has no value; never used unasked. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { BUDGET, cra, craInTerminal, solveFlags, startCra } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
-import { JAVASCRIPT, QUICK_CHECK, TASK } from "./projects.ts";
+import { edit, JAVASCRIPT, QUICK_CHECK, TASK } from "./projects.ts";
 
 const CTRL_C = "\x03";
 
@@ -72,4 +72,14 @@ Deno.test("Ctrl-C while indexing stops it, and the next run completes", async ()
   process.kill("SIGINT");
   assert.equal((await process.finished).code, 130);
   assert.equal((await cra(repo, ["index", "--format", "json"])).json().files, 300);
+});
+
+Deno.test("under nohup a run outlives its terminal", { ignore: Deno.build.os !== "linux" }, async () => {
+  using repo = tempRepo(JAVASCRIPT.files);
+  await using server = modelServer(() => {
+    process.kill("SIGHUP");
+    return edit(JAVASCRIPT);
+  });
+  const process = startCra(repo, ["solve", TASK, ...solveFlags(server), "--no-test"], { launcher: ["nohup"] });
+  assert.equal((await process.finished).code, 0);
 });

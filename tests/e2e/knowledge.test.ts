@@ -91,13 +91,17 @@ Deno.test("a pipe gets the context byte for byte, and a terminal gets no control
 Deno.test("a slow reader gets all of a large result, and one that leaves early causes no error", async () => {
   using repo = tempRepo();
   repo.write({ ".clean_room/config.toml": `[solve]\ntest_command = "${"x".repeat(1 << 20)}"\n` });
+  const nonBlocking = "python3 -c 'import os; os.set_blocking(1, False)'";
   const { stdout, stderr, code } = await shell(
     repo,
-    "cra init --format json > out; wc -c < out; cra init --format json | (sleep 1; wc -c); cra init | head -c0",
+    `cra init --format json > out; wc -c < out
+     cra init --format json | (sleep 1; wc -c) &
+     (${nonBlocking}; cra init --format json) | (sleep 1; wc -c)
+     wait; cra init | true`,
   );
-  const [inFile, inPipe] = stdout.trim().split("\n").map(Number);
+  const [inFile, ...inPipes] = stdout.trim().split("\n").map(Number);
   assert.ok(inFile > 1 << 20);
-  assert.deepEqual([inPipe, stderr, code], [inFile, "", 0]);
+  assert.deepEqual([inPipes, stderr, code], [[inFile, inFile], "", 0]);
 });
 
 Deno.test("a model's summaries reach the knowledge base only when promoted", async () => {

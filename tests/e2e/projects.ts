@@ -17,7 +17,7 @@ export const PYTHON = {
   },
   bug: "    return add_tax(sum(prices))",
   fix: "    return add_tax(sum(prices) - discount)",
-  rewritten: "```python\ndef total(prices, discount):\n    return add_tax(sum(prices) - discount)\n```",
+  body: "\n    return add_tax(sum(prices) - discount)\n",
 };
 
 export const JAVASCRIPT = {
@@ -34,11 +34,16 @@ export const JAVASCRIPT = {
   },
   bug: "  return addTax(price);",
   fix: "  return addTax(price - discount);",
-  rewritten: "```javascript\nexport function total(price, discount) {\n  return addTax(price - discount);\n}\n```",
+  body: "\n  return addTax(price - discount);\n}\n",
 };
 
 export function edit(project, replacement = project.fix) {
   return searchReplace(project.path, project.bug, replacement);
+}
+
+/** Answers in the `function` format: picks `name`, and goes on from the signature that the reply was started with. */
+export function rewriting(name, body) {
+  return ({ choices }) => choices?.find((choice) => choice.includes(name)) ?? `${body}\`\`\``;
 }
 
 export function fixedText(project) {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { BUDGET, cra, craInTerminal, shell, solveFlags } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
-import { edit, fixedText, JAVASCRIPT, PYTHON, QUICK_CHECK, TASK } from "./projects.ts";
+import { edit, fixedText, JAVASCRIPT, PYTHON, QUICK_CHECK, rewriting, TASK } from "./projects.ts";
 
 const JSON_FORMAT = ["--format", "json"];
 const ORIGINAL = JAVASCRIPT.files[JAVASCRIPT.path];
@@ -15,10 +15,7 @@ for (const project of [PYTHON, JAVASCRIPT]) {
   for (const format of ["search-replace", "function"]) {
     Deno.test(`a ${project.name} bug is solved in the ${format} format`, async () => {
       using repo = tempRepo(project.files);
-      await using server = modelServer(({ choices }) =>
-        choices?.find((choice) => choice.includes("total")) ??
-          (format === "function" ? project.rewritten : edit(project))
-      );
+      await using server = modelServer(format === "function" ? rewriting("total", project.body) : [edit(project)]);
       const { code, stdout, stderr } = await cra(repo, solveArgs(server, { format, tests: project.testCommand }));
       assert.equal(code, 0, stdout + stderr);
       assert.equal(repo.read(project.path), fixedText(project));
@@ -138,12 +135,8 @@ Deno.test("a tracked config's commands and servers are confirmed once, and not b
 
 Deno.test("the demo makes its own project and asks nothing", async () => {
   using folder = tempDir();
-  const fixed = "```javascript\nexport function subtotal(items) {\n" +
-    "  return items.reduce((sum, item) => sum + item.price * item.quantity, 0);\n}\n```";
-  await using server = modelServer(
-    ({ choices }) => choices?.find((choice) => choice.includes("subtotal")) ?? fixed,
-    { models: ["tiny-1b"] },
-  );
+  const body = "\n  return items.reduce((sum, item) => sum + item.price * item.quantity, 0);\n}\n";
+  await using server = modelServer(rewriting("subtotal", body), { models: ["tiny-1b"] });
   const args = ["demo", "--seed", "7", "--model", server.model, "--base-url", server.url, ...JSON_FORMAT];
   const result = await cra(folder, args, { env: { TMPDIR: folder.root } });
   assert.deepEqual([result.code, result.json().status, result.json().files], [0, "solved", ["src/cart.js"]]);

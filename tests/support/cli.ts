@@ -2,13 +2,13 @@
 import { fileURLToPath } from "node:url";
 
 const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
-export const CRA = [Deno.execPath(), "run", "-A", "--quiet", MAIN];
+const CRA = [Deno.execPath(), "run", "-A", "--quiet", MAIN];
 
 // Keeps workspaces and confirmations out of the cache of whoever runs the tests.
 const CACHE = Deno.makeTempDirSync({ prefix: "cra-test-cache-" });
 addEventListener("unload", () => Deno.removeSync(CACHE, { recursive: true }));
 
-/** Relays its standard streams to a command in an 100×30 terminal, which it hangs up when its own input ends. */
+/** Relays its standard streams to a command in a 100×30 terminal, which it hangs up when its own input ends. */
 const RELAY = `
 import fcntl, os, pty, select, struct, sys, termios
 pid, master = pty.fork()
@@ -51,8 +51,8 @@ export function shell(folder, line) {
 }
 
 /** Starts `cra` with a standard input that stays open. */
-export function startCra(folder, args, { env } = {}) {
-  return start(folder, [...CRA, ...args], { env, stdin: "piped" });
+export function startCra(folder, args, { env, launcher = [] } = {}) {
+  return start(folder, [...launcher, ...CRA, ...args], { env, stdin: "piped" });
 }
 
 /** Starts `cra` in a pseudo-terminal. All that it shows comes back as `stdout`; `closeInput` hangs up. */

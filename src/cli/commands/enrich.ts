@@ -1,6 +1,5 @@
 import { SWITCH, wholeNumber } from "../../config/values.ts";
 import type { EnrichSummary } from "../../core/events.ts";
-import { createBudget } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { plural } from "../../core/text.ts";
 import { enrich } from "../../knowledge/enrich.ts";
@@ -8,7 +7,7 @@ import type { Command, Flags, Invocation, Outcome } from "../command.ts";
 import { count } from "../format.ts";
 import { enrichLine } from "../knowledge-text.ts";
 import { refuseServerWithoutModel, withModel } from "../model.ts";
-import { limitsOf, loggedRun, openProject } from "../run.ts";
+import { budgetOf, loggedRun, openProject } from "../run.ts";
 import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings, SETTING_FLAGS } from "../settings.ts";
 
 const FLAGS = {
@@ -39,7 +38,7 @@ async function enrichFromCode(invocation: Invocation<typeof FLAGS>): Promise<Out
   const { promote } = invocation.flags;
   return await loggedRun(
     invocation,
-    { ...project, limits: limitsOf(project) },
+    project,
     async (run) => outcomeOf(run, await enrich(run, { promote }), promote),
   );
 }
@@ -50,10 +49,9 @@ async function enrichWithModel(invocation: Invocation<typeof FLAGS>): Promise<Ou
     ...SUMMARY_BUDGET,
     ...await resolveSettings(invocation, project, { uses: USES, required: ["model"] }),
   };
-  const limits = limitsOf(project, settings.reserved_tokens);
-  const budget = createBudget(settings.context_window, settings.reserved_tokens, limits);
+  const budget = budgetOf(project, settings);
   const { concurrency = 1, promote } = invocation.flags;
-  return await loggedRun(invocation, { ...project, limits }, async (run) => {
+  return await loggedRun(invocation, { ...project, budget }, async (run) => {
     const summary = await withModel(
       invocation,
       run,

@@ -3,7 +3,7 @@ import { indexRepository } from "../../knowledge/indexer.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
 import { count } from "../format.ts";
 import { indexLine } from "../knowledge-text.ts";
-import { limitsOf, loggedRun, openProject } from "../run.ts";
+import { loggedRun, openProject } from "../run.ts";
 
 export const command: Command = {
   flags: {},
@@ -17,7 +17,7 @@ export const command: Command = {
 
 async function index(invocation: Invocation): Promise<Outcome> {
   const project = await openProject(invocation);
-  return await loggedRun(invocation, { ...project, limits: limitsOf(project) }, async (run) => {
+  return await loggedRun(invocation, project, async (run) => {
     const summary = await indexRepository(run);
     const { resolved, external, unresolved } = summary.imports;
     return {

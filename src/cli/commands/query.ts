@@ -6,7 +6,7 @@ import { prepareKnowledge } from "../../knowledge/prepare.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
 import { repositoryPath } from "../paths.ts";
 import { type Question, QUESTIONS } from "../questions.ts";
-import { limitsOf, loggedRun, openProject } from "../run.ts";
+import { loggedRun, openProject } from "../run.ts";
 
 const FLAGS = {
   limit: { type: wholeNumber(1), placeholder: "N", help: "at most N results (default: 20 for search, else all)" },
@@ -31,7 +31,7 @@ async function query(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
   const question = questionNamed(name, words);
   const project = await openProject(invocation);
   const subject = question.takes === "PATH" ? await repositoryPath(project.repo, words[0]) : words.join(" ");
-  return await loggedRun(invocation, { ...project, limits: limitsOf(project) }, async (run) => {
+  return await loggedRun(invocation, project, async (run) => {
     await prepareKnowledge(run, { prepare: false, refresh: !flags.no_refresh, needsMetadata: false });
     using knowledge = await KnowledgeBase.open(run.repo);
     const { json, lines } = await question.answer({ knowledge, subject, limit: flags.limit, limits: run.limits });

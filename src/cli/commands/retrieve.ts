@@ -1,6 +1,6 @@
 import { SWITCH } from "../../config/values.ts";
 import type { RetrievalDecision } from "../../core/events.ts";
-import { type BudgetConfig, createBudget } from "../../core/limits.ts";
+import type { BudgetConfig } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import type { Model } from "../../models/types.ts";
 import { checkStages, retrieve } from "../../retrieval/retrieve.ts";
@@ -10,7 +10,7 @@ import { table } from "../format.ts";
 import { withModel } from "../model.ts";
 import { repositoryPaths } from "../paths.ts";
 import { prepareRetrieval, RETRIEVAL_FLAGS } from "../retrieval.ts";
-import { limitsOf, loggedRun, openProject } from "../run.ts";
+import { budgetOf, loggedRun, openProject } from "../run.ts";
 import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings } from "../settings.ts";
 import { readTask, TASK_ARGUMENT } from "../task.ts";
 
@@ -39,36 +39,31 @@ async function retrieveContext(invocation: Invocation<typeof FLAGS>): Promise<Ou
     uses: [...BUDGET_SETTINGS, ...needsModel ? MODEL_SETTINGS : []],
     required: [...BUDGET_SETTINGS, ...needsModel ? ["model" as const] : []],
   });
-  const budget = createBudget(settings.context_window, settings.reserved_tokens, limitsOf(project));
+  const budget = budgetOf(project, settings);
   const task = await readTask(invocation);
   const { file, symbol: symbols, explain } = invocation.flags;
   const files = await repositoryPaths(project.repo, file);
 
-  return await loggedRun(
-    invocation,
-    { ...project, limits: limitsOf(project, budget.reservedTokens), task },
-    async (run) => {
-      await prepareRetrieval(invocation, run);
-      const retrieveWith = async (model?: Model): Promise<RetrievalResult> => {
-        const { result, session } = await retrieve(run, { task, budget, stages, files, symbols, model });
-        await session.close();
-        return result;
-      };
-      const result =
-        await (needsModel ? withModel(invocation, run, { settings, budget }, retrieveWith) : retrieveWith());
-      if (result.files.length === 0) {
-        invocation.reporter.note(
-          "Nothing in the repository matches the task. Name what matters with --file or --symbol.",
-        );
-      }
-      if (explain) invocation.reporter.note(...explanation(result.decisions));
-      return {
-        json: { ...toJson(run, budget, result), ...explain && { decisions: result.decisions } },
-        text: { exactly: result.context },
-        logged: { context: result.context },
-      };
-    },
-  );
+  return await loggedRun(invocation, { ...project, budget, task }, async (run) => {
+    await prepareRetrieval(invocation, run);
+    const retrieveWith = async (model?: Model): Promise<RetrievalResult> => {
+      const { result, session } = await retrieve(run, { task, budget, stages, files, symbols, model });
+      await session.close();
+      return result;
+    };
+    const result = await (needsModel ? withModel(invocation, run, { settings, budget }, retrieveWith) : retrieveWith());
+    if (result.files.length === 0) {
+      invocation.reporter.note(
+        "Nothing in the repository matches the task. Name what matters with --file or --symbol.",
+      );
+    }
+    if (explain) invocation.reporter.note(...explanation(result.decisions));
+    return {
+      json: { ...toJson(run, budget, result), ...explain && { decisions: result.decisions } },
+      text: { exactly: result.context },
+      logged: { context: result.context },
+    };
+  });
 }
 
 function toJson(run: RunContext, budget: BudgetConfig, { used, ranking, files, context }: RetrievalResult): object {

@@ -1,18 +1,17 @@
 import type { SettingName } from "../../config/settings.ts";
 import { SWITCH, TEXT } from "../../config/values.ts";
 import { UsageError } from "../../core/errors.ts";
-import { createBudget } from "../../core/limits.ts";
 import { checkStages } from "../../retrieval/retrieve.ts";
 import { solve } from "../../solve/solve.ts";
-import type { AskUser } from "../../solve/types.ts";
+import type { AskUser, SolveOptions } from "../../solve/types.ts";
 import type { Command, Flags, FlagValues, Invocation, Outcome } from "../command.ts";
 import { diffLines } from "../format.ts";
 import { withModel } from "../model.ts";
 import { repositoryPaths } from "../paths.ts";
 import { confirm } from "../prompts.ts";
 import { prepareRetrieval, RETRIEVAL_FLAGS } from "../retrieval.ts";
-import { limitsOf, loggedRun, openProject } from "../run.ts";
-import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings } from "../settings.ts";
+import { budgetOf, loggedRun, openProject } from "../run.ts";
+import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings, type SettingsWith } from "../settings.ts";
 import { solveOutcome } from "../solve-outcome.ts";
 import { readTask, TASK_ARGUMENT } from "../task.ts";
 
@@ -67,45 +66,45 @@ async function solveTask(invocation: Invocation<typeof FLAGS>): Promise<Outcome>
     required: [...REQUIRED, ...flags.no_test ? [] : ["test_command" as const]],
   });
   if (settings.stages) checkStages(settings.stages);
-  const budget = createBudget(settings.context_window, settings.reserved_tokens, limitsOf(project));
+  const budget = budgetOf(project, settings);
   const task = await readTask(invocation);
   const files = await repositoryPaths(project.repo, flags.file);
 
-  return await loggedRun(
-    invocation,
-    { ...project, limits: limitsOf(project, budget.reservedTokens), task },
-    async (run) => {
-      await prepareRetrieval(invocation, run);
-      const result = await withModel(invocation, run, { settings, budget }, (model) =>
-        solve(run, {
-          task,
-          model,
-          budget,
-          files,
-          symbols: flags.symbol,
-          stages: settings.stages,
-          maxAttempts: settings.max_attempts,
-          maxRefinementLoops: settings.max_refinement_loops,
-          editFormat: settings.edit_format,
-          temperature: settings.temperature,
-          seed: settings.seed,
-          testCommand: flags.no_test ? null : settings.test_command,
-          targetTests: flags.target_test,
-          testTimeoutSeconds: settings.test_timeout,
-          setupCommand: settings.setup_command,
-          lintCommand: settings.lint_command,
-          testWrapper: settings.test_wrapper,
-          copyIgnored: settings.copy_ignored,
-          inPlace: flags.in_place,
-          allowTestEdits: flags.allow_test_edits,
-          requireFix: flags.require_fix,
-          dryRun: flags.dry_run,
-          commit: flags.commit,
-          askUser: askerFor(invocation),
-        }));
-      return solveOutcome(invocation, result, flags);
-    },
-  );
+  return await loggedRun(invocation, { ...project, budget, task }, async (run) => {
+    await prepareRetrieval(invocation, run);
+    const options = { task, budget, files, ...optionsOf(invocation, settings) };
+    const result = await withModel(invocation, run, { settings, budget }, (model) => solve(run, { ...options, model }));
+    return solveOutcome(invocation, result, flags);
+  });
+}
+
+function optionsOf(
+  invocation: Invocation<typeof FLAGS>,
+  settings: SettingsWith<typeof REQUIRED[number] | "test_command">,
+): Omit<SolveOptions, "task" | "budget" | "model"> {
+  const { flags } = invocation;
+  return {
+    symbols: flags.symbol,
+    stages: settings.stages,
+    maxAttempts: settings.max_attempts,
+    maxRefinementLoops: settings.max_refinement_loops,
+    editFormat: settings.edit_format,
+    temperature: settings.temperature,
+    seed: settings.seed,
+    testCommand: flags.no_test ? null : settings.test_command,
+    targetTests: flags.target_test,
+    testTimeoutSeconds: settings.test_timeout,
+    setupCommand: settings.setup_command,
+    lintCommand: settings.lint_command,
+    testWrapper: settings.test_wrapper,
+    copyIgnored: settings.copy_ignored,
+    inPlace: flags.in_place,
+    allowTestEdits: flags.allow_test_edits,
+    requireFix: flags.require_fix,
+    dryRun: flags.dry_run,
+    commit: flags.commit,
+    askUser: askerFor(invocation),
+  };
 }
 
 function refuseContradictions(flags: FlagValues<typeof FLAGS>, testCommand: string | undefined): void {
