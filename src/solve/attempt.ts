@@ -69,3 +69,8 @@ export function bestAttempt(history: readonly Attempt[]): Attempt | undefined {
     .filter(({ outcome }) => outcome in WORTH)
     .toSorted((a, b) => WORTH[b.outcome]! - WORTH[a.outcome]! || fixed(b) - fixed(a))[0];
 }
+
+/** The best attempt of the `function` format that fixed some targets, on which later ones build. */
+export function partialSuccess(history: readonly Attempt[]): Attempt | undefined {
+  return bestAttempt(history.filter(({ outcome, written }) => outcome === "partial" && written));
+}

@@ -3,7 +3,7 @@ import type { GenerateRequest, Model, Reply, Usage } from "../models/types.ts";
 import { fitPrompt, type FittedPrompt, type Prompt } from "./prompt.ts";
 import type { SolveOptions } from "./types.ts";
 
-export interface Call extends Pick<GenerateRequest, "purpose" | "choices" | "schema" | "isComplete"> {
+export interface Call extends Pick<GenerateRequest, "purpose" | "choices" | "schema" | "stop" | "isComplete"> {
   /** Lowers the cap on the reply from the reserved tokens. */
   readonly maxTokens?: number;
   /** How often the model has been asked much the same thing, to no avail. */

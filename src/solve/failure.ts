@@ -13,37 +13,54 @@ export interface FailureFocus {
 }
 
 const MAX_TEST_LINES = 8;
-const PATCH_SHARE = 0.4;
+const PATCH_SHARE = 0.2;
+const FRAME_LINE = /^\s*(at .*:\d|File ".*", line \d|Traceback |\S+:\d+: in )/;
 
 /** How the code as shown fails, then how the last attempt did, within the room that was set aside for both. */
 export async function describeFailure(brief: Brief, { base, last }: FailureFocus): Promise<string> {
   const { failure: room } = brief.room;
   const standing = await explain(base?.tested?.verdict.failure ?? brief.baseline.failure, brief);
   if (!last || last === base) return clip(standing, room);
-  const lesson = describeAttempt(last, room);
-  const first = clip(standing, Math.max(room / 2, room - countTokens(lesson)));
-  return paragraphs(first, clip(lesson, room - countTokens(first)));
+  const surelyShown = clip(standing, room / 2);
+  const lesson = clip(describeAttempt(last, surelyShown, brief), room - countTokens(surelyShown));
+  return paragraphs(clip(standing, room - countTokens(lesson)), lesson);
 }
 
-function describeAttempt({ tested, failure }: Attempt, room: number): string {
-  if (!tested) return failure;
+function describeAttempt({ tested, failure }: Attempt, shown: string, { room, size }: Brief): string {
+  const output = size === "tiny" ? bareError(failure, []) : failure;
+  if (!tested) return output;
+  // Where the same tests fail again, only the lines that differ are news.
+  const isNews = (line: string): boolean => !shown.includes(line.replace(/^\s*>/, "").trim());
+  const result = tested.verdict.cause === "still_failing" ? output.split("\n").filter(isNews).join("\n") : output;
+  // A tiny model would take the lines of its last edit for the code, or write them again.
+  if (size === "tiny") return section("An earlier edit was wrong, and has been undone:", result);
   const changedLines = tested.patch.split("\n").filter((line) => /^[-+]/.test(line) && !line.startsWith("--- "));
-  const edit = fenced(clip(changedLines.join("\n"), room * PATCH_SHARE), "diff");
-  return paragraphs(section("Your last edit was not enough, and has been undone:", edit), failure);
+  const edit = fenced(clip(changedLines.join("\n"), room.failure * PATCH_SHARE), "diff");
+  return paragraphs(section("Your last edit did not do the task, and has been undone:", edit), result);
 }
 
-/** Most runners say what was expected but not of which call, so the lines of the test come first. */
-async function explain(failure: string, { scope }: Brief): Promise<string> {
-  const frames = framesIn(failure, scope.root, scope.paths).filter(({ path }) => isTestPath(path));
-  const frame = frames.filter(({ path }) => path === frames[0].path).slice(0, 2).sort((a, b) => b.line - a.line)[0];
+/** Runners quote the assertion at most, which says little without the lines that set up its values. */
+async function explain(failure: string, { scope, size }: Brief): Promise<string> {
+  const frame = framesIn(failure, scope.root, scope.paths).find(({ path }) => isTestPath(path));
   const lines = frame ? await sourceLines(scope.root, frame.path) : [];
-  const failing = lines[(frame?.line ?? 0) - 1];
-  const test = failing?.trim() && !failure.includes(failing.trim()) ? fenced(leadUpTo(lines, frame.line - 1)) : "";
-  return paragraphs(section("This test fails:", test), section("Test output:", failure));
+  const test = frame && lines[frame.line - 1]?.trim() ? leadUpTo(lines, frame.line - 1) : [];
+  const output = size === "tiny" ? bareError(failure, test) : failure;
+  const isShown = test.every((line) => output.includes(line.trim()));
+  return paragraphs(!isShown && section("This test fails:", fenced(dedent(test))), section("Test output:", output));
+}
+
+/** The first failure without its frames or the test's lines: a tiny model can use no more. */
+function bareError(failure: string, test: readonly string[]): string {
+  const quoted = new Set(test.map((line) => line.trim()));
+  const lines = failure.split("\n");
+  const [, second] = [...lines.keys()].filter((at) => lines[at].startsWith("FAILED "));
+  return lines.slice(0, second)
+    .filter((line) => !FRAME_LINE.test(line) && !quoted.has(line.replace(/^\s*>?/, "").trim()))
+    .join("\n");
 }
 
 /** The statement at `index`, after those before it in its block. */
-function leadUpTo(lines: readonly string[], index: number): string {
+function leadUpTo(lines: readonly string[], index: number): string[] {
   const depth = indentOf(lines[index]);
   let [start, end] = [index, index + 1];
   const continues = (line: string): boolean =>
@@ -52,5 +69,5 @@ function leadUpTo(lines: readonly string[], index: number): string {
   const belongs = (line: string): boolean => depth > 0 && (line.trim() === "" || indentOf(line) >= depth);
   while (start > 0 && end - start < MAX_TEST_LINES && belongs(lines[start - 1])) start--;
   while (lines[start].trim() === "") start++;
-  return dedent(lines.slice(start, end));
+  return lines.slice(start, end);
 }

@@ -7,6 +7,7 @@ import type { LoopResult } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
 import { shorten } from "./prompt.ts";
 import { missingItems } from "./refinement.ts";
+import { rescuePatch } from "./rescue.ts";
 import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
 import { applyToCheckout } from "./workspace/apply.ts";
 import { commitChanges } from "./workspace/commit.ts";
@@ -14,6 +15,7 @@ import { keepPatch } from "./workspace/patch.ts";
 
 type Delivery = Pick<SolveResult, "applied" | "patch_path" | "commit" | "next_step">;
 
+const NOT_DELIVERED: Delivery = { applied: false, patch_path: null, commit: null, next_step: null };
 const MAX_SUBJECT_LENGTH = 72;
 
 /** Applies or keeps the best patch, as its status allows, and says how the run ended. */
@@ -21,7 +23,7 @@ export async function finish(run: RunContext, options: SolveOptions, loop: LoopR
   const { history, baseline, usage } = loop;
   const best = bestAttempt(history)?.tested;
   const status = statusOf(history, best);
-  const delivery = best ? await deliver(run, options, best) : { applied: false, patch_path: null, commit: null };
+  const delivery = best ? await deliver(run, options, best) : NOT_DELIVERED;
   const unfinished = !["solved", "no_regression", "unverified"].includes(status);
   return {
     task_id: run.taskId,
@@ -36,7 +38,7 @@ export async function finish(run: RunContext, options: SolveOptions, loop: LoopR
     tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
     tried: history.map(describeAttempt),
     ...delivery,
-    next_step: ["next_step" in delivery && delivery.next_step, unfinished && adviceAfterFailure(history, options)]
+    next_step: [delivery.next_step, unfinished && adviceAfterFailure(history, options)]
       .filter(Boolean).join(" ") || null,
   };
 }
@@ -78,21 +80,23 @@ async function deliver(run: RunContext, options: SolveOptions, tested: TestedEdi
   const keep = (): Promise<string> => early ? Promise.resolve(early) : keepPatch(run, tested.patch);
   const withhold = async (advice: (path: string) => string | null): Promise<Delivery> => {
     const path = await keep();
-    return { applied: false, patch_path: path, commit: null, next_step: advice(path) };
+    return { ...NOT_DELIVERED, patch_path: path, next_step: advice(path) };
   };
 
   if (tested.verdict.status === "failed") return await withhold(() => null);
   if (options.dryRun || !await mayApply(options, tested)) {
     return await withhold((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
   }
-  const result = await applyToCheckout(run, tested.edit.changes);
+  const result = await applyToCheckout(run, tested.edit.changes).catch((error) =>
+    rescuePatch(run, tested.patch, error)
+  );
   if (result.kind === "conflict") {
     const changed = result.paths.join(", ");
     return await withhold((path) =>
       `${changed} changed during the run, so nothing was written. Merge ${path} by hand.`
     );
   }
-  const applied = { applied: true, patch_path: null, commit: null, next_step: null };
+  const applied = { ...NOT_DELIVERED, applied: true };
   if (!options.commit) return applied;
   const subject = shorten(options.task.trim().split("\n")[0], MAX_SUBJECT_LENGTH);
   const commit = await commitChanges(run, tested.edit.changes, subject);

@@ -2,11 +2,12 @@ import { throwIfInterrupted } from "../core/errors.ts";
 import type { EditFormat } from "../core/solve-events.ts";
 import type { Usage } from "../models/types.ts";
 import type { RefinementRequest } from "../retrieval/types.ts";
-import type { Attempt, Brief, Proposal } from "./attempt.ts";
+import { type Attempt, bestAttempt, type Brief, type Proposal } from "./attempt.ts";
 import { chooseFormat } from "./format-choice.ts";
 import { proposeRewrites } from "./function-format/propose.ts";
 import { judge } from "./judge.ts";
 import { missingItems, requestFromFailure, type TaskContext, withTopics } from "./refinement.ts";
+import { rescuePatch } from "./rescue.ts";
 import { proposeBlocks } from "./search-replace.ts";
 import type { SolveOptions } from "./types.ts";
 import type { Baseline, Validator } from "./validation/types.ts";
@@ -36,8 +37,10 @@ export async function runAttempts(loop: Loop): Promise<LoopResult> {
   const { setting: { run, baseline, conversation }, options, context } = loop;
   const history: Attempt[] = [];
   while (history.length < options.maxAttempts) {
-    throwIfInterrupted(run.signal);
-    const attempt = await runAttempt(loop, history);
+    const attempt = await runAttempt(loop, history).catch((error: unknown) => {
+      const best = bestAttempt(history);
+      return rescuePatch(run, best?.outcome === "partial" ? best.tested?.patch : undefined, error);
+    });
     history.push(attempt);
     const { number, outcome, detail, failure, tested } = attempt;
     run.emit({ type: "attempt.completed", attempt: number, outcome, detail, failure });
@@ -51,6 +54,7 @@ export async function runAttempts(loop: Loop): Promise<LoopResult> {
 
 async function runAttempt(loop: Loop, history: readonly Attempt[]): Promise<Attempt> {
   const { setting: { run }, options, context, validator } = loop;
+  throwIfInterrupted(run.signal);
   const number = history.length + 1;
   const format = await chooseFormat(options.editFormat ?? "auto", briefFor(loop, history));
   run.emit({ type: "attempt.started", attempt: number, max_attempts: options.maxAttempts, format });

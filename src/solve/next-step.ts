@@ -20,7 +20,7 @@ export function adviceAfterFailure(history: readonly Attempt[], options: SolveOp
   if (mostly("cut_off")) {
     return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}.`;
   }
-  if (history.some(({ detail }) => detail.includes("--allow-test-edits"))) {
+  if (history.some(({ detail }) => detail.startsWith("The tests and test configuration"))) {
     return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
   }
   if (mostly("malformed", "rejected")) {

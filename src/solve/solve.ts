@@ -31,7 +31,8 @@ async function work(run: RunContext, options: SolveOptions): Promise<LoopResult>
   // Planned for the longer of the two formats' instructions, since `auto` may change between them.
   const room = planRoom(budget, size, { instructions: SEARCH_REPLACE, task, notes });
 
-  const workspace = await openWorkspace(run, { copyIgnored: options.copyIgnored, inPlace: options.inPlace });
+  const { copyIgnored, inPlace, workspaceHome: home } = options;
+  const workspace = await openWorkspace(run, { copyIgnored, inPlace, home });
   try {
     const validator = validatorFor(run, workspace, options);
     const baseline = await runBaseline(run, validator, options.testCommand);

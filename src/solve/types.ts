@@ -27,6 +27,8 @@ export interface SolveOptions {
   /** Ignored paths that the workspace needs besides the usual dependency folders. */
   readonly copyIgnored?: readonly string[];
   readonly inPlace?: boolean;
+  /** Where copies of the repository are kept; by default in the user's cache. */
+  readonly workspaceHome?: string;
   readonly allowTestEdits?: boolean;
   readonly requireFix?: boolean;
   readonly dryRun?: boolean;

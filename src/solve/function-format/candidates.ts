@@ -3,7 +3,8 @@ import { compareText } from "../../core/text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import type { DefinitionKind } from "../../languages/types.ts";
 import type { ContextFile, ShownDefinition } from "../../retrieval/types.ts";
-import type { Attempt, Brief } from "../attempt.ts";
+import { type Attempt, type Brief, partialSuccess } from "../attempt.ts";
+import { mentions } from "../edits/source.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { framesIn } from "../frames.ts";
 import { dedent, sourceLines } from "../source-lines.ts";
@@ -26,6 +27,7 @@ const REPLY_SHARE = 0.7;
 /** Keeps a definition that retrieval ruled out within reach of the other evidence. */
 const LEAST_SCORE = 0.002;
 const IN_TRACEBACK = 3;
+const CALLED_IN_FAILURE = 2;
 const REQUESTED = 10;
 const AFTER_A_FAILED_TRY = 0.25;
 const IN_A_TEST = 0.1;
@@ -37,16 +39,17 @@ export async function findCandidates(brief: Brief): Promise<Candidate[]> {
   const found = (await Promise.all(editable.map((file) => candidatesIn(file, brief)))).flat();
   // The lines of a file that an attempt edited have moved, so its frames come from the first run alone.
   const tested = history.findLast((attempt) => attempt.tested)?.tested;
+  const failure = (partialSuccess(history)?.tested?.verdict ?? baseline).failure;
   const frames = [
     ...framesIn(baseline.failure, scope.root, scope.paths),
     ...framesIn(tested?.verdict.failure ?? "", scope.root, scope.paths)
       .filter(({ path }) => !tested?.edit.changes.some((change) => change.path === path)),
   ];
   return found.map((candidate) => {
-    const { path, definition: { startLine, endLine, name, qualifiedName } } = candidate;
+    const { path, definition: { name, startLine, endLine } } = candidate;
     const traced = frames.some((frame) => frame.path === path && startLine <= frame.line && frame.line <= endLine);
-    const requested = [path, name, qualifiedName].some((item) => brief.requested.has(item));
-    const evidence = (traced ? IN_TRACEBACK : 1) * (requested ? REQUESTED : 1) * (isTestPath(path) ? IN_A_TEST : 1);
+    const blame = traced ? IN_TRACEBACK : mentions(failure, name, "\\(") ? CALLED_IN_FAILURE : 1;
+    const evidence = blame * (isRequested(candidate, brief) ? REQUESTED : 1) * (isTestPath(path) ? IN_A_TEST : 1);
     const doubt = AFTER_A_FAILED_TRY ** triesOf(candidate, history).length;
     return { ...candidate, weight: candidate.weight * evidence * doubt };
   }).sort((a, b) => b.weight - a.weight || compareText(a.path, b.path));
@@ -74,6 +77,10 @@ async function candidatesIn({ path, definitions }: ContextFile, brief: Brief): P
 function holds(outer: ShownDefinition, inner: ShownDefinition): boolean {
   return outer.startLine <= inner.startLine && inner.endLine <= outer.endLine &&
     outer.endLine - outer.startLine > inner.endLine - inner.startLine;
+}
+
+export function isRequested({ path, definition: { name, qualifiedName } }: Candidate, { requested }: Brief): boolean {
+  return [path, name, qualifiedName].some((item) => requested.has(item));
 }
 
 /** The attempts that wrote this candidate anew. */

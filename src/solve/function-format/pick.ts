@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { languageOf } from "../../languages/registry.ts";
 import type { RefinementRequest } from "../../retrieval/types.ts";
 import type { Attempt, Brief, Proposal } from "../attempt.ts";
 import { findContextRequest } from "../edits/context-request.ts";
@@ -10,7 +10,7 @@ import { REQUEST_FORM } from "../refinement.ts";
 import type { Candidate } from "./candidates.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 
-export type Pick = { readonly kind: "picked"; readonly candidates: readonly Candidate[] } | Proposal["outcome"];
+export type Choice = { readonly kind: "picked"; readonly candidates: readonly Candidate[] } | Proposal["outcome"];
 
 export const NONE: string = "none: I need more";
 export const SEVERAL: string = "several: more than one must change";
@@ -36,13 +36,13 @@ const REQUEST_SCHEMA = {
 };
 
 /** Which definitions to write anew. The model is asked only where its answer can matter. */
-export async function pickDefinitions(brief: Brief, ranked: readonly Candidate[], base?: Attempt): Promise<Pick> {
+export async function pickDefinitions(brief: Brief, ranked: readonly Candidate[], base?: Attempt): Promise<Choice> {
   const { conversation, size, history } = brief;
   const tiny = size === "tiny";
   const offered = ranked.slice(0, MAX_OFFERED[size]).filter(({ weight }) =>
     !tiny || weight * TINY_TRUST > ranked[0].weight
   );
-  const likeliest: Pick = { kind: "picked", candidates: [ranked[0]] };
+  const likeliest: Choice = { kind: "picked", candidates: [ranked[0]] };
   if (offered.length === 1) return likeliest;
 
   const labels = labelsOf(offered);
@@ -75,7 +75,7 @@ export async function pickDefinitions(brief: Brief, ranked: readonly Candidate[]
 
 async function partsOf(brief: Brief, labels: ReadonlyMap<string, Candidate>, base?: Attempt): Promise<Prompt["parts"]> {
   const bodies = [...labels.values()].map(({ path, code }) =>
-    `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), extname(path).slice(1))}`
+    `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), languageOf(path))}`
   );
   const fixed = base && [...base.kept ?? [], ...base.written ?? []].map(({ qualifiedName }) => qualifiedName);
   return {
@@ -84,7 +84,10 @@ async function partsOf(brief: Brief, labels: ReadonlyMap<string, Candidate>, bas
     task: paragraphs(brief.task, fixed && `Already changed, which fixed some of the tests: ${fixed.join(", ")}.`),
     sources: brief.size === "tiny" ? paragraphs(...bodies) : brief.context.context,
     staleness_notes: section("Possibly out of date:", brief.context.stalenessNotes.join("\n")),
-    previous_attempt: await describeFailure(brief, { base, last: brief.history.at(-1) }),
+    previous_attempt: await describeFailure(brief, {
+      base,
+      last: brief.size === "tiny" ? undefined : brief.history.at(-1),
+    }),
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Attempt, bestAttempt, type Brief, type Proposal } from "../attempt.ts";
+import { type Brief, partialSuccess, type Proposal } from "../attempt.ts";
 import { editsFromDefinitions } from "../edits/definitions.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { findCandidates, isOf } from "./candidates.ts";
@@ -30,8 +30,4 @@ export async function proposeRewrites(brief: Brief): Promise<Proposal> {
     if (reply.finish === "cut_off") return { written, outcome: { kind: "cut_off" } };
   }
   return { written, kept, outcome: await editsFromDefinitions([...kept, ...written], brief.scope) };
-}
-
-function partialSuccess(history: readonly Attempt[]): Attempt | undefined {
-  return bestAttempt(history.filter(({ outcome, written }) => outcome === "partial" && written));
 }

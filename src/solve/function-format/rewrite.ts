@@ -7,9 +7,9 @@ import { definitionIsComplete } from "../edits/definitions.ts";
 import { mentions } from "../edits/source.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { describeFailure } from "../failure.ts";
-import { clip, fenced, fenceFor, paragraphs, type Prompt, section } from "../prompt.ts";
+import { clip, fenced, fenceFor, type FittedPrompt, paragraphs, type Prompt, section } from "../prompt.ts";
 import { REQUEST_FORM } from "../refinement.ts";
-import { type Candidate, isOf, triesOf } from "./candidates.ts";
+import { type Candidate, isOf, isRequested, triesOf } from "./candidates.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 import { documentedHeadOf, headOf } from "./opening.ts";
 
@@ -25,26 +25,58 @@ export interface Assignment {
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
 /** A tiny model that has written this much more than the original is running on. */
 const RUNAWAY = { factor: 2, tokens: 120 } as const;
+const DIAGNOSIS_TOKENS = 80;
 
 /** Has one definition written anew, from a prompt about it alone. Undefined if the budget cannot hold it whole. */
-export async function rewrite(brief: Brief, assignment: Assignment): Promise<Reply | undefined> {
+export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omit<Reply, "usage"> | undefined> {
+  const { conversation, size } = brief;
   const { candidate } = assignment;
   const tries = triesOf(candidate, brief.history);
   const prompt = await promptFor(brief, assignment, tries);
-  const fitted = await brief.conversation.fit(prompt).catch((error: unknown) => {
-    if (!(error instanceof UsageError)) throw error;
-  });
+  const preface = prompt.prefill && size === "tiny" ? await prefaceFor(brief, prompt, tries.length) : "";
+  const fitted = await fitWhole(brief, { ...prompt, prefill: prompt.prefill && preface + prompt.prefill });
   if (!fitted) return undefined;
-  const capped = brief.size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
-  return await brief.conversation.send(fitted, {
+  const capped = size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
+  // A large model ends by itself, and may explain itself between two blocks of code.
+  const endsEarly = prompt.prefill !== undefined || size !== "large";
+  const { text, finish } = await conversation.send(fitted, {
     purpose: "solve",
     retries: tries.length,
     maxTokens: capped ? countTokens(candidate.code) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
-    // A large model ends by itself, and may explain itself between two blocks of code.
-    isComplete: prompt.prefill || brief.size !== "large"
-      ? (text) => definitionIsComplete(candidate.path, text)
-      : undefined,
+    isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, text.slice(preface.length)),
   });
+  return { text: text.slice(preface.length), finish };
+}
+
+function fitWhole({ conversation }: Brief, prompt: Prompt): Promise<FittedPrompt | undefined> {
+  return conversation.fit(prompt).catch((error: unknown) => {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  });
+}
+
+/**
+ * Left to itself a tiny model tends to copy the code, so its reply opens by calling the code changed. On every other
+ * try it first names the faulty line, which leads it to another answer than warmer sampling alone does.
+ */
+async function prefaceFor(brief: Brief, prompt: Prompt, retries: number): Promise<string> {
+  const [diagnosis, announcement] = hasBug(brief)
+    ? ["The bug is in the line `", "Here is the fixed code:\n"]
+    : ["The line to change is `", "Here is the changed code:\n"];
+  const fitted = retries % 2 === 1 && await fitWhole(brief, { ...prompt, prefill: diagnosis });
+  if (!fitted) return announcement;
+  const { text, finish } = await brief.conversation.send(fitted, {
+    purpose: "diagnose",
+    // The diagnosis is the new element, and is best made as cool as the try before it.
+    retries: retries - 1,
+    maxTokens: DIAGNOSIS_TOKENS,
+    stop: ["\n"],
+  });
+  return paragraphs(finish === "cut_off" ? text.slice(0, text.lastIndexOf(". ") + 1) : text, announcement) + "\n";
+}
+
+function hasBug({ baseline }: Brief): boolean {
+  return baseline.targets.length > 0;
 }
 
 async function promptFor(brief: Brief, assignment: Assignment, tries: readonly Attempt[]): Promise<Prompt> {
@@ -53,59 +85,62 @@ async function promptFor(brief: Brief, assignment: Assignment, tries: readonly A
   const tiny = brief.size === "tiny";
   const earlier = settled.find((other) => isOf(candidate, other));
   const code = earlier ? codeIn(earlier.code) : candidate.code;
-  const others = settled.filter((other) => other !== earlier).map((other) =>
-    `${other.path}\n${fenced(codeIn(other.code))}`
-  );
   // What went wrong with another definition only distracts a tiny model.
-  const last = tiny ? tries.at(-1) : brief.history.at(-1);
-  const failure = await describeFailure(brief, { base, last });
-  const prefill = prefillFor(brief, candidate, { tries, failure, code });
+  const failure = await describeFailure(brief, { base, last: tiny ? tries.at(-1) : brief.history.at(-1) });
+  const lacksName = UNKNOWN_NAME.test(failure);
+  // The head is written for the model, until it may be the head that must change or imports that must precede it.
+  const keepsHead = tries.length < (tiny && !lacksName ? 2 : 1);
+  const prefill = brief.conversation.capabilities.prefill ? openingOf(candidate, code, keepsHead, tiny) : undefined;
+  const [heading, order] = tiny && hasBug(brief)
+    ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
+    : [`The code to change, in ${path}:`, `Write \`${qualifiedName}\` anew with the change.`];
   return {
     parts: {
       instructions: FUNCTION_INSTRUCTIONS,
       project_notes: brief.notes,
       task: brief.task,
-      sources: relatedCode(brief, assignment, tiny ? [] : others),
+      sources: relatedCode(brief, assignment),
       previous_attempt: failure,
     },
-    subject: section(`The code to change, from ${path}:`, fenced(code, languageOf(path))),
-    request: paragraphs(
-      `Write the corrected \`${qualifiedName}\` in full.` +
-        (tiny && !UNKNOWN_NAME.test(failure) ? "" : " In the same code block, add any new import or helper it needs."),
+    subject: section(heading, fenced(code, languageOf(path))),
+    request: [
+      order,
+      !(tiny && prefill) && "Give all of it, in one code block.",
+      (!tiny || lacksName) && "Add to that block any new import or definition that it needs.",
       !tiny && !prefill && `If you need code that is not shown, answer with only this:\n${REQUEST_FORM}`,
-    ),
+    ].filter(Boolean).join(" "),
     prefill,
   };
 }
 
-/** The head is written for the model, until a failure suggests that the head must change or imports must precede it. */
-function prefillFor(
-  { conversation, size }: Brief,
-  candidate: Candidate,
-  { tries, failure, code }: { tries: readonly Attempt[]; failure: string; code: string },
-): string | undefined {
-  if (!conversation.capabilities.prefill) return undefined;
+function openingOf(candidate: Candidate, code: string, keepsHead: boolean, tiny: boolean): string {
   const fence = fenceFor(code) + languageOf(candidate.path);
-  const head = size === "tiny" ? documentedHeadOf(candidate) : headOf(candidate);
-  const headMayChange = tries.length >= (size === "tiny" ? 2 : 1) || !code.startsWith(head);
-  return headMayChange || (tries.length > 0 && UNKNOWN_NAME.test(failure)) ? fence : `${fence}\n${head}`;
+  const head = tiny ? documentedHeadOf(candidate) : headOf(candidate);
+  return keepsHead && code.startsWith(head) ? `${fence}\n${head}` : fence;
 }
 
 /** For a large model the whole context; otherwise the definitions that this one uses, or that were asked for. */
-function relatedCode(brief: Brief, { candidate, ranked }: Assignment, changed: readonly string[]): string {
-  const wanted = ({ path, definition: { name, qualifiedName } }: Candidate): boolean =>
-    mentions(candidate.code, name) || [path, name, qualifiedName].some((item) => brief.requested.has(item));
-  const used = ranked.filter((other) => other !== candidate && wanted(other));
-  let room = brief.room.related;
-  const fitting = used.map(({ path, code }) => `${path}\n${fenced(code, languageOf(path))}`).filter((block) => {
-    const fits = countTokens(block) <= room;
-    if (fits) room -= countTokens(block);
-    return fits;
-  });
-  return paragraphs(
-    brief.size === "large" ? brief.context.context : section("For reference:", paragraphs(...fitting)),
-    clip(section("Already changed:", paragraphs(...changed)), brief.room.related),
+function relatedCode(brief: Brief, { candidate, ranked, settled }: Assignment): string {
+  const block = (path: string, code: string): string => `${path}\n${fenced(code, languageOf(path))}`;
+  const changed = settled.filter((other) => !isOf(candidate, other));
+  const changedCode = section(
+    "Already changed:",
+    paragraphs(...changed.map(({ path, code }) => block(path, codeIn(code)))),
   );
+  if (brief.size === "large") return paragraphs(brief.context.context, changedCode);
+
+  const wanted = ranked.filter((other) =>
+    other !== candidate && !changed.some((rewrite) => isOf(other, rewrite)) &&
+    (mentions(candidate.code, other.definition.name) || isRequested(other, brief))
+  );
+  const shown = brief.size === "tiny" ? "" : clip(changedCode, brief.room.related);
+  const blocks: string[] = [];
+  for (const { path, code } of wanted) {
+    if (countTokens(paragraphs(shown, ...blocks, block(path, code))) <= brief.room.related) {
+      blocks.push(block(path, code));
+    }
+  }
+  return paragraphs(section("For reference:", paragraphs(...blocks)), shown);
 }
 
 function codeIn(reply: string): string {
