@@ -11,12 +11,13 @@ const MAX_LISTED = 8;
 const MAX_DETAIL_CHARS = 1_100;
 const MAX_LINE_CHARS = 240;
 const MAX_QUOTED_FRAMES = 2;
+const INNER_FRAMES = 3;
+const CUT = "[… cut …]";
 const LIBRARY =
   /node_modules\/|[( ]node:|\bext:|(site|dist)-packages\/|\/lib\/python\d|<frozen |\/rustc\/|\/\.cargo\/|\/src\/(runtime|testing)\/|\((<anonymous>|index \d+)\)|at (org\.junit|java\.base|jdk\.)/;
 const FRAME = /^\s*(at |❯ |File ".*", line \d|\S+:\d+: in |\S+\.\w+:\d+( \+0x\w+)?$|node:internal)/;
 const PYTHON_FRAME = /^\s*(File ".*", line \d|\S+:\d+: in )/;
-const NOISE =
-  /^[\s^~|]*$|^(E\s*$|note: run with `RUST_BACKTRACE|stack backtrace:|\s+\d+: (core|std|__rustc|<|rust_begin)|Node\.js v\d|goroutine \d|created by |testing\.|panic\(|runtime[./])/;
+const NOISE = /^[\s^~|]*$|^(E\s*$|Node\.js v\d|goroutine \d|created by |testing\.|panic\(|runtime[./])/;
 const PLACE = /([\w@./-]+\.\w+):(\d+)/;
 
 export function distillFailures(failures: readonly TestResult[], sourceLine: SourceLine): string {
@@ -24,7 +25,9 @@ export function distillFailures(failures: readonly TestResult[], sourceLine: Sou
   const listed: string[] = [];
   const seen = new Set<string>();
   for (const { name, detail = [] } of failures) {
-    const text = blocks.length < MAX_EXPLAINED ? fit(quoteSource(withoutNoise(detail), sourceLine)).join("\n") : "";
+    const text = blocks.length < MAX_EXPLAINED
+      ? fit(quoteSource(withFewFrames(withoutNoise(detail)), sourceLine)).join("\n")
+      : "";
     if (text === "" || seen.has(text)) listed.push(shorten(name, MAX_LINE_CHARS));
     else blocks.push(`FAILED ${shorten(name, MAX_LINE_CHARS)}\n${text}`);
     seen.add(text);
@@ -46,6 +49,14 @@ function withoutNoise(detail: readonly string[]): string[] {
   }
   const indent = Math.min(...kept.map((line) => line.search(/\S/)));
   return kept.map((line) => shorten(line.slice(indent), MAX_LINE_CHARS));
+}
+
+/** Of a deep Python traceback, the test's own frame and the innermost ones. */
+function withFewFrames(lines: readonly string[]): readonly string[] {
+  const error = lines.findIndex((line) => /^(E |\w+(Error|Exception)\b)/.test(line));
+  const frames = [...lines.keys()].filter((at) => at < error && PYTHON_FRAME.test(lines[at]));
+  if (frames.length <= INNER_FRAMES + 1) return lines;
+  return [...lines.slice(0, frames[1]), CUT, ...lines.slice(frames.at(-INNER_FRAMES))];
 }
 
 /** Node, Go and Cargo give the place of an assertion but not its text, which is what shows the call that failed. */
@@ -74,5 +85,5 @@ function fit(lines: readonly string[]): string[] {
     if ((room -= lines[at].length + 1) < 0) break;
     kept.add(at);
   }
-  return all.flatMap((at) => kept.has(at) ? [lines[at]] : at === 0 || kept.has(at - 1) ? ["[… cut …]"] : []);
+  return all.flatMap((at) => kept.has(at) ? [lines[at]] : at === 0 || kept.has(at - 1) ? [CUT] : []);
 }

@@ -126,7 +126,10 @@ function hasNamedFailure(check: Check): boolean {
 }
 
 function solved(fixed: readonly string[]): Finding {
-  return { status: "solved", summary: `The edit fixes ${listed(fixed)}, and no test that passed fails.`, fixed };
+  const summary = fixed.length === 1 && fixed[0] === WHOLE_COMMAND
+    ? "The test command fails without the edit and succeeds with it."
+    : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
+  return { status: "solved", summary, fixed };
 }
 
 function stillFailing(names: readonly string[]): Finding {

@@ -62,7 +62,8 @@ class Copy implements Workspace {
   constructor(private readonly run: RunContext, private readonly slot: Slot, private readonly inventory: Inventory) {
     // Some projects rely on the name of their own folder.
     this.root = join(slot.folder, "copy", basename(run.repo));
-    this.pythonHook = join(slot.folder, "python");
+    // Out of the project's way, yet within what a test wrapper mounts.
+    this.pythonHook = join(this.root, ".git", "cra-python");
     this.paths = inventory.paths;
     this.submodules = inventory.submodules;
     this.leftOut = inventory.leftOut;
@@ -70,11 +71,12 @@ class Copy implements Workspace {
   }
 
   async fill(): Promise<number> {
-    for (const folder of [this.root, this.pythonHook]) await Deno.mkdir(folder, { recursive: true });
-    await Deno.writeTextFile(join(this.pythonHook, "sitecustomize.py"), pythonHookSource(this.run.repo, this.root));
+    await Deno.mkdir(this.root, { recursive: true });
     await this.#mirror.plan(this.inventory);
     const copied = await this.#mirror.sync();
     await replicateRepository(this.run.repo, this.root);
+    await Deno.mkdir(this.pythonHook);
+    await Deno.writeTextFile(join(this.pythonHook, "sitecustomize.py"), pythonHookSource(this.run.repo, this.root));
     return copied;
   }
 

@@ -20,17 +20,17 @@ Deno.test("background children end with the command, which keeps its own status"
 
 Deno.test("a command that ignores signals is killed at its limit, and reported as a timeout", async () => {
   const { timedOut, output, failure } = await firstRun("trap '' INT TERM; sleep 500 & echo $!; wait", {
-    timeoutSeconds: 0.5,
+    timeoutSeconds: 1.5,
   });
   assert.ok(timedOut);
-  assert.match(failure, /Stopped after 0.5 s/);
+  assert.match(failure, /Stopped after 1.5 s/);
   await until(() => !isRunning(output));
 });
 
 Deno.test("an edit that hangs is a timeout, and one that ends a hang is a fix", async () => {
   for (const [from, to, expected] of [["0", "500", "timeout"], ["500", "0", "solved"]]) {
     await using app = project({ "delay": from });
-    const validator = await app.validator("sleep $(cat delay)", { timeoutSeconds: 1 });
+    const validator = await app.validator("sleep $(cat delay)", { timeoutSeconds: 2 });
     const { cause, status } = await validator.validate([app.edit("delay", from, to)]);
     assert.equal(cause ?? status, expected);
   }

@@ -3,13 +3,16 @@ import { countOf, Results } from "./results.ts";
 
 const TEST = /^test (.+?) \.\.\. (ok|FAILED|ignored)\b/;
 const OUTPUT_TITLE = /^---- (.+) stdout ----$/;
+const BACKTRACE_NOISE = /^(note: .*RUST_BACKTRACE|stack backtrace:| +\d+: \S)/;
+const THREAD = /^thread '.*?' (\(\d+\) )?(?=panicked)/;
+/** Any other word would be a filter of the user's. */
+const ONLY_OPTIONS = /\btest(\s+((-p|-F|--(package|features|test|bin|target|exclude))\s+\S+|--?[a-z][\w=,-]*))*\s*$/;
 
 export const cargo: Runner = {
   command: /^(\S*\/)?cargo(\s+\+\S+)?\s+test(?=\s|$)/,
   reportArguments: (command) => command.includes("--no-fail-fast") ? [] : ["--no-fail-fast"],
   selectArguments(names: readonly string[], command: string): string[] | undefined {
-    const hasOnlyFlags = /\btest(\s+--?[a-z][\w=,-]*)*\s*$/.test(command);
-    return hasOnlyFlags && names.every((name) => /^[\w:]+$/.test(name)) ? ["--", ...names] : undefined;
+    return ONLY_OPTIONS.test(command) && names.every((name) => /^[\w:]+$/.test(name)) ? ["--", ...names] : undefined;
   },
   createReader(): OutputReader {
     const results = new Results();
@@ -28,7 +31,7 @@ export const cargo: Runner = {
           if (!inList) passed = (passed ?? 0) + countOf("passed", line);
           results.endExplanation();
         } else if (inList && line.startsWith("    ")) results.explain(stableName(line.trim()));
-        else results.note(line);
+        else if (!BACKTRACE_NOISE.test(line)) results.note(line.replace(THREAD, ""));
       },
       finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
     };

@@ -1,5 +1,5 @@
 import type { OutputReader, Runner, TestReport } from "../types.ts";
-import { countOf, Results, selectByFileAndTitle, SEPARATOR } from "./results.ts";
+import { countOf, NEARBY_SOURCE, Results, selectByFileAndTitle, SEPARATOR } from "./results.ts";
 
 const FILE = /^ ?(?:PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$/;
 const TEST = /^( +)([✓√✕×○✎]) (?:(?<=[○✎] )(?:skipped|todo) )?(.*?)(?: \([\d.]+ ?m?s\))?$/;
@@ -38,7 +38,7 @@ export const jest: Runner = {
             const name = [file, ...groups.slice(0, indent.length / 2 - 1), title].join(SEPARATOR);
             results.add(name, "✓√".includes(mark) ? "passed" : "✕×".includes(mark) ? "failed" : "skipped");
           }
-        } else results.note(line);
+        } else if (!NEARBY_SOURCE.test(line)) results.note(line);
       },
       finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
     };

@@ -5,6 +5,9 @@ import type { TestReport, TestResult } from "../types.ts";
 /** Joins a test's file, groups and title, wherever the runner has no spelling of its own. */
 export const SEPARATOR: string = " > ";
 
+/** Jest and Vitest print the lines around a failing one, which cost tokens and say little. */
+export const NEARBY_SOURCE: RegExp = /^ +\d+ ?\|/;
+
 const MAX_TESTS = 500_000;
 const MAX_DETAILS = 300;
 const DETAIL_END_LINES = 60;

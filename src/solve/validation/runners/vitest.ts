@@ -1,5 +1,5 @@
 import type { OutputReader, Runner, TestReport } from "../types.ts";
-import { countOf, Results, selectByFileAndTitle, SEPARATOR } from "./results.ts";
+import { countOf, NEARBY_SOURCE, Results, selectByFileAndTitle, SEPARATOR } from "./results.ts";
 
 const TEST = /^ ([✓×↓□]) +(\S.*? > .*?)(?: [\d.]+m?s)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/;
 const FAILURE = /^ FAIL +(.+?)( \[ .+ \])?$/;
@@ -22,7 +22,7 @@ export const vitest: Runner = {
           if (line.includes(" Failed ")) inFailedSuites = line.includes("Suites");
           results.endExplanation();
         } else if (/^ +Tests {2}(\d|no tests)/.test(line)) passed = (passed ?? 0) + countOf("passed", line);
-        else results.note(line);
+        else if (!NEARBY_SOURCE.test(line)) results.note(line);
       },
       finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
     };
