@@ -1,5 +1,6 @@
 import type { Entry } from "./entries.ts";
-import { formatValue, readToml, type Statement, trailingComment } from "./toml.ts";
+import { formatTomlValue } from "../core/toml.ts";
+import { readToml, type Statement, trailingComment } from "./toml.ts";
 
 /** Sets one key of one table, and leaves every other line, and the comment on that line, as it was. */
 export function setTomlValue(lines: readonly string[], [table, key]: readonly string[], value: unknown): string[] {
@@ -7,13 +8,13 @@ export function setTomlValue(lines: readonly string[], [table, key]: readonly st
   const isTarget = (entry: Entry): boolean => entry.path.join(".") === `${table}.${key}`;
   const assignment = (statement: Statement, path: readonly string[], assigned: unknown): string =>
     `${/^\s*/.exec(lines[statement.start])![0]}${path.slice(statement.table.length).join(".")} = ` +
-    formatValue(assigned);
+    formatTomlValue(assigned);
 
   const holder = statements.find((statement) => statement.entries.some(isTarget));
   const neighbour = statements.findLast((statement) => (statement.entries[0]?.path ?? statement.table)[0] === table);
   const statement = holder ?? neighbour;
   if (!statement) {
-    return [...lines, ...lines.at(-1)?.trim() ? [""] : [], `[${table}]`, `${key} = ${formatValue(value)}`];
+    return [...lines, ...lines.at(-1)?.trim() ? [""] : [], `[${table}]`, `${key} = ${formatTomlValue(value)}`];
   }
 
   const added = assignment(statement, [table, key], value);

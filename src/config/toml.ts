@@ -1,6 +1,6 @@
-// The only module that knows smol-toml. That parser stops at the first error and keeps neither lines nor comments, so it
+// Reads TOML by statement. The parser stops at the first error and keeps neither lines nor comments, so it
 // is given one statement at a time: each then has its place, and one mistake hides no other.
-import { parse, stringify } from "smol-toml";
+import { parseToml } from "../core/toml.ts";
 import { type Entry, flatten, isTable, type ParsedFile, type Problem } from "./entries.ts";
 
 /** A table's header, or a key with its value. */
@@ -45,10 +45,6 @@ export function readToml(lines: readonly string[]): TomlFile {
   return { statements, entries: statements.flatMap((statement) => statement.entries), problems };
 }
 
-export function formatValue(value: unknown): string {
-  return stringify({ value }).trim().slice("value = ".length);
-}
-
 /** The comment that ends a statement, with the space before it, or "". */
 export function trailingComment(statement: string): string {
   const comments = [...statement.matchAll(/[ \t]*#(?=[^\n]*$)/g)];
@@ -67,7 +63,7 @@ function readStatement(lines: readonly string[], start: number): { value: unknow
 
 function tryParse(text: string): unknown {
   try {
-    return parse(text.replace(KEY_PART, (key) => key.replaceAll("\u00a0", " ")).replace(BARE_COUNT, '$1"$2"'));
+    return parseToml(text.replace(KEY_PART, (key) => key.replaceAll("\u00a0", " ")).replace(BARE_COUNT, '$1"$2"'));
   } catch {
     return undefined;
   }

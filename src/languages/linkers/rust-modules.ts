@@ -1,5 +1,5 @@
 // The tree of modules in each crate, built as the compiler builds it: from the root, by `mod` declarations.
-import { parse } from "smol-toml";
+import { parseToml } from "../../core/toml.ts";
 import type { Dependency } from "../types.ts";
 import { folderOf, foldersUp, memoize, type Project, within } from "./linker.ts";
 
@@ -49,7 +49,7 @@ export class ModuleTree {
     return path !== undefined && (this.#manifest(path)?.package?.edition ?? "2015") === "2015";
   });
 
-  readonly #manifest = memoize((path: string): Manifest | undefined => this.#project.config(path, parse));
+  readonly #manifest = memoize((path: string): Manifest | undefined => this.#project.config(path, parseToml));
 
   moduleAt(file: string, scope: string | undefined): Module {
     return (scope?.split(".") ?? []).reduce((module, name) => this.inline(module, name), this.#byFile.get(file)!);

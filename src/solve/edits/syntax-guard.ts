@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { parse as parseToml, TomlError } from "smol-toml";
 import { messageOf } from "../../core/errors.ts";
 import { decodeText, splitLines } from "../../core/text.ts";
+import { tomlProblem } from "../../core/toml.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { SyntaxProblem } from "../../languages/types.ts";
@@ -29,7 +29,7 @@ async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> 
   if (path.endsWith(".json")) {
     return ALLOWS_COMMENTS.test(posix.basename(path)) ? jsonProblems(plainJson(text)) : jsonProblems(text);
   }
-  if (path.endsWith(".toml")) return tomlProblems(text);
+  if (path.endsWith(".toml")) return [tomlProblem(text) ?? []].flat();
   const language = languageOf(path);
   try {
     const problems = await syntaxErrors(language, text);
@@ -58,15 +58,5 @@ function jsonProblems(text: string): SyntaxProblem[] {
   } catch (error) {
     const message = messageOf(error);
     return [{ line: Number(/\(line (\d+)/.exec(message)?.[1] ?? 1), message: message.replace(/ at position.*/, "") }];
-  }
-}
-
-function tomlProblems(text: string): SyntaxProblem[] {
-  try {
-    parseToml(text);
-    return [];
-  } catch (error) {
-    if (error instanceof TomlError) return [{ line: error.line, message: error.message.split("\n")[0] }];
-    throw error;
   }
 }

@@ -1,6 +1,6 @@
 // Whether a change touches the tests, or what decides how they run.
 import { posix } from "node:path";
-import { parse as parseToml } from "smol-toml";
+import { parseToml } from "../../core/toml.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
 import { decodeText } from "../../core/text.ts";
 import { blockEnd, maskLines } from "./masking.ts";
