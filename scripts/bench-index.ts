@@ -1,0 +1,138 @@
+// deno task bench:index --repo DIR [--cra COMMAND] [--map-peer COMMAND] [--answer-peer COMMAND] [--edit PATH]
+//   [--task-file FILE] [--runs N] [--copies N]
+// Times whole processes in throwaway clones of DIR. Commands are shell lines, run in the clone with the task in $TASK.
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { StateError, UsageError } from "../src/core/errors.ts";
+import { removeIfExists } from "../src/core/files.ts";
+import { decodeText } from "../src/core/text.ts";
+import { listFiles } from "../src/git/repository.ts";
+import { git } from "../src/git/run.ts";
+import { runScript } from "./script.ts";
+
+const OPTIONS = {
+  repo: { type: "string" },
+  cra: { type: "string", default: `"${fileURLToPath(new URL("../dist/cra", import.meta.url))}"` },
+  "map-peer": { type: "string" },
+  "answer-peer": { type: "string" },
+  edit: { type: "string", default: "django/core/paginator.py" },
+  "task-file": { type: "string" },
+  runs: { type: "string", default: "3" },
+  copies: { type: "string", default: "10" },
+} as const;
+const DEFAULT_TASK = "Paginator.get_page() returns the wrong page when the last page is empty";
+
+interface Cost {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+await runScript(async () => {
+  const { values } = parseArgs({ args: Deno.args, options: OPTIONS });
+  if (!values.repo) throw new UsageError("Give --repo DIR.", { hint: "docs/benchmarks.md describes the options." });
+  const scratch = await Deno.makeTempDir({ prefix: "cra-bench-" });
+  try {
+    await benchmark({ ...values, repo: resolve(values.repo) }, scratch);
+  } finally {
+    await removeIfExists(scratch);
+  }
+});
+
+async function benchmark(
+  options: ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"] & { repo: string },
+  scratch: string,
+): Promise<void> {
+  const clone = join(scratch, "clone");
+  await git(scratch, ["clone", "--quiet", "--shared", options.repo, clone]);
+  const task = options["task-file"] ? await Deno.readTextFile(options["task-file"]) : DEFAULT_TASK;
+  const index = `${options.cra} index`;
+  const retrieve = `${options.cra} retrieve --prepare --context-window 12288 --reserved-tokens 4096 -- "$TASK"`;
+  const costs = new Map<string, Cost[]>();
+  const record = async (label: string, command: string | undefined, folder: string = clone): Promise<void> => {
+    if (command) costs.set(label, [...costs.get(label) ?? [], await time(command, folder, task)]);
+  };
+  const makeFresh = (): Promise<string> => git(clone, ["clean", "-ffdxq"]);
+
+  // The contenders take turns, so that a machine that slows down slows them alike.
+  for (let run = 0; run < Number(options.runs); run++) {
+    await makeFresh();
+    await record("cold index", index);
+    for (let repeat = 0; repeat < 3; repeat++) {
+      await record("nothing changed", index);
+      await Deno.writeTextFile(join(clone, options.edit), `\n\ndef added_${run}_${repeat}():\n    pass\n`, {
+        append: true,
+      });
+      await record("one file changed", index);
+    }
+    await git(clone, ["checkout", "--quiet", "--", "."]);
+    await makeFresh();
+    await record("peer: cold map", options["map-peer"]);
+    await makeFresh();
+    await record("first answer", retrieve);
+    for (let repeat = 0; repeat < 3; repeat++) await record("warm answer", retrieve);
+    await makeFresh();
+    await record("peer: first answer", options["answer-peer"]);
+    await record("peer: warm answer", options["answer-peer"]);
+  }
+  const copies = Number(options.copies);
+  if (copies > 1) {
+    await record(`cold index, ${copies} copies`, index, await multiply(clone, join(scratch, "large"), copies));
+  }
+  printTable(costs, copies);
+}
+
+function printTable(costs: ReadonlyMap<string, readonly Cost[]>, copies: number): void {
+  const against: Record<string, string> = {
+    "cold index": "peer: cold map",
+    "nothing changed": "cold index",
+    "one file changed": "cold index",
+    "first answer": "peer: first answer",
+    "warm answer": "peer: warm answer",
+    [`cold index, ${copies} copies`]: "cold index",
+  };
+  const sorted = (label: string): number[] =>
+    (costs.get(label) ?? []).map(({ seconds }) => seconds).sort((a, b) => a - b);
+  const median = (label: string): number => sorted(label)[sorted(label).length >> 1];
+  console.log("| Case | Median, s | Range, s | Peak MB | Ratio |\n|---|--:|--:|--:|---|");
+  for (const [label, runs] of costs) {
+    const range = `${sorted(label)[0].toFixed(2)}–${sorted(label).at(-1)!.toFixed(2)}`;
+    const peak = Math.round(Math.max(...runs.map(({ megabytes }) => megabytes)));
+    const ratio = costs.has(against[label])
+      ? `${(median(label) / median(against[label])).toPrecision(2)} of ${against[label]}`
+      : "";
+    console.log(`| ${[label, median(label).toFixed(2), range, peak, ratio].join(" | ")} |`);
+  }
+}
+
+/** Peak memory comes from GNU time. */
+async function time(command: string, cwd: string, task: string): Promise<Cost> {
+  const args = ["-f", "%M", "sh", "-c", command];
+  const started = performance.now();
+  const { success, stderr } = await new Deno.Command("time", { args, cwd, env: { TASK: task }, stdout: "null" })
+    .output();
+  const seconds = (performance.now() - started) / 1000;
+  const report = new TextDecoder().decode(stderr).trim();
+  if (!success) {
+    throw new StateError(`${command} failed:\n${report}`, { hint: "Check that it runs in a clone of --repo." });
+  }
+  return { seconds, megabytes: Number(report.match(/\d+$/)?.[0]) / 1024 };
+}
+
+/** One repository with the clone's history and many copies of its files, no two alike, since content is parsed once. */
+async function multiply(clone: string, large: string, copies: number): Promise<string> {
+  await git(clone, ["clean", "-ffdxq"]);
+  await git(clone, ["clone", "--quiet", "--shared", "--no-checkout", ".", large]);
+  for (const path of await listFiles(clone)) {
+    if (!(await Deno.lstat(join(clone, path))).isFile) continue;
+    const bytes = await Deno.readFile(join(clone, path));
+    const isText = decodeText(bytes) !== undefined;
+    for (let copy = 0; copy < copies; copy++) {
+      const target = join(large, `copy${copy}`, path);
+      Deno.mkdirSync(dirname(target), { recursive: true });
+      Deno.writeFileSync(target, bytes);
+      if (isText) Deno.writeTextFileSync(target, "\n".repeat(copy), { append: true });
+    }
+  }
+  return large;
+}
