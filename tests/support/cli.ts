@@ -103,6 +103,7 @@ function start(folder, [program, ...args], { env, stdin }) {
     type,
     closeInput,
     until,
+    waitFor: (pattern) => until(() => pattern.test(output.stdout + output.stderr)),
     kill: (signal) => child.kill(signal),
     /** Waits for a question that was not yet answered, and presses keys. */
     async answer(question, keys) {

@@ -27,6 +27,9 @@ export interface Survey {
   readonly unread: UnreadFile[];
 }
 
+/** Change times come in whole seconds, so a file written more recently than this can change again unnoticed. */
+const CLOCK_TICK_MS = 2_000;
+
 export async function surveyFiles(
   repo: string,
   paths: readonly string[],
@@ -75,9 +78,7 @@ function reasonToSkip(path: string, info: Deno.FileInfo): SkipReason | undefined
 function stampOf(info: Deno.FileInfo, now: number): string {
   const modified = info.mtime?.getTime() ?? now;
   const changed = info.ctime?.getTime() ?? modified;
-  // A file written just now can be written again within the same tick of its file system's clock.
-  const tickMs = changed % 1000 === 0 ? 2_000 : 20;
-  return now - changed < tickMs ? "" : `${info.size}:${modified}:${changed}:${info.ino}`;
+  return now - changed < CLOCK_TICK_MS ? "" : `${info.size}:${modified}:${changed}:${info.ino}`;
 }
 
 /** Git still lists the tracked files of a folder that has since been replaced by a link. */

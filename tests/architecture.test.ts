@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const SRC = fileURLToPath(new URL("../src", import.meta.url));
+const LAYERS = [["cli"], ["config", "demo"], ["solve"], ["retrieval"], ["knowledge"], [
+  "store",
+  "languages",
+  "git",
+  "models",
+], ["core"]];
+
+function filesUnder(folder) {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesUnder(join(folder, name)) : name.endsWith(".ts") ? [join(folder, name)] : []
+  );
+}
+
+const modules = new Map(
+  filesUnder(SRC).map((file) => {
+    // Template literals hold other programs' text, such as the demo's project.
+    const text = Deno.readTextFileSync(file).replace(/[:=] (String\.raw)?`import (\\.|[^`\\])*`/gs, "");
+    const imports = [...text.matchAll(/^(?:import|export) (type )?[^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm)].map(
+      (match) => {
+        const specifier = match[2] ?? match[3];
+        const local = specifier.startsWith(".");
+        return {
+          local,
+          typeOnly: !!match[1],
+          target: local ? relative(SRC, join(dirname(file), specifier)) : specifier,
+        };
+      },
+    );
+    return [relative(SRC, file), { text, imports }];
+  }),
+);
+const folderOf = (path) => path.split("/")[0];
+const layerOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
+const where = (holds) => [...modules].filter(([, module]) => holds(module)).map(([path]) => path).sort();
+const importers = (pattern) => where(({ imports }) => imports.some(({ target }) => pattern.test(target)));
+
+Deno.test("imports point one way", () => {
+  const upward = [...modules].flatMap(([path, { imports }]) =>
+    imports
+      .filter(({ local, target }) => local && !target.endsWith("deno.json") && folderOf(target) !== folderOf(path))
+      .filter(({ target }) => layerOf(path) < 0 || layerOf(target) <= layerOf(path))
+      .map(({ target }) => `${path} -> ${target}`)
+  );
+  assert.deepEqual(upward, []);
+});
+
+Deno.test("no module depends on itself", () => {
+  const cleared = new Set();
+  const visit = (path, trail) => {
+    assert.ok(!trail.includes(path), [...trail, path].join(" -> "));
+    if (cleared.has(path)) return;
+    for (const { target, typeOnly } of modules.get(path)?.imports ?? []) if (!typeOnly) visit(target, [...trail, path]);
+    cleared.add(path);
+  };
+  for (const path of modules.keys()) visit(path, []);
+});
+
+Deno.test("the engine knows no screen, and neither prints nor asks", () => {
+  assert.deepEqual(importers(/^(ink|react)\b|\/tui\//), []);
+  const talking = where(({ text }) => /\bconsole\.\w+\(|\b(Deno|process)\.(stdout|stderr|stdin)\b/.test(text));
+  assert.deepEqual(talking.filter((path) => folderOf(path) !== "cli"), []);
+});
+
+Deno.test("only the knowledge layer opens curated, and only its writer for writing", () => {
+  assert.deepEqual(where(({ text }) => /getConnection\("curated"(?![^)]*readOnly: true)/.test(text)), [
+    "knowledge/writer.ts",
+  ]);
+  assert.deepEqual([...new Set(importers(/^store\/(connection|database)/).map(folderOf))], ["knowledge", "store"]);
+  assert.deepEqual(importers(/^knowledge\//).filter((path) => folderOf(path) === "solve"), []);
+  assert.deepEqual(
+    importers(/^knowledge\/(writer|indexer|enrich|prepare)/).filter((path) => folderOf(path) === "retrieval"),
+    [],
+  );
+});
+
+Deno.test("each replaceable library sits behind one module", () => {
+  for (const library of ["commander", "@clack/prompts", "smol-toml", "@libsql/client"]) {
+    assert.equal(importers(new RegExp(`^${library}`)).length, 1, `${library}: ${importers(new RegExp(`^${library}`))}`);
+  }
+});
