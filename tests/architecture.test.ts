@@ -19,7 +19,7 @@ function filesUnder(folder) {
 const modules = new Map(
   filesUnder(SRC).map((file) => {
     // Template literals hold other programs' text, such as the demo's project.
-    const text = Deno.readTextFileSync(file).replace(/[:=] (String\.raw)?`import (\\.|[^`\\])*`/gs, "");
+    const text = Deno.readTextFileSync(file);
     const imports = [...text.matchAll(/^(?:import|export) (type )?[^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm)].map(
       (match) => {
         const specifier = match[2] ?? match[3];
@@ -30,7 +30,7 @@ const modules = new Map(
           target: local ? relative(SRC, join(dirname(file), specifier)) : specifier,
         };
       },
-    );
+    ).filter(({ target }) => !target.endsWith(".js")); // Those are in the text of the demo's project.
     return [relative(SRC, file), { text, imports }];
   }),
 );
