@@ -1,4 +1,6 @@
+import type { ComponentName, Pruned } from "./budget.ts";
 import type { ModelEvent } from "./model-events.ts";
+import type { RecoveryEvent } from "./recovery-events.ts";
 import type { SolveEvent } from "./solve-events.ts";
 import type { ValidationEvent } from "./validation-events.ts";
 
@@ -45,6 +47,19 @@ export interface RetrievalDecision {
   readonly reason: string;
 }
 
+/** Where one prompt's tokens go. */
+export interface PromptBudget {
+  /** The most that the prompt and its reply hold together. */
+  readonly window: number;
+  readonly reserved_output: number;
+  /** The final text, to the model. It exceeds the sum of the components by the chat template. */
+  readonly total: number;
+  readonly components: Readonly<Record<ComponentName, number>>;
+  /** The `sources` component, divided. */
+  readonly sources: Readonly<Record<Tier, number>>;
+  readonly pruned: readonly Pruned[];
+}
+
 /** Event fields are public through `--format jsonl` and stored in raw, so they are snake_case and never renamed. */
 export type CraEvent =
   | { readonly type: "warning"; readonly message: string }
@@ -73,7 +88,10 @@ export type CraEvent =
     readonly available: number;
     readonly decisions: readonly RetrievalDecision[];
   }
+  /** Comes just before the `model.started` of its prompt. */
+  | ({ readonly type: "prompt.fitted"; readonly purpose: string } & PromptBudget)
   | ModelEvent
+  | RecoveryEvent
   | SolveEvent
   | ValidationEvent;
 

@@ -25,6 +25,9 @@ export type AttemptOutcome =
   /** The edit does not fit the files, breaks their syntax, or touches what it may not. */
   | "rejected"
   | "cut_off"
+  /** The user cancelled it, or turned down its patch. */
+  | "cancelled"
+  | "declined"
   | "insufficient_context";
 
 export type SolveEvent =

@@ -1,0 +1,80 @@
+import type { Tier } from "./events.ts";
+import type { Escalation } from "./recovery-events.ts";
+
+/** What the engine may ask. A front end implements the questions that it wants, and the others are never put. */
+export interface AskUser {
+  /** True applies it. Unasked, the patch is kept and not applied. */
+  applyPatch?(question: ApplyQuestion): Promise<boolean>;
+  /** Unasked, the run ends as `needs_input`. */
+  escalate?(escalation: Escalation): Promise<EscalationAnswer>;
+  /** Put before any token is spent, and again after each change. */
+  reviewContext?(review: ContextReview): Promise<ContextAnswer>;
+  /** Put for each patch that could be applied, in place of `applyPatch`. */
+  reviewPatch?(review: PatchReview): Promise<PatchAnswer>;
+}
+
+export interface ApplyQuestion {
+  readonly status: "partial" | "unverified";
+  /** The whole question, with its reason. */
+  readonly message: string;
+  readonly patch: string;
+}
+
+export type EscalationAnswer =
+  /** Paths in the repository. */
+  | { readonly action: "files"; readonly files: readonly string[] }
+  | { readonly action: "answer"; readonly text: string }
+  | { readonly action: "continue" }
+  | { readonly action: "stop" };
+
+export interface ReviewedFile {
+  readonly path: string;
+  readonly tier: Tier;
+  readonly tokens: number;
+  readonly reason: string;
+  readonly pinned: boolean;
+}
+
+export interface ContextReview {
+  readonly files: readonly ReviewedFile[];
+  /** Ranked files that are not shown, best first. */
+  readonly candidates: readonly { readonly path: string; readonly reason: string }[];
+  readonly dropped: readonly string[];
+  /** The tokens that the sources take, and may take. */
+  readonly used: number;
+  readonly available: number;
+  readonly contextWindow: number;
+  readonly reservedTokens: number;
+  /** What could not be done of the last change, such as a path that the index lacks. */
+  readonly problems: readonly string[];
+}
+
+export type ContextAnswer =
+  | { readonly action: "continue" }
+  /** Adds to the earlier changes. `pin` also adds a file that is not shown, or brings back a dropped one. */
+  | {
+    readonly action: "change";
+    readonly pin?: readonly string[];
+    readonly unpin?: readonly string[];
+    readonly drop?: readonly string[];
+  };
+
+export interface PatchReview {
+  readonly status: "solved" | "no_regression" | "partial" | "unverified";
+  /** One sentence on what the tests showed. */
+  readonly summary: string;
+  readonly patch: string;
+  readonly files: readonly string[];
+  readonly tests: { readonly fixed: readonly string[]; readonly stillFailing: readonly string[] };
+  /** What the last test run printed. */
+  readonly output: string;
+  /** Edited or new tests, inexact matches. */
+  readonly flags: readonly string[];
+}
+
+export type PatchAnswer =
+  | { readonly action: "apply" }
+  /** Keeps the patch in a file and changes nothing. */
+  | { readonly action: "save" }
+  /** The remark goes to the model, which gets new attempts. Without one the run ends, as for `save`. */
+  | { readonly action: "reject"; readonly remark: string };
