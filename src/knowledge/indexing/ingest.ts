@@ -27,7 +27,7 @@ interface KeyedJob extends FileJob {
 const BATCH_BYTES = 384 * 1024;
 const BATCH_FILES = 200;
 /** About what one thread parses in the time that a worker takes to start. */
-const BYTES_PER_WORKER = 256 * 1024;
+const BYTES_PER_WORKER = 768 * 1024;
 
 /**
  * Content is committed batch by batch. No reader sees it before `files` points at it, and an interrupted run's work
