@@ -1,7 +1,11 @@
 // What a file in commands/ declares, is given, and returns.
 import type { SettingName, Settings } from "../config/settings.ts";
 import { oneOf, SWITCH, TEXT, type ValueType } from "../config/values.ts";
+import type { AskUser } from "../core/ask-user.ts";
 import type { ExitCode } from "../core/errors.ts";
+import type { Steps } from "../core/steps.ts";
+import type { OpenModels } from "./open-models.ts";
+import type { TextQuestion } from "./prompts.ts";
 import type { Reporter } from "./reporter.ts";
 import type { Screen } from "./screen.ts";
 import type { Text } from "./text.ts";
@@ -32,6 +36,7 @@ export const COMMON_FLAGS = {
   format: { type: FORMAT, placeholder: "FORMAT", help: "text, json or jsonl (default: text)" },
   yes: { type: SWITCH, short: "y", help: "ask nothing, and take yes for an answer" },
   verbose: { type: SWITCH, short: "v", help: "say more on standard error" },
+  no_tui: { type: SWITCH, help: "print plain lines, even on a terminal" },
 } as const satisfies Flags;
 
 export interface Command<F extends Flags = Flags> {
@@ -51,8 +56,20 @@ export interface Invocation<F extends Flags = Record<never, Flag>> {
   /** Those given as flags. */
   readonly settings: Settings;
   readonly screen: Screen;
-  readonly reporter: Reporter;
+  readonly reporter: Pick<Reporter, "format" | "event" | "warn" | "note">;
   readonly signal: AbortSignal;
+  // The terminal UI sets the rest.
+  readonly askUser?: AskUser;
+  /** Asks in the place of prompts.ts, since only one of them can read the keys. */
+  readonly prompter?: Prompter;
+  readonly steps?: Steps;
+  readonly models?: OpenModels;
+}
+
+export interface Prompter {
+  text(question: TextQuestion): Promise<string>;
+  /** No is the default. */
+  yesOrNo(message: string): Promise<boolean>;
 }
 
 export interface Outcome {

@@ -11,9 +11,10 @@ const ECHO_MS = 1_000;
 
 /**
  * Runs `work` with a signal that aborts on Ctrl-C, on termination, when the terminal closes, and on an error that
- * nothing caught. A second Ctrl-C does not wait for the work to end.
+ * nothing caught. A second Ctrl-C does not wait for the work to end. Work that reads raw keys gets no signal for
+ * Ctrl-C, and calls `interrupt` instead.
  */
-export async function untilStopped<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function untilStopped<T>(work: (signal: AbortSignal, interrupt: () => void) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const abandoned = Promise.withResolvers<never>();
   let stopped: { reason: unknown; at: number; timer: ReturnType<typeof setTimeout> } | undefined;
@@ -22,12 +23,15 @@ export async function untilStopped<T>(work: (signal: AbortSignal) => Promise<T>)
     stopped ??= { reason, at: Date.now(), timer: setTimeout(() => abandoned.reject(reason), GRACE_MS) };
     controller.abort(new InterruptedError());
   };
+  const interrupt = (): void => {
+    if (stopped && Date.now() - stopped.at > ECHO_MS) abandoned.reject(stopped.reason);
+    stop(new InterruptedError());
+  };
   const outlivesTerminal = ignoresHangUp();
   const listeners = SIGNALS.map((name) => {
     const listener = (): void => {
-      if (name === "SIGHUP" && outlivesTerminal) return;
-      if (name === "SIGINT" && stopped && Date.now() - stopped.at > ECHO_MS) abandoned.reject(stopped.reason);
-      stop(new InterruptedError());
+      if (name === "SIGINT") interrupt();
+      else if (name !== "SIGHUP" || !outlivesTerminal) stop(new InterruptedError());
     };
     Deno.addSignalListener(name, listener);
     return { name, listener };
@@ -40,7 +44,7 @@ export async function untilStopped<T>(work: (signal: AbortSignal) => Promise<T>)
   addEventListener("unhandledrejection", onUncaught);
 
   try {
-    return await Promise.race([work(controller.signal), abandoned.promise]);
+    return await Promise.race([work(controller.signal, interrupt), abandoned.promise]);
   } catch (error) {
     // Whatever broke after the stop, such as a child that got the same Ctrl-C, broke because of it.
     throw stopped ? stopped.reason : error;

@@ -51,7 +51,7 @@ async function dispatch(argv: readonly string[], screen: Screen, reporter: Repor
 /** The flags of every command may stand before its name too, and `help NAME` is `NAME --help`. */
 function splitCommand(argv: readonly string[]): { name: string | undefined; rest: string[] } {
   let at = 0;
-  while (/^(--(repo|format)(=.*)?|-[yv]|--yes|--verbose)$/s.test(argv[at] ?? "")) {
+  while (/^(--(repo|format)(=.*)?|-[yv]|--yes|--verbose|--no-tui)$/s.test(argv[at] ?? "")) {
     at += argv[at] === "--repo" || argv[at] === "--format" ? 2 : 1;
   }
   if (argv[at] === "help") return { name: argv[at + 1], rest: ["--help"] };

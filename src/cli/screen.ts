@@ -30,9 +30,9 @@ const encoder = new TextEncoder();
 export class Channel {
   readonly isTerminal: boolean;
   readonly canRedraw: boolean;
+  readonly colour: boolean;
   /** Why output was lost, unless its reader just left. */
   failure: StateError | undefined;
-  readonly #colour: boolean;
   readonly #sink: Sink;
   /** The channel whose status line shares this one's terminal. */
   readonly #statusOwner: Channel;
@@ -44,7 +44,7 @@ export class Channel {
     this.#statusOwner = statusOwner ?? this;
     this.isTerminal = sink.isTerminal();
     this.canRedraw = this.isTerminal && Deno.env.get("TERM") !== "dumb";
-    this.#colour = this.canRedraw && !Deno.env.get("NO_COLOR");
+    this.colour = this.canRedraw && !Deno.env.get("NO_COLOR");
   }
 
   get columns(): number {
@@ -57,7 +57,7 @@ export class Channel {
 
   /** Prints each text as a line. */
   print(lines: readonly Text[]): void {
-    if (lines.length > 0) this.#append(lines.map((line) => `${render(line, this.#colour)}\n`).join(""));
+    if (lines.length > 0) this.#append(lines.map((line) => `${render(line, this.colour)}\n`).join(""));
   }
 
   /** Passes data to a program byte for byte. A terminal still gets no control code. */
@@ -70,7 +70,7 @@ export class Channel {
     if (!this.canRedraw) return;
     // Other characters may be two cells wide, and a line that wraps cannot be redrawn.
     const narrow = text.replace(/[^ -~█░…]/gu, "?").slice(0, this.columns - 1);
-    this.#write(CLEAR_LINE + render({ style: "dim", text: narrow }, this.#colour));
+    this.#write(CLEAR_LINE + render({ style: "dim", text: narrow }, this.colour));
     this.#showsStatus = true;
   }
 
