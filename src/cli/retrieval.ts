@@ -3,6 +3,7 @@ import { SWITCH, TEXT } from "../config/values.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { tokensAreEstimated } from "../core/tokens.ts";
 import { prepareKnowledge } from "../knowledge/prepare.ts";
+import type { ContextFile, RetrievalResult } from "../retrieval/types.ts";
 import type { Flags, Invocation } from "./command.ts";
 import { SETTING_FLAGS } from "./settings.ts";
 import { TASK_FLAGS } from "./task.ts";
@@ -24,4 +25,8 @@ export async function prepareRetrieval({ flags }: Invocation<typeof RETRIEVAL_FL
       message: "The tokenizer could not load, so token counts are estimates on the high side.",
     });
   }
+}
+
+export function filesJson({ files }: RetrievalResult): Pick<ContextFile, "path" | "tier" | "tokens" | "spans">[] {
+  return files.map(({ path, tier, tokens, spans }) => ({ path, tier, tokens, spans }));
 }

@@ -7,6 +7,12 @@ export function closest(word: string, candidates: readonly string[]): string | u
   return best && best.edits <= Math.max(2, word.length / 3) && best.edits < word.length ? best.candidate : undefined;
 }
 
+/** A sentence to append to an error, with its leading space; empty if no candidate is close. */
+export function didYouMean(word: string, candidates: readonly string[]): string {
+  const meant = closest(word, candidates);
+  return meant ? ` Did you mean ${meant}?` : "";
+}
+
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let i = 0; i < a.length; i++) {

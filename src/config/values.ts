@@ -3,6 +3,8 @@
 export interface ValueType<T> {
   /** Completes "must be …". */
   readonly expected: string;
+  /** Every value, where there are few enough for a shell to offer. */
+  readonly choices?: readonly string[];
   /** Undefined when the value is not of this kind. */
   read(raw: unknown): T | undefined;
 }
@@ -38,6 +40,7 @@ export function numberBetween(minimum: number, maximum: number, what: string = "
 export function oneOf<const T extends string>(...choices: readonly T[]): ValueType<T> {
   return {
     expected: `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`,
+    choices,
     read: (raw: unknown): T | undefined => choices.find((choice) => choice === TEXT.read(raw)?.toLowerCase()),
   };
 }

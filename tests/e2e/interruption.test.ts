@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { BUDGET, cra, craInTerminal, solveFlags, startCra } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
+import { terminalTest, testWith } from "../support/tools.ts";
 import { edit, JAVASCRIPT, QUICK_CHECK, TASK } from "./projects.ts";
 
 const CTRL_C = "\x03";
@@ -20,12 +21,12 @@ const STOPS = [
 ];
 
 for (const [name, start, stop] of STOPS) {
-  Deno.test(`${name} during a test run ends the tests too, and exits 130`, async () => {
+  testWith("python3", "ps")(`${name} during a test run ends the tests too, and exits 130`, async () => {
     using repo = tempRepo(JAVASCRIPT.files);
     using notes = tempDir();
     await using server = modelServer();
     const tests = `sleep 300 & echo $! > ${notes.path("new")}; mv ${notes.path("new")} ${notes.path("pid")}; wait`;
-    const process = start(repo, ["solve", TASK, ...solveFlags(server), "--test-command", tests]);
+    const process = start(repo, ["solve", TASK, ...solveFlags(server), "--test-command", tests, "--no-tui"]);
     await process.until(() => existsSync(notes.path("pid")));
     assert.ok(isRunning(notes.read("pid").trim()));
     await stop(process);
@@ -54,7 +55,7 @@ Deno.test("Ctrl-C during a reply ends the request, and the log says so", async (
   assert.ok(server.requests[0].aborted);
 });
 
-Deno.test("Ctrl-C at a question restores the terminal", async () => {
+terminalTest("Ctrl-C at a question restores the terminal", async () => {
   using repo = tempRepo();
   const terminal = craInTerminal(repo, ["retrieve", ...BUDGET]);
   await terminal.answer("What is the task?", CTRL_C);

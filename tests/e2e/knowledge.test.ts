@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { BUDGET, cra, craInTerminal, shell, startCra } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
+import { terminalTest, testWith } from "../support/tools.ts";
 import { PYTHON, TASK } from "./projects.ts";
 
 const JSON_FORMAT = ["--format", "json"];
@@ -78,7 +79,7 @@ Deno.test("index, enrich, retrieve and query work on one repository", async (t) 
   });
 });
 
-Deno.test("a pipe gets the context byte for byte, and a terminal gets no control code from it", async () => {
+terminalTest("a pipe gets the context byte for byte, and a terminal gets no control code from it", async () => {
   using repo = tempRepo({ "a.py": "def total():\n    return '\x1b[2J\u009b31m'\n" });
   const args = ["retrieve", "total", "--prepare", ...BUDGET];
   const json = await cra(repo, [...args, ...JSON_FORMAT]);
@@ -88,21 +89,24 @@ Deno.test("a pipe gets the context byte for byte, and a terminal gets no control
   assert.ok(stdout.includes("\\x1b[2J\\x9b31m") && !stdout.includes("\x1b[2J"));
 });
 
-Deno.test("a slow reader gets all of a large result, and one that leaves early causes no error", async () => {
-  using repo = tempRepo();
-  repo.write({ ".clean_room/config.toml": `[solve]\ntest_command = "${"x".repeat(1 << 20)}"\n` });
-  const nonBlocking = "python3 -c 'import os; os.set_blocking(1, False)'";
-  const { stdout, stderr, code } = await shell(
-    repo,
-    `cra init --format json > out; wc -c < out
+testWith("bash", "python3")(
+  "a slow reader gets all of a large result, and one that leaves early causes no error",
+  async () => {
+    using repo = tempRepo();
+    repo.write({ ".clean_room/config.toml": `[solve]\ntest_command = "${"x".repeat(1 << 20)}"\n` });
+    const nonBlocking = "python3 -c 'import os; os.set_blocking(1, False)'";
+    const { stdout, stderr, code } = await shell(
+      repo,
+      `cra init --format json > out; wc -c < out
      cra init --format json | (sleep 1; wc -c) &
      (${nonBlocking}; cra init --format json) | (sleep 1; wc -c)
      wait; cra init | true`,
-  );
-  const [inFile, ...inPipes] = stdout.trim().split("\n").map(Number);
-  assert.ok(inFile > 1 << 20);
-  assert.deepEqual([inPipes, stderr, code], [[inFile, inFile], "", 0]);
-});
+    );
+    const [inFile, ...inPipes] = stdout.trim().split("\n").map(Number);
+    assert.ok(inFile > 1 << 20);
+    assert.deepEqual([inPipes, stderr, code], [[inFile, inFile], "", 0]);
+  },
+);
 
 Deno.test("a model's summaries reach the knowledge base only when promoted", async () => {
   using repo = tempRepo({ "tax.py": "def add_tax(amount):\n    return amount * 2\n" });
@@ -116,7 +120,7 @@ Deno.test("a model's summaries reach the knowledge base only when promoted", asy
   assert.match((await cra(repo, ["query", "outline", "tax.py"])).stdout, /^tax\.py: Doubles an amount as tax\./);
 });
 
-Deno.test("slow work shows a progress bar in a terminal, and the result takes its place", async () => {
+terminalTest("slow work shows a progress bar in a terminal, and the result takes its place", async () => {
   using repo = tempRepo({ "a.py": "def a():\n    pass\n", "b.py": "def b():\n    pass\n" });
   await using server = modelServer(() => ({ text: "{}", delayMs: 150 }));
   await cra(repo, ["index"]);

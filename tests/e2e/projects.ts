@@ -7,6 +7,7 @@ export const PYTHON = {
   name: "Python",
   path: "shop/cart.py",
   testCommand: "python3 -m pytest -q",
+  tools: ["pytest"],
   files: {
     ".gitignore": "__pycache__/\n.pytest_cache/\n",
     "shop/__init__.py": "",
@@ -24,6 +25,7 @@ export const JAVASCRIPT = {
   name: "JavaScript",
   path: "src/cart.mjs",
   testCommand: "node --test",
+  tools: ["node"],
   files: {
     "src/tax.mjs": "export function addTax(amount) {\n  return amount * 2;\n}\n",
     "src/cart.mjs": 'import { addTax } from "./tax.mjs";\n\nexport function total(price, discount) {\n' +

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { BUDGET, cra, craInTerminal, shell, solveFlags } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
+import { terminalTest, testWith } from "../support/tools.ts";
 import { edit, fixedText, JAVASCRIPT, PYTHON, QUICK_CHECK, rewriting, TASK } from "./projects.ts";
 
 const JSON_FORMAT = ["--format", "json"];
@@ -13,7 +14,7 @@ function solveArgs(server, options) {
 
 for (const project of [PYTHON, JAVASCRIPT]) {
   for (const format of ["search-replace", "function"]) {
-    Deno.test(`a ${project.name} bug is solved in the ${format} format`, async () => {
+    testWith(...project.tools)(`a ${project.name} bug is solved in the ${format} format`, async () => {
       using repo = tempRepo(project.files);
       await using server = modelServer(format === "function" ? rewriting("total", project.body) : [edit(project)]);
       const { code, stdout, stderr } = await cra(repo, solveArgs(server, { format, tests: project.testCommand }));
@@ -63,28 +64,31 @@ Deno.test("exit codes separate could not run from not solved", async () => {
   assert.equal(repo.read(JAVASCRIPT.path), ORIGINAL);
 });
 
-Deno.test("a dry run changes nothing and pipes a patch that git applies, whatever git's colour setting", async () => {
-  const windows = ORIGINAL.replaceAll("\n", "\r\n");
-  using repo = tempRepo({ ...JAVASCRIPT.files, [JAVASCRIPT.path]: windows });
-  repo.git("config", "color.ui", "always");
-  await using server = modelServer([edit(JAVASCRIPT)]);
-  const args = solveArgs(server).map((arg) => `"${arg}"`).join(" ");
-  const { code, stdout, stderr } = await shell(repo, `cra ${args} --dry-run | tee .git/fix.patch`);
-  assert.equal(code, 0, stderr);
-  assert.ok(stdout.startsWith("diff --git") && !(stdout + stderr).includes("\x1b"));
-  assert.equal(repo.read(JAVASCRIPT.path), windows);
-  repo.git("apply", ".git/fix.patch");
-  assert.equal(repo.read(JAVASCRIPT.path), fixedText(JAVASCRIPT).replaceAll("\n", "\r\n"));
-});
+testWith("bash")(
+  "a dry run changes nothing and pipes a patch that git applies, whatever git's colour setting",
+  async () => {
+    const windows = ORIGINAL.replaceAll("\n", "\r\n");
+    using repo = tempRepo({ ...JAVASCRIPT.files, [JAVASCRIPT.path]: windows });
+    repo.git("config", "color.ui", "always");
+    await using server = modelServer([edit(JAVASCRIPT)]);
+    const args = solveArgs(server).map((arg) => `"${arg}"`).join(" ");
+    const { code, stdout, stderr } = await shell(repo, `cra ${args} --dry-run | tee .git/fix.patch`);
+    assert.equal(code, 0, stderr);
+    assert.ok(stdout.startsWith("diff --git") && !(stdout + stderr).includes("\x1b"));
+    assert.equal(repo.read(JAVASCRIPT.path), windows);
+    repo.git("apply", ".git/fix.patch");
+    assert.equal(repo.read(JAVASCRIPT.path), fixedText(JAVASCRIPT).replaceAll("\n", "\r\n"));
+  },
+);
 
-Deno.test("an unverified patch is applied only on the user's word", async () => {
+terminalTest("an unverified patch is applied only on the user's word", async () => {
   using repo = tempRepo(JAVASCRIPT.files);
   await using server = modelServer(() => edit(JAVASCRIPT));
   const args = solveArgs(server, { tests: "true" });
   const unasked = await cra(repo, [...args, ...JSON_FORMAT]);
   assert.deepEqual([unasked.code, unasked.json().status, unasked.json().applied], [1, "unverified", false]);
 
-  const terminal = craInTerminal(repo, args);
+  const terminal = craInTerminal(repo, [...args, "--no-tui"]);
   await terminal.answer("Apply the patch anyway?", "y");
   assert.equal((await terminal.finished).code, 1);
   assert.equal(repo.read(JAVASCRIPT.path), fixedText(JAVASCRIPT));
@@ -98,7 +102,7 @@ Deno.test("--no-test sets the config's test command aside and exits 0", async ()
   assert.deepEqual([result.code, result.json().status, result.json().applied], [0, "unverified", true]);
 });
 
-Deno.test("no control code from a test or a model reaches the terminal, and NO_COLOR leaves words", async () => {
+terminalTest("no control code from a test or a model reaches the terminal, and NO_COLOR leaves words", async () => {
   using repo = tempRepo(JAVASCRIPT.files);
   const title = "\x1b]0;owned\x07";
   await using server = modelServer([`${title}\n${edit(JAVASCRIPT, `${JAVASCRIPT.fix} // ${title}`)}`]);
@@ -110,7 +114,7 @@ Deno.test("no control code from a test or a model reaches the terminal, and NO_C
   assert.match(stdout, /\/\/ \\x1b\]0;owned\\x07[^]*Solved\./);
 });
 
-Deno.test("a tracked config's commands and servers are confirmed once, and not by --yes", async () => {
+terminalTest("a tracked config's commands and servers are confirmed once, and not by --yes", async () => {
   await using server = modelServer(() => edit(JAVASCRIPT));
   const config = (tests) => ({
     ".clean_room/config.toml": `[model]\nname = "${server.model}"\nbase_url = "${server.url}"\n` +
@@ -123,7 +127,7 @@ Deno.test("a tracked config's commands and servers are confirmed once, and not b
   assert.deepEqual([unconfirmed.code, server.calls], [3, []]);
   assert.ok(unconfirmed.stderr.includes(server.url) && unconfirmed.stderr.includes(QUICK_CHECK));
 
-  const terminal = craInTerminal(repo, args);
+  const terminal = craInTerminal(repo, [...args, "--no-tui"]);
   await terminal.answer("Use them", "y");
   assert.equal((await terminal.finished).code, 0);
 

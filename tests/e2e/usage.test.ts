@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { BUDGET, cra, craInTerminal } from "../support/cli.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
+import { terminalTest } from "../support/tools.ts";
 
 const CONFIG = ".clean_room/config.toml";
 
@@ -97,7 +98,7 @@ Deno.test("init saves only what it is given, and git status stays clean", async 
   assert.equal(repo.git("status", "--porcelain"), "");
 });
 
-Deno.test("init asks in a terminal, refuses a bad answer, and saves no empty one", async () => {
+terminalTest("init asks in a terminal, refuses a bad answer, and saves no empty one", async () => {
   using repo = tempRepo();
   const terminal = craInTerminal(repo, ["init"]);
   await terminal.answer("--model", "tiny.gguf\r");
@@ -116,7 +117,7 @@ Deno.test("init asks in a terminal, refuses a bad answer, and saves no empty one
   ]);
 });
 
-Deno.test("a terminal is asked for missing values, and offered the config's", async () => {
+terminalTest("a terminal is asked for missing values, and offered the config's", async () => {
   using repo = tempRepo({ "a.py": "def total():\n    pass\n" });
   repo.write({ [CONFIG]: "[budget]\nreserved_tokens = 777\n" });
   const terminal = craInTerminal(repo, ["retrieve", "--prepare", "--format", "json"]);
@@ -128,7 +129,7 @@ Deno.test("a terminal is asked for missing values, and offered the config's", as
   assert.match(stdout, /"context_window": 4096,\s+"reserved_tokens": 777/);
 });
 
-Deno.test("a dumb terminal is asked nothing and gets no control code", async () => {
+terminalTest("a dumb terminal is asked nothing and gets no control code", async () => {
   using repo = tempRepo();
   const { code, stdout } = await craInTerminal(repo, ["retrieve", "total"], { env: { TERM: "dumb" } }).finished;
   assert.equal(code, 2);

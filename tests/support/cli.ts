@@ -2,11 +2,21 @@
 import { fileURLToPath } from "node:url";
 
 const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
-const CRA = [Deno.execPath(), "run", "-A", "--quiet", MAIN];
+export const CRA = [Deno.execPath(), "run", "-A", "--quiet", MAIN];
 
 // Keeps workspaces and confirmations out of the cache of whoever runs the tests.
 const CACHE = Deno.makeTempDirSync({ prefix: "cra-test-cache-" });
 addEventListener("unload", () => Deno.removeSync(CACHE, { recursive: true }));
+
+/** No test looks for model servers but its own. */
+export const ENVIRONMENT = {
+  CRA_CACHE_DIR: CACHE,
+  CRA_MODEL_SERVERS: "none",
+  CRA_DEBUG: "",
+  NO_COLOR: "",
+  TERM: "xterm",
+  DENO_NO_UPDATE_CHECK: "1",
+};
 
 /** Relays its standard streams to a command in a 100×30 terminal, which it hangs up when its own input ends. */
 const RELAY = `
@@ -56,15 +66,24 @@ export function startCra(folder, args, { env, launcher = [] } = {}) {
 }
 
 /** Starts `cra` in a pseudo-terminal. All that it shows comes back as `stdout`; `closeInput` hangs up. */
-export function craInTerminal(folder, args, { env } = {}) {
-  return start(folder, ["python3", "-c", RELAY, ...CRA, ...args], { env, stdin: "piped" });
+export function craInTerminal(folder, args, options) {
+  return inTerminal(folder, [...CRA, ...args], options);
+}
+
+export function inTerminal(folder, command, { env } = {}) {
+  return start(folder, ["python3", "-c", RELAY, ...command], { env, stdin: "piped" });
+}
+
+/** Runs any program to its end. */
+export function runProgram(folder, command, { env } = {}) {
+  return start(folder, command, { env, stdin: "null" }).finished;
 }
 
 function start(folder, [program, ...args], { env, stdin }) {
   const child = new Deno.Command(program, {
     args,
     cwd: folder.root,
-    env: { CRA_CACHE_DIR: CACHE, CRA_DEBUG: "", NO_COLOR: "", TERM: "xterm", DENO_NO_UPDATE_CHECK: "1", ...env },
+    env: { ...ENVIRONMENT, ...env },
     stdin,
     stdout: "piped",
     stderr: "piped",

@@ -1,4 +1,4 @@
-import { closest } from "../../config/suggest.ts";
+import { didYouMean } from "../../config/suggest.ts";
 import { SWITCH, wholeNumber } from "../../config/values.ts";
 import { UsageError } from "../../core/errors.ts";
 import { KnowledgeBase } from "../../knowledge/knowledge-base.ts";
@@ -43,8 +43,7 @@ async function query(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
 function questionNamed(name: string, words: readonly string[]): Question {
   const hint = `Ask one of: ${USAGE}.`;
   if (!Object.hasOwn(QUESTIONS, name)) {
-    const meant = closest(name, Object.keys(QUESTIONS));
-    throw new UsageError(`Unknown question '${name}'.${meant ? ` Did you mean ${meant}?` : ""}`, { hint });
+    throw new UsageError(`Unknown question '${name}'.${didYouMean(name, Object.keys(QUESTIONS))}`, { hint });
   }
   const { takes } = QUESTIONS[name];
   const fits = takes ? words.join("").trim() !== "" && (takes === "TEXT" || words.length === 1) : words.length === 0;

@@ -9,7 +9,7 @@ import type { Command, Flags, Invocation, Outcome } from "../command.ts";
 import { table } from "../format.ts";
 import { withModel } from "../model.ts";
 import { repositoryPaths } from "../paths.ts";
-import { prepareRetrieval, RETRIEVAL_FLAGS } from "../retrieval.ts";
+import { filesJson, prepareRetrieval, RETRIEVAL_FLAGS } from "../retrieval.ts";
 import { budgetOf, loggedRun, openProject } from "../run.ts";
 import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings } from "../settings.ts";
 import { readTask, TASK_ARGUMENT } from "../task.ts";
@@ -66,12 +66,13 @@ async function retrieveContext(invocation: Invocation<typeof FLAGS>): Promise<Ou
   });
 }
 
-function toJson(run: RunContext, budget: BudgetConfig, { used, ranking, files, context }: RetrievalResult): object {
+function toJson(run: RunContext, budget: BudgetConfig, result: RetrievalResult): object {
+  const { used, ranking, context } = result;
   return {
     task_id: run.taskId,
     budget: { context_window: budget.contextWindow, reserved_tokens: budget.reservedTokens, used },
     ranking,
-    files: files.map(({ path, tier, tokens, spans }) => ({ path, tier, tokens, spans })),
+    files: filesJson(result),
     context,
   };
 }

@@ -7,13 +7,13 @@ import { openRepository } from "../run.ts";
 import { printableJson } from "../text.ts";
 
 const FLAGS = {
-  all: { type: SWITCH, help: "include every command, not only retrieve and solve" },
+  all: { type: SWITCH, help: "include every command, not only retrieve, plan and solve" },
   limit: { type: wholeNumber(1), placeholder: "N", help: "only the newest N runs (default: 20, and all for --export)" },
   export: { type: SWITCH, help: "print whole runs as JSON Lines, oldest first" },
   archive: { type: SWITCH, help: "move the log aside and start a new one" },
 } as const satisfies Flags;
 
-const TASK_COMMANDS: readonly string[] = ["retrieve", "solve", "demo"];
+const TASK_COMMANDS: readonly string[] = ["retrieve", "plan", "solve", "demo"];
 const LISTED = 20;
 
 export const command: Command<typeof FLAGS> = {

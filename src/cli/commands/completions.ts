@@ -1,0 +1,51 @@
+import { SETTINGS } from "../../config/settings.ts";
+import { didYouMean } from "../../config/suggest.ts";
+import { UsageError } from "../../core/errors.ts";
+import type { Command, Invocation, Outcome } from "../command.ts";
+import { COMMANDS } from "../command-list.ts";
+import { bashScript } from "../completions/bash.ts";
+import { fishScript } from "../completions/fish.ts";
+import { type CommandOutline, type Offer, outlineFlags } from "../completions/outline.ts";
+import { zshScript } from "../completions/zsh.ts";
+import { QUESTIONS } from "../questions.ts";
+
+const SCRIPTS: Readonly<Record<string, (commands: readonly CommandOutline[]) => string>> = {
+  bash: bashScript,
+  zsh: zshScript,
+  fish: fishScript,
+};
+
+const SHELLS = Object.keys(SCRIPTS);
+
+export const command: Command = {
+  arguments: { "<shell>": SHELLS.join(", ") },
+  flags: {},
+  examples: [
+    "cra completions bash > ~/.local/share/bash-completion/completions/cra",
+    "cra completions zsh > ~/.zfunc/_cra    # a folder on your fpath",
+    "cra completions fish > ~/.config/fish/completions/cra.fish",
+  ],
+  run: completions,
+};
+
+async function completions({ args: [shell] }: Invocation): Promise<Outcome> {
+  if (!SHELLS.includes(shell)) {
+    throw new UsageError(`There are no completions for '${shell}'.${didYouMean(shell, SHELLS)}`, {
+      hint: `Name one of: ${SHELLS.join(", ")}.`,
+    });
+  }
+  const script = SCRIPTS[shell](await Promise.all(Object.keys(COMMANDS).map(outline)));
+  return { json: { shell, script }, text: { exactly: script } };
+}
+
+async function outline(name: string): Promise<CommandOutline> {
+  const { flags, settings = [] } = (await COMMANDS[name].load()).command;
+  const offers: Record<string, readonly Offer[]> = {
+    query: [Object.keys(QUESTIONS), "files"],
+    completions: [SHELLS],
+    backup: ["folders"],
+  };
+  const [first = "nothing", rest = "nothing"] = offers[name] ?? [];
+  const all = { ...flags, ...Object.fromEntries(settings.map((setting) => [setting, SETTINGS[setting]])) };
+  return { name, summary: COMMANDS[name].summary, flags: outlineFlags(all), first, rest };
+}

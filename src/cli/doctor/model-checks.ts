@@ -1,0 +1,91 @@
+// Opens the model as `solve` would, and asks it for a few words. No other server than the named one is contacted.
+import { proposeBudget, proposeReserve } from "../../config/proposals.ts";
+import type { Settings } from "../../config/settings.ts";
+import { type BudgetConfig, createBudget } from "../../core/limits.ts";
+import type { RunContext } from "../../core/run-context.ts";
+import { plural } from "../../core/text.ts";
+import { openModel } from "../../models/open.ts";
+import { duration, size } from "../format.ts";
+import { failed, type Findings, ok, skipped, type Verdict, warning } from "./finding.ts";
+
+/** Stands in where the user gave no window, or one that the model does not hold. */
+const TRIAL_BUDGET: BudgetConfig = createBudget(1_000, 256);
+/** Long enough for a server to load a model, and for a short prompt; a real one may need far longer. */
+const IDLE_SECONDS = 120;
+
+type Named = Settings & { readonly model: string };
+
+interface Trial {
+  readonly verdict: Verdict;
+  /** The least that the server or the model's file admitted to. */
+  readonly window?: number;
+}
+
+export async function checkModel(run: RunContext, settings: Named): Promise<Findings> {
+  const { context_window: wanted } = settings;
+  let budget = TRIAL_BUDGET;
+  let refusal: Verdict | undefined;
+  try {
+    if (wanted) budget = createBudget(wanted, settings.reserved_tokens ?? proposeReserve(wanted), run.limits);
+  } catch (error) {
+    refusal = failed(error, run.signal);
+  }
+  const { verdict, window } = await tryModel(run, settings, budget);
+  if (window !== undefined && window < budget.contextWindow) {
+    return { model: (await tryModel(run, settings, TRIAL_BUDGET)).verdict, window: verdict };
+  }
+  const unasked = verdict.status !== "ok" && skipped("It needs a model that answers.");
+  return { model: verdict, window: refusal ?? (unasked || judgeWindow(wanted, window)) };
+}
+
+async function tryModel(run: RunContext, settings: Named, budget: BudgetConfig): Promise<Trial> {
+  let window: number | undefined;
+  let download: number | undefined;
+  try {
+    const model = await openModel(run, {
+      name: settings.model,
+      provider: settings.provider,
+      baseUrl: settings.base_url,
+      idleTimeoutSeconds: settings.idle_timeout ?? IDLE_SECONDS,
+      confirmDownload(_description, bytes): Promise<boolean> {
+        download = bytes;
+        return Promise.resolve(false);
+      },
+      onWindow(tokens): void {
+        // Ollama reports the window that it was just asked to load.
+        if (budget !== TRIAL_BUDGET || tokens > 2 * budget.contextWindow) window = Math.min(tokens, window ?? Infinity);
+      },
+    }, budget);
+    try {
+      const started = performance.now();
+      await model.generate({ purpose: "doctor", messages: [{ role: "user", content: "Say hello." }], maxTokens: 4 });
+      const took = duration(performance.now() - started);
+      return { verdict: ok(`${model.name} (${model.provider}) answered in ${took}`), window };
+    } finally {
+      await model.close();
+    }
+  } catch (error) {
+    const verdict = download === undefined ? failed(error, run.signal) : warning(
+      `${settings.model} is not downloaded yet (${size(download)}).`,
+      "The first `cra solve` with it offers the download.",
+    );
+    return { verdict, window };
+  }
+}
+
+function judgeWindow(wanted: number | undefined, real: number | undefined): Verdict {
+  if (real === undefined) {
+    return warning(
+      "The server does not say how many tokens the model holds.",
+      `See that it holds ${
+        wanted ?? "your --context-window"
+      }. A prompt that it cuts short is noticed, and stops the run.`,
+    );
+  }
+  if (wanted !== undefined) return ok(`${plural(wanted, "token")} asked for, of ${plural(real, "token")}`);
+  const { context_window, reserved_tokens } = proposeBudget(real);
+  return warning(
+    `The model holds ${plural(real, "token")}, and no budget is set.`,
+    `Run \`cra init --context-window ${context_window} --reserved-tokens ${reserved_tokens}\`.`,
+  );
+}
