@@ -3,7 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import assert from "node:assert/strict";
 import { QUESTIONS } from "../../src/cli/questions.ts";
 import { countTokens } from "../../src/core/tokens.ts";
-import { CRA, cra, ENVIRONMENT, startCra } from "../support/cli.ts";
+import { CRA, cra, ENVIRONMENT, MCP_OPENING, mcpCall, startCra } from "../support/cli.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 import { JAVASCRIPT, TASK } from "./projects.ts";
 
@@ -104,13 +104,10 @@ Deno.test("an MCP client retrieves and queries a repository that was never index
   });
 });
 
-const OPENING = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
-const request = (id, method, params) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
-
 Deno.test("the server passes over a line that is no message, and answers what it was asked before it ends", async () => {
   using repo = tempRepo(JAVASCRIPT.files);
-  const input = request(1, "initialize", OPENING) + "hello\n" +
-    request(2, "tools/call", { name: "symbol", arguments: { name: "total" } });
+  const input = MCP_OPENING + "hello\n" +
+    mcpCall("symbol", { name: "total" });
   const { code, stderr, jsonLines } = await cra(repo, ["mcp"], { input });
   assert.deepEqual([code, jsonLines().map(({ id }) => id)], [0, [1, 2]]);
   assert.equal(jsonLines()[1].result.structuredContent.results[0].path, JAVASCRIPT.path);
@@ -120,7 +117,7 @@ Deno.test("the server passes over a line that is no message, and answers what it
 Deno.test("SIGTERM ends a waiting server", async () => {
   using repo = tempRepo();
   const server = startCra(repo, ["mcp"]);
-  await server.type(request(1, "initialize", OPENING));
+  await server.type(MCP_OPENING);
   await server.waitFor(/serverInfo/);
   server.kill("SIGTERM");
   assert.equal((await server.finished).code, 130);

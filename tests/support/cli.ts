@@ -1,8 +1,11 @@
 // Drives the real command line in a process of its own, through pipes or a pseudo-terminal.
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
-export const CRA = [Deno.execPath(), "run", "-A", "--quiet", MAIN];
+/** CRA_TEST_PROGRAM names a built or installed `cra` to test in the place of the sources. */
+const BUILT = Deno.env.get("CRA_TEST_PROGRAM");
+export const CRA = BUILT ? [resolve(BUILT)] : [Deno.execPath(), "run", "-A", "--quiet", MAIN];
 
 // Keeps workspaces and confirmations out of the cache of whoever runs the tests.
 const CACHE = Deno.makeTempDirSync({ prefix: "cra-test-cache-" });
@@ -114,7 +117,7 @@ function start(folder, [program, ...args], { env, stdin }) {
         if (!ended) child.kill();
         throw new Error(`Waited in vain for ${condition}, after:\n${output.stdout}${output.stderr}`);
       }
-      await new Promise((resolve) => setTimeout(resolve, 10));
+      await new Promise((done) => setTimeout(done, 10));
     }
   };
   return {
@@ -146,3 +149,13 @@ export function solveFlags(server, { attempts = 1, format = "search-replace" } =
 export function searchReplace(path, search, replacement) {
   return `${path}\n<<<<<<< SEARCH\n${search}\n=======\n${replacement}\n>>>>>>> REPLACE\n`;
 }
+
+const mcpLine = (id, method, params) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
+
+/** Lines for the standard input of `cra mcp`, with the ids 1 and 2. */
+export const MCP_OPENING = mcpLine(1, "initialize", {
+  protocolVersion: "2025-06-18",
+  capabilities: {},
+  clientInfo: { name: "test", version: "1" },
+});
+export const mcpCall = (name, given) => mcpLine(2, "tools/call", { name, arguments: given });

@@ -39,7 +39,8 @@ function specs(flag: FlagOutline): string[] {
 
 function action(offer: Offer): string {
   if (typeof offer !== "string") return `(${offer.join(" ")})`;
-  return { files: "_files", folders: "_files -/", nothing: " " }[offer];
+  // An empty action would show a message, which keeps Tab from inserting a flag.
+  return { files: "_files", folders: "_files -/", nothing: "()" }[offer];
 }
 
 function quote(text: string): string {

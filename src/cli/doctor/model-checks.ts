@@ -39,7 +39,8 @@ export async function checkModel(run: RunContext, settings: Named): Promise<Find
 }
 
 async function tryModel(run: RunContext, settings: Named, budget: BudgetConfig): Promise<Trial> {
-  let window: number | undefined;
+  const windows: number[] = [];
+  const least = (stated: readonly number[]): number | undefined => stated.length > 0 ? Math.min(...stated) : undefined;
   let download: number | undefined;
   try {
     const model = await openModel(run, {
@@ -51,15 +52,14 @@ async function tryModel(run: RunContext, settings: Named, budget: BudgetConfig):
         download = bytes;
         return Promise.resolve(false);
       },
-      onWindow(tokens): void {
-        // Ollama reports the window that it was just asked to load.
-        if (budget !== TRIAL_BUDGET || tokens > 2 * budget.contextWindow) window = Math.min(tokens, window ?? Infinity);
-      },
+      onWindow: (tokens) => void windows.push(tokens),
     }, budget);
     try {
       const started = performance.now();
       await model.generate({ purpose: "doctor", messages: [{ role: "user", content: "Say hello." }], maxTokens: 4 });
       const took = duration(performance.now() - started);
+      // After the model's own window, Ollama states the one that it was just asked to load.
+      const window = model.provider === "ollama" ? windows[0] : least(windows);
       return { verdict: ok(`${model.name} (${model.provider}) answered in ${took}`), window };
     } finally {
       await model.close();
@@ -69,7 +69,7 @@ async function tryModel(run: RunContext, settings: Named, budget: BudgetConfig):
       `${settings.model} is not downloaded yet (${size(download)}).`,
       "The first `cra solve` with it offers the download.",
     );
-    return { verdict, window };
+    return { verdict, window: least(windows) };
   }
 }
 

@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import manifest from "../deno.json" with { type: "json" };
+import npm from "../package.json" with { type: "json" };
+
+const read = (path) => Deno.readTextFileSync(new URL(`../${path}`, import.meta.url));
+
+Deno.test("the npm package has the program's version, and leaves the libraries to deno.json", () => {
+  assert.equal(npm.version, manifest.version);
+  assert.deepEqual([npm.dependencies, npm.devDependencies, npm.scripts], [undefined, undefined, undefined]);
+});
+
+Deno.test("the npm package, CI and the release use one Deno", () => {
+  const named = [".ci/run", ".github/workflows/release.yml"].map((path) => {
+    const versions = read(path).match(/(?<=deno@|deno-version: )[\d.]+/g);
+    assert.ok(versions, path);
+    return versions;
+  });
+  assert.equal(new Set([...Object.values(npm.optionalDependencies), ...named.flat()]).size, 1);
+});
+
+Deno.test("the lock file names no registry", () => {
+  assert.doesNotMatch(read("deno.lock"), /"tarball"/);
+});
