@@ -19,6 +19,8 @@ export type ValidationEvent =
     readonly duration_ms: number;
   }
   | { readonly type: "check.started"; readonly purpose: CheckPurpose; readonly command: string }
+  /** The newest lines of a running check, redacted and free of control codes. Lines are dropped from a flood. */
+  | { readonly type: "check.output"; readonly text: string }
   | {
     readonly type: "check.completed";
     readonly purpose: CheckPurpose;

@@ -7,11 +7,16 @@ import type { Environment, GenerateRequest, Message, Model, ModelSettings, Provi
 export interface Backend {
   readonly provider: ProviderName;
   readonly capabilities: Model["capabilities"];
+  /** 1 if absent. */
+  readonly concurrency?: number;
   /** The model's own count of a prompt, or undefined where it cannot be asked. */
   count?(messages: readonly Message[], prefill: string | undefined): Promise<number | undefined>;
   stream(request: GenerateRequest, signal: AbortSignal): AsyncIterable<Chunk>;
   close?(): Promise<void>;
 }
+
+/** The concurrency of a server that batches requests and states no limit. */
+export const BATCHED_REQUESTS: number = 8;
 
 export interface Chunk {
   /** Continues the prefill, without repeating it. */
@@ -39,6 +44,7 @@ export function withPrefill(messages: readonly Message[], prefill: string | unde
 
 /** Refuses a budget above the model's window, where that is known. `remedy` says how to get a larger one. */
 export function requireWindow({ settings, budget }: OpenOptions, window: number | undefined, remedy?: string): void {
+  if (window) settings.onWindow?.(window);
   if (!window || budget.contextWindow <= window) return;
   throw new UsageError(
     `--context-window is ${budget.contextWindow}, but ${settings.name} holds only ${window} tokens.`,

@@ -24,6 +24,7 @@ export class GuardedModel implements Model {
   readonly provider: ProviderName;
   readonly name: string;
   readonly capabilities: Model["capabilities"];
+  readonly concurrency: number;
   readonly #backend: Backend;
   readonly #options: OpenOptions;
   readonly #estimator = new PromptEstimator();
@@ -35,6 +36,7 @@ export class GuardedModel implements Model {
     this.#reasons = options.settings.think ?? false;
     // A reply that is started or constrained for the model leaves it no place to think.
     this.capabilities = this.#reasons ? { prefill: false, constrain: false } : backend.capabilities;
+    this.concurrency = backend.concurrency ?? 1;
     this.#backend = backend;
     this.#options = options;
   }

@@ -41,6 +41,8 @@ export interface Model {
   readonly provider: ProviderName;
   readonly name: string;
   readonly capabilities: { readonly prefill: boolean; readonly constrain: boolean };
+  /** How many requests the server works on at once. */
+  readonly concurrency: number;
   /** The size of this prompt to this model: exact where it can be asked, otherwise on the high side. */
   countPrompt(messages: readonly Message[], prefill?: string): Promise<number>;
   /** Refuses a prompt above the budget before anything is sent. */
@@ -65,6 +67,8 @@ export interface ModelSettings {
   readonly seed?: number;
   /** Asked before an embedded model is downloaded. */
   confirmDownload(description: string, bytes: number): Promise<boolean>;
+  /** Told each limit on the window that the server or the model file states. */
+  onWindow?(tokens: number): void;
   /** Where keys and the model hub's address are read; the process's environment by default. */
   readonly env?: Environment;
 }

@@ -1,4 +1,4 @@
-import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
+import { type Backend, BATCHED_REQUESTS, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
 import { numberAt, textAt, valueAt } from "../json.ts";
 import type { GenerateRequest, Message } from "../types.ts";
 import type { Server } from "./server.ts";
@@ -31,6 +31,7 @@ export function openAnthropic(server: Server, options: OpenOptions, entry: unkno
     provider: "anthropic",
     // Recent models refuse a prefill, and their schemas cannot express a bare choice.
     capabilities: { prefill: false, constrain: false },
+    concurrency: BATCHED_REQUESTS,
     async count(messages): Promise<number | undefined> {
       const { json } = await server.ask(`${server.api}/messages/count_tokens`, { model, ...conversation(messages) });
       return numberAt(json, "input_tokens");

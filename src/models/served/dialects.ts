@@ -5,7 +5,7 @@ import type { GenerateRequest } from "../types.ts";
 import { choiceSchema } from "./chunks.ts";
 import type { Server } from "./server.ts";
 
-export interface Dialect extends Pick<Backend, "capabilities" | "count"> {
+export interface Dialect extends Pick<Backend, "capabilities" | "concurrency" | "count"> {
   /** Request fields beyond the shared ones. */
   fields(request: GenerateRequest): object;
   readonly quotesChoices?: boolean;
@@ -37,6 +37,7 @@ function llamaServer(server: Server, options: OpenOptions, props: unknown): Dial
   let countsDirectly = true;
   return {
     capabilities: { prefill: true, constrain: true },
+    concurrency: numberAt(props, "total_slots") ?? 1,
     echoesPrefill: true,
     fields: ({ choices, schema }) => ({
       ...template,

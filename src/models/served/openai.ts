@@ -1,4 +1,4 @@
-import { type Backend, type Chunk, type OpenOptions, withPrefill } from "../backend.ts";
+import { type Backend, BATCHED_REQUESTS, type Chunk, type OpenOptions, withPrefill } from "../backend.ts";
 import { TransientError } from "../errors.ts";
 import { numberAt, textAt, valueAt } from "../json.ts";
 import type { GenerateRequest } from "../types.ts";
@@ -47,6 +47,7 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
   return {
     provider: "openai",
     capabilities: dialect.capabilities,
+    concurrency: dialect.concurrency ?? BATCHED_REQUESTS,
     count: dialect.count,
     stream(request, signal): AsyncIterable<Chunk> {
       const chunks = send(request, signal);

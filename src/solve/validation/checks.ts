@@ -7,6 +7,7 @@ import type { Workspace } from "../workspace/types.ts";
 import { commandEnvironment } from "./environment.ts";
 import { Excerpt } from "./excerpt.ts";
 import { splitIntoLines } from "./lines.ts";
+import { LiveOutput } from "./live-output.ts";
 import { runShell } from "./process.ts";
 import { watchReports } from "./runners/junit.ts";
 import { createRedactor } from "./secrets.ts";
@@ -91,10 +92,12 @@ export class Checker {
     const readReports = runners && watchReports(root, paths, command, clean);
     const readers = (runners ?? []).map((runner) => runner.createReader());
     const excerpt = new Excerpt();
+    using live = new LiveOutput((event) => this.run.emit(event));
     let [previous, repeats] = ["", 0];
     const lines = splitIntoLines(clean, (line) => {
       [previous, repeats] = [line, line === previous ? repeats + 1 : 0];
       excerpt.add(line);
+      live.add(line);
       if (repeats < MAX_REPEATS) { for (const reader of readers) reader.read(line); }
     });
     const started = performance.now();

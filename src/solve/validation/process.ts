@@ -1,4 +1,6 @@
 // Runs a shell command so that nothing it starts outlives it, or us.
+import { existsSync } from "node:fs";
+import { resolve as resolvePath } from "node:path";
 import { InterruptedError, messageOf, throwIfInterrupted, ValidationError } from "../../core/errors.ts";
 
 export interface ShellOptions {
@@ -43,7 +45,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
 
 function spawn(command: string, cwd: string, env: Record<string, string>): Deno.ChildProcess {
   try {
-    return new Deno.Command(Deno.build.os === "windows" ? "sh" : "/bin/sh", {
+    return new Deno.Command(Deno.build.os === "windows" ? windowsShell() : "/bin/sh", {
       args: ["-c", SUPERVISOR, "sh", command],
       cwd,
       env,
@@ -56,6 +58,13 @@ function spawn(command: string, cwd: string, env: Record<string, string>): Deno.
   } catch (cause) {
     throw new ValidationError(`Could not start a shell: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** Git for Windows brings a shell, but by default keeps it off the PATH. */
+function windowsShell(): string {
+  const programs = new TextDecoder().decode(new Deno.Command("git", { args: ["--exec-path"] }).outputSync().stdout);
+  const shell = resolvePath(programs.trim(), "../../../bin/sh.exe");
+  return existsSync(shell) ? shell : "sh";
 }
 
 async function drain(
@@ -81,7 +90,9 @@ function settlesWithin(work: Promise<unknown>, ms: number, signal?: AbortSignal)
 
 function kill(pid: number, signal: Deno.Signal): void {
   try {
-    Deno.kill(pid, signal);
+    if (Deno.build.os !== "windows") return Deno.kill(pid, signal);
+    // Windows has no process groups.
+    new Deno.Command("taskkill", { args: ["/pid", String(Math.abs(pid)), "/t", "/f"] }).outputSync();
   } catch {
     // Gone already.
   }
