@@ -2,7 +2,7 @@
 // each command loads only its own part. COMPILER names another deno to compile with.
 import { dirname, join } from "node:path";
 import { removeIfExists } from "../src/core/files.ts";
-import { bundle } from "./build/bundle.ts";
+import { bundle, WORKER_FILE } from "./build/bundle.ts";
 import { stageCarriedFiles } from "./build/stage.ts";
 
 const SIZE_LIMIT_MB = 250;
@@ -16,7 +16,7 @@ try {
   await bundle(project, packages, program);
   stageCarriedFiles(packages, join(program, "carried"));
   await Deno.mkdir(dirname(binary), { recursive: true });
-  const options = ["-A", "--no-config", "--no-lock", "--no-check", "--include=worker.js", "--include=carried"];
+  const options = ["-A", "--no-config", "--no-lock", "--no-check", `--include=${WORKER_FILE}`, "--include=carried"];
   await deno(Deno.env.get("COMPILER") ?? Deno.execPath(), ["compile", ...options, "-o", binary, "main.js"], program);
 } finally {
   await removeIfExists(scratch);

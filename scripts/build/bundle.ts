@@ -6,12 +6,17 @@ import { type Patch, PATCHES } from "./patches.ts";
 /** The engine's builds for every platform (one is carried), an addon of its unused downloader, and Ink's debugger. */
 const LEFT_OUT = /^(@node-llama-cpp\/|@reflink\/|react-devtools-core$)/;
 
-/** Writes main.js, worker.js and a chunk for each dynamic import to `outdir`. */
+const STAND_INS = join(import.meta.dirname!, "stand-ins.ts");
+
+/** The indexer asks for its worker by this name, which the bundler does not rewrite. */
+export const WORKER_FILE: string = "worker.ts";
+
+/** Writes main.js, the worker and a chunk for each dynamic import to `outdir`. */
 export async function bundle(project: string, packages: string, outdir: string): Promise<void> {
   const unused = new Set(PATCHES);
   await build({
     absWorkingDir: project,
-    entryPoints: { main: "main.ts", worker: join("src", "knowledge", "indexing", "worker.ts") },
+    entryPoints: { main: "main.ts", worker: join("src", "knowledge", "indexing", WORKER_FILE) },
     nodePaths: [packages],
     outdir,
     bundle: true,
@@ -25,16 +30,22 @@ export async function bundle(project: string, packages: string, outdir: string):
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
-    plugins: [resolving(), patching(unused)],
+    inject: [STAND_INS],
+    plugins: [resolving(join(project, "src")), patching(unused)],
     logLevel: "error",
   }).finally(stop);
   if (unused.size > 0) throw new Error(`No longer bundled: ${[...unused].map(({ file }) => file).join(", ")}`);
+  await Deno.writeTextFile(join(outdir, WORKER_FILE), 'import "./worker.js";\n');
 }
 
-function resolving(): Plugin {
+function resolving(source: string): Plugin {
   return {
     name: "resolving",
     setup({ onResolve, onLoad }): void {
+      onResolve(
+        { filter: /^node:module$/ },
+        ({ importer }) => importer.startsWith(source) ? { path: STAND_INS } : undefined,
+      );
       onResolve({ filter: /^[a-z]/ }, ({ path }) => {
         return isBuiltin(path) ? { path: path.replace(/^(node:)?/, "node:"), external: true } : undefined;
       });

@@ -13,6 +13,7 @@ export interface PackIndex {
 }
 
 export const ADDON_FILE: string = "addon.node";
+export const RANKS_MODULE: string = "gpt-tokenizer/bpeRanks/o200k_base";
 export const RANKS_FILE: string = "o200k_base.json";
 
 const load = createRequire(import.meta.url);
@@ -20,10 +21,6 @@ const folders = new Map<PackName, string>();
 
 export function loadAddon(pack: PackName): unknown {
   return load(unpacked(pack, ADDON_FILE));
-}
-
-export function readRanks(): unknown {
-  return JSON.parse(Deno.readTextFileSync(unpacked("ranks", RANKS_FILE)));
 }
 
 /** The real path of something in a pack. */

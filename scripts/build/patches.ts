@@ -1,5 +1,5 @@
-// Each place where code looks for a file in a package, and what it does in the binary instead.
-// The build fails if one no longer applies.
+// Each place where a package looks for a file of its own, and what it does in the binary instead.
+// The lock file fixes their text, and the build fails if an upgrade leaves one without effect.
 import { join } from "node:path";
 
 export interface Patch {
@@ -15,19 +15,6 @@ const WHOLE_FILE = /^.*$/s;
 const CARRIED = JSON.stringify(join(import.meta.dirname!, "carried.ts"));
 
 export const PATCHES: readonly Patch[] = [
-  {
-    file: "/src/core/vocabulary.ts",
-    prelude: `import { readRanks } from ${CARRIED};`,
-    find: 'createRequire(import.meta.url)("gpt-tokenizer/bpeRanks/o200k_base").default',
-    replace: "readRanks()",
-  },
-  {
-    file: "/src/languages/grammars.ts",
-    prelude: `import { unpacked } from ${CARRIED};`,
-    find: "new URL(import.meta.resolve(file))",
-    replace: 'unpacked("grammars", file)',
-  },
-  { file: "/src/knowledge/indexing/analysers.ts", find: 'URL("./worker.ts"', replace: 'URL("./worker.js"' },
   {
     file: "/libsql/index.js",
     find: /^const \{ load, currentTarget \}.*?^function requireNative\(\) \{.*?^\}/ms,

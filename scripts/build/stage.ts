@@ -6,7 +6,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { brotliCompressSync, constants } from "node:zlib";
 import { WASM_FILES } from "../../src/languages/grammars.ts";
-import { ADDON_FILE, type PackIndex, type PackName, RANKS_FILE } from "./carried.ts";
+import { ADDON_FILE, type PackIndex, type PackName, RANKS_FILE, RANKS_MODULE } from "./carried.ts";
 
 /** How each package spells a platform. Only Apple silicon has no build of the engine for the processor alone. */
 const PLATFORMS: Readonly<Record<string, { readonly addon: string; readonly engine: string }>> = {
@@ -33,7 +33,7 @@ export function stageCarriedFiles(packages: string, target: string): void {
   const addonIn = (folder: string, file: string): Files => [[ADDON_FILE, Deno.readFileSync(join(folder, file))]];
   const engineBuild = find("node-llama-cpp", `@node-llama-cpp/${engine}`);
   const libraries = readdirSync(join(engineBuild, "bins", engine)).sort().map((file) => `bins/${engine}/${file}`);
-  const ranks = createRequire(import.meta.url)("gpt-tokenizer/bpeRanks/o200k_base").default;
+  const ranks = createRequire(import.meta.url)(RANKS_MODULE).default;
   const packs: Record<PackName, Files> = {
     libsql: addonIn(find("@libsql/client", "libsql", `@libsql/${addon}`), "index.node"),
     resolver: addonIn(find("oxc-resolver", `@oxc-resolver/binding-${addon}`), `resolver.${addon}.node`),
