@@ -126,12 +126,25 @@ function parse(
 function toUsageError({ code, message }: CommanderError, commandName: string): UsageError {
   const [first, suggestion] = (code === "commander.help" ? "name a command" : message).split(/\n\((?=Did you mean)/);
   const cause = first.replace(/^error: /, "").replace(/\.?$/, ".");
+  if (code === "commander.unknownCommand" && !suggestion) {
+    return new UsageError(capitalised(cause), { hint: insteadOfCommand(cause) });
+  }
   const quoting = code === "commander.excessArguments"
     ? "Put quotes around a task or a command of several words. "
     : /^unknown option '\S* /.test(cause)
     ? "Put -- before a task that starts with a dash. "
     : "";
-  return new UsageError(cause[0].toUpperCase() + cause.slice(1) + (suggestion ? ` ${suggestion.slice(0, -1)}` : ""), {
+  return new UsageError(capitalised(cause) + (suggestion ? ` ${suggestion.slice(0, -1)}` : ""), {
     hint: `${quoting}Run \`${commandName} --help\` to see what it takes.`,
   });
+}
+
+function insteadOfCommand(cause: string): string {
+  if (cause.includes("'version'")) return "Run `cra --version`.";
+  const isTask = /'\S+\s.*'/s.test(cause);
+  return `${isTask ? 'A task follows a command, as in `cra solve "…"`. ' : ""}Run \`cra --help\` to see the commands.`;
+}
+
+function capitalised(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
 }

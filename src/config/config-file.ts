@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { SchemaError } from "../core/errors.ts";
 import { atomicWrite, exists } from "../core/files.ts";
 import { ensureStateDir, STATE_FOLDER } from "../core/locations.ts";
 import { CONFIG_KEYS, CONFIG_VERSION, toSettings } from "./schema.ts";
@@ -30,7 +31,8 @@ export async function updateConfig(repo: string, changes: Settings): Promise<Set
   const settings = await parseConfig(lines).catch(async (error) => {
     // Nothing is written, so the line numbers to report are those of the file as it stands.
     await parseConfig(original);
-    throw error;
+    if (!(error instanceof SchemaError)) throw error;
+    throw new SchemaError("Nothing was saved", error.problems.map((problem) => problem.replace(/^\S+:\d+: /, "")));
   });
   if (existing !== undefined && lines === original) return settings;
   const ending = existing?.includes("\r\n") ? "\r\n" : "\n";

@@ -34,7 +34,8 @@ function linesOfKey(lines: readonly string[], key: string): number[] {
 function syntaxProblem(lines: readonly string[], error: unknown): Problem {
   const index = lines.findIndex((_, last) => breaksBeforeItsEnd(lines.slice(0, last + 1).join("\n")));
   const cause = messageOf(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "");
-  return { line: index < 0 ? lines.length : index + 1, message: `this is not JSON: ${cause}` };
+  if (index < 0) return { line: lines.length, message: `this is not JSON: ${cause}` };
+  return { line: index + 1, message: `this is not JSON (${cause}): ${lines[index].trim().slice(0, 80)}` };
 }
 
 function breaksBeforeItsEnd(text: string): boolean {

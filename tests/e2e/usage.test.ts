@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { BUDGET, cra, craInTerminal } from "../support/cli.ts";
+import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 import { terminalTest } from "../support/tools.ts";
 
@@ -18,6 +20,8 @@ Deno.test("a mistyped command or flag gets a suggestion, in the format that was 
   const command = await cra(folder, ["slove"]);
   assert.deepEqual([command.code, command.stdout], [2, ""]);
   assert.match(command.stderr, /Did you mean solve\?/);
+
+  assert.match((await cra(folder, ["fix the total"])).stderr, /A task follows a command/);
 
   const flag = await cra(folder, ["--format", "json", "runs", "--exprot"]);
   assert.equal(flag.code, 2);
@@ -96,6 +100,34 @@ Deno.test("init saves only what it is given, and git status stays clean", async 
   assert.deepEqual(again.json().config, { model: { name: "large" }, budget: { context_window: 32768 } });
   assert.match(repo.read(CONFIG), /^# Mine\.\n[^]*^version = 1$/m);
   assert.equal(repo.git("status", "--porcelain"), "");
+});
+
+Deno.test("init saves nothing that could never work", async () => {
+  using repo = tempRepo();
+  for (
+    const [flags, cause] of [
+      [["--base-url", "not a url"], /not an HTTP address/],
+      [["--stages", "scpe"], /scpe/],
+      [["--context-window", "4k", "--reserved-tokens", "8k"], /saved:\n {2}- reserved_tokens \(8192\) must be below/],
+    ]
+  ) {
+    const { code, stderr } = await cra(repo, ["init", ...flags]);
+    assert.equal(code, 2);
+    assert.match(stderr, cause);
+  }
+  assert.ok(!existsSync(repo.path(CONFIG)));
+});
+
+terminalTest("init offers the server's window and the project's test command", async () => {
+  using repo = tempRepo({ "go.mod": "module shop\n" });
+  await using server = modelServer([], { contextWindow: 6000 });
+  await cra(repo, ["init", "--model", server.model, "--base-url", server.url]);
+  const terminal = craInTerminal(repo, ["init"]);
+  for (const flag of ["model", "base-url", "context-window", "reserved", "max-attempts", "max-refinement", "test"]) {
+    await terminal.answer(`--${flag}`, "\r");
+  }
+  assert.equal((await terminal.finished).code, 0);
+  assert.match(repo.read(CONFIG), /context_window = 6000\n\n\[solve\]\ntest_command = "go test \.\/\.\.\."\n$/);
 });
 
 terminalTest("init asks in a terminal, refuses a bad answer, and saves no empty one", async () => {

@@ -1,6 +1,9 @@
 import { CONFIG_FILE, loadConfig, updateConfig } from "../../config/config-file.ts";
+import { proposeBudget, proposeTestCommands } from "../../config/proposals.ts";
 import { pathOf, SETTING_NAMES, type SettingName, SETTINGS, type Settings } from "../../config/settings.ts";
+import { probeServer } from "../../models/discover.ts";
 import { isEmbeddedModel } from "../../models/names.ts";
+import { parseAddress } from "../../models/served/address.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
 import { table } from "../format.ts";
 import { openRepository } from "../run.ts";
@@ -31,7 +34,9 @@ const ASKED: readonly SettingName[] = [
 async function init(invocation: Invocation): Promise<Outcome> {
   const repo = await openRepository(invocation);
   const asks = Object.keys(invocation.settings).length === 0 && invocation.screen.canAsk && !invocation.flags.yes;
-  const changes = asks ? await askAll(invocation, await loadConfig(repo) ?? {}) : invocation.settings;
+  if (invocation.settings.base_url) parseAddress(invocation.settings.base_url);
+  if (invocation.settings.stages) (await import("../../retrieval/retrieve.ts")).checkStages(invocation.settings.stages);
+  const changes = asks ? await askAll(invocation, repo) : invocation.settings;
   const saved = await updateConfig(repo, changes);
 
   const names = SETTING_NAMES.filter((name) => name in saved);
@@ -42,19 +47,29 @@ async function init(invocation: Invocation): Promise<Outcome> {
     text: names.length === 0 ? [`${CONFIG_FILE} holds no settings yet.`, dim("`cra init --help` lists them.")] : [
       `${CONFIG_FILE} holds:`,
       ...table(names.map((name) => [pathOf(name).join("."), JSON.stringify(saved[name])]), "  "),
-      dim('Use them with -c: cra solve -c --prepare "what to do"'),
+      dim('Check them with `cra doctor -c`, and use them with `cra solve -c --prepare "what to do"`.'),
     ],
   };
 }
 
-async function askAll(invocation: Invocation, current: Settings): Promise<Settings> {
+async function askAll(invocation: Invocation, repo: string): Promise<Settings> {
+  const current = await loadConfig(repo) ?? {};
   invocation.reporter.note(dim("An empty answer leaves a setting as it is."));
   let changes: Settings = {};
   for (const name of ASKED) {
-    const { model = "", provider } = { ...current, ...changes };
-    if (name === "base_url" && isEmbeddedModel(model, provider)) continue;
-    const value = await askSetting(invocation, name, current[name], true);
+    const known = { ...current, ...changes };
+    if (name === "base_url" && isEmbeddedModel(known.model ?? "", known.provider)) continue;
+    const value = await askSetting(invocation, name, current[name] ?? await propose(name, known, repo), true);
     if (value !== undefined && value !== current[name]) changes = { ...changes, [name]: value };
   }
   return changes;
+}
+
+/** What the repository, or the server that the user has just named, can tell. */
+async function propose(name: SettingName, { model, base_url }: Settings, repo: string): Promise<unknown> {
+  if (name === "test_command") return (await proposeTestCommands(repo))[0]?.command;
+  if (name !== "context_window" || !base_url) return undefined;
+  const window = (await probeServer(base_url).catch(() => undefined))?.models.find(({ name }) => name === model)
+    ?.window;
+  return window && proposeBudget(window).context_window;
 }
