@@ -17,13 +17,16 @@ function findDeno() {
   try {
     return createRequire(import.meta.url).resolve(file);
   } catch {
-    fail(`The Deno runtime for ${host} was not installed with cra.`);
+    fail(
+      `The Deno runtime for ${host} was not installed with cra, which runs on Linux with glibc, macOS and Windows.`,
+      // `npm install -g .` links a folder and installs nothing for it.
+      `Run \`npm install --include=optional\` in ${inPackage("")}.`,
+    );
   }
 }
 
-function fail(message) {
-  console.error(`error: ${message}`);
-  console.error("Install cra again, without --omit=optional. It runs on Linux with glibc, macOS and Windows.");
+function fail(message, hint) {
+  console.error(`error: ${message}\n${hint}`);
   process.exit(ENVIRONMENT_FAILED);
 }
 
@@ -45,5 +48,5 @@ if (process.execve && !isWindows) process.execve(deno, [deno, ...args], env);
 const child = spawn(deno, args, { stdio: "inherit", env });
 // Windows gives Ctrl-C to both processes, and would turn a forwarded signal into a kill.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => isWindows || child.kill(signal));
-child.on("error", (error) => fail(`Could not start ${deno}: ${error.message}`));
+child.on("error", (error) => fail(`Could not start ${deno}: ${error.message}`, "Install cra again."));
 child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
