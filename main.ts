@@ -1,4 +1,6 @@
-import { runProgram } from "./src/cli/program.ts";
+import { runProgram, type TerminalUi } from "./src/cli/program.ts";
 import { processScreen } from "./src/cli/screen.ts";
 
-Deno.exit(await runProgram(Deno.args, processScreen()));
+const loadUi = async (): Promise<TerminalUi> => (await import("./tui/mod.ts")).terminalUi;
+
+Deno.exit(await runProgram(Deno.args, processScreen(), loadUi));

@@ -3,7 +3,7 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const SRC = fileURLToPath(new URL("../src", import.meta.url));
-const LAYERS = [["cli"], ["config", "demo"], ["solve"], ["recovery"], ["retrieval"], ["knowledge"], [
+const LAYERS = [["cli"], ["config", "demo", "mcp"], ["solve"], ["recovery"], ["retrieval"], ["knowledge"], [
   "store",
   "languages",
   "git",

@@ -65,6 +65,11 @@ export class Channel {
     this.#append(this.isTerminal ? printable(data) : data);
   }
 
+  /** Writes as it is what the terminal UI has drawn, which makes its own text harmless. */
+  draw(codes: string): void {
+    this.#append(codes);
+  }
+
   /** Shows one line in the place of the last, until anything else is printed. Only a terminal gets it. */
   showStatus(text: string): void {
     if (!this.canRedraw) return;

@@ -1,0 +1,84 @@
+// Indexing runs as `cra index` and `cra enrich` in a process of its own. SQLite's calls are synchronous, and in this one
+// they would hold up the keys.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { InterruptedError, StateError } from "../src/core/errors.ts";
+import type { CraEvent } from "../src/core/events.ts";
+import { hasIndex } from "../src/knowledge/readiness.ts";
+import { parseJson } from "../src/models/json.ts";
+import type { Display, Room } from "./display.ts";
+import { eventLines } from "./run/event-lines.ts";
+import { dim, type Styled } from "./styled.ts";
+import { type Progress, progressText, rowLines, spinner } from "./views/rows.ts";
+
+type Line = CraEvent | { type: "result" } | { type: "error"; error: { message: string; hint: string } };
+
+export class Indexing implements AsyncDisposable {
+  /** Settles when the knowledge base is up to date. */
+  readonly done: Promise<void>;
+  running = true;
+  readonly #display: Display;
+  readonly #stopping = new AbortController();
+  readonly #since = Date.now();
+  #doing: Progress | string = "looking for changes";
+
+  constructor(display: Display, repo: string, signal: AbortSignal) {
+    this.#display = display;
+    this.done = this.#run(repo, AbortSignal.any([signal, this.#stopping.signal]));
+    this.done.catch(() => {});
+  }
+
+  view(room: Room): Styled[] {
+    if (!this.running) return [];
+    const [now, doing] = [Date.now(), this.#doing];
+    const detail = typeof doing === "string" ? dim(doing) : progressText(doing, room);
+    return rowLines({ mark: spinner(now), label: "Index", ms: now - this.#since, detail }, room.columns);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#stopping.abort();
+    await this.done.catch(() => {});
+  }
+
+  async #run(repo: string, signal: AbortSignal): Promise<void> {
+    using _animation = this.#display.animate();
+    try {
+      // `enrich` brings an index up to date, but makes no first one.
+      if (!await hasIndex(repo)) await this.#cra("index", repo, signal);
+      await this.#cra("enrich", repo, signal);
+    } finally {
+      this.running = false;
+    }
+  }
+
+  async #cra(command: string, repo: string, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) throw new InterruptedError();
+    const args = [...ownArguments(), command, "--repo", repo, "--format", "jsonl"];
+    const child = spawn(Deno.execPath(), args, { stdio: ["ignore", "pipe", "ignore"] });
+    const kill = (): boolean => child.kill();
+    let failure = { message: `\`cra ${command}\` ended before its time.`, hint: `Run \`cra ${command}\` to see why.` };
+    signal.addEventListener("abort", kill);
+    createInterface({ input: child.stdout }).on("line", (text) => {
+      const line = parseJson(text) as Line | undefined;
+      if (line?.type === "error") failure = line.error;
+      else if (line && line.type !== "result") this.#follow(line);
+    });
+    const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", kill));
+    if (signal.aborted) throw new InterruptedError();
+    if (code !== 0) throw new StateError(failure.message, { hint: failure.hint });
+  }
+
+  #follow(event: CraEvent): void {
+    if (event.type === "progress") this.#doing = event.done < event.total ? event : "linking imports";
+    if (event.type === "index.completed") this.#doing = "describing the files";
+    this.#display.printAll(eventLines(event, this.#display.room.columns));
+  }
+}
+
+/** What makes this executable run cra. Installed by npm, Deno does not find the config by itself. */
+function ownArguments(): string[] {
+  if (Deno.build.standalone) return [];
+  return ["run", "-A", "--quiet", "--config", fileURLToPath(new URL("deno.json", Deno.mainModule)), Deno.mainModule];
+}

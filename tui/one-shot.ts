@@ -1,0 +1,43 @@
+// `cra solve` and `cra plan` on a terminal.
+import type { Command, Invocation, Outcome } from "../src/cli/command.ts";
+import type { CraEvent } from "../src/core/events.ts";
+import { findRepository } from "../src/git/repository.ts";
+import { hasIndex } from "../src/knowledge/readiness.ts";
+import type { Display } from "./display.ts";
+import { Indexing } from "./indexing.ts";
+import { Names } from "./names.ts";
+import { host } from "./run/host.ts";
+import { settingsLines, taskLines, title } from "./views/heading.ts";
+
+export async function runOnce(
+  display: Display,
+  command: Command,
+  invocation: Omit<Invocation, "reporter">,
+): Promise<Outcome> {
+  const { flags, signal } = invocation;
+  const repo = await findRepository(flags.repo ?? Deno.cwd());
+  display.print("", title(repo));
+  if ("prepare" in flags && !await hasIndex(repo)) {
+    await using indexing = new Indexing(display, repo, signal);
+    using _live = display.follow({ view: (room) => indexing.view(room), bindings: () => [] });
+    await indexing.done;
+  }
+  const names = new Names();
+  names.loadFromGit(repo).catch(() => {});
+  let announced = false;
+  const onEvent = (event: CraEvent): void => {
+    if (announced || (event.type !== "solve.started" && event.type !== "retrieval.completed")) return;
+    announced = true;
+    const { columns } = display.room;
+    if (event.type === "solve.started") {
+      display.printAll(settingsLines({ model: event.model, test_command: event.test_command ?? undefined }, columns));
+    }
+    display.printAll(taskLines(event.task, columns));
+  };
+  const outcome = await host(
+    { display, names, inspection: "counts down", undo: "cra undo", onEvent },
+    command,
+    invocation,
+  );
+  return { ...outcome, text: [] };
+}

@@ -1,0 +1,225 @@
+// One command's events on the screen: each stage live while it runs, and a row in the scrollback when it is done.
+import { stripVTControlCharacters } from "node:util";
+import { count, duration, oneLine } from "../../src/cli/format.ts";
+import type { CraEvent } from "../../src/core/events.ts";
+import { plural, splitLines } from "../../src/core/text.ts";
+import type { Display, Room } from "../display.ts";
+import { bold, dim, dotted, type Styled, yellow } from "../styled.ts";
+import { barWithTotal, budgetLines, type Shares, sharesOfPrompt, shifts } from "../views/budget-bar.ts";
+import { detailIndent, MARKS, progressText, quoted, quotedWhole, rowLines, spinner } from "../views/rows.ts";
+import { CHECKS, eventLines, itemLines } from "./event-lines.ts";
+import { ModelCall } from "./model-call.ts";
+
+type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
+
+interface Activity {
+  readonly label: string;
+  readonly since: number;
+  detail(room: Room): Styled;
+  /** What streams in under its row. */
+  tail?(): Styled[];
+}
+
+/** The prompts whose bars stay in the scrollback, and are compared from one to the next. */
+const MAIN_PURPOSES: readonly string[] = ["solve", "plan"];
+const KEPT_OUTPUT_CHARACTERS = 200_000;
+
+export class RunView {
+  /** While the user reviews the context, which shows each new retrieval itself. */
+  hidesRetrieval = false;
+  /** What Ctrl-O prints: the last reply or test output. */
+  lastOutput = "";
+  readonly #display: Display;
+  readonly #clock: () => number;
+  readonly #startedAt: number;
+  #activity: Activity;
+  #call: ModelCall | undefined;
+  #funnel: number[] = [];
+  #budget: { shares: Shares; earlier?: Shares; pruned: Styled[] } | undefined;
+  readonly #earlierShares = new Map<string, Shares>();
+  #attempt: string | undefined;
+  #votes = { cast: 0, voters: 0 };
+  #spent = 0;
+
+  constructor(display: Display, clock: () => number = Date.now) {
+    this.#display = display;
+    this.#clock = clock;
+    this.#startedAt = clock();
+    this.#activity = { label: "Starting", since: this.#startedAt, detail: () => "" };
+  }
+
+  event(event: CraEvent): void {
+    this.#follow(event);
+    this.#print(eventLines(event, this.#display.room.columns));
+  }
+
+  printLastOutput(): void {
+    this.#print(quotedWhole(this.lastOutput, this.#display.room.columns));
+  }
+
+  view(room: Room): Styled[] {
+    const { columns, rows } = room;
+    const now = this.#clock();
+    const { label, since, detail, tail } = this.#activity;
+    const row = rowLines({ mark: spinner(now), label, ms: running(now - since), detail: detail(room) }, columns);
+    const status = dotted(
+      this.#attempt && bold(this.#attempt),
+      dim(duration(now - this.#startedAt)),
+      this.#spent > 0 && dim(`${plural(this.#spent, "token")} spent`),
+    );
+    const { shares, earlier, pruned = [] } = this.#budget ?? {};
+    const budget = shares ? [...budgetLines(shares, room, earlier), ...pruned.map((line) => ["  ", line])] : [];
+    const footer = ["", ...budget.length <= rows >> 2 ? budget : budget.slice(0, 1), ["  ", status]];
+    // A narrower window rewraps these lines, and what that pushes off the screen cannot be erased. So they are few.
+    const tailRows = Math.min(Math.floor(rows * (rows < 20 ? 0.25 : 0.4)), rows - row.length - footer.length);
+    return [...row, ...tailRows > 0 ? tail?.().slice(-tailRows) ?? [] : [], ...footer];
+  }
+
+  #follow(event: CraEvent): void {
+    switch (event.type) {
+      case "progress":
+        if (event.done >= event.total) return this.#rest();
+        return this.#begin(
+          event.unit === "files" ? "Index" : "Model",
+          (room) => dotted(progressText(event, room), event.unit === "bytes" && dim(event.label)),
+          { continues: true },
+        );
+      case "enrich.completed":
+        return this.#begin("Model", () => dim("opening"));
+      case "solve.started":
+        return this.#begin("Workspace", () => dim("making a private copy"));
+      case "stage.started":
+        return this.#begin("Context", () => dotted(this.#funnelText(), dim(event.stage)), { continues: true });
+      case "stage.completed":
+        this.#funnel = [...this.#funnel.length > 0 ? this.#funnel : [event.files_in], event.files_out];
+        return;
+      case "retrieval.completed":
+        return this.#endRetrieval(event);
+      case "check.started":
+        this.lastOutput = "";
+        return this.#begin(CHECKS[event.purpose].label, () => dim(oneLine(event.command, 56)), {
+          tail: () => this.#tail(this.lastOutput),
+        });
+      case "check.output":
+        this.lastOutput = (this.lastOutput + stripVTControlCharacters(event.text)).slice(-KEPT_OUTPUT_CHARACTERS);
+        return;
+      case "check.completed":
+        this.lastOutput = event.output;
+        return this.#rest();
+      case "attempt.started":
+        this.#attempt = `attempt ${event.attempt} of ${event.max_attempts}`;
+        return this.#rest();
+      case "prompt.fitted":
+        return this.#fit(event);
+      case "model.started":
+        return this.#beginCall(event);
+      case "model.delta":
+      case "model.reasoning":
+        this.#call?.add(event.type === "model.delta" ? "reply" : "reasoning", event.text, this.#clock());
+        this.lastOutput = this.#call?.reply ?? this.lastOutput;
+        return;
+      case "model.completed":
+        return this.#endCall(event);
+      case "quorum.started":
+        this.#votes = { cast: 0, voters: event.voters };
+        return this.#begin("Quorum", () => `${this.#votes.cast} of ${plural(this.#votes.voters, "vote")} in`);
+      case "quorum.voted":
+        this.#votes.cast++;
+        return;
+      case "recovery.started":
+        return this.#begin("Recover", () => `looking for ${plural(event.requests.length, "thing")}`);
+      case "index.completed":
+      case "workspace.opened":
+      case "attempt.completed":
+      case "quorum.completed":
+      case "recovery.completed":
+        return this.#rest();
+    }
+  }
+
+  #begin(label: string, detail: Activity["detail"], more: { continues?: true; tail?: Activity["tail"] } = {}): void {
+    const since = more.continues && this.#activity.label === label ? this.#activity.since : this.#clock();
+    this.#activity = { label, since, detail, tail: more.tail };
+  }
+
+  #rest(): void {
+    this.#begin("Working", () => "");
+  }
+
+  #print(lines: readonly Styled[]): void {
+    if (lines.length > 0) this.#display.printAll(lines);
+  }
+
+  #tail(text: string, style?: (text: Styled) => Styled): Styled[] {
+    const { columns, rows } = this.#display.room;
+    // A progress bar redraws its line after a carriage return.
+    const lines = splitLines(text.slice(-20_000)).slice(-rows >> 1).map((line) => line.replace(/.*\r(?!$)/s, ""));
+    return quoted(lines, columns, style);
+  }
+
+  #funnelText(): Styled {
+    const [all, ...kept] = this.#funnel;
+    return all === undefined ? "" : [plural(all, "file"), kept.map((files) => [dim(" → "), count(files)])];
+  }
+
+  #endRetrieval({ used }: EventOf<"retrieval.completed">): void {
+    const ms = this.#clock() - this.#activity.since;
+    const row = { mark: MARKS.done, label: "Context", ms, detail: dotted(this.#funnelText(), plural(used, "token")) };
+    if (!this.hidesRetrieval) this.#print(rowLines(row, this.#display.room.columns));
+    this.#funnel = [];
+    this.#rest();
+  }
+
+  #fit(event: EventOf<"prompt.fitted">): void {
+    const shares = sharesOfPrompt(event);
+    const pruned = event.pruned.map(({ name, before, after }) => [
+      yellow("pruned "),
+      `${name.replaceAll("_", " ")} ${count(before)} → ${count(after)}`,
+    ]);
+    const isMain = MAIN_PURPOSES.includes(event.purpose);
+    this.#budget = { shares, earlier: this.#earlierShares.get(event.purpose), pruned };
+    if (isMain) this.#earlierShares.set(event.purpose, shares);
+  }
+
+  #beginCall({ purpose, prompt_tokens }: EventOf<"model.started">): void {
+    // Voters write at the same time, and their pieces cannot be told apart. A judge is part of a stage.
+    const call = this.#call = purpose === "vote" || purpose === "judge"
+      ? undefined
+      : new ModelCall(purpose, prompt_tokens);
+    if (!call) return;
+    const tail = (): Styled[] => call.reply ? this.#tail(call.reply, (text) => text) : this.#tail(call.reasoning);
+    this.#begin(call.label, () => call.progress(this.#clock()), { tail });
+  }
+
+  #endCall({ purpose, usage, finish, reply, duration_ms: ms }: EventOf<"model.completed">): void {
+    this.#spent += usage.prompt + usage.completion;
+    if (!this.#call) return;
+    const { columns } = this.#display.room;
+    const cutOff = finish === "cut_off";
+    const detail = dotted(this.#call.summary(usage), cutOff && yellow("cut off"));
+    this.#print([
+      ...MAIN_PURPOSES.includes(purpose) ? this.#promptLines() : [],
+      ...rowLines({ mark: cutOff ? MARKS.warning : MARKS.done, label: this.#call.label, ms, detail }, columns),
+    ]);
+    [this.lastOutput, this.#call] = [reply, undefined];
+    this.#rest();
+  }
+
+  #promptLines(): Styled[] {
+    if (!this.#budget) return [];
+    const { columns, colour } = this.#display.room;
+    const { shares, earlier, pruned } = this.#budget;
+    const indent = detailIndent(columns).length;
+    const bar = barWithTotal(shares, Math.min(columns - Math.max(indent, 9), 100), colour);
+    const moved = earlier ? shifts(shares, earlier) : [];
+    return [
+      ...rowLines({ mark: MARKS.done, label: "Prompt", detail: bar }, columns),
+      ...itemLines([...moved.length > 0 ? [dotted(...moved)] : [], ...pruned], columns),
+    ];
+  }
+}
+
+/** A running time is shown from its first second on, so that short stages do not flicker. */
+function running(ms: number): number | undefined {
+  return ms < 1000 ? undefined : ms;
+}

@@ -1,0 +1,210 @@
+// Bare `cra`: one task after another, with the index and the model kept warm.
+import { COMMANDS } from "../src/cli/command-list.ts";
+import type { Invocation } from "../src/cli/command.ts";
+import { table } from "../src/cli/format.ts";
+import { abandonOnAbort } from "../src/cli/interruption.ts";
+import { OpenModels } from "../src/cli/open-models.ts";
+import { describeFailure } from "../src/cli/reporter.ts";
+import { CONFIG_FILE, loadConfig, updateConfig } from "../src/config/config-file.ts";
+import { pickSettings, type Settings } from "../src/config/settings.ts";
+import { InterruptedError, messageOf, throwIfInterrupted } from "../src/core/errors.ts";
+import type { Display } from "./display.ts";
+import { Indexing } from "./indexing.ts";
+import { bind } from "./keys.ts";
+import { Names } from "./names.ts";
+import { type Task, TaskEditor } from "./panels/task-editor.ts";
+import { isComplete, setUp } from "./setup/setup.ts";
+import type { Chosen } from "./setup/step.ts";
+import { dim, hang, red } from "./styled.ts";
+import { settingsLines, taskLines, title } from "./views/heading.ts";
+import { MARKS, rowLines } from "./views/rows.ts";
+
+export type SessionInvocation = Pick<Invocation, "flags" | "screen" | "signal">;
+
+const SLASH_COMMANDS = {
+  plan: "TASK: break it into steps that a quorum judges, and edit nothing",
+  undo: "reverse the last change",
+  inspect: "turn the look at the context before each task off, or on",
+  setup: "choose another model, window or test command",
+  help: "list the keys and commands",
+  quit: "leave",
+} as const;
+
+const KEYS = [
+  ["@", "name a file or a definition, which pins it to the context"],
+  ["ctrl+j", "start a new line; a paste may have many"],
+  ["↑ ↓", "go through earlier tasks"],
+  ["esc", "cancel the step that is running"],
+  ["ctrl+o", "print the last reply or test output in full"],
+  ["ctrl+c", "leave"],
+];
+const HISTORY_LENGTH = 200;
+
+export class Session {
+  /** Whether a task is under way, so that leaving now interrupts something. */
+  busy = false;
+  readonly #display: Display;
+  readonly #invocation: SessionInvocation;
+  readonly #repo: string;
+  readonly #names = new Names();
+  readonly #models = new OpenModels();
+  readonly #editor: TaskEditor;
+  #indexing: Indexing | undefined;
+  /** What the set-up gave, saved or not. It stands in for flags. */
+  #chosen: Chosen = { settings: {}, noTest: false };
+  #inspects = true;
+
+  constructor(display: Display, invocation: SessionInvocation, repo: string) {
+    this.#display = display;
+    this.#invocation = invocation;
+    this.#repo = repo;
+    this.#editor = new TaskEditor({
+      names: this.#names,
+      commands: SLASH_COMMANDS,
+      status: (room) => this.#indexing?.view(room) ?? [],
+    });
+  }
+
+  async run(config: Settings): Promise<void> {
+    const { signal } = this.#invocation;
+    this.#display.print("", title(this.#repo));
+    if (isComplete(config)) this.#printSettings(config);
+    else if (!await this.#setUp(config, "missing")) return;
+    await using _indexing = this.#indexing = new Indexing(this.#display, this.#repo, signal);
+    this.#loadCompletions(this.#indexing);
+    try {
+      for (;;) {
+        const task = await this.#display.ask<Task | undefined>(signal, (answer) => this.#editor.open(answer));
+        if (!task || /^\/(quit|exit)$/.test(task.text)) return;
+        this.busy = true;
+        this.#display.printAll(taskLines(task.typed, this.#display.room.columns));
+        await this.#obey(task).catch((error) => this.#report(error));
+        this.busy = false;
+      }
+    } finally {
+      await this.#models.close();
+    }
+  }
+
+  async #obey(task: Task): Promise<void> {
+    const [, name, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(task.text) ?? [];
+    switch (name) {
+      case undefined:
+        return await this.#work("solve", task);
+      case "plan":
+        if (rest) return await this.#work("plan", { ...task, text: rest });
+        return this.#say("Put the task after it: /plan add a discount code");
+      case "undo":
+        return await this.#host("undo", [], {}, {});
+      case "inspect":
+        this.#inspects = !this.#inspects;
+        return this.#say(
+          this.#inspects ? "Each task waits at its context again." : "Tasks now start without a look at their context.",
+        );
+      case "setup":
+        return void await this.#setUp(await loadConfig(this.#repo) ?? {}, "everything");
+      case "help": {
+        const commands = Object.entries(SLASH_COMMANDS).map(([command, does]) => [`/${command}`, does]);
+        return this.#display.printAll(table([...KEYS, ["", ""], ...commands], "  "));
+      }
+      default:
+        return this.#say(`There is no /${name}. /help lists the commands.`);
+    }
+  }
+
+  async #work(command: "solve" | "plan", { text, files, symbols }: Task): Promise<void> {
+    if (this.#indexing?.running) await this.#awaitIndex(this.#indexing);
+    const { settings, noTest } = this.#chosen;
+    const flags = { use_config: true, prepare: true, file: files, symbol: symbols, no_test: noTest };
+    // A lone dash would ask for standard input.
+    await this.#host(
+      command,
+      [`${text} `],
+      flags,
+      pickSettings(settings, (name) => !(noTest && name === "test_command")),
+    );
+    this.#names.loadFromIndex(this.#repo).catch(() => {});
+  }
+
+  async #host(name: string, args: readonly string[], flags: object, settings: Settings): Promise<void> {
+    const [{ host }, { command }] = await Promise.all([import("./run/host.ts"), COMMANDS[name].load()]);
+    const inspection = this.#inspects ? "waits" : "off";
+    await host({ display: this.#display, names: this.#names, inspection, undo: "/undo" }, command, {
+      ...this.#invocation,
+      command: name,
+      args,
+      flags: { ...this.#invocation.flags, ...flags },
+      settings,
+      models: this.#models,
+    });
+  }
+
+  /** Esc gives up the wait, and the indexing goes on. */
+  async #awaitIndex(indexing: Indexing): Promise<void> {
+    const waiting = new AbortController();
+    using _live = this.#display.follow({
+      view: (room) => indexing.view(room),
+      bindings: () => [bind("esc", () => waiting.abort(), "cancel the task")],
+    });
+    await abandonOnAbort(indexing.done, waiting.signal);
+  }
+
+  async #setUp(config: Settings, scope: "missing" | "everything"): Promise<boolean> {
+    const chosen = await setUp(
+      { display: this.#display, repo: this.#repo, signal: this.#invocation.signal, config },
+      scope,
+    );
+    if (!chosen) return false;
+    this.#chosen = chosen;
+    this.#printSettings({ ...config, ...chosen.settings, ...chosen.noTest && { test_command: undefined } });
+    if (chosen.saves) {
+      await updateConfig(this.#repo, chosen.settings).then(
+        () =>
+          this.#display.printAll(
+            rowLines({ mark: MARKS.done, label: "Saved", detail: CONFIG_FILE }, this.#display.room.columns),
+          ),
+        (error) => this.#say(`The settings could not be saved, and hold until you leave. ${messageOf(error)}`),
+      );
+    }
+    return true;
+  }
+
+  /** The editor works without them, so a failure here is left for the first task to report. */
+  #loadCompletions(indexing: Indexing): void {
+    const history = async (): Promise<void> => {
+      const { listRuns } = await import("../src/store/runs.ts");
+      const runs = await listRuns(this.#repo, { commands: ["solve", "plan"], limit: HISTORY_LENGTH });
+      const earlier = [...new Set(runs.flatMap(({ task }) => task ?? []))].reverse();
+      this.#editor.history = [...earlier, ...this.#editor.history];
+    };
+    const loads = [
+      this.#names.loadFromGit(this.#repo).then(history),
+      indexing.done.then(() => this.#names.loadFromIndex(this.#repo)),
+    ];
+    for (const load of loads) load.then(() => this.#display.onChange(), () => {});
+  }
+
+  #printSettings(settings: Settings): void {
+    this.#display.print(...settingsLines(settings, this.#display.room.columns), "");
+  }
+
+  #say(message: string): void {
+    this.#display.printAll(hang([MARKS.note, " "], message, this.#display.room.columns));
+  }
+
+  #report(error: unknown): void {
+    throwIfInterrupted(this.#invocation.signal);
+    if (error instanceof InterruptedError) {
+      return this.#display.print("", [MARKS.warning, " Stopped.", dim(" ↑ brings the task back.")]);
+    }
+    const { message, hint } = describeFailure(error);
+    const { columns } = this.#display.room;
+    this.#display.print("", ...hang(red("✗ "), message, columns), ...hang("  ", dim(hint), columns));
+    if (/(^|\s)--[a-z]/.test(`${message} ${hint}`)) {
+      this.#display.printAll(
+        hang("  ", dim(`Here, /setup and ${CONFIG_FILE} take the place of flags.`), columns),
+      );
+    }
+    if (Deno.env.get("CRA_DEBUG")) this.#display.print(Deno.inspect(error, { colors: false }));
+  }
+}

@@ -1,0 +1,113 @@
+// The model's window as one stacked bar.
+import { count } from "../../src/cli/format.ts";
+import type { ContextReview } from "../../src/core/ask-user.ts";
+import type { PromptBudget, Tier } from "../../src/core/events.ts";
+import type { Room } from "../display.ts";
+import { bold, dim, flow, type Style, type Styled, styler, widthOf, yellow } from "../styled.ts";
+
+interface Look {
+  readonly label: string;
+  readonly block: string;
+  readonly style: Style;
+  /** Stands for the block where there is no colour to tell the parts apart. */
+  readonly letter: string;
+}
+
+const PARTS = {
+  instructions: { label: "instructions", block: "█", style: "magenta", letter: "I" },
+  task: { label: "task", block: "█", style: "yellow", letter: "T" },
+  notes: { label: "notes", block: "▓", style: "magenta", letter: "N" },
+  primary: { label: "primary", block: "█", style: "green", letter: "P" },
+  supporting: { label: "supporting", block: "█", style: "cyan", letter: "S" },
+  type_context: { label: "types", block: "█", style: "blue", letter: "Y" },
+  previous: { label: "previous attempt", block: "█", style: "red", letter: "A" },
+  free: { label: "free", block: "░", style: "dim", letter: "." },
+  reserved: { label: "reserved for the reply", block: "▒", style: "dim", letter: "R" },
+} as const satisfies Record<string, Look>;
+
+type Part = keyof typeof PARTS;
+const ORDER = Object.keys(PARTS) as Part[];
+const WIDEST_BAR = 140;
+
+/** Tokens by part. They add up to the window. */
+export type Shares = Readonly<Record<Part, number>>;
+
+export function sharesOfPrompt({ window, reserved_output, total, components, sources }: PromptBudget): Shares {
+  const known = {
+    task: components.task,
+    notes: components.project_notes + components.open_gaps + components.staleness_notes,
+    ...sources,
+    previous: components.previous_attempt,
+  };
+  // The chat template counts with the instructions.
+  return withRest({ ...known, instructions: Math.max(0, total - sum(Object.values(known))) }, window, reserved_output);
+}
+
+export function sharesOfReview({ files, setAside, contextWindow, reservedTokens }: ContextReview): Shares {
+  const tier = (name: Tier): number => sum(files.filter(({ tier }) => tier === name).map(({ tokens }) => tokens));
+  const sources = { primary: tier("primary"), supporting: tier("supporting"), type_context: tier("type_context") };
+  return withRest({ ...setAside, ...sources, previous: 0 }, contextWindow, reservedTokens);
+}
+
+function withRest(prompt: Omit<Shares, "free" | "reserved">, window: number, reserved: number): Shares {
+  return { ...prompt, reserved, free: Math.max(0, window - reserved - sum(Object.values(prompt))) };
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** The bar with its total, and under it each part's tokens and how they moved since `earlier`. */
+export function budgetLines(shares: Shares, room: Room, earlier?: Shares): Styled[] {
+  const { columns, colour } = room;
+  const legend = ORDER.filter((part) => shares[part] > 0 || earlier?.[part]).map((part): Styled => [
+    swatch(part, colour),
+    dim(` ${PARTS[part].label} `),
+    count(shares[part]),
+    earlier && part !== "free" ? shift(shares[part] - earlier[part]) : "",
+  ]);
+  const width = Math.min(columns, WIDEST_BAR) - 2;
+  return [barWithTotal(shares, width, colour), ...flow(legend, "  ", columns - 2)].map((line) => ["  ", line]);
+}
+
+export function barWithTotal(shares: Shares, width: number, colour: boolean): Styled {
+  const window = sum(Object.values(shares));
+  const total = [" ", bold(count(window - shares.free - shares.reserved)), dim(` / ${count(window)}`)];
+  // The room for the total is fixed, so that bars line up and only their parts move.
+  const cells = cellsFor(
+    ORDER.map((part) => shares[part]),
+    Math.max(ORDER.length, width - 2 * count(window).length - 4),
+  );
+  const bar = ORDER.map((part, i) => swatch(part, colour, cells[i]));
+  return widthOf([bar, total]) <= width ? [bar, total] : bar;
+}
+
+/** The parts of the prompt that differ, each with how much. */
+export function shifts(shares: Shares, earlier: Shares): Styled[] {
+  return ORDER.filter((part) => part !== "free" && shares[part] !== earlier[part])
+    .map((part) => [PARTS[part].label, shift(shares[part] - earlier[part])]);
+}
+
+export function tierLabel(tier: Tier, colour: boolean): Styled {
+  return [swatch(tier, colour), ` ${PARTS[tier].label}`];
+}
+
+function shift(tokens: number): Styled {
+  return tokens === 0 ? "" : yellow(bold(` ${tokens > 0 ? "+" : "−"}${count(Math.abs(tokens))}`));
+}
+
+function swatch(part: Part, colour: boolean, cells: number = 1): Styled {
+  const { block, style, letter } = PARTS[part];
+  return colour ? styler(style)(block.repeat(cells)) : letter.repeat(cells);
+}
+
+/** Divides `width` in proportion, with a cell at least for whatever is there at all. */
+export function cellsFor(amounts: readonly number[], width: number): number[] {
+  const exact = amounts.map((amount) => amount * width / (sum(amounts) || 1));
+  const cells = exact.map((share) => share > 0 ? Math.max(1, Math.round(share)) : 0);
+  for (let excess; sum(exact) > 0 && (excess = Math.sign(sum(cells) - width)) !== 0;) {
+    const errors = cells.map((n, i) => n === 0 || n - excess === 0 ? -Infinity : (n - exact[i]) * excess);
+    cells[errors.indexOf(Math.max(...errors))] -= excess;
+  }
+  return cells;
+}
