@@ -32,10 +32,15 @@ export async function judge(
     default:
       return {
         outcome: outcome.kind,
-        detail: shorten(outcome.feedback.split("\n")[0], MAX_DETAIL_LENGTH),
+        detail: headline(outcome.feedback),
         failure: `Your last reply could not be used. ${outcome.feedback}`,
       };
   }
+}
+
+/** The first line, without a last sentence that only announces the lines after it. */
+function headline(feedback: string): string {
+  return shorten(feedback.split("\n")[0].replace(/(?<=\.) [^.]*:$/, "").replace(/:$/, "."), MAX_DETAIL_LENGTH);
 }
 
 async function test(edit: EditChanges, { run, scope, history }: Brief, validator: Validator): Promise<Judgement> {

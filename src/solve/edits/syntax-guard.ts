@@ -5,7 +5,6 @@ import { tomlProblem } from "../../core/toml.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { SyntaxProblem } from "../../languages/types.ts";
-import { indentationProblems } from "./python-indentation.ts";
 import { clip, quote, Refusal } from "./refusal.ts";
 
 /** Refuses a file that has more syntax errors than it had. */
@@ -30,10 +29,8 @@ async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> 
     return ALLOWS_COMMENTS.test(posix.basename(path)) ? jsonProblems(plainJson(text)) : jsonProblems(text);
   }
   if (path.endsWith(".toml")) return [tomlProblem(text) ?? []].flat();
-  const language = languageOf(path);
   try {
-    const problems = await syntaxErrors(language, text);
-    return language === "python" && problems.length === 0 ? indentationProblems(splitLines(text)) : problems;
+    return await syntaxErrors(languageOf(path), text);
   } catch (error) {
     if (error instanceof ParseTimeout) return [{ line: 1, message: "it takes too long to parse" }];
     throw error;

@@ -6,6 +6,7 @@ import { atomicWrite, exists, ifExists } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { tryLock, waitForLock } from "./lock.ts";
 import { type MirrorState, removeTree } from "./mirror.ts";
+import { SLOT_NAME, SLOT_STATE_FILE } from "./traces.ts";
 
 export interface Slot {
   readonly folder: string;
@@ -14,8 +15,6 @@ export interface Slot {
   release(): Promise<void>;
 }
 
-/** Present only while a slot rests, so one that is unlocked and lacks it is a dead run's. */
-const STATE_FILE = "state.v1.json";
 const REPO_FILE = "repository";
 const MAX_RESTING = 8;
 const MAX_REST_MS = 14 * 24 * 3_600_000;
@@ -32,17 +31,26 @@ export async function claimSlot(run: RunContext, home: string): Promise<Slot> {
     await Deno.mkdir(folder, { recursive: true });
     const lock = tryLock(join(folder, "lock"));
     if (!lock) continue;
-    const state = await takeState(join(folder, STATE_FILE));
+    const state = await takeState(join(folder, SLOT_STATE_FILE));
     await Deno.writeTextFile(join(folder, REPO_FILE), run.repo);
     return {
       folder,
       state,
       async release(): Promise<void> {
         using _held = lock;
-        await atomicWrite(join(folder, STATE_FILE), JSON.stringify({ clock: state.clock, stamps: [...state.stamps] }));
+        await atomicWrite(
+          join(folder, SLOT_STATE_FILE),
+          JSON.stringify({ clock: state.clock, stamps: [...state.stamps] }),
+        );
       },
     };
   }
+}
+
+/** Leaves the work to whoever is claiming a slot right now. */
+export async function clearDeadSlots(home: string): Promise<void> {
+  using homeLock = tryLock(join(home, "lock"));
+  if (homeLock) await clearOut(home);
 }
 
 async function takeState(file: string): Promise<MirrorState> {
@@ -61,18 +69,18 @@ async function takeState(file: string): Promise<MirrorState> {
 async function clearOut(home: string): Promise<void> {
   const resting: { folder: string; since: number }[] = [];
   for (const { name } of await Array.fromAsync(Deno.readDir(home))) {
-    if (!/^[0-9a-f]{12}-\d+$/.test(name)) continue;
+    if (!SLOT_NAME.test(name)) continue;
     const folder = join(home, name);
     using lock = tryLock(join(folder, "lock"));
     if (!lock) continue;
     const repo = await ifExists(Deno.readTextFile(join(folder, REPO_FILE)));
-    const since = (await ifExists(Deno.stat(join(folder, STATE_FILE))))?.mtime?.getTime() ?? 0;
+    const since = (await ifExists(Deno.stat(join(folder, SLOT_STATE_FILE))))?.mtime?.getTime() ?? 0;
     resting.push({ folder, since: repo && await exists(repo).catch(() => false) ? since : 0 });
   }
   for (const [rank, { folder, since }] of resting.sort((a, b) => b.since - a.since).entries()) {
     if (rank < MAX_RESTING && Date.now() - since < MAX_REST_MS) continue;
     try {
-      removeTree(join(folder, STATE_FILE));
+      removeTree(join(folder, SLOT_STATE_FILE));
       removeTree(folder);
     } catch {
       // Files that a container made as another user must not stop runs in other repositories.

@@ -1,6 +1,5 @@
 import { basename, join, resolve } from "node:path";
 import { CraError, messageOf, StateError, UsageError } from "../../core/errors.ts";
-import { cacheDir } from "../../core/locations.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { replicateRepository } from "../../git/replica.ts";
 import type { FileChange } from "../edits/types.ts";
@@ -8,9 +7,9 @@ import { recordChanges, reverseStep, type StepRecord } from "./file-step.ts";
 import { type Inventory, listSources, takeInventory } from "./inventory.ts";
 import { findConflicts, lockCheckout, rollBack, writeProvisionally } from "./journal.ts";
 import { Mirror } from "./mirror.ts";
-import { hasJournal } from "./recover.ts";
 import { isInside, pythonHookSource } from "./relocate.ts";
 import { claimSlot, type Slot } from "./slots.ts";
+import { defaultHome, hasJournal } from "./traces.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";
 
 /** A private copy of what the user sees, or with `inPlace` the checkout itself. */
@@ -26,7 +25,7 @@ export async function openWorkspace(run: RunContext, options: WorkspaceOptions =
 }
 
 async function openCopy(run: RunContext, options: WorkspaceOptions): Promise<{ workspace: Workspace; copied: number }> {
-  const home = await prepareHome(run.repo, resolve(options.home ?? join(cacheDir(), "workspaces")));
+  const home = await prepareHome(run.repo, resolve(options.home ?? defaultHome()));
   // Files under a journal are somebody's attempt, not the user's work.
   if (hasJournal(run.repo)) (await lockCheckout(run))[Symbol.dispose]();
   const inventory = await takeInventory(run.repo, options.copyIgnored ?? [], run.signal);

@@ -39,6 +39,8 @@ Deno.test("an edit that breaks the syntax is refused with the line", async () =>
       ["a.py", "def f():\n    return 1\n", "    return 1", "    return (1"],
       ["a.py", "def f():\n    x = 1\n    return x\n", "    return x", "      return x"],
       ["a.py", "def f():\n    return 1\n", "    return 1", "return 1"],
+      ["a.py", "def f():\n    if x:\n        a()\n    b()\n", "    b()", "      b()"],
+      ["a.py", "def f():\n    if x:\n        a()\n", "        a()", "    a()"],
       ["a.ts", "function f() {\n  return 1;\n}\n", "  return 1;", "  if (x) { return 1;"],
       ["a.json", '{\n"a": 1\n}\n', '"a": 1', '"a": 1,'],
       ["a.toml", "a = 1\n", "a = 1", "a = "],

@@ -1,6 +1,7 @@
 // Each runner is run for real, on a project with one bug.
 import assert from "node:assert/strict";
 import { tempDir } from "../../support/repo.ts";
+import { testWith } from "../../support/tools.ts";
 import { project } from "../workspace/support.ts";
 
 const selected = (app) => app.checks().find(({ purpose }) => purpose === "targets")?.command;
@@ -13,7 +14,7 @@ function shell(cwd, script) {
 
 const PYTHON = "def add(a, b):\n    return a - b\n\ndef one():\n    return 1\n";
 
-Deno.test("pytest names every test despite -q and -x, and runs the targets first", async () => {
+testWith("python3", "pytest")("pytest names every test despite -q and -x, and runs the targets first", async () => {
   await using app = project({
     "calc.py": PYTHON,
     "test_broken.py": "import absent\n",
@@ -36,7 +37,7 @@ def test_one():
   assert.match(selected(app), /-k test_sum$/);
 });
 
-Deno.test("pytest behind a script is judged by its failures and counts", async () => {
+testWith("python3", "pytest")("pytest behind a script is judged by its failures and counts", async () => {
   await using app = project({
     "calc.py": PYTHON,
     "check.sh": "python3 -m pytest -q",
@@ -49,7 +50,7 @@ Deno.test("pytest behind a script is judged by its failures and counts", async (
 });
 
 for (const [place, inside] of [["inside", true], ["outside", false]]) {
-  Deno.test(`editable installs in an environment ${place} the checkout lead to the copy`, async () => {
+  testWith("python3")(`editable installs in an environment ${place} the checkout lead to the copy`, async () => {
     await using app = project({
       "src/calc/__init__.py": "ONE = 1\n",
       "lib/mapped.py": "TWO = 2\n",
@@ -110,7 +111,7 @@ function nodeProject() {
   return app;
 }
 
-Deno.test("node:test is read through npm, and a workspace link resolves inside the copy", async () => {
+testWith("npm")("node:test is read through npm, and a workspace link resolves inside the copy", async () => {
   await using app = nodeProject();
   const validator = await app.validator("npm test");
   const verdict = await validator.validate([app.edit("packages/tax/index.js", "3", "4")]);
@@ -153,7 +154,7 @@ Deno.test("other", () => console.log("noise"));
   assert.deepEqual(app.run.events.filter(({ purpose }) => purpose === "targets").at(-1).passed, 1);
 });
 
-Deno.test("Go's subtests are named, and a build error is shown as a regression", async () => {
+testWith("go")("Go's subtests are named, and a build error is shown as a regression", async () => {
   await using app = project({
     "go.mod": "module demo\n\ngo 1.20\n",
     "calc.go": "package demo\n\nfunc Add(a, b int) int { return a - b }\n",
@@ -177,7 +178,7 @@ func TestAdd(t *testing.T) {
   assert.equal((await validator.validate([app.edit("calc.go", "a - b", "a + b")])).status, "solved");
 });
 
-Deno.test("Cargo's tests are named, and rebuilt for each state of the files", async () => {
+testWith("cargo")("Cargo's tests are named, and rebuilt for each state of the files", async () => {
   await using app = project({
     "Cargo.toml": '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
     "src/lib.rs": `pub fn add(a: i32, b: i32) -> i32 { a - b }
@@ -212,4 +213,20 @@ echo "<testsuite><testcase classname='a.CalcTest' name='adds'>$failure</testcase
   const { passed, failure } = await validator.baseline();
   assert.deepEqual([passed, failure], [1, "FAILED a.CalcTest > adds\nexpected <2> </testcase> & got 1"]);
   assert.equal((await validator.validate([app.edit("value", "1", "2")])).status, "solved");
+});
+
+testWith("python3", "pytest")("the JUnit XML of a real runner names its tests where its output does not", async () => {
+  await using app = project({
+    "calc.py": PYTHON,
+    "test_calc.py":
+      "from calc import *\ndef test_add():\n    assert add(2, 1) == 3\ndef test_one():\n    assert one()\n",
+    "check.sh": "python3 -m pytest --junitxml=junit.xml > /dev/null",
+  });
+  const validator = await app.validator("sh check.sh");
+  const { passed, targets, failure } = await validator.baseline();
+  assert.deepEqual([passed, targets], [1, ["test_calc > test_add"]]);
+  assert.match(failure, /assert 1 == 3/);
+  assert.equal((await validator.validate([app.edit("calc.py", "a - b", "a + b")])).status, "solved");
+  const broken = await validator.validate([app.edit("calc.py", "return 1", "return 0")]);
+  assert.deepEqual(broken.broken, ["test_calc > test_one"]);
 });

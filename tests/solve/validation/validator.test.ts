@@ -140,7 +140,7 @@ Deno.test("a command that cannot start is the environment's failure", async () =
     await assert.rejects((await app.validator(command, options)).baseline(), { kind: "validation", ...expected });
   await fails(".venv/bin/pytest", {}, { message: /could not start \(exit code 127\)/ });
   await fails("tools/run", {}, { hint: /--copy-ignored tools/ });
-  await fails("python3 -m no_such_runner", {}, { message: /No module named/ });
+  await fails("echo 'python3: No module named runner'; false", {}, { message: /No module named/ });
   await fails(`node -e 'require("left-pad")'`, {}, { message: /could not start/ });
   await fails("true", { setupCommand: "echo no network; false" }, { message: /setup command failed.*\nno network/ });
   await fails("true", { testWrapper: "false" }, { message: /wrapper could not start/ });
