@@ -4,6 +4,7 @@ import { plural } from "../core/text.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
 import { count, duration, indented, oneLine, some } from "./format.ts";
 import { enrichLine, indexLine, rejectedLines, skippedLines, withheldLines } from "./knowledge-text.ts";
+import { describeRecoveryEvent } from "./recovery-text.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
 export interface LogOptions {
@@ -38,10 +39,8 @@ function essentials(event: CraEvent, options: LogOptions): Text[] {
       return [`  Edited ${some(event.files)}`];
     case "attempt.completed":
       return event.failure ? [["  ", red(event.outcome.replace("_", " ")), `: ${oneLine(event.detail, 200)}`]] : [];
-    case "refinement.requested":
-      return [`  Looking for more context: ${oneLine(some(event.missing) || event.reason, 200)}`];
     default:
-      return [];
+      return describeRecoveryEvent(event);
   }
 }
 

@@ -11,7 +11,9 @@ export interface TextQuestion {
   check?(answer: string): string | undefined;
 }
 
-export async function askText(invocation: Invocation, { message, offered, check }: TextQuestion): Promise<string> {
+export async function askText(invocation: Invocation, question: TextQuestion): Promise<string> {
+  if (invocation.prompter) return await invocation.prompter.text(question);
+  const { message, offered, check } = question;
   const { clack, options } = await prepare(invocation, message);
   const answer = await clack.text({
     ...options,
@@ -24,8 +26,31 @@ export async function askText(invocation: Invocation, { message, offered, check 
 
 /** No is the default. */
 export async function askYesOrNo(invocation: Invocation, message: string): Promise<boolean> {
+  if (invocation.prompter) return await invocation.prompter.yesOrNo(message);
   const { clack, options } = await prepare(invocation, message);
   const answer = await clack.confirm({ ...options, initialValue: false });
+  if (clack.isCancel(answer)) throw new InterruptedError();
+  return answer;
+}
+
+/** `labels` has the words for each choice, of which the first is the default. */
+export async function askChoice<Choice extends string>(
+  invocation: Invocation,
+  message: string,
+  labels: Readonly<Record<Choice, string>>,
+): Promise<Choice> {
+  const { clack, options } = await prepare(invocation, message);
+  const choices = Object.entries<string>(labels).map(([value, label]) => ({ value, label }));
+  const answer = await clack.select({ ...options, options: choices });
+  if (clack.isCancel(answer)) throw new InterruptedError();
+  return answer as Choice;
+}
+
+/** Any number of the items, or none. */
+export async function askSeveral(invocation: Invocation, message: string, items: readonly string[]): Promise<string[]> {
+  const { clack, options } = await prepare(invocation, message);
+  const choices = items.map((value) => ({ value, label: printable(value) }));
+  const answer = await clack.multiselect({ ...options, options: choices, required: false });
   if (clack.isCancel(answer)) throw new InterruptedError();
   return answer;
 }

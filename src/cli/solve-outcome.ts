@@ -5,6 +5,7 @@ import { plural } from "../core/text.ts";
 import type { SolveResult } from "../solve/types.ts";
 import type { Invocation, Outcome } from "./command.ts";
 import { count, diffLines, oneLine, shortId, some } from "./format.ts";
+import { questionLines } from "./recovery-text.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
 const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
@@ -61,7 +62,7 @@ function evidenceLines(result: SolveResult, asked: Asked): Text[] {
       }`
     ),
     ...result.flags.map((flag) => ["  ", yellow("note"), ` ${flag}`]),
-    ...result.questions.map((question) => ["  ", yellow("question"), ` ${question}`]),
+    ...questionLines(result.questions),
     fateOfPatch(result),
     ...next_step ? [[bold("Next: "), next_step]] : [],
     dim(

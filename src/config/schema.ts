@@ -1,6 +1,7 @@
 // Turns the entries of a file into settings, or into one error that lists every problem with its line.
 import { SchemaError } from "../core/errors.ts";
 import type { Entry, ParsedFile, Problem } from "./entries.ts";
+import { isInOpenTable, readOpenTables } from "./open-tables.ts";
 import { pathOf, SETTING_NAMES, type SettingName, SETTINGS, type Settings } from "./settings.ts";
 import { closest } from "./suggest.ts";
 import { complaint, wholeNumber } from "./values.ts";
@@ -19,7 +20,9 @@ export function toSettings(file: string, parsed: ParsedFile, keys: Keys): Settin
   const problems: Problem[] = [...parsed.problems];
   const settings: Partial<Record<SettingName, unknown>> = {};
   const lines: Partial<Record<SettingName, number>> = {};
-  for (const entry of parsed.entries) {
+  const tables = keys === CONFIG_KEYS ? parsed.entries.filter(isInOpenTable) : [];
+  const tableSettings = readOpenTables(tables, problems);
+  for (const entry of parsed.entries.filter((one) => !tables.includes(one))) {
     const { line, value } = entry;
     const key = entry.path.join(".");
     const name = keys.get(key);
@@ -39,7 +42,7 @@ export function toSettings(file: string, parsed: ParsedFile, keys: Keys): Settin
     }
   }
   if (problems.length > 0) throw fileError(file, problems);
-  return settings as Settings;
+  return { ...settings, ...tableSettings } as Settings;
 }
 
 const MUST_BE_BELOW: readonly (readonly [SettingName, SettingName])[] = [

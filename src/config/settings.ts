@@ -127,6 +127,20 @@ const TABLE = {
     placeholder: "FORMAT",
     help: "auto, search-replace or function (default: auto)",
   },
+  quorum_threshold: {
+    table: "recovery",
+    key: "threshold",
+    type: numberBetween(0, 1),
+    placeholder: "CONFIDENCE",
+    help: "the voters' mean confidence with which a plan passes (default: 0.75)",
+  },
+  recovery_max_retries: {
+    table: "recovery",
+    key: "max_retries",
+    type: wholeNumber(0),
+    placeholder: "N",
+    help: "how often a quorum that failed is asked again (default: 2)",
+  },
   max_gaps_per_run: { table: "limits", type: wholeNumber(1), help: "the most requests for missing context" },
   max_tokens_per_prompt: { table: "limits", type: tokenCount(1000), help: "a ceiling on any window" },
   reserved_output_tokens: {
@@ -140,9 +154,17 @@ const TABLE = {
 
 export type SettingName = keyof typeof TABLE;
 
-export type Settings = {
-  readonly [Name in SettingName]?: typeof TABLE[Name]["type"] extends ValueType<infer T> ? T : never;
-};
+/** Tables whose keys the user chooses. They have no flags. */
+export interface TableSettings {
+  /** `[recovery.domains]`: from a topic to globs. */
+  readonly domains?: Readonly<Record<string, readonly string[]>>;
+  /** `[prices."MODEL"]`: for a million tokens. */
+  readonly prices?: Readonly<Record<string, { readonly input?: number; readonly output?: number }>>;
+}
+
+export type Settings =
+  & { readonly [Name in SettingName]?: typeof TABLE[Name]["type"] extends ValueType<infer T> ? T : never }
+  & TableSettings;
 
 export const SETTINGS: Readonly<Record<SettingName, Setting>> = TABLE;
 export const SETTING_NAMES: readonly SettingName[] = Object.keys(TABLE) as SettingName[];

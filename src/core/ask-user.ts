@@ -43,6 +43,9 @@ export interface ContextReview {
   /** The tokens that the sources take, and may take. */
   readonly used: number;
   readonly available: number;
+  /** The tokens of the other parts that every prompt has. */
+  readonly setAside: { readonly instructions: number; readonly task: number; readonly notes: number };
+  /** The most that a prompt and its reply hold together. */
   readonly contextWindow: number;
   readonly reservedTokens: number;
   /** What could not be done of the last change, such as a path that the index lacks. */

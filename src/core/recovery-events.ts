@@ -50,7 +50,7 @@ export interface ContextRequest {
 
 export interface RequestOutcome extends ContextRequest {
   /** `explained`: a model's own words stand in for it, which does not count as recovered. */
-  readonly status: "recovered" | "already_shown" | "explained" | "not_found" | "no_room";
+  readonly status: "recovered" | "already_shown" | "explained" | "not_found" | "no_room" | "repeated" | "not_tried";
   readonly files: readonly string[];
   /** How it was met, or what was tried. */
   readonly detail: string;
@@ -97,6 +97,8 @@ export type RecoveryEvent =
     /** Whether the context now shows something that was asked for and that it lacked. */
     readonly recovered: boolean;
     readonly requests: readonly RequestOutcome[];
+    /** Why the user is needed, if so. */
+    readonly escalation: EscalationCause | null;
     readonly tokens_added: number;
     /** Both without the time that a model took. */
     readonly parse_ms: number;

@@ -1,17 +1,26 @@
+import { shorten } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
+import type { Usage } from "../models/types.ts";
+import { ANSWER_HINT } from "../recovery/escalation.ts";
+import type { PlanResult } from "../recovery/types.ts";
 import { type Attempt, bestAttempt, type TestedEdit } from "./attempt.ts";
-import type { EditChanges } from "./edits/types.ts";
 import type { LoopResult } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
-import { shorten } from "./prompt.ts";
-import { missingItems } from "./refinement.ts";
 import { rescuePatch } from "./rescue.ts";
+import { flagsOf } from "./review.ts";
 import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
+import type { Baseline } from "./validation/types.ts";
 import { applyToCheckout } from "./workspace/apply.ts";
 import { commitChanges } from "./workspace/commit.ts";
 import { keepPatch } from "./workspace/patch.ts";
+
+export interface Work extends LoopResult {
+  readonly baseline: Baseline;
+  readonly plan: PlanResult | null;
+  readonly usage: Usage;
+}
 
 type Delivery = Pick<SolveResult, "applied" | "patch_path" | "commit" | "next_step">;
 
@@ -19,11 +28,12 @@ const NOT_DELIVERED: Delivery = { applied: false, patch_path: null, commit: null
 const MAX_SUBJECT_LENGTH = 72;
 
 /** Applies or keeps the best patch, as its status allows, and says how the run ended. */
-export async function finish(run: RunContext, options: SolveOptions, loop: LoopResult): Promise<SolveResult> {
-  const { history, baseline, usage } = loop;
+export async function finish(run: RunContext, options: SolveOptions, work: Work): Promise<SolveResult> {
+  const { history, baseline, usage, halt, plan } = work;
   const best = bestAttempt(history)?.tested;
-  const status = statusOf(history, best);
-  const delivery = best ? await deliver(run, options, best) : NOT_DELIVERED;
+  const status = statusOf(work, best);
+  const escalation = halt?.by === "question" ? halt.escalation : null;
+  const delivery = best ? await deliver(run, options, best, work.decision) : NOT_DELIVERED;
   const unfinished = !["solved", "no_regression", "unverified"].includes(status);
   return {
     task_id: run.taskId,
@@ -32,39 +42,43 @@ export async function finish(run: RunContext, options: SolveOptions, loop: LoopR
     files: best?.edit.changes.map(({ path }) => path) ?? [],
     patch: best?.patch ?? "",
     tokens: usage,
-    questions: status === "needs_input" ? questionsOf(history.at(-1)!) : [],
-    summary: summaryOf(history, best),
+    questions: escalation?.questions ?? [],
+    escalation,
+    plan,
+    summary: summaryOf(work, best),
     flags: best ? flagsOf(best.edit) : [],
     tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
     tried: history.map(describeAttempt),
     ...delivery,
-    next_step: [delivery.next_step, unfinished && adviceAfterFailure(history, options)]
+    next_step: [delivery.next_step, unfinished && adviceFor(work, options)]
       .filter(Boolean).join(" ") || null,
   };
 }
 
-function statusOf(history: readonly Attempt[], best: TestedEdit | undefined): SolveStatus {
+function statusOf({ history, halt }: Work, best: TestedEdit | undefined): SolveStatus {
+  if (halt?.by === "question" && (!best || best.verdict.status === "failed")) return "needs_input";
   if (best) return best.verdict.status;
-  if (history.at(-1)?.unmet?.why === "unchanged") return "needs_input";
-  return history.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
+  return !halt && history.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
 }
 
-function summaryOf(history: readonly Attempt[], best: TestedEdit | undefined): string {
+function summaryOf({ history, halt }: Work, best: TestedEdit | undefined): string {
+  if (halt && (!best || best.verdict.status === "failed")) {
+    if (halt.by === "question") return halt.escalation.message;
+    return halt.by === "user" ? "You stopped the run." : "The quorum passed no plan, so nothing was edited.";
+  }
+  if (history.some(({ outcome }) => outcome === "declined") && !best) {
+    return "No patch came after the one you turned down.";
+  }
   if (!best) return `No edit to test came of ${plural(history.length, "attempt")}.`;
   const { edit: { editedTests }, verdict: { summary } } = best;
   return editedTests.length === 0 ? summary : `${summary} The patch edits tests: ${editedTests.join(", ")}.`;
 }
 
-function questionsOf({ unmet }: Attempt): string[] {
-  return missingItems(unmet!.request).map((item) => `Where is ${item}, or what should the model know of it?`);
-}
-
-function flagsOf({ editedTests, newTests, notes }: EditChanges): string[] {
-  return [
-    ...editedTests.map((path) => `Edits the tests or test configuration in ${path}.`),
-    ...newTests.map((path) => `Adds tests in ${path}.`),
-    ...notes,
-  ];
+function adviceFor({ history, halt }: Work, options: SolveOptions): string {
+  if (!halt) return adviceAfterFailure(history, options);
+  if (halt.by === "quorum") return "Say more in the task, try other voters with --quorum-model, or leave out --quorum.";
+  const outOfLoops = halt.by === "question" && halt.escalation.cause === "retries_used_up" && history.length > 0;
+  return outOfLoops ? `${ANSWER_HINT} Or raise --max-refinement-loops.` : ANSWER_HINT;
 }
 
 function describeAttempt({ number, format, outcome, detail, written, tested }: Attempt): TriedAttempt {
@@ -73,9 +87,15 @@ function describeAttempt({ number, format, outcome, detail, written, tested }: A
   return { attempt: number, format, changed, outcome, detail };
 }
 
-async function deliver(run: RunContext, options: SolveOptions, tested: TestedEdit): Promise<Delivery> {
+async function deliver(
+  run: RunContext,
+  options: SolveOptions,
+  tested: TestedEdit,
+  decision: Work["decision"],
+): Promise<Delivery> {
   // Kept before the question, so that an interrupt at it loses nothing.
-  const needsWord = ["partial", "unverified"].includes(tested.verdict.status) && options.testCommand !== null;
+  const needsWord = !decision && ["partial", "unverified"].includes(tested.verdict.status) &&
+    options.testCommand !== null;
   const early = needsWord ? await keepPatch(run, tested.patch) : undefined;
   const keep = (): Promise<string> => early ? Promise.resolve(early) : keepPatch(run, tested.patch);
   const withhold = async (advice: (path: string) => string | null): Promise<Delivery> => {
@@ -84,7 +104,7 @@ async function deliver(run: RunContext, options: SolveOptions, tested: TestedEdi
   };
 
   if (tested.verdict.status === "failed") return await withhold(() => null);
-  if (options.dryRun || !await mayApply(options, tested)) {
+  if (options.dryRun || !(decision ? decision === "apply" : await mayApply(options, tested))) {
     return await withhold((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
   }
   const result = await applyToCheckout(run, tested.edit.changes).catch((error) =>
@@ -110,5 +130,5 @@ async function mayApply(options: SolveOptions, { verdict: { status, summary }, p
   if (status !== "partial" && status !== "unverified") return status === "solved";
   if (options.testCommand === null) return true;
   const message = `${summary} Apply the patch anyway?`;
-  return await options.askUser?.({ kind: "apply_patch", status, message, patch }) ?? false;
+  return await options.askUser?.applyPatch?.({ status, message, patch }) ?? false;
 }

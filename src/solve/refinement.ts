@@ -1,106 +1,84 @@
+// Solve's side of recovery: it writes what it lacks to the session, at most `max_refinement_loops` times.
 import { isTestPath } from "../core/path-kinds.ts";
+import type { Escalation, RecoveryTrigger } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { refine, retrieve } from "../retrieval/retrieve.ts";
-import type { RefinementRequest, RetrievalRequest, RetrievalResult } from "../retrieval/types.ts";
-import type { Session } from "../store/session.ts";
+import type { Recovered } from "../recovery/recovery.ts";
+import type { Feedback } from "../recovery/types.ts";
+import type { RefinementRequest } from "../retrieval/types.ts";
+import { showsSpan } from "../retrieval/widen.ts";
 import type { Brief, TestedEdit } from "./attempt.ts";
+import type { Briefing } from "./briefing.ts";
 import { framesIn } from "./frames.ts";
 
 /** How a model asks for more. */
 export const REQUEST_FORM: string =
   '{"status": "insufficient_context", "reason": "…", "missing_files": [], "missing_symbols": [], "missing_tests": []}';
 
-/** A task's context, and the one way to widen it: a request to retrieval through the session. */
-export class TaskContext {
+/** A run that ends early: the user said so, no plan passed, or a question found nobody to answer it. */
+export type Halt = { readonly by: "user" | "quorum" } | { readonly by: "question"; readonly escalation: Escalation };
+
+export class Refinements {
   readonly #run: RunContext;
-  readonly #request: RetrievalRequest;
-  readonly #session: Session;
-  readonly #maxLoops: number;
-  readonly #asked = new Set<string>();
-  #current: RetrievalResult;
+  readonly #briefing: Briefing;
+  #left: number;
   #loops = 0;
+  #mayAsk = true;
 
-  private constructor(
-    run: RunContext,
-    request: RetrievalRequest,
-    maxLoops: number,
-    { result, session }: { result: RetrievalResult; session: Session },
-  ) {
+  constructor(run: RunContext, briefing: Briefing, maxLoops: number) {
     this.#run = run;
-    this.#request = request;
-    this.#maxLoops = maxLoops;
-    this.#current = result;
-    this.#session = session;
+    this.#briefing = briefing;
+    this.#left = maxLoops;
   }
 
-  static async retrieve(run: RunContext, request: RetrievalRequest, maxLoops: number): Promise<TaskContext> {
-    return new TaskContext(run, request, maxLoops, await retrieve(run, request));
-  }
-
-  get current(): RetrievalResult {
-    return this.#current;
-  }
-
+  /** The names of the definitions that recovery has brought, and the files that it brought whole. */
   get requested(): ReadonlySet<string> {
-    return this.#asked;
+    const { context, recovery: { pins } } = this.#briefing;
+    return new Set(pins.flatMap(({ path, span }) => {
+      const shown = context.current.files.find((file) => file.path === path)?.definitions ?? [];
+      if (!span) return [path];
+      return shown.filter(({ declarationLine, endLine }) => span[0] <= declarationLine && endLine <= span[1])
+        .map(({ qualifiedName }) => qualifiedName);
+    }));
   }
 
-  /** `unchanged`: retrieval has nothing more for this request. `exhausted`: no refinement loop is left. */
-  async widen(request: RefinementRequest, failure: string): Promise<"widened" | "unchanged" | "exhausted"> {
-    const missing = missingItems(request);
-    if (missing.every((item) => this.#asked.has(item))) return "unchanged";
-    if (this.#loops >= this.#maxLoops) return "exhausted";
-    for (const item of missing) this.#asked.add(item);
-    this.#run.emit({ type: "refinement.requested", loop: ++this.#loops, reason: request.reason, missing });
-    await this.#session.put("refinement_request", request);
-    await this.#session.put("attempt_summary", { failure });
-    const before = this.#current;
-    this.#current = await refine(this.#run, this.#session, this.#request);
-    return showsMore(this.#current, before) ? "widened" : "unchanged";
+  answer(request: RefinementRequest, failure: string): Promise<Recovered> {
+    return this.#recover("refinement", request, failure);
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#session.close();
+  /** Asks for the source files in which a test failed on lines that the model was not shown. */
+  async followFailure({ edit, verdict }: TestedEdit, { context, scope }: Brief, failure: string): Promise<void> {
+    const lines = framesIn(verdict.failure, scope.root, scope.paths).filter(({ path, line }) =>
+      // The lines of an edited file have moved, so they say nothing about what was shown.
+      !isTestPath(path) && !edit.changes.some((change) => change.path === path) &&
+      !showsSpan(context, path, [line, line])
+    );
+    if (lines.length === 0 || this.#left === 0) return;
+    const missing_files = [...new Set(lines.map(({ path }) => path))];
+    const request = { reason: "A test failed in code outside the context.", missing_symbols: [], missing_tests: [] };
+    await this.#recover("test_failure", { ...request, missing_files, lines }, failure);
+  }
+
+  /** Once the user has said to go on without, they are not asked again. */
+  async escalate(escalation: Escalation): Promise<"retry" | "continue" | Halt> {
+    const settled = this.#mayAsk ? await this.#briefing.recovery.escalate("refinement", escalation) : "continue";
+    if (settled === "continue") this.#mayAsk = false;
+    return settled === "stop" ? { by: "user" } : settled === "unanswered" ? { by: "question", escalation } : settled;
+  }
+
+  async #recover(trigger: RecoveryTrigger, request: RefinementRequest & Feedback, failure: string): Promise<Recovered> {
+    const { context: { session }, recovery } = this.#briefing;
+    await session.put("refinement_request", request);
+    await session.put("attempt_summary", { failure });
+    if (this.#left > 0) {
+      const { reason } = request;
+      this.#run.emit({ type: "refinement.requested", loop: this.#loops + 1, reason, missing: missingItems(request) });
+    }
+    const recovered = await recovery.recover(trigger, this.#left > 0);
+    if (recovered.kind === "retry") [this.#loops, this.#left] = [this.#loops + 1, this.#left - 1];
+    return recovered;
   }
 }
 
 export function missingItems(request: RefinementRequest): string[] {
   return [...request.missing_files, ...request.missing_symbols, ...request.missing_tests];
-}
-
-// In backticks, or shaped like no English word: `a/b.py`, `snake_case`, `camelCase`, `call()`.
-const CODE_NAME = /`([^`\n]{2,80})`|\b(\w+(?:[_./]\w{2,})+|[A-Za-z][a-z]+[A-Z]\w+|\w+(?=\(\)))/g;
-
-/** Takes the topics that a request names only in its reason as missing too. */
-export function withTopics(request: RefinementRequest): RefinementRequest {
-  if (missingItems(request).length > 0) return request;
-  const names = [...new Set([...request.reason.matchAll(CODE_NAME)].map(([, quoted, bare]) => quoted ?? bare))];
-  const isPath = (name: string): boolean => /\/|\.[a-z]{1,4}$/.test(name);
-  return { ...request, missing_files: names.filter(isPath), missing_symbols: names.filter((name) => !isPath(name)) };
-}
-
-/** Asks for the source files in which a test failed on lines that the model was not shown. */
-export function requestFromFailure({ edit, verdict }: TestedEdit, { context, scope }: Brief): RefinementRequest {
-  const unseen = framesIn(verdict.failure, scope.root, scope.paths).filter(({ path, line }) =>
-    // The lines of an edited file have moved, so they say nothing about what was shown.
-    !isTestPath(path) && !edit.changes.some((change) => change.path === path) && !shows(context, path, line)
-  );
-  return {
-    reason: "A test failed in code outside the context.",
-    missing_files: [...new Set(unseen.map(({ path }) => path))],
-    missing_symbols: [],
-    missing_tests: [],
-  };
-}
-
-function shows({ files }: RetrievalResult, path: string, line: number): boolean {
-  return files.some((file) => file.path === path && file.spans.some(([start, end]) => start <= line && line <= end));
-}
-
-function showsMore(after: RetrievalResult, before: RetrievalResult): boolean {
-  return after.files.some(({ path, spans }) =>
-    spans.some(([start, end]) =>
-      !before.files.some((file) => file.path === path && file.spans.some(([from, to]) => from <= start && end <= to))
-    )
-  );
 }

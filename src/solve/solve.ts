@@ -1,13 +1,11 @@
 import type { RunContext } from "../core/run-context.ts";
-import { Conversation } from "./conversation.ts";
-import { finish } from "./finish.ts";
-import { type LoopResult, runAttempts } from "./loop.ts";
-import { modelSize } from "./model-size.ts";
-import { loadProjectNotes } from "./project-notes.ts";
-import { clip, section } from "./prompt.ts";
-import { TaskContext } from "./refinement.ts";
-import { planRoom } from "./room.ts";
-import { SEARCH_REPLACE } from "./search-replace.ts";
+import { addUsage } from "../recovery/counsel.ts";
+import type { PlanResult } from "../recovery/types.ts";
+import { BriefedConversation } from "./briefed-conversation.ts";
+import { brief, layOut, planWith } from "./briefing.ts";
+import { finish, type Work } from "./finish.ts";
+import { AttemptLoop } from "./loop.ts";
+import type { Halt } from "./refinement.ts";
 import type { SolveOptions, SolveResult } from "./types.ts";
 import type { Baseline, Validator } from "./validation/types.ts";
 import { createValidator } from "./validation/validator.ts";
@@ -23,31 +21,27 @@ export async function solve(run: RunContext, options: SolveOptions): Promise<Sol
   return result;
 }
 
-async function work(run: RunContext, options: SolveOptions): Promise<LoopResult> {
-  const { budget, model, stages, files, symbols } = options;
-  const size = modelSize(model);
-  const task = section("Task:", options.task);
-  const notes = section("Project notes:", await loadProjectNotes(run));
-  // Planned for the longer of the two formats' instructions, since `auto` may change between them.
-  const room = planRoom(budget, size, { instructions: SEARCH_REPLACE, task, notes });
-
-  const { copyIgnored, inPlace, workspaceHome: home } = options;
+async function work(run: RunContext, options: SolveOptions): Promise<Work> {
+  const layout = await layOut(run, options);
+  const { copyIgnored, inPlace, workspaceHome: home, quorum } = options;
   const workspace = await openWorkspace(run, { copyIgnored, inPlace, home });
   try {
     const validator = validatorFor(run, workspace, options);
     const baseline = await runBaseline(run, validator, options.testCommand);
-    const request = { task: options.task, budget, sourceTokens: room.sources, stages, files, symbols, model };
-    await using context = await TaskContext.retrieve(
-      run,
-      { ...request, evidence: baseline.failure || undefined },
-      options.maxRefinementLoops,
-    );
-    const conversation = new Conversation(options);
-    const setting = { run, conversation, size, room, task, notes: clip(notes, room.notes), baseline };
-    return await runAttempts({ setting, options, context, workspace, validator });
+    await using briefing = await brief(run, options, layout, baseline.failure || undefined);
+    const plan = quorum ? await planWith(run, options, briefing, quorum) : null;
+    const halt = plan && haltAfter(plan);
+    const conversation = new BriefedConversation(run, options, briefing);
+    const setting = { run, options, briefing, conversation, baseline, workspace, validator, subtasks: plan?.subtasks };
+    const result = halt ? { history: [], halt } : await new AttemptLoop(setting).run();
+    return { ...result, baseline, plan, usage: addUsage(conversation.usage, briefing.counsel.usage) };
   } finally {
     await workspace.close();
   }
+}
+
+function haltAfter({ status, escalation }: PlanResult): Halt | undefined {
+  return escalation ? { by: "question", escalation } : status === "rejected" ? { by: "quorum" } : undefined;
 }
 
 function validatorFor(run: RunContext, workspace: Workspace, options: SolveOptions): Validator {

@@ -1,24 +1,41 @@
+import type { AskUser } from "../core/ask-user.ts";
 import type { BudgetConfig } from "../core/limits.ts";
+import type { Escalation } from "../core/recovery-events.ts";
 import type { AttemptOutcome, EditFormat, SolveStatus } from "../core/solve-events.ts";
+import type { Steps } from "../core/steps.ts";
 import type { Model, Usage } from "../models/types.ts";
+import type { PlanResult, RecoverySettings } from "../recovery/types.ts";
 
-export interface SolveOptions {
+/** What `plan` and `solve` both take. */
+export interface TaskOptions {
   readonly task: string;
-  /** Open already; the caller closes it. */
+  /** The user's answers to an earlier run's questions. */
+  readonly answers?: readonly string[];
+  /** Open already, like the voters' models; the caller closes them. */
   readonly model: Model;
+  readonly voterModels?: readonly Model[];
   readonly budget: BudgetConfig;
-  readonly maxAttempts: number;
-  readonly maxRefinementLoops: number;
-  /** A shell command, or null for `--no-test`. */
-  readonly testCommand: string | null;
-  /** `auto` if absent. */
-  readonly editFormat?: EditFormat | "auto";
   readonly temperature?: number;
   readonly seed?: number;
   /** Passed on to retrieval. */
   readonly stages?: readonly string[];
   readonly files?: readonly string[];
   readonly symbols?: readonly string[];
+  readonly recovery?: RecoverySettings;
+  readonly askUser?: AskUser;
+  /** The run, and the one that the models were opened with, must come from its `attach`. */
+  readonly steps?: Steps;
+}
+
+export interface SolveOptions extends TaskOptions {
+  readonly maxAttempts: number;
+  readonly maxRefinementLoops: number;
+  /** A shell command, or null for `--no-test`. */
+  readonly testCommand: string | null;
+  /** How many voters judge a plan first. Without it there is no plan. */
+  readonly quorum?: number;
+  /** `auto` if absent. */
+  readonly editFormat?: EditFormat | "auto";
   readonly targetTests?: readonly string[];
   readonly testTimeoutSeconds?: number;
   readonly setupCommand?: string;
@@ -33,19 +50,6 @@ export interface SolveOptions {
   readonly requireFix?: boolean;
   readonly dryRun?: boolean;
   readonly commit?: boolean;
-  /** Without it, a patch that needs the user's word is kept and not applied. */
-  readonly askUser?: AskUser;
-}
-
-/** Resolves to true for yes. */
-export type AskUser = (question: ApplyQuestion) => Promise<boolean>;
-
-export interface ApplyQuestion {
-  readonly kind: "apply_patch";
-  readonly status: "partial" | "unverified";
-  /** The whole question, with its reason. */
-  readonly message: string;
-  readonly patch: string;
 }
 
 /** Printed as it is by `--format json`, so its keys are snake_case and never renamed. */
@@ -59,6 +63,10 @@ export interface SolveResult {
   readonly patch: string;
   readonly tokens: Usage;
   readonly questions: readonly string[];
+  /** Set where the run ended for want of the user's answer. */
+  readonly escalation: Escalation | null;
+  /** Set under `--quorum`. */
+  readonly plan: PlanResult | null;
   /** One sentence on why the run has this status. */
   readonly summary: string;
   /** Where a patch that was not applied is kept. */

@@ -15,7 +15,7 @@ export type LoggedEvent =
   | ({ readonly type: "run.finished" } & RunOutcome);
 
 /** Live feedback whose whole is in a later event. */
-const TRANSIENT: ReadonlySet<string> = new Set(["progress", "model.delta", "model.reasoning"]);
+const TRANSIENT: ReadonlySet<string> = new Set(["progress", "model.delta", "model.reasoning", "check.output"]);
 
 /** The reader of the event stream that keeps it in raw.sqlite. */
 export class RawLog {

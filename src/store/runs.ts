@@ -60,6 +60,19 @@ export async function* exportRuns(repo: string, filter: RunFilter = {}): AsyncGe
   if (db) { for (const run of runs.reverse()) yield await withEvents(db, run); }
 }
 
+/** For each run that has called a model since then, its events of these types, without prompts and replies. */
+export async function readEvents(repo: string, types: readonly string[], since: string = ""): Promise<LoggedEvent[][]> {
+  using db = await openRaw(repo);
+  const rows = await db?.rows<[string, LoggedEvent]>(
+    `SELECT json_array(task_id, json_remove(event, '$.messages', '$.reply', '$.patch', '$.context')) FROM events
+     WHERE type IN (SELECT value FROM json_each(?1))
+       AND task_id IN (SELECT task_id FROM events WHERE type = 'model.completed' AND at >= ?2)
+     ORDER BY id`,
+    [JSON.stringify(types), since],
+  ) ?? [];
+  return [...Map.groupBy(rows, ([taskId]) => taskId).values()].map((run) => run.map(([, event]) => event));
+}
+
 /** Moves raw.sqlite aside, unread so that a damaged one moves too, and starts a new one. Returns where it went. */
 export async function archiveRuns(repo: string): Promise<string | undefined> {
   const path = databasePath("raw", { repo });

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { withTopics } from "../../src/solve/refinement.ts";
 import { block, BUG, FIX, SHOP, solveWith } from "./support.ts";
 
 const LEDGER = `def post_entry(amount):\n${
@@ -22,12 +21,13 @@ Deno.test("a request that names a symbol widens the context, and costs no attemp
   assert.deepEqual([solved.result.status, solved.result.attempts], ["solved", 1]);
 });
 
-Deno.test("a request that names nothing, or comes after the last loop, is a failed attempt", async () => {
+Deno.test("a request that names nothing is a failed attempt, and one after the last loop a question", async () => {
   const replies = [asking({}), asking({ missing_files: ["books/ledger.py"] })];
-  using solved = await solveWith(replies, { ...SETTINGS, maxAttempts: 2, maxRefinementLoops: 0 });
+  using solved = await solveWith(replies, { ...SETTINGS, maxRefinementLoops: 0 });
   assert.deepEqual(solved.outcomes, ["insufficient_context", "insufficient_context"]);
-  assert.deepEqual([solved.result.status, solved.eventsOf("refinement.requested")], ["failed", []]);
-  assert.match(solved.result.next_step, /--max-refinement-loops/);
+  assert.deepEqual([solved.result.status, solved.eventsOf("refinement.requested")], ["needs_input", []]);
+  assert.deepEqual(solved.result.escalation.candidates, ["books/ledger.py"]);
+  assert.match(solved.result.next_step, /--answer.*--max-refinement-loops/);
 });
 
 Deno.test("a request for what the repository lacks ends as a question to the user", async () => {
@@ -41,11 +41,4 @@ Deno.test("a failure in code outside the context brings that code into the next 
   using solved = await solveWith([block(BUG, intoLedger), block(BUG, FIX)], SETTINGS);
   assert.deepEqual(solved.eventsOf("refinement.requested").map(({ missing }) => missing), [["books/ledger.py"]]);
   assert.deepEqual(solved.requests.map(({ prompt }) => prompt.includes("amount += 1")), [false, true]);
-});
-
-Deno.test("code names in a request's reason count as missing, and plain words do not", () => {
-  const topics = (reason) => withTopics({ reason, missing_files: [], missing_symbols: [], missing_tests: [] });
-  const { missing_files, missing_symbols } = topics("Show `Ledger`, tax_rate and books/ledger.py, e.g. whole.");
-  assert.deepEqual([missing_files, missing_symbols], [["books/ledger.py"], ["Ledger", "tax_rate"]]);
-  assert.deepEqual(topics("I need to see more code.").missing_symbols, []);
 });

@@ -48,7 +48,7 @@ Deno.test("an edit of the tests is refused, and the next step names the flag", a
 Deno.test("partial progress outlasts a worse attempt, and is applied only on the user's word", async () => {
   for (const word of [undefined, true]) {
     const questions = [];
-    const askUser = word && ((question) => Promise.resolve(questions.push(question) > 0));
+    const askUser = word && { applyPatch: (question) => Promise.resolve(questions.push(question) > 0) };
     using solved = await solveWith([block(BUG, FIX), "No idea."], { files: TWO_BUGS, maxAttempts: 2, askUser });
     const { result, repo } = solved;
     assert.deepEqual([result.status, result.applied], ["partial", word ?? false]);

@@ -1,22 +1,18 @@
 import type { SettingName } from "../../config/settings.ts";
 import { SWITCH, TEXT } from "../../config/values.ts";
 import { UsageError } from "../../core/errors.ts";
-import { checkStages } from "../../retrieval/retrieve.ts";
 import { solve } from "../../solve/solve.ts";
-import type { AskUser, SolveOptions } from "../../solve/types.ts";
+import type { SolveOptions, TaskOptions } from "../../solve/types.ts";
 import type { Command, Flags, FlagValues, Invocation, Outcome } from "../command.ts";
-import { diffLines } from "../format.ts";
-import { withModel } from "../model.ts";
-import { repositoryPaths } from "../paths.ts";
-import { confirm } from "../prompts.ts";
-import { prepareRetrieval, RETRIEVAL_FLAGS } from "../retrieval.ts";
-import { budgetOf, loggedRun, openProject } from "../run.ts";
-import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings, type SettingsWith } from "../settings.ts";
+import { PLANNING_FLAGS, PLANNING_SETTINGS, runTask } from "../planning.ts";
+import { openProject } from "../run.ts";
+import { BUDGET_SETTINGS, resolveSettings, type SettingsWith } from "../settings.ts";
 import { solveOutcome } from "../solve-outcome.ts";
-import { readTask, TASK_ARGUMENT } from "../task.ts";
+import { TASK_ARGUMENT } from "../task.ts";
 
 const FLAGS = {
-  ...RETRIEVAL_FLAGS,
+  ...PLANNING_FLAGS,
+  quorum: { ...PLANNING_FLAGS.quorum, help: "plan first, and have this many voters judge the plan" },
   no_test: { type: SWITCH, help: "run no tests, and apply the edit unverified" },
   target_test: { type: TEXT, placeholder: "NAME", repeats: true, help: "a test that must pass; may be repeated" },
   allow_test_edits: { type: SWITCH, help: "let the model change existing tests and their configuration" },
@@ -28,9 +24,7 @@ const FLAGS = {
 
 const REQUIRED = ["model", ...BUDGET_SETTINGS, "max_attempts", "max_refinement_loops"] as const;
 const USES: readonly SettingName[] = [
-  ...MODEL_SETTINGS,
-  ...BUDGET_SETTINGS,
-  "stages",
+  ...PLANNING_SETTINGS,
   "max_attempts",
   "max_refinement_loops",
   "edit_format",
@@ -65,32 +59,20 @@ async function solveTask(invocation: Invocation<typeof FLAGS>): Promise<Outcome>
     uses: USES.filter((name) => !(flags.no_test && name === "test_command")),
     required: [...REQUIRED, ...flags.no_test ? [] : ["test_command" as const]],
   });
-  if (settings.stages) checkStages(settings.stages);
-  const budget = budgetOf(project, settings);
-  const task = await readTask(invocation);
-  const files = await repositoryPaths(project.repo, flags.file);
-
-  return await loggedRun(invocation, { ...project, budget, task }, async (run) => {
-    await prepareRetrieval(invocation, run);
-    const options = { task, budget, files, ...optionsOf(invocation, settings) };
-    const result = await withModel(invocation, run, { settings, budget }, (model) => solve(run, { ...options, model }));
-    return solveOutcome(invocation, result, flags);
+  return await runTask(invocation, { project, settings, quorum: flags.quorum }, async (run, options) => {
+    return solveOutcome(invocation, await solve(run, { ...options, ...optionsOf(flags, settings) }), flags);
   });
 }
 
 function optionsOf(
-  invocation: Invocation<typeof FLAGS>,
+  flags: FlagValues<typeof FLAGS>,
   settings: SettingsWith<typeof REQUIRED[number] | "test_command">,
-): Omit<SolveOptions, "task" | "budget" | "model"> {
-  const { flags } = invocation;
+): Omit<SolveOptions, keyof TaskOptions> {
   return {
-    symbols: flags.symbol,
-    stages: settings.stages,
+    quorum: flags.quorum,
     maxAttempts: settings.max_attempts,
     maxRefinementLoops: settings.max_refinement_loops,
     editFormat: settings.edit_format,
-    temperature: settings.temperature,
-    seed: settings.seed,
     testCommand: flags.no_test ? null : settings.test_command,
     targetTests: flags.target_test,
     testTimeoutSeconds: settings.test_timeout,
@@ -103,7 +85,6 @@ function optionsOf(
     requireFix: flags.require_fix,
     dryRun: flags.dry_run,
     commit: flags.commit,
-    askUser: askerFor(invocation),
   };
 }
 
@@ -115,14 +96,4 @@ function refuseContradictions(flags: FlagValues<typeof FLAGS>, testCommand: stri
     flags.dry_run && flags.commit && "--dry-run and --commit",
   ].find(Boolean);
   if (contradiction) throw new UsageError(`${contradiction} contradict each other.`, { hint: "Leave one out." });
-}
-
-/** With nobody to ask, the engine keeps a patch that needs the user's word, and says so. */
-function askerFor(invocation: Invocation): AskUser | undefined {
-  const { flags, screen, reporter } = invocation;
-  if (!flags.yes && !screen.canAsk) return undefined;
-  return ({ message, patch }) => {
-    if (!flags.yes) reporter.note("", ...diffLines(patch), "");
-    return confirm(invocation, message);
-  };
 }

@@ -1,0 +1,38 @@
+// The two tables of config.toml whose keys are the user's own: topics, and names of models.
+import type { Entry, Problem } from "./entries.ts";
+import type { TableSettings } from "./settings.ts";
+import { complaint, LIST, numberBetween } from "./values.ts";
+
+const GLOBS = { ...LIST, expected: 'a list of globs, such as ["docs/*.md"]' };
+const PRICE = numberBetween(0, 1_000_000, "the price of a million tokens,");
+
+export function isInOpenTable({ path }: Entry): boolean {
+  return path[0] === "prices" || (path[0] === "recovery" && path[1] === "domains");
+}
+
+/** Adds what is wrong with the entries to `problems`. */
+export function readOpenTables(entries: readonly Entry[], problems: Problem[]): TableSettings {
+  const domains = new Map<string, readonly string[]>();
+  const prices = new Map<string, Record<string, number>>();
+  for (const { path, value, line } of entries) {
+    const key = path.join(".");
+    const refuse = (message: string): void => void problems.push({ line, message });
+    if (path[0] === "prices") {
+      const [, model, direction] = path;
+      const price = PRICE.read(value);
+      if (path.length !== 3 || !["input", "output"].includes(direction)) {
+        refuse(`${key} is not a setting; prices are input and output under [prices."MODEL"], with the name in quotes`);
+      } else if (price === undefined) refuse(complaint(key, PRICE, value));
+      else prices.set(model, { ...prices.get(model), [direction]: price });
+    } else {
+      const globs = GLOBS.read(value);
+      if (path.length !== 3) refuse(`${key} is not a setting; under [recovery.domains] a line is topic = ["glob"]`);
+      else if (!globs) refuse(complaint(key, GLOBS, value));
+      else domains.set(path[2], globs);
+    }
+  }
+  return {
+    ...domains.size > 0 && { domains: Object.fromEntries(domains) },
+    ...prices.size > 0 && { prices: Object.fromEntries(prices) },
+  };
+}

@@ -1,0 +1,77 @@
+import { allocateBudget, type BudgetAllocation, type ComponentName, type Priorities } from "../core/budget.ts";
+import type { PromptBudget, Tier } from "../core/events.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import { paragraphs } from "../core/prompt-text.ts";
+import { countTokens } from "../core/tokens.ts";
+import type { Message, Model } from "./types.ts";
+
+export interface Prompt {
+  readonly parts: Readonly<Partial<Record<ComponentName, string>>>;
+  /** The code to write anew, or the plan to judge, which like the task is never cut. */
+  readonly subject?: string;
+  /** The lines that end the prompt and say what to answer. */
+  readonly request: string;
+  readonly prefill?: string;
+  /** The files that `parts.sources` may hold, to count them by tier. */
+  readonly files?: readonly { readonly tier: Tier; readonly tokens: number; readonly text: string }[];
+}
+
+export interface FittedPrompt {
+  readonly messages: readonly Message[];
+  readonly prefill?: string;
+  readonly budget: PromptBudget;
+}
+
+/** A failure has had its room set aside, so it is the last to be cut. */
+const KEEP_FAILURE: Priorities = { previous_attempt: 10 };
+
+/** Fits a prompt to the budget, by our count and by the model's own count of the final text. */
+export async function fitPrompt(model: Model, budget: BudgetConfig, prompt: Prompt): Promise<FittedPrompt> {
+  const { parts, subject, request, prefill } = prompt;
+  const components = { ...parts, task: paragraphs(parts.task, subject, request, prefill) };
+  for (let limit = budget.maxTokens;;) {
+    const allocation = allocateBudget(components, limit, budget.reservedTokens, KEEP_FAILURE);
+    const text = (name: ComponentName): string | undefined => allocation.allocations[name]?.text;
+    // What changes least comes first, so that a server reuses its cache from one call to the next.
+    const system = paragraphs(parts.instructions, text("project_notes"));
+    const user = paragraphs(
+      parts.task,
+      text("sources"),
+      text("staleness_notes"),
+      text("open_gaps"),
+      subject,
+      text("previous_attempt"),
+      request,
+    );
+    const messages: Message[] = [{ role: "system", content: system }, { role: "user", content: user }];
+    const ours = countTokens(paragraphs(system, user, prefill));
+    const size = Math.max(ours, await model.countPrompt(messages, prefill));
+    if (size <= budget.promptTokens) return { messages, prefill, budget: account(prompt, allocation, budget, size) };
+    limit = budget.reservedTokens + allocation.total - Math.ceil((size - budget.promptTokens) * ours / size);
+  }
+}
+
+function account(prompt: Prompt, allocation: BudgetAllocation, budget: BudgetConfig, total: number): PromptBudget {
+  const { allocations, pruned } = allocation;
+  const tokens = (name: ComponentName): number => allocations[name]?.tokens ?? 0;
+  const shown = prompt.files?.filter(({ text }) => allocations.sources?.text.includes(text.trimEnd())) ?? [];
+  const inTier = (wanted: Tier): number =>
+    shown.reduce((sum, file) => sum + (file.tier === wanted ? file.tokens : 0), 0);
+  const [supporting, type_context] = [inTier("supporting"), inTier("type_context")];
+  return {
+    window: budget.maxTokens,
+    reserved_output: budget.reservedTokens,
+    total,
+    components: {
+      instructions: tokens("instructions"),
+      task: tokens("task"),
+      project_notes: tokens("project_notes"),
+      sources: tokens("sources"),
+      staleness_notes: tokens("staleness_notes"),
+      open_gaps: tokens("open_gaps"),
+      previous_attempt: tokens("previous_attempt"),
+    },
+    sources: { primary: Math.max(0, tokens("sources") - supporting - type_context), supporting, type_context },
+    pruned,
+  };
+}

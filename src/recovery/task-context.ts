@@ -1,0 +1,159 @@
+import { UsageError } from "../core/errors.ts";
+import type { RunContext } from "../core/run-context.ts";
+import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
+import { resolveIndexedPath } from "../knowledge/paths.ts";
+import { workingTreeReader } from "../knowledge/source-file.ts";
+import type { Pin } from "../retrieval/pins.ts";
+import { buildContext, retrieve } from "../retrieval/retrieve.ts";
+import type { RetrievalRequest, RetrievalResult } from "../retrieval/types.ts";
+import { widen } from "../retrieval/widen.ts";
+import type { Session } from "../store/session.ts";
+
+/** One step of a plan, and the files as the steps before it have left them; undefined where one was deleted. */
+export interface Focus {
+  readonly description: string;
+  readonly files: readonly string[];
+  readonly edited: ReadonlyMap<string, Uint8Array | undefined>;
+}
+
+/** What a task's model is shown, and every way to change that. It owns the session, and ends it. */
+export class TaskContext implements AsyncDisposable {
+  readonly session: Session;
+  readonly #run: RunContext;
+  readonly #request: RetrievalRequest;
+  readonly #answers: string[];
+  #current: RetrievalResult;
+  #excluded: readonly string[];
+  #focus: Focus | undefined;
+  #knowledge: KnowledgeBase | undefined;
+
+  private constructor(
+    run: RunContext,
+    request: RetrievalRequest,
+    answers: readonly string[],
+    { result, session }: { result: RetrievalResult; session: Session },
+  ) {
+    this.session = session;
+    this.#run = run;
+    this.#request = request;
+    this.#answers = [...answers];
+    this.#current = result;
+    this.#excluded = request.exclude ?? [];
+  }
+
+  /** `answers` are the user's, to an earlier run's questions. */
+  static async open(run: RunContext, request: RetrievalRequest, answers: readonly string[] = []): Promise<TaskContext> {
+    const task = [request.task, ...answers].join("\n");
+    return new TaskContext(run, request, answers, await retrieve(run, { ...request, task }));
+  }
+
+  get current(): RetrievalResult {
+    return this.#current;
+  }
+
+  get request(): RetrievalRequest {
+    return this.#request;
+  }
+
+  get answers(): readonly string[] {
+    return this.#answers;
+  }
+
+  get excluded(): readonly string[] {
+    return this.#excluded;
+  }
+
+  /** What the sources may take. */
+  get room(): number {
+    return Math.min(this.#request.sourceTokens ?? Infinity, this.#request.budget.promptTokens);
+  }
+
+  async knowledge(): Promise<KnowledgeBase> {
+    const fromDisk = workingTreeReader(this.#run.repo);
+    return this.#knowledge ??= await KnowledgeBase.open(this.#run.repo, async (paths) => {
+      const edited = this.#focus?.edited;
+      return (await fromDisk(paths)).map((bytes, i) => edited?.has(paths[i]) ? edited.get(paths[i])?.slice() : bytes);
+    });
+  }
+
+  async pins(): Promise<readonly Pin[]> {
+    return (await this.session.get<{ pins: Pin[] }>("final_context"))?.pins ?? [];
+  }
+
+  /** Shows these lines too, within the same budget. */
+  async widen(added: readonly Pin[]): Promise<void> {
+    const pins = [...added, ...await this.pins()];
+    const widening = { current: this.#current, pins: this.#stillValid(pins, added), tokens: this.room };
+    const result = await widen(await this.knowledge(), widening);
+    const { used, decisions } = result;
+    this.#run.emit({ type: "retrieval.completed", task: this.#request.task, used, available: this.room, decisions });
+    await this.#keep(result, pins);
+  }
+
+  /** Retrieves anew as the user asks. Returns what was wrong with any of the paths. */
+  async change(paths: Partial<Record<"pin" | "unpin" | "drop", readonly string[]>>): Promise<string[]> {
+    const problems: string[] = [];
+    const pin = await this.#resolve(paths.pin, problems);
+    const drop = await this.#resolve(paths.drop, problems);
+    const loosened = [...pin, ...drop, ...await this.#resolve(paths.unpin, problems)];
+    this.#excluded = [...new Set([...this.#excluded, ...drop])].filter((path) => !pin.includes(path));
+    await this.#retrieve([
+      ...pin.map((path) => ({ path, reason: "chosen by you" })),
+      ...(await this.pins()).filter(({ path }) => !loosened.includes(path)),
+    ]);
+    return problems;
+  }
+
+  /** The answer goes into every later prompt, and its words guide retrieval. */
+  async addAnswer(text: string): Promise<void> {
+    this.#answers.push(text);
+    await this.#retrieve(await this.pins());
+  }
+
+  /** Retrieves for one step of the plan. */
+  async focusOn(focus: Focus): Promise<void> {
+    this.#focus = focus;
+    await this.#retrieve(await this.pins());
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#knowledge?.[Symbol.dispose]();
+    await this.session.close();
+  }
+
+  async #retrieve(pins: readonly Pin[]): Promise<void> {
+    const knowledge = await this.knowledge();
+    const { description, files = [] } = this.#focus ?? {};
+    const indexed = (await knowledge.files()).map(({ path }) => path);
+    const planned = files.filter((path) => indexed.includes(path) && !this.#excluded.includes(path))
+      .map((path) => ({ path, reason: "named by the plan" }));
+    const task = [description, this.#request.task, ...this.#answers].filter(Boolean).join("\n");
+    const request = { ...this.#request, task, exclude: this.#excluded };
+    await this.#keep(await buildContext(this.#run, knowledge, request, [...planned, ...this.#stillValid(pins)]), pins);
+  }
+
+  /** The lines of an edited file have moved, so an older pin stands for the whole file. */
+  #stillValid(pins: readonly Pin[], fresh: readonly Pin[] = []): Pin[] {
+    return pins.map((pin) =>
+      this.#focus?.edited.has(pin.path) && !fresh.includes(pin) ? { ...pin, span: undefined } : pin
+    );
+  }
+
+  async #keep(result: RetrievalResult, pins: readonly Pin[]): Promise<void> {
+    this.#current = result;
+    await this.session.put("final_context", { context: result.context, pins });
+  }
+
+  async #resolve(given: readonly string[] = [], problems: string[]): Promise<string[]> {
+    const paths: string[] = [];
+    for (const path of given) {
+      try {
+        paths.push(await resolveIndexedPath(await this.knowledge(), path));
+      } catch (error) {
+        if (!(error instanceof UsageError)) throw error;
+        problems.push(`${error.message} ${error.hint}`);
+      }
+    }
+    return paths;
+  }
+}

@@ -1,0 +1,123 @@
+// Adds lines to a context without ranking anew: what was shown stays as it was, but for what must make room.
+import type { RetrievalDecision } from "../core/events.ts";
+import { countTokens } from "../core/tokens.ts";
+import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
+import type { SourceFile } from "../knowledge/source-file.ts";
+import { type Choice, headsOf, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
+import type { Pin } from "./pins.ts";
+import type { ContextFile, RetrievalResult, Span } from "./types.ts";
+
+export interface Widening {
+  readonly current: RetrievalResult;
+  /** The most important first. Of a pin without a span, what is shown already is kept. */
+  readonly pins: readonly Pin[];
+  /** What the sources may take. */
+  readonly tokens: number;
+}
+
+/** Lines outside any whole definition count for this share of their file's probability. */
+const LOOSE_LINES_SHARE = 0.05;
+const OVERHEAD_TOKENS = 20;
+
+export async function widen(knowledge: KnowledgeBase, widening: Widening): Promise<RetrievalResult> {
+  const { current, pins, tokens } = widening;
+  const paths = [...new Set([...current.files, ...pins].map(({ path }) => path))];
+  const sources = new Map((await knowledge.sources(paths)).map((source) => [source.path, source]));
+  const shown = new Map(current.files.map((file) => [file.path, file]));
+  const pinned = pins.flatMap(({ path, span, reason }): Choice[] => {
+    const [source, file] = [sources.get(path), shown.get(path)];
+    const spans = span ? [span] : file?.spans ?? [];
+    return source && spans.length > 0 ? [{ source, spans, tier: file?.tier ?? "supporting", reason }] : [];
+  });
+
+  const selection = new Selection(new Map(current.files.flatMap(noteOf)));
+  const choices = [...pinned, ...partsByWorth(current, sources)];
+  const left = choices.filter((choice) => !selection.add(choice, tokens));
+  // The index's counts run high, so an exact count frees a little more.
+  selection.recount();
+  for (const choice of left) selection.add(choice, tokens);
+
+  // The old order keeps the start of the prompt, and with it the server's cache.
+  const files = selection.files().sort((a, b) => paths.indexOf(a.source.path) - paths.indexOf(b.source.path))
+    .map((file) => contextFile(file, shown.get(file.source.path)));
+  while (countTokens(joinFiles(files)) > tokens) files.pop();
+  const context = joinFiles(files);
+  return { ...current, files, context, used: countTokens(context), decisions: decide(files, widening) };
+}
+
+export function showsSpan({ files }: RetrievalResult, path: string, [start, end]: Span): boolean {
+  return files.some((file) => file.path === path && file.spans.some(([from, to]) => from <= start && end <= to));
+}
+
+/** The line under a file's heading that holds a model's summary of it. */
+function noteOf({ path, text }: ContextFile): [string, string][] {
+  const line = text.split("\n", 2)[1];
+  return line?.startsWith("[A model's summary") ? [[path, line]] : [];
+}
+
+/** What is shown now, cut at its functions: the likeliest first, and then by probability per token. */
+function partsByWorth(current: RetrievalResult, sources: ReadonlyMap<string, SourceFile>): Choice[] {
+  const parts = current.files.flatMap(({ path, tier, spans, definitions }) => {
+    const source = sources.get(path);
+    if (!source) return [];
+    const fileScore = current.ranking.find((ranked) => ranked.path === path)?.score ?? 0;
+    const units = definitions.filter(({ kind }) => kind === "function" || kind === "method");
+    const lines = spans.flatMap(([start, end]) => Array.from({ length: end - start + 1 }, (_, i) => start + i));
+    const unitAt = (line: number): number => units.findIndex((unit) => unit.startLine <= line && line <= unit.endLine);
+    return runsOf(lines, unitAt).map((span) => {
+      const around = source.definitions.findLastIndex(({ startLine, endLine }) =>
+        startLine <= span[0] && span[1] <= endLine
+      );
+      const heads = headsOf(source, around).filter((head) => showsSpan(current, path, head));
+      const score = units[unitAt(span[0])]?.score ?? fileScore * LOOSE_LINES_SHARE;
+      const size = source.lineTokens.slice(span[0] - 1, span[1]).reduce((a, b) => a + b, OVERHEAD_TOKENS);
+      const isBlank = source.lines.slice(span[0] - 1, span[1]).every((line) => !line.trim());
+      const choice: Choice = { source, spans: [span, ...heads], tier, reason: "" };
+      return { choice, score, worth: isBlank ? -1 : score / size };
+    });
+  });
+  const best = parts.reduce((most, { score, worth }) => worth < 0 ? most : Math.max(most, score), 0);
+  return parts.sort((a, b) => Number(b.score === best) - Number(a.score === best) || b.worth - a.worth)
+    .map(({ choice }) => choice);
+}
+
+/** Groups consecutive lines that have the same key. */
+function runsOf(lines: readonly number[], keyOf: (line: number) => number): Span[] {
+  const runs: [number, number][] = [];
+  for (const line of lines) {
+    const last = runs.at(-1);
+    if (last?.[1] === line - 1 && keyOf(line) === keyOf(line - 1)) last[1] = line;
+    else runs.push([line, line]);
+  }
+  return runs;
+}
+
+function contextFile({ source, tier, spans, text }: SelectedFile, before: ContextFile | undefined): ContextFile {
+  const definitions = source.definitions
+    .filter(({ kind, declarationLine, endLine }) =>
+      kind !== "window" && spans.some(([start, end]) => start <= declarationLine && endLine <= end)
+    )
+    .map((definition) => ({
+      ...definition,
+      score:
+        before?.definitions.find(({ startLine, endLine }) =>
+          startLine === definition.startLine && endLine === definition.endLine
+        )?.score ?? 0,
+    }));
+  return { path: source.path, tier, tokens: countTokens(text), spans, definitions, text };
+}
+
+function decide(files: readonly ContextFile[], { current, pins }: Widening): RetrievalDecision[] {
+  const earlier = new Map(current.decisions.map((decision) => [decision.path, decision]));
+  const shown = files.map(({ path, tier }): RetrievalDecision => {
+    const before = earlier.get(path);
+    earlier.delete(path);
+    if (before && before.tier !== "excluded") return before;
+    return { stage: "recovery", path, tier, reason: pins.find((pin) => pin.path === path)?.reason ?? "" };
+  });
+  const displaced = { stage: "recovery", tier: "excluded", reason: "made room for what was asked for" } as const;
+  return [
+    ...shown,
+    ...[...earlier.values()].map((left) => left.tier === "excluded" ? left : { ...displaced, path: left.path }),
+  ];
+}
