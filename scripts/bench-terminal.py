@@ -8,6 +8,8 @@ REPO is cloned, and so left as it is. COMMAND starts cra, such as dist/cra. Linu
 import fcntl, os, pty, select, statistics, struct, subprocess, sys, tempfile, termios, time
 
 STARTS = 11
+# Paste mode goes on when keys are read; before that, the terminal itself might echo them.
+KEYS_ARE_READ = "\x1b[?2004h"
 CONFIG = """[model]
 name = "hf:never/opened"
 [budget]
@@ -35,11 +37,11 @@ class Terminal:
                 sys.exit(f"Waited in vain for {text!r}.")
             self.output += os.read(self.master, 65536)
 
-    def processor_ms(self):
-        """Of all its threads, and of the children that have ended."""
+    def times(self):
+        """Since the start: by the clock, and of the processor for all its threads and the children that have ended."""
         with open(f"/proc/{self.pid}/stat") as stat:
             ticks = stat.read().rsplit(")", 1)[1].split()[11:15]
-        return 1000 * sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        return 1000 * (time.perf_counter() - self.started), 1000 * sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
     def leave(self):
         os.write(self.master, b"\x03")
@@ -53,7 +55,7 @@ class Terminal:
 
 def key_delays(repo, command):
     terminal = Terminal(repo, command)
-    terminal.wait_for("What should change?")
+    terminal.wait_for(KEYS_ARE_READ)
     delays = []
     while b"definitions" not in terminal.output:
         word, start, pressed = f"key{len(delays)}.", len(terminal.output), time.perf_counter()
@@ -68,9 +70,13 @@ def key_delays(repo, command):
 def first_frame(repo, command):
     terminal = Terminal(repo, command)
     terminal.wait_for("What should change?")
-    times = 1000 * (time.perf_counter() - terminal.started), terminal.processor_ms()
+    drawn = terminal.times()
+    os.write(terminal.master, b"typed at once")
+    terminal.wait_for(KEYS_ARE_READ)
+    terminal.wait_for("typed at once", terminal.output.index(KEYS_ARE_READ.encode()))
+    answered = terminal.times()
     terminal.leave()
-    return times
+    return *drawn, *answered
 
 
 def report(what, values):
@@ -85,6 +91,6 @@ with tempfile.TemporaryDirectory() as clone:
     with open(f"{clone}/.clean_room/config.toml", "w") as config:
         config.write(CONFIG)
     report("A key, during the first index", key_delays(clone, sys.argv[2:]))
-    wall, processor = zip(*(first_frame(clone, sys.argv[2:]) for _ in range(STARTS)))
-    report("First frame, with the editor ready", wall)
-    report("Processor time until then", processor)
+    starts = [first_frame(clone, sys.argv[2:]) for _ in range(STARTS)]
+    for what, values in zip(["First frame", "  processor time", "First keys shown", "  processor time"], zip(*starts)):
+        report(what, values)

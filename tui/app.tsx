@@ -1,19 +1,43 @@
 // The Ink components. They draw what the display holds and pass it the keys.
-import { Box, Static, Text, useApp, useCursor, useInput, usePaste } from "ink";
+import { Box, render, Static, Text, useApp, useCursor, useInput, usePaste } from "ink";
 import process from "node:process";
 import type { ReactElement } from "react";
 import type { Frame } from "./display.ts";
 import { type Input, inputsOf, pasted } from "./keys.ts";
+import type { Output } from "./output.ts";
 
-export interface AppProps {
+export interface Picture {
   /** Blocks of painted lines. Ink prints each once, above the frame. */
   readonly scrollback: string[];
   readonly lines: readonly string[];
   readonly caret: Frame["caret"];
-  onInput(input: Input): void;
 }
 
-export function App({ scrollback, lines, caret, onInput }: AppProps): ReactElement {
+export interface MountedApp {
+  show(picture: Picture): void;
+  unmount(): Promise<void>;
+}
+
+type OnInput = (input: Input) => void;
+
+export function mountApp(output: Output, first: Picture, onInput: OnInput): MountedApp {
+  const ink = render(<App {...first} onInput={onInput} />, {
+    stdout: output as unknown as NodeJS.WriteStream,
+    interactive: true,
+    exitOnCtrlC: false,
+    patchConsole: false,
+    maxFps: 60,
+  });
+  return {
+    show: (picture) => ink.rerender(<App {...picture} onInput={onInput} />),
+    async unmount(): Promise<void> {
+      ink.unmount();
+      await ink.waitUntilExit();
+    },
+  };
+}
+
+function App({ scrollback, lines, caret, onInput }: Picture & { onInput: OnInput }): ReactElement {
   useKeys(onInput);
   return (
     <>
@@ -23,7 +47,7 @@ export function App({ scrollback, lines, caret, onInput }: AppProps): ReactEleme
   );
 }
 
-function LiveFrame({ lines, caret }: Pick<AppProps, "lines" | "caret">): ReactElement {
+function LiveFrame({ lines, caret }: Pick<Picture, "lines" | "caret">): ReactElement {
   // Without a caret the cursor waits at the top, where it still is after a narrower window has rewrapped the lines.
   useCursor().setCursorPosition(lines.length > 0 ? caret ?? { x: 0, y: 0 } : undefined);
   return (
@@ -33,7 +57,7 @@ function LiveFrame({ lines, caret }: Pick<AppProps, "lines" | "caret">): ReactEl
   );
 }
 
-function useKeys(onInput: AppProps["onInput"]): void {
+function useKeys(onInput: OnInput): void {
   const { suspendTerminal } = useApp();
   usePaste((text) => onInput(pasted(text)));
   useInput((text, flags) => {

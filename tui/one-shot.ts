@@ -3,20 +3,22 @@ import type { Command, Invocation, Outcome } from "../src/cli/command.ts";
 import type { CraEvent } from "../src/core/events.ts";
 import { findRepository } from "../src/git/repository.ts";
 import { hasIndex } from "../src/knowledge/readiness.ts";
-import type { Display } from "./display.ts";
 import { Indexing } from "./indexing.ts";
 import { Names } from "./names.ts";
 import { host } from "./run/host.ts";
+import type { Terminal } from "./terminal.ts";
 import { settingsLines, taskLines, title } from "./views/heading.ts";
 
 export async function runOnce(
-  display: Display,
+  terminal: Terminal,
   command: Command,
   invocation: Omit<Invocation, "reporter">,
 ): Promise<Outcome> {
+  const { display } = terminal;
   const { flags, signal } = invocation;
   const repo = await findRepository(flags.repo ?? Deno.cwd());
   display.print("", title(repo));
+  await terminal.mounted();
   if ("prepare" in flags && !await hasIndex(repo)) {
     await using indexing = new Indexing(display, repo, signal);
     using _live = display.follow({ view: (room) => indexing.view(room), bindings: () => [] });

@@ -1,5 +1,4 @@
 // One command's events on the screen: each stage live while it runs, and a row in the scrollback when it is done.
-import { stripVTControlCharacters } from "node:util";
 import { count, duration, oneLine } from "../../src/cli/format.ts";
 import type { CraEvent } from "../../src/core/events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
@@ -101,7 +100,7 @@ export class RunView {
           tail: () => this.#tail(this.lastOutput),
         });
       case "check.output":
-        this.lastOutput = (this.lastOutput + stripVTControlCharacters(event.text)).slice(-KEPT_OUTPUT_CHARACTERS);
+        this.lastOutput = (this.lastOutput + event.text).slice(-KEPT_OUTPUT_CHARACTERS);
         return;
       case "check.completed":
         this.lastOutput = event.output;
