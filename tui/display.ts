@@ -25,7 +25,10 @@ export interface Frame {
 }
 
 /** What is going on. A question hides its lines and takes its keys. */
-export type Work = Pick<Panel, "view" | "bindings">;
+export interface Work extends Pick<Panel, "view" | "bindings"> {
+  /** Set off by an empty line, as a question is. */
+  readonly apart?: true;
+}
 
 /** Slow enough to leave the processor to a model on the same machine. */
 const REDRAW_MS = 120;
@@ -129,7 +132,7 @@ export class Display {
     const { room } = this;
     const shown = this.#panel ?? this.#work;
     if (!shown) return { lines: [] };
-    const gap = this.#panel && !this.#endsInGap ? [""] : [];
+    const gap = (this.#panel || this.#work?.apart) && !this.#endsInGap ? [""] : [];
     const hints = hintLines(shown.bindings(), room.columns).slice(0, room.rows >> 2);
     const body = shown.view({ ...room, rows: Math.max(1, room.rows - hints.length - gap.length) });
     const all = [...gap, ...body, ...hints].map((line) => clip(line, room.columns));

@@ -22,9 +22,9 @@ import { MARKS, rowLines } from "./views/rows.ts";
 export type SessionInvocation = Pick<Invocation, "flags" | "screen" | "signal">;
 
 const SLASH_COMMANDS = {
-  plan: "TASK: break it into steps that a quorum judges, and edit nothing",
+  "plan TASK": "break it into steps that a quorum judges; edit nothing",
   undo: "reverse the last change",
-  inspect: "turn the look at the context before each task off, or on",
+  inspect: "whether each task waits at its context: on or off",
   setup: "choose another model, window or test command",
   help: "list the keys and commands",
   quit: "leave",

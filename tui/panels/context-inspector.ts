@@ -1,7 +1,7 @@
 import { count } from "../../src/cli/format.ts";
 import type { ContextAnswer, ContextReview, ReviewedFile } from "../../src/core/ask-user.ts";
 import { plural } from "../../src/core/text.ts";
-import type { Panel, Room } from "../display.ts";
+import type { Panel, Room, Work } from "../display.ts";
 import { bind, type Binding } from "../keys.ts";
 import { accent, bold, clipStart, dim, dotted, hang, pad, red, type Styled, widthOf, yellow } from "../styled.ts";
 import { budgetLines, type Shares, sharesOfReview, tierLabel } from "../views/budget-bar.ts";
@@ -22,7 +22,8 @@ const TIER_CELLS = 13;
 const TOKEN_CELLS = 6;
 
 /** One for all the rounds of a review, so that the selection stays put and the bar shows what moved. */
-export class ContextInspector implements Panel {
+export class ContextInspector implements Panel, Work {
+  readonly apart = true;
   /** When it goes on by itself, unless a key comes first. */
   startsAt: number | undefined;
   #review: ContextReview;
@@ -38,7 +39,11 @@ export class ContextInspector implements Panel {
     if (review !== this.#review) {
       const selected = this.#items()[this.#selection.index]?.path;
       [this.#earlier, this.#review] = [sharesOfReview(this.#review), review];
-      this.#selection.index = Math.max(0, this.#items().findIndex(({ path }) => path === selected));
+      // A file that is still shown keeps the selection. After a drop it stays where it is, on the next file.
+      const moved = review.files.findIndex(({ path }) => path === selected);
+      this.#selection.index = moved >= 0
+        ? moved
+        : Math.max(0, Math.min(this.#selection.index, this.#items().length - 1));
     }
     this.#answer = answer;
     return this;

@@ -36,11 +36,12 @@ export function filePicker({ title, names, likely }: FilePicker): (answer: (path
         marked.has(match.text) ? green("✓ ") : "",
         clipStart(isSelected ? accent(match.marked) : match.marked, columns - 4),
       ];
-      const list = selection.view(matches(), Math.min(MAX_ROWS, rows - heading.length - 1), line);
+      const list = selection.view(matches(), Math.min(MAX_ROWS, rows - heading.length - 2), line);
       return [
         ...heading,
         ...query.view(dim("/ "), "type to search every file", columns, 1),
         ...list.length > 0 ? list : [dim("  No indexed file matches.")],
+        "",
       ];
     },
     bindings: () => [

@@ -26,7 +26,8 @@ export interface EditorSetting {
 interface Completion {
   readonly label: Styled;
   readonly note: string;
-  readonly isCommand?: true;
+  /** A command that takes nothing more. */
+  readonly runs?: boolean;
   accept(): void;
 }
 
@@ -84,10 +85,10 @@ export class TaskEditor {
     const completions = this.#completions();
     if (completions.length === 0) return [];
     const { selection } = this.#menu;
-    const { accept, isCommand } = completions[selection.index] ?? completions[0];
+    const { accept, runs } = completions[selection.index] ?? completions[0];
     return [
       ...selection.bindings(completions.length),
-      ...isCommand ? [bind("enter", () => (accept(), this.#submit(answer)), "run")] : [],
+      ...runs ? [bind("enter", () => (accept(), this.#submit(answer)), "run")] : [],
       bind("tab enter", accept, "complete"),
       bind("esc", () => this.#dismissMenu(), "close"),
     ];
@@ -118,7 +119,12 @@ export class TaskEditor {
     if (this.#menu.dismissed) return [];
     if (/^\/\w*$/.test(buffer.text)) {
       return Object.entries(this.#setting.commands).filter(([name]) => `/${name}`.startsWith(buffer.text))
-        .map(([name, note]) => ({ label: `/${name}`, note, isCommand: true, accept: () => buffer.text = `/${name} ` }));
+        .map(([name, note]) => ({
+          label: `/${name}`,
+          note,
+          runs: !name.includes(" "),
+          accept: () => buffer.text = `/${name.split(" ")[0]} `,
+        }));
     }
     const query = /(?:^|[\s(])@(\S{0,200})$/.exec(buffer.before.slice(-256))?.[1];
     if (query === undefined) return [];

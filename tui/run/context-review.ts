@@ -1,6 +1,5 @@
 import { some } from "../../src/cli/format.ts";
 import type { ContextAnswer, ContextReview } from "../../src/core/ask-user.ts";
-import { plural } from "../../src/core/text.ts";
 import { ContextInspector, type InspectorAnswer } from "../panels/context-inspector.ts";
 import { filePicker } from "../panels/file-picker.ts";
 import { dim, dotted } from "../styled.ts";
@@ -48,7 +47,6 @@ export class ContextReviewer implements Disposable {
   #start(review: ContextReview): ContextInspector {
     const inspector = this.#inspector = new ContextInspector(review);
     if (this.#countsDown) inspector.startsAt = Date.now() + COUNTDOWN_MS;
-    this.#asker.display.print("");
     this.#held = this.#asker.display.follow(inspector);
     this.#view.hidesRetrieval = true;
     return inspector;
@@ -66,12 +64,11 @@ export class ContextReviewer implements Disposable {
     }
   }
 
-  #finish({ files, dropped, used }: ContextReview): ContextAnswer {
+  #finish({ files, dropped }: ContextReview): ContextAnswer {
     const { display } = this.#asker;
     const pinned = files.filter((file) => file.pinned).map(({ path }) => path);
     const detail = dotted(
       some(files.map(({ path }) => path)) || "no file",
-      dim(plural(used, "token")),
       pinned.length > 0 && dim(`pinned ${some(pinned)}`),
       dropped.length > 0 && dim(`dropped ${some(dropped)}`),
     );

@@ -19,8 +19,8 @@ export const CHECKS: Readonly<Record<CheckPurpose, { label: string; note?: strin
   targets: { label: "Tests", note: "the targets" },
   suite: { label: "Tests", note: "all of them" },
   rerun: { label: "Tests", note: "those that flipped, again" },
-  without_edit: { label: "Control", note: "without the edit", control: true },
-  broken_on_purpose: { label: "Control", note: "edited files broken on purpose", control: true },
+  without_edit: { label: "Control", note: "without the edit, where they should fail", control: true },
+  broken_on_purpose: { label: "Control", note: "with the edit broken on purpose", control: true },
 };
 
 const MAX_ITEMS = 4;
@@ -60,8 +60,8 @@ export function eventLines(event: CraEvent, columns: number): Styled[] {
     case "attempt.completed":
       return attemptLines(event, columns);
     case "refinement.requested": {
-      const detail = oneLine(some(event.missing) || event.reason, 200);
-      return row({ mark: MARKS.warning, label: "Missing", detail });
+      const detail = oneLine(event.reason || some(event.missing), 200);
+      return row({ mark: MARKS.warning, label: "Needs", detail });
     }
     case "plan.started":
       return ["", accent(bold(event.round > 1 ? `Plan, round ${event.round}` : "Plan"))];
@@ -109,18 +109,20 @@ function checkRow({ purpose, passed, failed, exit_code, timed_out, duration_ms }
   const ok = exit_code === 0 && failed === 0 && !timed_out;
   const failure = timed_out ? "timed out" : failed > 0 ? `${count(failed)} failed` : `failed, exit code ${exit_code}`;
   const passes = passed > 0 ? `${count(passed)} passed` : "";
-  const result = ok ? green(passes || "passed") : [red(failure), passes && `, ${passes}`];
+  const result = ok
+    ? green(passes || "passed")
+    : [control && purpose !== "baseline" ? failure : red(failure), passes && `, ${passes}`];
   const mark = ok || (control && !timed_out) ? MARKS.done : MARKS.failed;
   return { mark, label, ms: duration_ms, detail: dotted(result, note && dim(note)) };
 }
 
 function attemptLines({ outcome, detail, failure }: EventOf<"attempt.completed">, columns: number): Styled[] {
-  if (["solved", "no_regression", "unverified"].includes(outcome)) return [];
-  const byUser = outcome === "cancelled" || outcome === "declined";
+  if (["solved", "no_regression", "unverified", "declined"].includes(outcome)) return [];
+  const byUser = outcome === "cancelled";
   const words = outcome.replace("_", " ");
-  const result = [(byUser ? yellow : red)(words), dim(": "), oneLine(detail, 240)];
   const tested = outcome === "failed" || outcome === "partial";
-  const lines = tested ? splitLines(failure).filter((line) => line.trim()) : [];
+  const result = [tested || byUser ? "" : red(`${words}: `), oneLine(detail, 240)];
+  const lines = tested ? splitLines(failure).filter((line) => line.trim() && line !== detail) : [];
   return [
     ...rowLines({ mark: byUser ? MARKS.warning : MARKS.failed, label: "Result", detail: result }, columns),
     ...quoted(lines.slice(0, MAX_FAILURE_LINES), columns),

@@ -1,16 +1,16 @@
-import { count, some } from "../../src/cli/format.ts";
+import { count, oneLine, some } from "../../src/cli/format.ts";
 import type { PatchAnswer, PatchReview } from "../../src/core/ask-user.ts";
 import { choice, type Option } from "../panels/choice.ts";
 import { textField } from "../panels/text-field.ts";
 import { bold, dim, green, hang, red, type Styled, yellow } from "../styled.ts";
 import { patchLines } from "../views/diff.ts";
-import { MARKS, quotedWhole } from "../views/rows.ts";
+import { MARKS, quotedWhole, rowLines } from "../views/rows.ts";
 import type { Asker } from "./asker.ts";
 
 type Action = PatchAnswer["action"] | "output";
 
 const VERDICTS: Readonly<Record<PatchReview["status"], Styled>> = {
-  solved: green("The tests prove it."),
+  solved: green("Solved."),
   no_regression: green("No regression."),
   partial: yellow("Partly solved."),
   unverified: yellow("Unverified."),
@@ -23,9 +23,9 @@ export async function reviewPatch({ display, signal }: Asker, review: PatchRevie
   display.printAll([...patchLines(review.patch, columns), "", ...evidenceLines(review, columns)]);
   const title = `Apply this to ${some(review.files)}?`;
   const options: Option<Action>[] = [
-    { key: "a", value: "apply", label: "Apply", note: "cra undo reverses it" },
+    { key: "a", value: "apply", label: "Apply", note: "write it to your files" },
     { key: "r", value: "reject", label: "Reject", note: "say why, and the model tries again" },
-    { key: "s", value: "save", label: "Save the patch", note: "your files stay as they are" },
+    { key: "s", value: "save", label: "Save the patch", note: "keep it in a file, and change nothing" },
     ...review.output.trim() ? [{ key: "t", value: "output", label: "Show the test output" } as const] : [],
   ];
   // Enter alone applies only what the tests have shown to work.
@@ -46,7 +46,10 @@ export async function reviewPatch({ display, signal }: Asker, review: PatchRevie
       escapeHint: "back",
     };
     const remark = await display.ask(signal, textField(question));
-    if (remark !== undefined) return { action, remark };
+    if (remark === undefined) continue;
+    const detail = `rejected it${remark && `: ${oneLine(remark, 400)}`}`;
+    display.print("", ...rowLines({ mark: MARKS.failed, label: "You", detail }, display.room.columns));
+    return { action, remark };
   }
 }
 
@@ -55,8 +58,10 @@ function evidenceLines({ status, summary, tests, flags }: PatchReview, columns: 
     ...names.slice(0, MAX_TEST_NAMES).flatMap((name) => hang(["  ", lead, " "], name, columns)),
     ...names.length > MAX_TEST_NAMES ? [dim(`    and ${count(names.length - MAX_TEST_NAMES)} more`)] : [],
   ];
+  // That summary would only repeat the names below it.
+  const verdict = status === "solved" && tests.fixed.length > 0 ? "No test that passed before fails." : summary;
   return [
-    ...hang("  ", [bold(VERDICTS[status]), ` ${summary}`], columns),
+    ...hang("  ", [bold(VERDICTS[status]), ` ${verdict}`], columns),
     ...named([MARKS.done, green(" now passes")], tests.fixed),
     ...named([MARKS.failed, red(" still fails")], tests.stillFailing),
     ...flags.flatMap((flag) => hang(["  ", MARKS.warning, " "], flag, columns)),

@@ -37,6 +37,7 @@ export class RunView {
   #budget: { shares: Shares; earlier?: Shares; pruned: Styled[] } | undefined;
   readonly #earlierShares = new Map<string, Shares>();
   #attempt: string | undefined;
+  #isRetry = false;
   #votes = { cast: 0, voters: 0 };
   #spent = 0;
 
@@ -106,6 +107,7 @@ export class RunView {
         this.lastOutput = event.output;
         return this.#rest();
       case "attempt.started":
+        this.#isRetry = event.attempt > 1;
         this.#attempt = `attempt ${event.attempt} of ${event.max_attempts}`;
         return this.#rest();
       case "prompt.fitted":
@@ -151,8 +153,7 @@ export class RunView {
 
   #tail(text: string, style?: (text: Styled) => Styled): Styled[] {
     const { columns, rows } = this.#display.room;
-    // A progress bar redraws its line after a carriage return.
-    const lines = splitLines(text.slice(-20_000)).slice(-rows >> 1).map((line) => line.replace(/.*\r(?!$)/s, ""));
+    const lines = splitLines(text.slice(-20_000)).slice(-rows >> 1);
     return quoted(lines, columns, style);
   }
 
@@ -170,7 +171,7 @@ export class RunView {
   }
 
   #fit(event: EventOf<"prompt.fitted">): void {
-    const shares = sharesOfPrompt(event);
+    const shares = sharesOfPrompt(event, this.#isRetry);
     const pruned = event.pruned.map(({ name, before, after }) => [
       yellow("pruned "),
       `${name.replaceAll("_", " ")} ${count(before)} → ${count(after)}`,

@@ -20,24 +20,30 @@ const PARTS = {
   primary: { label: "primary", block: "█", style: "green", letter: "P" },
   supporting: { label: "supporting", block: "█", style: "cyan", letter: "S" },
   type_context: { label: "types", block: "█", style: "blue", letter: "Y" },
+  failing: { label: "failing tests", block: "█", style: "red", letter: "F" },
   previous: { label: "previous attempt", block: "█", style: "red", letter: "A" },
   free: { label: "free", block: "░", style: "dim", letter: "." },
-  reserved: { label: "reserved for the reply", block: "▒", style: "dim", letter: "R" },
+  reserved: { label: "reserved output", block: "▒", style: "dim", letter: "R" },
 } as const satisfies Record<string, Look>;
 
 type Part = keyof typeof PARTS;
 const ORDER = Object.keys(PARTS) as Part[];
 const WIDEST_BAR = 140;
+/** Less comes of where the parts are joined, and says nothing. */
+const SMALLEST_SHIFT = 3;
 
 /** Tokens by part. They add up to the window. */
 export type Shares = Readonly<Record<Part, number>>;
 
-export function sharesOfPrompt({ window, reserved_output, total, components, sources }: PromptBudget): Shares {
+/** Before any attempt has failed, the failure in a prompt is that of the baseline. */
+export function sharesOfPrompt(budget: PromptBudget, isRetry: boolean): Shares {
+  const { window, reserved_output, total, components, sources } = budget;
   const known = {
     task: components.task,
     notes: components.project_notes + components.open_gaps + components.staleness_notes,
     ...sources,
-    previous: components.previous_attempt,
+    failing: isRetry ? 0 : components.previous_attempt,
+    previous: isRetry ? components.previous_attempt : 0,
   };
   // The chat template counts with the instructions.
   return withRest({ ...known, instructions: Math.max(0, total - sum(Object.values(known))) }, window, reserved_output);
@@ -46,7 +52,7 @@ export function sharesOfPrompt({ window, reserved_output, total, components, sou
 export function sharesOfReview({ files, setAside, contextWindow, reservedTokens }: ContextReview): Shares {
   const tier = (name: Tier): number => sum(files.filter(({ tier }) => tier === name).map(({ tokens }) => tokens));
   const sources = { primary: tier("primary"), supporting: tier("supporting"), type_context: tier("type_context") };
-  return withRest({ ...setAside, ...sources, previous: 0 }, contextWindow, reservedTokens);
+  return withRest({ ...setAside, ...sources, failing: 0, previous: 0 }, contextWindow, reservedTokens);
 }
 
 function withRest(prompt: Omit<Shares, "free" | "reserved">, window: number, reserved: number): Shares {
@@ -60,7 +66,9 @@ function sum(values: readonly number[]): number {
 /** The bar with its total, and under it each part's tokens and how they moved since `earlier`. */
 export function budgetLines(shares: Shares, room: Room, earlier?: Shares): Styled[] {
   const { columns, colour } = room;
-  const legend = ORDER.filter((part) => shares[part] > 0 || earlier?.[part]).map((part): Styled => [
+  const legend = ORDER.filter((part) => shares[part] > 0 || (earlier?.[part] && part !== "failing")).map((
+    part,
+  ): Styled => [
     swatch(part, colour),
     dim(` ${PARTS[part].label} `),
     count(shares[part]),
@@ -78,13 +86,13 @@ export function barWithTotal(shares: Shares, width: number, colour: boolean): St
     ORDER.map((part) => shares[part]),
     Math.max(ORDER.length, width - 2 * count(window).length - 4),
   );
-  const bar = ORDER.map((part, i) => swatch(part, colour, cells[i]));
+  const bar = ORDER.map((part, i) => stretch(part, colour, cells[i]));
   return widthOf([bar, total]) <= width ? [bar, total] : bar;
 }
 
 /** The parts of the prompt that differ, each with how much. */
 export function shifts(shares: Shares, earlier: Shares): Styled[] {
-  return ORDER.filter((part) => part !== "free" && shares[part] !== earlier[part])
+  return ORDER.filter((part) => part !== "free" && part !== "failing" && shift(shares[part] - earlier[part]))
     .map((part) => [PARTS[part].label, shift(shares[part] - earlier[part])]);
 }
 
@@ -93,10 +101,16 @@ export function tierLabel(tier: Tier, colour: boolean): Styled {
 }
 
 function shift(tokens: number): Styled {
-  return tokens === 0 ? "" : yellow(bold(` ${tokens > 0 ? "+" : "−"}${count(Math.abs(tokens))}`));
+  return Math.abs(tokens) < SMALLEST_SHIFT ? "" : yellow(bold(` ${tokens > 0 ? "+" : "−"}${count(Math.abs(tokens))}`));
 }
 
-function swatch(part: Part, colour: boolean, cells: number = 1): Styled {
+/** Smaller than a block, which would run into the bar above it. */
+function swatch(part: Part, colour: boolean): Styled {
+  const { block, style } = PARTS[part];
+  return colour && block === "█" ? styler(style)("■") : stretch(part, colour, 1);
+}
+
+function stretch(part: Part, colour: boolean, cells: number): Styled {
   const { block, style, letter } = PARTS[part];
   return colour ? styler(style)(block.repeat(cells)) : letter.repeat(cells);
 }
