@@ -7,7 +7,7 @@ import type { Invocation } from "./command.ts";
 import { size } from "./format.ts";
 import { confirm } from "./prompts.ts";
 
-/** Opens the model that the settings name for the length of `work`. */
+/** Opens the model that the settings name for the length of `work`, or for longer if the front end keeps models. */
 export async function withModel<T>(
   invocation: Invocation,
   run: RunContext,
@@ -15,7 +15,7 @@ export async function withModel<T>(
   work: (model: Model) => Promise<T>,
 ): Promise<T> {
   const { openModel } = await import("../models/open.ts");
-  const model = await openModel(run, {
+  const wanted = {
     name: settings.model,
     provider: settings.provider,
     baseUrl: settings.base_url,
@@ -23,8 +23,14 @@ export async function withModel<T>(
     idleTimeoutSeconds: settings.idle_timeout,
     temperature: settings.temperature,
     seed: settings.seed,
-    confirmDownload: (description, bytes) => confirm(invocation, `Download ${description} (${size(bytes)})?`),
-  }, budget);
+  };
+  const confirmDownload = (description: string, bytes: number): Promise<boolean> =>
+    confirm(invocation, `Download ${description} (${size(bytes)})?`);
+  const open = (user: RunContext): Promise<Model> => openModel(user, { ...wanted, confirmDownload }, budget);
+  if (invocation.models) {
+    return await work(await invocation.models.use(run, { name: wanted.name, settings: [wanted, budget] }, open));
+  }
+  const model = await open(run);
   try {
     return await work(model);
   } finally {
