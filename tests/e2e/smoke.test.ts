@@ -11,7 +11,7 @@ import { edit, fixedText, JAVASCRIPT, TASK } from "./projects.ts";
 const BULK = Object.fromEntries(
   ["a", "b", "c", "d", "e", "f", "g", "h"].map((name) => [
     `bulk/${name}.py`,
-    `def ${name}():\n    pass\n${`# ${"plain words ".repeat(7)}\n`.repeat(1_300)}`,
+    `def ${name}():\n    """\n${`    ${"plain words ".repeat(7)}\n`.repeat(1_300)}    """\n`,
   ]),
 );
 
