@@ -4,6 +4,8 @@ import type { Frame } from "./display.ts";
 import { widthOf } from "./styled.ts";
 
 const SHOW_CURSOR = "\x1b[?25h";
+const WRAPPING_OFF = "\x1b[?7l";
+const WRAPPING_ON = "\x1b[?7h";
 
 /** Standard output as Ink sees it. Writes are whole and synchronous, and are dropped once the terminal has closed. */
 export class Output extends EventEmitter {
@@ -22,7 +24,9 @@ export class Output extends EventEmitter {
 
   write(text: string, done?: () => void): boolean {
     // Ink shows the cursor wherever it is put, even if it only waits there.
-    this.#channel.draw(this.frame && !this.frame.caret ? text.replaceAll(SHOW_CURSOR, "") : text);
+    const codes = this.frame && !this.frame.caret ? text.replaceAll(SHOW_CURSOR, "") : text;
+    // A window narrows before its signal comes, and a line that wrapped meanwhile would stay behind for good.
+    this.#channel.draw(codes.includes("\n") ? `${WRAPPING_OFF}${codes}${WRAPPING_ON}` : codes);
     done?.();
     return true;
   }

@@ -8,6 +8,7 @@ import { describeFailure } from "../src/cli/reporter.ts";
 import { CONFIG_FILE, loadConfig, updateConfig } from "../src/config/config-file.ts";
 import { pickSettings, type Settings } from "../src/config/settings.ts";
 import { InterruptedError, messageOf, throwIfInterrupted } from "../src/core/errors.ts";
+import type { CraEvent } from "../src/core/events.ts";
 import type { Display } from "./display.ts";
 import { Indexing } from "./indexing.ts";
 import { bind } from "./keys.ts";
@@ -123,20 +124,23 @@ export class Session {
       flags,
       pickSettings(settings, (name) => !(noTest && name === "test_command")),
     );
-    this.#names.loadFromIndex(this.#repo).catch(() => {});
   }
 
   async #host(name: string, args: readonly string[], flags: object, settings: Settings): Promise<void> {
     const [{ host }, { command }] = await Promise.all([import("./run/host.ts"), COMMANDS[name].load()]);
     const inspection = this.#inspects ? "waits" : "off";
-    await host({ display: this.#display, names: this.#names, inspection, undo: "/undo" }, command, {
+    let reindexed = false;
+    const onEvent = (event: CraEvent): void => {
+      reindexed ||= event.type === "index.completed" && event.summary.changed + event.summary.removed > 0;
+    };
+    await host({ display: this.#display, names: this.#names, inspection, undo: "/undo", onEvent }, command, {
       ...this.#invocation,
       command: name,
       args,
       flags: { ...this.#invocation.flags, ...flags },
       settings,
       models: this.#models,
-    });
+    }).finally(() => void (reindexed && this.#names.loadFromIndex(this.#repo).catch(() => {})));
   }
 
   /** Esc gives up the wait, and the indexing goes on. */

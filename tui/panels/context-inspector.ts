@@ -113,7 +113,11 @@ export class ContextInspector implements Panel, Work {
   #items(): Item[] {
     const { files, dropped, candidates } = this.#review;
     return [
-      ...files.map((shown) => ({ path: shown.path, reason: shown.reason, shown })),
+      ...files.map((shown) => ({
+        path: shown.path,
+        reason: shown.reason.replace(/pinned with --\w+/, "pinned by you"),
+        shown,
+      })),
       ...dropped.map((path) => ({ path, reason: "you dropped it", dropped: true as const })),
       ...candidates.filter(({ path }) => !dropped.includes(path)).slice(0, MAX_CANDIDATES),
     ];

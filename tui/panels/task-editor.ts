@@ -34,6 +34,7 @@ interface Completion {
 const MENTION = /(?<=^|[\s(])@("[^"\n]+"|\S+?)(?=[.,;:!?)]*(?:\s|$))/g;
 const MAX_COMPLETIONS = 30;
 const MENU_ROWS = 7;
+const WIDEST_LABEL = 60;
 
 /** One for a whole session, so that a draft and the history outlast each question. */
 export class TaskEditor {
@@ -66,7 +67,11 @@ export class TaskEditor {
   #view(room: Room): Styled[] {
     const { columns, rows } = room;
     const completions = this.#completions();
-    const labelWidth = Math.min(Math.max(0, ...completions.map(({ label }) => widthOf(label))), columns >> 1);
+    const labelWidth = Math.min(
+      Math.max(0, ...completions.map(({ label }) => widthOf(label))),
+      columns >> 1,
+      WIDEST_LABEL,
+    );
     const line = ({ label, note }: Completion, selected: boolean): Styled => [
       pad(clipStart(selected ? accent(label) : label, columns - 4), labelWidth),
       dim(note && ["  ", clipStart(note, Math.max(12, columns - labelWidth - 6))]),

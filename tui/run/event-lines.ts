@@ -67,7 +67,10 @@ export function eventLines(event: CraEvent, columns: number): Styled[] {
       return ["", accent(bold(event.round > 1 ? `Plan, round ${event.round}` : "Plan"))];
     case "plan.proposed":
       return event.subtasks.flatMap(({ description, files }, i) =>
-        hang(dim(`${i + 1}. `.padStart(5)), [description, dim(files.length > 0 ? `  ${some(files)}` : "")], columns)
+        hang([detailIndent(columns), accent(`${i + 1}. `)], [
+          description,
+          dim(files.length > 0 ? `  ${some(files)}` : ""),
+        ], columns)
       );
     case "quorum.voted":
       return row(voteRow(event), voteReasons(event));

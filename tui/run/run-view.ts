@@ -3,7 +3,7 @@ import { count, duration, oneLine } from "../../src/cli/format.ts";
 import type { CraEvent } from "../../src/core/events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import type { Display, Room } from "../display.ts";
-import { bold, dim, dotted, type Styled, yellow } from "../styled.ts";
+import { bold, dim, dotted, type Styled, widthOf, yellow } from "../styled.ts";
 import { barWithTotal, budgetLines, type Shares, sharesOfPrompt, shifts } from "../views/budget-bar.ts";
 import { detailIndent, MARKS, progressText, quoted, quotedWhole, rowLines, spinner } from "../views/rows.ts";
 import { CHECKS, eventLines, itemLines } from "./event-lines.ts";
@@ -21,6 +21,7 @@ interface Activity {
 
 /** The prompts whose bars stay in the scrollback, and are compared from one to the next. */
 const MAIN_PURPOSES: readonly string[] = ["solve", "plan"];
+const NARROWEST_WINDOW = 35;
 const KEPT_OUTPUT_CHARACTERS = 200_000;
 
 export class RunView {
@@ -69,10 +70,8 @@ export class RunView {
     );
     const { shares, earlier, pruned = [] } = this.#budget ?? {};
     const budget = shares ? [...budgetLines(shares, room, earlier), ...pruned.map((line) => ["  ", line])] : [];
-    const footer = ["", ...budget.length <= rows >> 2 ? budget : budget.slice(0, 1), ["  ", status]];
-    // A narrower window rewraps these lines, and what that pushes off the screen cannot be erased. So they are few.
-    const tailRows = Math.min(Math.floor(rows * (rows < 20 ? 0.25 : 0.4)), rows - row.length - footer.length);
-    return [...row, ...tailRows > 0 ? tail?.().slice(-tailRows) ?? [] : [], ...footer];
+    const footer = ["", ...rows >= 18 && budget.length <= rows >> 2 ? budget : budget.slice(0, 1), ["  ", status]];
+    return [...row, ...lastThatFit(tail?.() ?? [], [...row, ...footer], room), ...footer];
   }
 
   #follow(event: CraEvent): void {
@@ -110,6 +109,9 @@ export class RunView {
         this.#isRetry = event.attempt > 1;
         this.#attempt = `attempt ${event.attempt} of ${event.max_attempts}`;
         return this.#rest();
+      case "plan.started":
+        this.#isRetry = event.round > 1;
+        return;
       case "prompt.fitted":
         return this.#fit(event);
       case "model.started":
@@ -153,7 +155,7 @@ export class RunView {
 
   #tail(text: string, style?: (text: Styled) => Styled): Styled[] {
     const { columns, rows } = this.#display.room;
-    const lines = splitLines(text.slice(-20_000)).slice(-rows >> 1);
+    const lines = splitLines(text.slice(-20_000)).slice(-Math.ceil(rows * 0.4));
     return quoted(lines, columns, style);
   }
 
@@ -163,6 +165,8 @@ export class RunView {
   }
 
   #endRetrieval({ used }: EventOf<"retrieval.completed">): void {
+    // A recovery retrieves without stages, and has a row of its own.
+    if (this.#funnel.length === 0) return;
     const ms = this.#clock() - this.#activity.since;
     const row = { mark: MARKS.done, label: "Context", ms, detail: dotted(this.#funnelText(), plural(used, "token")) };
     if (!this.hidesRetrieval) this.#print(rowLines(row, this.#display.room.columns));
@@ -222,4 +226,16 @@ export class RunView {
 /** A running time is shown from its first second on, so that short stages do not flicker. */
 function running(ms: number): number | undefined {
   return ms < 1000 ? undefined : ms;
+}
+
+/**
+ * A window that narrows rewraps the frame, and what that pushes off the screen can never be erased. So a stream shows
+ * only as many lines as would still fit in a much narrower one.
+ */
+function lastThatFit(lines: readonly Styled[], others: readonly Styled[], { columns, rows }: Room): readonly Styled[] {
+  const narrow = Math.min(columns, Math.max(NARROWEST_WINDOW, columns / 3));
+  const height = (line: Styled): number => Math.max(1, Math.ceil(widthOf(line) / narrow));
+  let left = others.reduce((left: number, line) => left - height(line), rows);
+  const tooMany = lines.findLastIndex((line) => (left -= height(line)) < 0);
+  return lines.slice(Math.min(tooMany + 1, lines.length - 1));
 }
