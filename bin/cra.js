@@ -2,6 +2,7 @@
 // What `npm install -g` puts on the PATH: it runs the sources with the Deno that npm installed beside them.
 // Deno fetches the libraries of deno.lock on the first run, so the package needs no build and no install script.
 import { spawn } from "node:child_process";
+import { closeSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import process from "node:process";
@@ -49,4 +50,8 @@ const child = spawn(deno, args, { stdio: "inherit", env });
 // Windows gives Ctrl-C to both processes, and would turn a forwarded signal into a kill.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => isWindows || child.kill(signal));
 child.on("error", (error) => fail(`Could not start ${deno}: ${error.message}`, "Install cra again."));
-child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+child.on("exit", (code, signal) => {
+  // On its way out Node restores any terminal that it holds, and aborts if that has been closed.
+  if (!isWindows) [0, 1, 2].forEach(closeSync);
+  process.exit(code ?? 128 + constants.signals[signal]);
+});
