@@ -4,6 +4,9 @@ import type { Frame } from "./display.ts";
 import { widthOf } from "./styled.ts";
 
 const SHOW_CURSOR = "\x1b[?25h";
+export const ERASE_DOWN = "\x1b[J";
+/** From the top left corner, tmux takes a plain one for `clear`, and keeps a copy of the screen in the scrollback. */
+const ERASE_DOWN_IN_TWO = `\x1b[2K\x1b[2G${ERASE_DOWN}\r`;
 const WRAPPING_OFF = "\x1b[?7l";
 const WRAPPING_ON = "\x1b[?7h";
 
@@ -24,7 +27,8 @@ export class Output extends EventEmitter {
 
   write(text: string, done?: () => void): boolean {
     // Ink shows the cursor wherever it is put, even if it only waits there.
-    const codes = this.frame && !this.frame.caret ? text.replaceAll(SHOW_CURSOR, "") : text;
+    const shown = this.frame && !this.frame.caret ? text.replaceAll(SHOW_CURSOR, "") : text;
+    const codes = shown.replaceAll(ERASE_DOWN, ERASE_DOWN_IN_TWO);
     // A window narrows before its signal comes, and a line that wrapped meanwhile would stay behind for good.
     this.#channel.draw(codes.includes("\n") ? `${WRAPPING_OFF}${codes}${WRAPPING_ON}` : codes);
     done?.();

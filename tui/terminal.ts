@@ -3,12 +3,11 @@ import process from "node:process";
 import type { Channel } from "../src/cli/screen.ts";
 import type { MountedApp, Picture } from "./app.tsx";
 import { Display, type Frame } from "./display.ts";
-import { Output } from "./output.ts";
+import { ERASE_DOWN, Output } from "./output.ts";
 import { paint } from "./styled.ts";
 
 /** Ink ends the process on these at once unless Node sees another listener, and the work has to tidy up first. */
 const STOP_SIGNALS = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-const ERASE_DOWN = "\x1b[J";
 
 export class Terminal implements AsyncDisposable {
   readonly display: Display;
@@ -66,7 +65,7 @@ export class Terminal implements AsyncDisposable {
     // A terminal that has closed fails every read.
     process.stdin.on("error", ignore);
     process.stdout.on("resize", this.#resize);
-    this.#channel.draw(`${up(caret.y)}\r${ERASE_DOWN}`);
+    this.#output.write(`${up(caret.y)}\r${ERASE_DOWN}`);
     this.#app = mountApp(this.#output, this.#picture(this.display.frame()), (input) => this.display.press(input));
   }
 
