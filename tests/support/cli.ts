@@ -21,9 +21,12 @@ export const ENVIRONMENT = {
   DENO_NO_UPDATE_CHECK: "1",
 };
 
-/** Relays its standard streams to a command in a 100×30 terminal, which it hangs up when its own input ends. */
+/**
+ * Relays its standard streams to a command in a 100×30 terminal, which it hangs up when its own input ends.
+ * The input `ESC [8;ROWS;COLUMNSt` resizes the terminal.
+ */
 const RELAY = `
-import fcntl, os, pty, select, struct, sys, termios
+import fcntl, os, pty, re, select, struct, sys, termios
 pid, master = pty.fork()
 if pid == 0:
     fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 30, 100, 0, 0))
@@ -36,6 +39,10 @@ while True:
         data = b""
     if not data:
         break
+    size = source == 0 and re.search(rb"\\x1b\\[8;(\\d+);(\\d+)t", data)
+    if size:
+        fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("HHHH", int(size[1]), int(size[2]), 0, 0))
+        data = data.replace(size[0], b"")
     os.write(1 if source == master else master, data)
 if source == master:
     status = os.waitpid(pid, 0)[1]
@@ -124,6 +131,7 @@ function start(folder, [program, ...args], { env, stdin }) {
     finished,
     type,
     closeInput,
+    output: () => output.stdout,
     until,
     waitFor: (pattern) => until(() => pattern.test(output.stdout + output.stderr)),
     kill: (signal) => child.kill(signal),
