@@ -8,7 +8,7 @@ import { openWorkspace } from "../../solve/workspace/workspace.ts";
 import { count, duration, indented, some } from "../format.ts";
 import { ok, type Verdict, warning } from "./finding.ts";
 
-const SHOWN_LINES = 6;
+const SHOWN_LINES = 8;
 
 /** Runs the tests once where `solve` would: in a private copy, which may lack what the checkout has. */
 export async function checkTests(run: RunContext, settings: Settings & { test_command: string }): Promise<Verdict> {
@@ -29,7 +29,7 @@ export async function checkTests(run: RunContext, settings: Settings & { test_co
   }
 }
 
-function judge(command: string, { passed, failing, timedOut, output }: Baseline, took: string): Verdict {
+function judge(command: string, { passed, failing, timedOut, failure }: Baseline, took: string): Verdict {
   if (timedOut) {
     throw new ValidationError(`${command} was stopped after ${took}.`, {
       hint: "Raise --test-timeout, name fewer tests, or turn the runner's watch mode off.",
@@ -48,7 +48,7 @@ function judge(command: string, { passed, failing, timedOut, output }: Baseline,
     );
   }
   return warning(
-    [`${command} fails, and no test passes:`, ...indented(output).slice(-SHOWN_LINES)].join("\n"),
-    "If it does better in your checkout, pass what it needs with --copy-ignored or --setup-command.",
+    [`${command} fails, and no test passes:`, ...indented(failure).filter(Boolean).slice(0, SHOWN_LINES)].join("\n"),
+    "Mend that, unless it is the task. If the command does better in your checkout, pass what it needs with --copy-ignored or --setup-command.",
   );
 }
