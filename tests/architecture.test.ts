@@ -3,21 +3,28 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const SRC = fileURLToPath(new URL("../src", import.meta.url));
-const LAYERS = [["cli"], ["config", "demo", "mcp"], ["solve"], ["recovery"], ["retrieval"], ["knowledge"], [
-  "store",
-  "languages",
-  "git",
-  "models",
-], ["core"]];
+const LAYERS = [
+  ["tui"],
+  ["cli"],
+  ["config", "demo", "mcp"],
+  ["solve"],
+  ["recovery"],
+  ["retrieval"],
+  ["knowledge"],
+  ["store", "languages", "git", "models"],
+  ["core"],
+];
+/** Relative to src, but for the terminal UI, which lies beside it. */
+const nameOf = (file) => relative(SRC, file).replaceAll("\\", "/").replace(/^\.\.\/tui\//, "tui/");
 
 function filesUnder(folder) {
   return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesUnder(join(folder, name)) : name.endsWith(".ts") ? [join(folder, name)] : []
+    isDirectory ? filesUnder(join(folder, name)) : /\.tsx?$/.test(name) ? [join(folder, name)] : []
   );
 }
 
 const modules = new Map(
-  filesUnder(SRC).map((file) => {
+  [SRC, join(SRC, "../tui")].flatMap(filesUnder).map((file) => {
     // Template literals hold other programs' text, such as the demo's project.
     const text = Deno.readTextFileSync(file);
     const imports = [...text.matchAll(/^(?:import|export) (type )?[^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm)].map(
@@ -27,11 +34,11 @@ const modules = new Map(
         return {
           local,
           typeOnly: !!match[1],
-          target: local ? relative(SRC, join(dirname(file), specifier)) : specifier,
+          target: local ? nameOf(join(dirname(file), specifier)) : specifier,
         };
       },
     ).filter(({ target }) => !target.endsWith(".js")); // Those are in the text of the demo's project.
-    return [relative(SRC, file), { text, imports }];
+    return [nameOf(file), { text, imports }];
   }),
 );
 const folderOf = (path) => path.split("/")[0];
@@ -61,9 +68,16 @@ Deno.test("no module depends on itself", () => {
 });
 
 Deno.test("the engine knows no screen, and neither prints nor asks", () => {
-  assert.deepEqual(importers(/^(ink|react)\b|\/tui\//), []);
+  assert.deepEqual(importers(/^(ink|react)\b|^tui\//).filter((path) => folderOf(path) !== "tui"), []);
   const talking = where(({ text }) => /\bconsole\.\w+\(|\b(Deno|process)\.(stdout|stderr|stdin)\b/.test(text));
-  assert.deepEqual(talking.filter((path) => folderOf(path) !== "cli"), []);
+  assert.deepEqual(talking.filter((path) => !["cli", "tui"].includes(folderOf(path))), []);
+});
+
+Deno.test("only a command that shows the terminal UI loads it", () => {
+  const main = Deno.readTextFileSync(join(SRC, "../main.ts"));
+  assert.doesNotMatch(main, /^import (?!type )[^;]*"\.\/tui\//m);
+  const loadsInk = ({ imports }) => imports.some(({ target, typeOnly }) => /^(ink|react)\b/.test(target) && !typeOnly);
+  assert.deepEqual(where(loadsInk), ["tui/app.tsx"]);
 });
 
 Deno.test("only the knowledge layer opens curated, and only its writer for writing", () => {

@@ -32,7 +32,8 @@ export function mountApp(output: Output, first: Picture, onInput: OnInput): Moun
     show: (picture) => ink.rerender(<App {...picture} onInput={onInput} />),
     async unmount(): Promise<void> {
       ink.unmount();
-      await ink.waitUntilExit();
+      // It fails only where the terminal has closed, and then there is nothing left to restore.
+      await ink.waitUntilExit().catch(() => {});
     },
   };
 }

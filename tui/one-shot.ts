@@ -7,7 +7,8 @@ import { Indexing } from "./indexing.ts";
 import { Names } from "./names.ts";
 import { host } from "./run/host.ts";
 import type { Terminal } from "./terminal.ts";
-import { settingsLines, taskLines, title } from "./views/heading.ts";
+import { taskLines, title } from "./views/heading.ts";
+import { MARKS, rowLines } from "./views/rows.ts";
 
 export async function runOnce(
   terminal: Terminal,
@@ -17,7 +18,7 @@ export async function runOnce(
   const { display } = terminal;
   const { flags, signal } = invocation;
   const repo = await findRepository(flags.repo ?? Deno.cwd());
-  display.print("", title(repo));
+  display.print("", title(repo), "");
   await terminal.mounted();
   if ("prepare" in flags && !await hasIndex(repo)) {
     await using indexing = new Indexing(display, repo, signal);
@@ -31,10 +32,10 @@ export async function runOnce(
     if (announced || (event.type !== "solve.started" && event.type !== "retrieval.completed")) return;
     announced = true;
     const { columns } = display.room;
-    if (event.type === "solve.started") {
-      display.printAll(settingsLines({ model: event.model, test_command: event.test_command ?? undefined }, columns));
-    }
     display.printAll(taskLines(event.task, columns));
+    if (event.type === "solve.started") {
+      display.printAll(rowLines({ mark: MARKS.done, label: "Model", detail: event.model }, columns));
+    }
   };
   const outcome = await host(
     { display, names, inspection: "counts down", undo: "cra undo", onEvent },

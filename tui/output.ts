@@ -35,16 +35,14 @@ export class Output extends EventEmitter {
     return true;
   }
 
-  resize(): void {
-    const before = this.columns;
+  /** Tells Ink if the window has a new size. */
+  followSize(): void {
+    const [before, rowsBefore] = [this.columns, this.rows];
     this.#measure();
-    const { lines = [], caret } = this.frame ?? {};
-    if (caret && this.columns < before && rewrapsOnResize()) {
-      // Ink erases from where it believes the frame's top to be, and the lines above the caret have grown.
-      const widths = [...lines.slice(0, caret.y).map(widthOf), caret.x + 1];
-      const extra = widths.reduce((sum, width) => sum + Math.max(0, Math.ceil(width / this.columns) - 1), 0);
-      if (extra > 0) this.#channel.draw(`\x1b[${extra}A`);
-    }
+    if (this.columns === before && this.rows === rowsBefore) return;
+    // Ink erases from where it believes the frame's top to be.
+    const drift = this.frame && this.columns < before ? cursorDrift(this.frame, this.columns) : 0;
+    if (drift > 0) this.#channel.draw(`\x1b[${drift}A`);
     this.emit("resize");
   }
 
@@ -58,7 +56,14 @@ export class Output extends EventEmitter {
   }
 }
 
-/** Nearly every terminal does; xterm itself and the Linux console cut long lines instead. */
-function rewrapsOnResize(): boolean {
-  return !!Deno.env.get("TMUX") || !(Deno.env.get("XTERM_VERSION") || Deno.env.get("TERM") === "linux");
+/** How many rows further from the frame's top the cursor is, once the terminal has rewrapped it to fewer columns. */
+function cursorDrift({ lines, caret = { x: 0, y: 0 } }: Frame, columns: number): number {
+  const growth = (widths: readonly number[]): number =>
+    widths.reduce((sum, width) => sum + Math.max(0, Math.ceil(width / columns) - 1), 0);
+  const outer = (name: string): string => Deno.env.get("TMUX") ? "" : Deno.env.get(name) ?? "";
+  // xterm itself and the Linux console cut long lines instead.
+  if (outer("XTERM_VERSION") || outer("TERM") === "linux") return 0;
+  // xterm.js moves the cursor down for the lines below it too.
+  if (/^(vscode|Hyper|Tabby)$/.test(outer("TERM_PROGRAM"))) return growth(lines.map(widthOf));
+  return growth([...lines.slice(0, caret.y).map(widthOf), caret.x + 1]);
 }

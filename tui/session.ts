@@ -9,6 +9,7 @@ import { CONFIG_FILE, loadConfig, updateConfig } from "../src/config/config-file
 import { pickSettings, type Settings } from "../src/config/settings.ts";
 import { InterruptedError, messageOf, throwIfInterrupted } from "../src/core/errors.ts";
 import type { CraEvent } from "../src/core/events.ts";
+import { serverAddresses } from "../src/models/discover.ts";
 import type { Display } from "./display.ts";
 import { Indexing } from "./indexing.ts";
 import { bind } from "./keys.ts";
@@ -51,7 +52,7 @@ export class Session {
   readonly #models = new OpenModels();
   readonly #editor: TaskEditor;
   #indexing: Indexing | undefined;
-  /** What the set-up gave, saved or not. It stands in for flags. */
+  /** What the set-up gave and the config does not hold. It stands in for flags. */
   #chosen: Chosen = { settings: {}, noTest: false };
   #inspects = true;
 
@@ -72,6 +73,7 @@ export class Session {
     if (isComplete(config)) this.#printSettings(config);
     else if (!await this.#setUp(config, "missing")) return;
     await using _indexing = this.#indexing = new Indexing(this.#display, this.#repo, signal);
+    this.#indexing.done.catch((error) => error instanceof InterruptedError || this.#printFailure(error));
     this.#loadCompletions(this.#indexing);
     try {
       for (;;) {
@@ -150,27 +152,37 @@ export class Session {
       view: (room) => indexing.view(room),
       bindings: () => [bind("esc", () => waiting.abort(), "cancel the task")],
     });
-    await abandonOnAbort(indexing.done, waiting.signal);
+    await abandonOnAbort(indexing.done.catch(() => {}), AbortSignal.any([waiting.signal, this.#invocation.signal]));
   }
 
   async #setUp(config: Settings, scope: "missing" | "everything"): Promise<boolean> {
     const chosen = await setUp(
-      { display: this.#display, repo: this.#repo, signal: this.#invocation.signal, config },
+      {
+        display: this.#display,
+        repo: this.#repo,
+        signal: this.#invocation.signal,
+        config,
+        addresses: serverAddresses(),
+      },
       scope,
     );
     if (!chosen) return false;
     this.#chosen = chosen;
     this.#printSettings({ ...config, ...chosen.settings, ...chosen.noTest && { test_command: undefined } });
-    if (chosen.saves) {
-      await updateConfig(this.#repo, chosen.settings).then(
-        () =>
-          this.#display.printAll(
-            rowLines({ mark: MARKS.done, label: "Saved", detail: CONFIG_FILE }, this.#display.room.columns),
-          ),
-        (error) => this.#say(`The settings could not be saved, and hold until you leave. ${messageOf(error)}`),
-      );
-    }
+    if (chosen.saves) await this.#save();
     return true;
+  }
+
+  async #save(): Promise<void> {
+    try {
+      await updateConfig(this.#repo, this.#chosen.settings);
+    } catch (error) {
+      return this.#say(`The settings could not be saved, and hold until you leave. ${messageOf(error)}`);
+    }
+    // From here on the file speaks for itself, edits to it included.
+    this.#chosen = { ...this.#chosen, settings: {} };
+    const row = { mark: MARKS.done, label: "Saved", detail: CONFIG_FILE };
+    this.#display.printAll(rowLines(row, this.#display.room.columns));
   }
 
   /** The editor works without them, so a failure here is left for the first task to report. */
@@ -201,6 +213,10 @@ export class Session {
     if (error instanceof InterruptedError) {
       return this.#display.print("", [MARKS.warning, " Stopped.", dim(" ↑ brings the task back.")]);
     }
+    this.#printFailure(error);
+  }
+
+  #printFailure(error: unknown): void {
     const { message, hint } = describeFailure(error);
     const { columns } = this.#display.room;
     this.#display.print("", ...hang(red("✗ "), message, columns), ...hang("  ", dim(hint), columns));

@@ -44,14 +44,13 @@ export class Terminal implements AsyncDisposable {
   #draw(): void {
     clearTimeout(this.#due);
     this.#due = undefined;
-    if (this.#app) this.#app.show(this.#picture(this.display.frame()));
-    else this.mounted();
+    if (!this.#app) return void this.mounted();
+    // Asked before every frame, since a resize's signal may still be on its way.
+    this.#output.followSize();
+    this.#app.show(this.#picture(this.display.frame()));
   }
 
-  readonly #resize = (): void => {
-    this.#output.resize();
-    this.#draw();
-  };
+  readonly #resize = (): void => this.#draw();
 
   /** Ink takes as long to load as all the rest, so the first frame does not wait for it. Keys pressed meanwhile keep. */
   async #mount(): Promise<void> {
@@ -65,6 +64,7 @@ export class Terminal implements AsyncDisposable {
     // A terminal that has closed fails every read.
     process.stdin.on("error", ignore);
     process.stdout.on("resize", this.#resize);
+    this.#output.followSize();
     this.#output.write(`${up(caret.y)}\r${ERASE_DOWN}`);
     this.#app = mountApp(this.#output, this.#picture(this.display.frame()), (input) => this.display.press(input));
   }

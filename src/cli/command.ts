@@ -4,6 +4,7 @@ import { oneOf, SWITCH, TEXT, type ValueType } from "../config/values.ts";
 import type { AskUser } from "../core/ask-user.ts";
 import type { ExitCode } from "../core/errors.ts";
 import type { Steps } from "../core/steps.ts";
+import type { COMMANDS } from "./command-list.ts";
 import type { OpenModels } from "./open-models.ts";
 import type { TextQuestion } from "./prompts.ts";
 import type { Reporter } from "./reporter.ts";
@@ -58,6 +59,8 @@ export interface Invocation<F extends Flags = Record<never, Flag>> {
   readonly screen: Screen;
   readonly reporter: Pick<Reporter, "format" | "event" | "warn" | "note">;
   readonly signal: AbortSignal;
+  /** Every command. One that imported their list would depend on itself. */
+  readonly commands?: typeof COMMANDS;
   // The terminal UI sets the rest.
   readonly askUser?: AskUser;
   /** Asks in the place of prompts.ts, since only one of them can read the keys. */

@@ -67,7 +67,9 @@ async function dispatch(
     return reporter.finish(await (await loadUi()).watch(command, { ...parsed, command: name, screen }));
   }
   reporter.log = { command: name, verbose: parsed.flags.verbose ?? false };
-  const outcome = await untilStopped((signal) => command.run({ ...parsed, command: name, screen, reporter, signal }));
+  const outcome = await untilStopped((signal) =>
+    command.run({ ...parsed, command: name, commands: COMMANDS, screen, reporter, signal })
+  );
   return reporter.finish(outcome);
 }
 

@@ -46,7 +46,10 @@ export async function proposeTestCommands(repo: string): Promise<TestProposal[]>
     return source ? [{ command, source }] : [];
   });
   const [forPython, forJavascript, forTasks] = await Promise.all([python(top), javascript(top), taskRunners(top)]);
-  const all = [...forPython, ...marked, ...forJavascript, ...forTasks];
+  // A stray script is less of a sign than another language's manifest.
+  const stray = ({ command, source }: TestProposal): boolean =>
+    command.includes("pytest") && !PYTHON_SIGNS.includes(source);
+  const all = [...forPython, ...marked, ...forJavascript, ...forTasks].sort((a, b) => +stray(a) - +stray(b));
   return all.filter(({ command }, index) => all.findIndex((other) => other.command === command) === index);
 }
 
@@ -74,18 +77,23 @@ const MARKERS: readonly (readonly [RegExp, string])[] = [
   [/^CMakeLists\.txt$/, "cmake -B build && cmake --build build && ctest --test-dir build --output-on-failure"],
 ];
 
+const PYTHON_SIGNS = ["pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini"];
+
 async function python({ names, first, list }: TopFolder): Promise<TestProposal[]> {
   const windows = Deno.build.os === "windows";
   const [usual, system] = windows ? ["Scripts\\python.exe", "python"] : ["bin/python", "python3"];
   const own = await first(...[".venv", "venv"].map((folder) => join(folder, usual)));
   const manager = names.includes("uv.lock") ? "uv" : names.includes("poetry.lock") ? "poetry" : undefined;
   const interpreter = own ?? (manager ? `${manager} run python` : system);
+  // Without an environment of its own, a package under src/ is seldom installed.
+  const packaged = !own && !manager && !windows &&
+    await first(...(await list("src")).map((path) => `${path}/__init__.py`));
   const script = await first("manage.py", "tests/runtests.py");
-  const source = await first("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini") ??
+  const source = await first(...PYTHON_SIGNS) ??
     [...names, ...await list("tests"), ...await list("test")].find((name) => name.endsWith(".py"));
   return [
     ...script ? [{ command: `${interpreter} ${script}${script === "manage.py" ? " test" : ""}`, source: script }] : [],
-    ...source ? [{ command: `${interpreter} -m pytest -q`, source }] : [],
+    ...source ? [{ command: `${packaged ? "PYTHONPATH=src " : ""}${interpreter} -m pytest -q`, source }] : [],
   ];
 }
 
@@ -106,7 +114,7 @@ async function javascript({ names, read }: TopFolder): Promise<TestProposal[]> {
 async function taskRunners({ names, read }: TopFolder): Promise<TestProposal[]> {
   const found: TestProposal[] = [];
   for (const source of names.filter((name) => /^(GNU)?(make|just)file$/i.test(name))) {
-    const target = /^(test|check)\b[^:=\n-]*:(?!=)/m.exec(await read(source))?.[1];
+    const target = /^(test|check)(?: [^:=\n]*)?:(?!=)/m.exec(await read(source))?.[1];
     if (target) found.push({ command: `${/just/i.test(source) ? "just" : "make"} ${target}`, source });
   }
   return found;

@@ -4,7 +4,8 @@ import { plural } from "../../src/core/text.ts";
 import type { Panel, Room, Work } from "../display.ts";
 import { bind, type Binding } from "../keys.ts";
 import { accent, bold, clipStart, dim, dotted, hang, pad, red, type Styled, widthOf, yellow } from "../styled.ts";
-import { budgetLines, type Shares, sharesOfReview, tierLabel } from "../views/budget-bar.ts";
+import { budgetLines, type Shares, sharesOfReview, swatch, tierLabel } from "../views/budget-bar.ts";
+import { NARROW } from "../views/rows.ts";
 import { Selection } from "./selection.ts";
 
 export type InspectorAnswer = ContextAnswer | { readonly action: "add" } | { readonly action: "stop" };
@@ -68,7 +69,10 @@ export class ContextInspector implements Panel, Work {
       ...problems.flatMap((problem) => hang(red("✗ "), problem, columns)),
     ];
     const longest = Math.max(0, ...items.map(({ path }) => widthOf(path)));
-    const pathCells = Math.min(longest + 2, Math.max(12, Math.floor((columns - TIER_CELLS - TOKEN_CELLS) * 0.6)));
+    const widest = columns < NARROW
+      ? columns - TOKEN_CELLS - 4
+      : Math.floor((columns - TIER_CELLS - TOKEN_CELLS) * 0.6);
+    const pathCells = Math.min(longest + 2, widest);
     const line = (item: Item, isSelected: boolean): Styled => itemLine(item, isSelected, pathCells, room);
     const list = this.#selection.view(items, rows - top.length - Math.max(bottom.length, roomy ? 3 : 0), line);
     return [...top, ...list.length > 0 ? list : [dim("  Retrieval found no file. Add one with a.")], ...bottom];
@@ -127,11 +131,12 @@ export class ContextInspector implements Panel, Work {
 function itemLine({ path, reason, shown, dropped }: Item, selected: boolean, pathCells: number, room: Room): Styled {
   const name = pad([clipStart(path, pathCells - 2), shown?.pinned ? yellow(" ●") : ""], pathCells);
   const tier = shown ? tierLabel(shown.tier, room.colour) : dim(dropped ? "✗ dropped" : "  left out");
+  const narrow = room.columns < NARROW;
   return [
     selected ? accent(bold(name)) : shown ? name : dim(name),
     " ",
-    pad(tier, TIER_CELLS - 1),
+    narrow ? shown ? swatch(shown.tier, room.colour) : dim(dropped ? "✗" : " ") : pad(tier, TIER_CELLS - 1),
     (shown ? count(shown.tokens) : "").padStart(TOKEN_CELLS),
-    dim(`  ${reason}`),
+    dim(narrow ? "" : `  ${reason}`),
   ];
 }

@@ -5,7 +5,7 @@ import type { CraEvent } from "../../src/core/events.ts";
 import type { RequestOutcome, Vote } from "../../src/core/recovery-events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import type { CheckPurpose } from "../../src/core/validation-events.ts";
-import { accent, bold, clip, dim, dotted, green, hang, red, type Styled, yellow } from "../styled.ts";
+import { accent, bold, dim, dotted, green, hang, red, type Styled, yellow } from "../styled.ts";
 import { patchSummary } from "../views/diff.ts";
 import { detailIndent, MARKS, quoted, type Row, rowLines } from "../views/rows.ts";
 
@@ -50,7 +50,7 @@ export function eventLines(event: CraEvent, columns: number): Styled[] {
     case "check.completed":
       return row(checkRow(event));
     case "baseline.completed":
-      return itemLines(few(event.targets).map((name) => dim(clip(name, columns - 20))), columns);
+      return itemLines(few(event.targets).map(dim), columns);
     case "attempt.started":
       return ["", [accent(bold(`Attempt ${event.attempt} of ${event.max_attempts}`)), dim(` · ${event.format}`)]];
     case "definition.chosen":

@@ -78,11 +78,10 @@ export class RunView {
     switch (event.type) {
       case "progress":
         if (event.done >= event.total) return this.#rest();
-        return this.#begin(
-          event.unit === "files" ? "Index" : "Model",
-          (room) => dotted(progressText(event, room), event.unit === "bytes" && dim(event.label)),
-          { continues: true },
-        );
+        return this.#begin(event.unit === "files" ? "Index" : "Model", (room) => progressText(event, room), {
+          continues: true,
+          tail: () => event.unit === "files" ? [] : this.#tail(event.label),
+        });
       case "enrich.completed":
         return this.#begin("Model", () => dim("opening"));
       case "solve.started":

@@ -1,6 +1,6 @@
 import { size } from "../../src/cli/format.ts";
 import type { Settings } from "../../src/config/settings.ts";
-import { discoverServers, type FoundServer, probeServer, serverAddresses } from "../../src/models/discover.ts";
+import { discoverServers, type FoundServer, probeServer } from "../../src/models/discover.ts";
 import { DEMO_MODEL, isEmbeddedModel, RECOMMENDED_MODEL } from "../../src/models/names.ts";
 import { parseAddress } from "../../src/models/served/address.ts";
 import type { Option } from "../panels/choice.ts";
@@ -15,7 +15,7 @@ interface PickedModel {
 
 export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | undefined> {
   for (;;) {
-    const servers = await waiting(setup, "Looking for model servers", discoverServers(serverAddresses(), setup.signal));
+    const servers = await waiting(setup, "Looking for model servers", discoverServers(setup.addresses, setup.signal));
     const found = servers.flatMap(modelOptions);
     const idle = servers.filter(({ models }) => models.length === 0).map(({ software }) => software);
     const note = idle.length > 0

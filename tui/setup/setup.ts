@@ -88,7 +88,7 @@ async function confirm(setup: Setup, draft: Draft): Promise<Draft | undefined> {
   const width = Math.max(...keys.map((key) => key.length)) + 2;
   const details = names.map((name, i) => ["  ", dim(keys[i].padEnd(width)), String(draft.settings[name])]);
   const options = [
-    { label: "Save", note: `in ${CONFIG_FILE}, which git ignores`, value: true },
+    { label: "Save", note: `in ${CONFIG_FILE}`, value: true },
     { label: "Use them this once", value: false },
   ];
   const saves = await choose(setup, "Keep these settings?", options, details);

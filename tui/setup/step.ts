@@ -12,6 +12,8 @@ export interface Setup {
   readonly signal: AbortSignal;
   /** What the config holds. */
   readonly config: Settings;
+  /** Where to look for model servers. */
+  readonly addresses: readonly string[];
   /** Such as "2 of 4". */
   readonly place?: string;
 }

@@ -105,7 +105,7 @@ function shift(tokens: number): Styled {
 }
 
 /** Smaller than a block, which would run into the bar above it. */
-function swatch(part: Part, colour: boolean): Styled {
+export function swatch(part: Part, colour: boolean): Styled {
   const { block, style } = PARTS[part];
   return colour && block === "█" ? styler(style)("■") : stretch(part, colour, 1);
 }

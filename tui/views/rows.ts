@@ -20,7 +20,7 @@ const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const LABEL_CELLS = 9;
 const TIME_CELLS = 7;
 /** Below this, columns would leave the results no room. */
-const NARROW = 56;
+export const NARROW = 56;
 /** The longest line that is worth measuring; a minified file may have one of megabytes. */
 const LONGEST_LINE = 2_000;
 

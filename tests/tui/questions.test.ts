@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { InterruptedError } from "../../src/core/errors.ts";
+import { prompterOf } from "../../tui/run/asker.ts";
+import { ContextReviewer } from "../../tui/run/context-review.ts";
+import { escalate } from "../../tui/run/escalation.ts";
+import { reviewPatch } from "../../tui/run/patch-review.ts";
+import { RunView } from "../../tui/run/run-view.ts";
+import { contextReview, ESCALATION, PATCH_REVIEW } from "./samples.ts";
+import { stage } from "./support.ts";
+
+/** The answer to a question after these keys. */
+async function answerTo(ask, keys) {
+  const ui = stage();
+  const [answer] = await Promise.all([ask(ui), ui.press(...keys.split(" "))]);
+  return answer;
+}
+
+async function inspect(ui) {
+  using reviewer = new ContextReviewer(ui, new RunView(ui.display), false);
+  return await reviewer.review(contextReview({ pinned: ["tests/test_cart.py"] }));
+}
+
+Deno.test("the inspector pins, unpins, drops and adds", async () => {
+  assert.deepEqual(await answerTo(inspect, "enter"), { action: "continue" });
+  assert.deepEqual(await answerTo(inspect, "p"), { action: "change", pin: ["shop/cart.py"] });
+  assert.deepEqual(await answerTo(inspect, "down p"), { action: "change", unpin: ["tests/test_cart.py"] });
+  assert.deepEqual(await answerTo(inspect, "d"), { action: "change", drop: ["shop/cart.py"] });
+  assert.deepEqual(await answerTo(inspect, "up d p"), { action: "change", pin: ["shop/tax.py"] });
+  assert.deepEqual(await answerTo(inspect, "a esc a r e a d enter"), { action: "change", pin: ["README.md"] });
+  await assert.rejects(answerTo(inspect, "esc"), InterruptedError);
+});
+
+Deno.test("any key stops the inspector's countdown", async () => {
+  const ui = stage();
+  using reviewer = new ContextReviewer(ui, new RunView(ui.display), true);
+  const answer = reviewer.review(contextReview());
+  assert.match(ui.screen(), /starts in \d s/);
+  await ui.press("x");
+  assert.doesNotMatch(ui.screen(), /starts in/);
+  await ui.press("enter");
+  assert.deepEqual(await answer, { action: "continue" });
+});
+
+Deno.test("an escalation takes files, words, continue or stop", async () => {
+  const ask = (ui) => escalate(ui, ESCALATION);
+  assert.deepEqual(await answerTo(ask, "enter enter"), { action: "files", files: ["shop/tax.py"] });
+  assert.deepEqual(await answerTo(ask, "f tab r e a d tab enter"), {
+    action: "files",
+    files: ["shop/tax.py", "README.md"],
+  });
+  assert.deepEqual(await answerTo(ask, "f z z enter esc a s o enter"), { action: "answer", text: "so" });
+  assert.deepEqual(await answerTo(ask, "a esc c"), { action: "continue" });
+  assert.deepEqual(await answerTo(ask, "esc"), { action: "stop" });
+});
+
+Deno.test("a patch is applied, saved or rejected, and Enter applies only a proven one", async () => {
+  const review = (status) => (ui) => reviewPatch(ui, { ...PATCH_REVIEW, status });
+  assert.deepEqual(await answerTo(review("solved"), "enter"), { action: "apply" });
+  assert.deepEqual(await answerTo(review("partial"), "enter"), { action: "save" });
+  assert.deepEqual(await answerTo(review("unverified"), "t a"), { action: "apply" });
+  assert.deepEqual(await answerTo(review("solved"), "r esc esc"), { action: "save" });
+  assert.deepEqual(await answerTo(review("solved"), "r n o enter"), { action: "reject", remark: "no" });
+});
+
+Deno.test("a paste chooses nothing", async () => {
+  const ui = stage();
+  const answer = reviewPatch(ui, PATCH_REVIEW);
+  ui.paste("a");
+  await ui.press("s");
+  assert.deepEqual(await answer, { action: "save" });
+});
+
+Deno.test("the command line's own questions check their answers, and default to no", async () => {
+  const check = (text) => /^\d+$/.test(text) ? undefined : "Give a number.";
+  const number = (ui) => prompterOf(ui).text({ message: "How many?", offered: "x", check });
+  assert.equal(await answerTo(number, "enter backspace 3 enter"), "3");
+  assert.equal(await answerTo((ui) => prompterOf(ui).yesOrNo("Download?"), "enter"), false);
+  await assert.rejects(answerTo(number, "esc"), InterruptedError);
+});

@@ -1,0 +1,79 @@
+// Each screen as text, at three sizes. Colour is left out, so the bar is drawn as it is without it.
+import { ContextReviewer } from "../../tui/run/context-review.ts";
+import { escalate } from "../../tui/run/escalation.ts";
+import { reviewPatch } from "../../tui/run/patch-review.ts";
+import { RunView } from "../../tui/run/run-view.ts";
+import { TaskEditor } from "../../tui/panels/task-editor.ts";
+import { contextReview, ESCALATION, PATCH_REVIEW, PLANNING, SOLVING } from "./samples.ts";
+import { assertSnapshot, stage } from "./support.ts";
+
+const SIZES = [{ columns: 80, rows: 24 }, { columns: 200, rows: 50 }, { columns: 35, rows: 15 }];
+
+function screens(name, draw) {
+  Deno.test(`the screen of ${name.replaceAll("-", " ")}`, async () => {
+    const shots = [];
+    for (const size of SIZES) {
+      const ui = stage({ ...size, colour: false });
+      using _held = await draw(ui);
+      shots.push(`──── ${size.columns}×${size.rows}\n${ui.screen()}\n`);
+    }
+    assertSnapshot(name, shots.join("\n"));
+  });
+}
+
+function follow(ui, events) {
+  let now = 0;
+  const view = new RunView(ui.display, () => now);
+  for (const event of events) {
+    now += event.type === "model.delta" ? 700 : 20;
+    view.event(event);
+  }
+  return ui.display.follow({ view: (room) => view.view(room), bindings: () => [] });
+}
+
+screens("a-task-with-completions", (ui) => {
+  const editor = new TaskEditor({ names: ui.names, commands: {}, status: () => [] });
+  ui.display.ask(ui.signal, (answer) => editor.open(answer));
+  ui.paste("The total ignores the discount, although the receipt prints it.\n");
+  ui.type("See @cart");
+});
+
+screens("a-second-attempt", (ui) => follow(ui, SOLVING));
+
+screens("running-tests", (ui) =>
+  follow(ui, [
+    { type: "check.started", purpose: "suite", command: "pytest -q" },
+    { type: "check.output", text: Array.from({ length: 40 }, (_, i) => `tests/test_${i}.py ....\n`).join("") },
+  ]));
+
+screens(
+  "a-download",
+  (ui) =>
+    follow(ui, [{
+      type: "progress",
+      label: "Downloading",
+      done: 9e8,
+      total: 27e8,
+      unit: "bytes",
+      remaining_ms: 95_000,
+    }]),
+);
+
+screens("a-quorum", (ui) => follow(ui, PLANNING));
+
+screens("the-inspector-after-a-drop", async (ui) => {
+  const reviewer = new ContextReviewer(ui, new RunView(ui.display), false);
+  const answer = reviewer.review(contextReview({ pinned: ["shop/cart.py"] }));
+  await ui.press("down", "d");
+  reviewer.review(contextReview({ pinned: ["shop/cart.py"], dropped: (await answer).drop }));
+  return reviewer;
+});
+
+screens("an-escalation", (ui) => void escalate(ui, ESCALATION));
+
+screens("the-file-picker", async (ui) => {
+  escalate(ui, ESCALATION);
+  await ui.press("f", "c", "a", "tab");
+});
+
+screens("a-patch-review", (ui) => void reviewPatch(ui, PATCH_REVIEW));
