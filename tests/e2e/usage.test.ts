@@ -7,9 +7,16 @@ import { terminalTest } from "../support/tools.ts";
 
 const CONFIG = ".clean_room/config.toml";
 
-Deno.test("the bare command prints help with examples, even outside a repository", async () => {
+Deno.test("without a terminal the bare command is a short usage error", async () => {
   using folder = tempDir();
-  const { code, stdout } = await cra(folder, []);
+  const { code, stdout, stderr } = await cra(folder, []);
+  assert.deepEqual([code, stdout], [2, ""]);
+  assert.match(stderr, /^error: .*terminal.*\n.*cra --help.*\n$/);
+});
+
+Deno.test("help has examples, even outside a repository", async () => {
+  using folder = tempDir();
+  const { code, stdout } = await cra(folder, ["--help"]);
   assert.equal(code, 0);
   assert.match(stdout, /^Usage: cra[^]*\n {2}solve +\w[^]*\nExamples:\n/);
   assert.match((await cra(folder, ["help", "runs"])).stdout, /^Usage: cra runs[^]*--export[^]*\nExamples:\n/);
