@@ -23,6 +23,8 @@ function essentials(event: CraEvent, options: LogOptions): Text[] {
   switch (event.type) {
     case "warning":
       return [[yellow("warning: "), event.message]];
+    case "notice":
+      return [event.message];
     case "index.completed":
       return describeIndex(event, options);
     case "enrich.completed":

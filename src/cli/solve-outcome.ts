@@ -74,8 +74,10 @@ function evidenceLines(result: SolveResult, asked: Asked): Text[] {
 
 function testLines(label: Text, names: readonly string[]): Text[] {
   const rest = names.length - MAX_TEST_NAMES;
-  return [...names.slice(0, MAX_TEST_NAMES), ...rest > 0 ? [`and ${count(rest)} more`] : []]
-    .map((name) => ["  ", label, ` ${name}`]);
+  return [
+    ...names.slice(0, MAX_TEST_NAMES).map((name) => ["  ", label, ` ${name}`]),
+    ...rest > 0 ? [dim(`  and ${count(rest)} more`)] : [],
+  ];
 }
 
 function fateOfPatch({ applied, files, commit, patch_path, next_step }: SolveResult): string {

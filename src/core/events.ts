@@ -63,6 +63,8 @@ export interface PromptBudget {
 /** Event fields are public through `--format jsonl` and stored in raw, so they are snake_case and never renamed. */
 export type CraEvent =
   | { readonly type: "warning"; readonly message: string }
+  /** Something to know that is no cause for concern. */
+  | { readonly type: "notice"; readonly message: string }
   | {
     readonly type: "progress";
     readonly label: string;

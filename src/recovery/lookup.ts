@@ -33,6 +33,12 @@ export class Lookup {
     return (this.matches.text.postings.get(term)?.length ?? 0) > 0;
   }
 
+  /** The share of these terms that the repository holds, as they are or in another word. */
+  knownShare(terms: readonly number[]): number {
+    return terms.filter((term) => [term, ...synonymsOf(term)].some((one) => this.knows(one))).length /
+      (terms.length || 1);
+  }
+
   /** How much a term tells: more, the fewer files hold it. */
   rarity(term: number): number {
     return inverseFrequency(this.matches.text, term);

@@ -154,7 +154,7 @@ function settingOf({ context, recovery, notes }: Planning): Omit<Prompt, "reques
       task: taskSection(context),
       sources,
       staleness_notes: section("Possibly out of date:", stalenessNotes.join("\n")),
-      open_gaps: gapsSection(recovery.openGaps),
+      open_gaps: gapsSection(recovery.ledger.openGaps),
     },
   };
 }
@@ -174,8 +174,8 @@ function resultOf(
     subtasks,
     ...quorum,
     rounds,
-    recovered_files: recovery.files,
-    open_gaps: recovery.openGaps,
+    recovered_files: recovery.ledger.files,
+    open_gaps: recovery.ledger.openGaps,
     questions: escalation?.questions ?? [],
     escalation,
     tokens: counsel.usage,

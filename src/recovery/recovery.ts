@@ -16,8 +16,9 @@ import { chooseRequests, listedRequests, parseProse, proseOf, saysTaskIsUnclear,
 import { gather, type Need, outcomeOf, tokensAdded } from "./gather/gather.ts";
 import { locate } from "./gather/locate.ts";
 import { Search } from "./gather/search.ts";
+import { Ledger } from "./ledger.ts";
 import { Lookup } from "./lookup.ts";
-import { type EarlierNeed, findRepeat } from "./repeats.ts";
+import { type EarlierNeed, isRepeat } from "./repeats.ts";
 import type { TaskContext } from "./task-context.ts";
 import type { Feedback, RecoverySettings } from "./types.ts";
 
@@ -45,14 +46,12 @@ const MAX_HINT_LENGTH = 500;
 const CANDIDATES_EACH = 4;
 
 export class Recovery {
+  readonly ledger: Ledger = new Ledger();
   readonly #run: RunContext;
   readonly #context: TaskContext;
   readonly #options: RecoveryOptions;
   readonly #service: Langextract | undefined;
-  readonly #history: RequestOutcome[] = [];
-  readonly #explanations = new Map<string, string>();
   #earlier: EarlierNeed[] = [];
-  #open: RequestOutcome[] = [];
   #shown: Pin[] = [];
   #round = 0;
   #tokens = 0;
@@ -69,18 +68,6 @@ export class Recovery {
     return this.#shown;
   }
 
-  get files(): string[] {
-    return [...new Set(this.#history.flatMap(({ status, files }) => status === "recovered" ? files : []))];
-  }
-
-  /** The needs that are not met, each with a model's explanation where there is one. */
-  get openGaps(): string[] {
-    return this.#open.map(({ target }) => {
-      const explanation = this.#explanations.get(target);
-      return explanation ? `${target} [A model's explanation, not from this repository: ${explanation}]` : target;
-    });
-  }
-
   /** Meets the request that the session holds. With no retry left, it only finds out what to tell the user. */
   async recover(trigger: RecoveryTrigger, mayRetry: boolean): Promise<Recovered> {
     const started = performance.now();
@@ -94,13 +81,13 @@ export class Recovery {
 
     const needs = await this.#locate(requests, lookup, hints, feedback);
     const repeats = needs.filter(({ request, located }) =>
-      trigger !== "test_failure" && findRepeat(request, located, this.#earlier)
+      trigger !== "test_failure" && isRepeat(request, located, this.#earlier)
     );
     const halt = unclear ? "unclear_task" : repeats.length > 0 ? "repeated_need" : mayRetry ? null : "retries_used_up";
     const { outcomes: found, tokens_added } = halt ? untried(needs, repeats) : await this.#gather(needs, trigger);
     const duration_ms = Math.round(performance.now() - started);
     const outcomes = await this.#explain(found);
-    this.#note(outcomes, trigger);
+    this.ledger.record(outcomes, trigger !== "test_failure");
 
     const recovered = outcomes.some(({ status }) => status === "recovered");
     const hasNews = recovered || outcomes.some(({ status }) => status === "explained");
@@ -122,7 +109,13 @@ export class Recovery {
   ): Escalation {
     const ranked = this.#context.current.ranking.slice(0, 2 * CANDIDATES_EACH).map(({ path }) => path);
     const candidates = (likely.length > 0 ? likely : ranked).filter((path) => !this.#isShownWhole(path));
-    return escalationOf({ cause, reason, candidates, unmet: [...latest, ...this.#open], history: this.#history });
+    return escalationOf({
+      cause,
+      reason,
+      candidates,
+      unmet: [...latest, ...this.ledger.open],
+      history: this.ledger.history,
+    });
   }
 
   /** Puts an escalation to the user, and adds what they give to the context. */
@@ -138,7 +131,7 @@ export class Recovery {
       if (problems.length === answer.files.length) return await this.escalate(trigger, escalation);
       this.#shown.push(...(await this.#context.pins()).filter(({ span }) => !span));
     } else return answer.action;
-    this.#open = [];
+    this.ledger.closeGaps();
     return "retry";
   }
 
@@ -170,7 +163,7 @@ export class Recovery {
     hints: string,
     { lines }: Feedback,
   ): Promise<Need[]> {
-    const { current: shown, excluded } = this.#context;
+    const { current: shown, dropped: excluded } = this.#context;
     const search = await Search.open(lookup, { shown, excluded, hints });
     const earlier = [...new Set(this.#earlier.flatMap(({ pins }) => pins.map(({ path }) => path)))];
     const ground = { lookup, search, shown, lines, earlier, domains: this.#options.domains };
@@ -196,26 +189,13 @@ export class Recovery {
   async #explain(outcomes: readonly RequestOutcome[]): Promise<RequestOutcome[]> {
     const explained: RequestOutcome[] = [];
     for (const outcome of outcomes) {
-      const { kind, status, target, detail } = outcome;
+      const { kind, status, target } = outcome;
       // What a name or a file of this project holds, a model could only make up.
       const isTopic = kind === "concept" && status === "not_found" && /\s/.test(target);
       const explanation = isTopic && await this.#options.explain?.(target);
-      if (explanation) this.#explanations.set(target, explanation);
-      explained.push(
-        explanation ? { ...outcome, status: "explained", detail: `${detail}; a model explained it` } : outcome,
-      );
+      explained.push(explanation ? this.ledger.explain(outcome, explanation) : outcome);
     }
     return explained;
-  }
-
-  #note(outcomes: readonly RequestOutcome[], trigger: RecoveryTrigger): void {
-    this.#history.push(...outcomes);
-    const isUnmet = ({ status }: RequestOutcome): boolean =>
-      !["recovered", "already_shown", "repeated"].includes(status);
-    const others = this.#open.filter(({ target }) =>
-      !outcomes.some((one) => one.target === target && one.status !== "repeated")
-    );
-    if (trigger !== "test_failure") this.#open = [...others, ...outcomes.filter(isUnmet)];
   }
 
   #isShownWhole(mention: string): boolean {

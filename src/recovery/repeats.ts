@@ -1,6 +1,7 @@
-// Tells a need that was raised before, in whatever words: by the words it shares, or by what it leads to.
+// Tells a need that was raised before, in whatever words: by the words it shares, and by what it leads to.
 import type { ContextRequest } from "../core/recovery-events.ts";
 import type { Pin } from "../retrieval/pins.ts";
+import type { Span } from "../retrieval/types.ts";
 import { contentTerms, synonymsOf } from "./feedback/words.ts";
 import { bestScore, type Located } from "./gather/locate.ts";
 import type { Hit } from "./gather/search.ts";
@@ -11,38 +12,31 @@ export interface EarlierNeed {
   readonly pins: readonly Pin[];
 }
 
-export const REPEAT = {
-  /** The share of their words that two needs have in common. */
-  sharedWords: 0.7,
-  /** What was shown for an earlier need answers the new one this well, compared with the best that is not shown. */
-  answers: 0.9,
-};
+/** Two needs that have this share of their words in common are one. */
+const SAME_WORDS = 0.7;
+/** So are two where the earlier one's answer scores this share of the best new answer, */
+const SAME_ANSWER = 0.9;
+/** less this much if all of the new one's words were in the earlier one. */
+const SHARED_WORDS_CREDIT = 0.6;
 
-export function findRepeat(
-  request: ContextRequest,
-  located: Located,
-  earlier: readonly EarlierNeed[],
-): EarlierNeed | undefined {
-  const comparable = earlier.filter((need) => (need.request.kind === "example") === (request.kind === "example"));
-  return comparable.find((need) => isSameWording(request, need.request) || leadsTo(located, need.pins));
+export function isRepeat(request: ContextRequest, located: Located, earlier: readonly EarlierNeed[]): boolean {
+  // To see a thing in use is another need than to see the thing.
+  return earlier.filter((need) => (need.request.kind === "example") === (request.kind === "example"))
+    .some((need) => isSame(request, located, need));
 }
 
-function isSameWording(a: ContextRequest, b: ContextRequest): boolean {
-  if (a.kind === "file" && b.kind === "file") return a.target === b.target;
-  return sharedWords(a.target, b.target) >= REPEAT.sharedWords;
-}
+function isSame(request: ContextRequest, { places, hits, byWords }: Located, earlier: EarlierNeed): boolean {
+  if (request.target === earlier.request.target) return true;
+  const isPinned = ({ source }: Hit, [start, end]: Span): boolean =>
+    earlier.pins.some(({ path, span }) => path === source.path && span![0] <= start && end <= span![1]);
+  // Two names or paths can be much alike and yet stand for different things.
+  if (!byWords && places.length > 0) return places.every((place) => isPinned(place, place.whole!));
+  if (request.kind === "file" && earlier.request.kind === "file") return false;
 
-function sharedWords(a: string, b: string): number {
-  const [first, second] = [contentTerms(a), contentTerms(b)];
-  const shared = first.filter((term) => [term, ...synonymsOf(term)].some((one) => second.includes(one)));
-  return 2 * shared.length / (first.length + second.length || 1);
-}
-
-function leadsTo({ places, hits }: Located, pins: readonly Pin[]): boolean {
-  const isPinned = ({ source }: Hit, [start, end]: readonly [number, number]): boolean =>
-    pins.some(({ path, span }) => path === source.path && span![0] <= start && end <= span![1]);
-  if (places.length === 0) return false;
-  if (places[0].whole) return places.every((place) => isPinned(place, place.whole!));
+  const [now, before] = [contentTerms(request.target), contentTerms(earlier.request.target)];
+  const shared = now.filter((term) => [term, ...synonymsOf(term)].some((one) => before.includes(one))).length;
+  if (2 * shared >= SAME_WORDS * (now.length + before.length || 1)) return true;
   const scores = hits.flatMap((hit) => hit.passages.find(({ span }) => isPinned(hit, span))?.score ?? []);
-  return Math.max(0, ...scores) >= bestScore(places[0]) * REPEAT.answers;
+  const answered = places.length > 0 ? Math.max(0, ...scores) / bestScore(places[0]) : 0;
+  return answered + SHARED_WORDS_CREDIT * shared / (now.length || 1) >= SAME_ANSWER;
 }

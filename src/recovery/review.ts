@@ -30,7 +30,7 @@ async function describe(context: TaskContext): Promise<Omit<ContextReview, "setA
     })),
     candidates: ranking.filter(({ path }) => !files.some((file) => file.path === path)).slice(0, MAX_CANDIDATES)
       .map(({ path, reasons }) => ({ path, reason: reasons[0] ?? "" })),
-    dropped: context.excluded,
+    dropped: context.dropped,
     used,
     available: context.room,
     contextWindow: budget.maxTokens,

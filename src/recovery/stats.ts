@@ -2,7 +2,7 @@
 import type { CraEvent } from "../core/events.ts";
 import { compareText } from "../core/text.ts";
 import type { LoggedEvent } from "../store/raw-log.ts";
-import { contentTerms } from "./feedback/words.ts";
+import { needKey } from "./feedback/parse.ts";
 
 /** For a million tokens, by the model's name. */
 export type Prices = Readonly<Record<string, { readonly input?: number; readonly output?: number }>>;
@@ -103,9 +103,8 @@ function callsBeforeRescue(run: readonly LoggedEvent[]): { calls: Call[] } | und
 }
 
 function topicsOf(recoveries: readonly EventOf<"recovery.completed">[]): Stats["topics"] {
-  const targets = recoveries.flatMap(({ requests }) => requests.map(({ target }) => target));
-  return [...Map.groupBy(targets, (target) => contentTerms(target).sort().join() || target).values()]
-    .map((same) => ({ topic: same[0], requests: same.length }))
+  return [...Map.groupBy(recoveries.flatMap(({ requests }) => requests), needKey).values()]
+    .map((same) => ({ topic: same[0].target, requests: same.length }))
     .sort((a, b) => b.requests - a.requests || compareText(a.topic, b.topic))
     .slice(0, MAX_TOPICS);
 }

@@ -23,7 +23,7 @@ export class TaskContext implements AsyncDisposable {
   readonly #request: RetrievalRequest;
   readonly #answers: string[];
   #current: RetrievalResult;
-  #excluded: readonly string[];
+  #dropped: readonly string[] = [];
   #focus: Focus | undefined;
   #knowledge: KnowledgeBase | undefined;
 
@@ -38,7 +38,6 @@ export class TaskContext implements AsyncDisposable {
     this.#request = request;
     this.#answers = [...answers];
     this.#current = result;
-    this.#excluded = request.exclude ?? [];
   }
 
   /** `answers` are the user's, to an earlier run's questions. */
@@ -59,8 +58,9 @@ export class TaskContext implements AsyncDisposable {
     return this.#answers;
   }
 
-  get excluded(): readonly string[] {
-    return this.#excluded;
+  /** The files that the user does not want shown. */
+  get dropped(): readonly string[] {
+    return this.#dropped;
   }
 
   /** What the sources may take. */
@@ -96,7 +96,7 @@ export class TaskContext implements AsyncDisposable {
     const pin = await this.#resolve(paths.pin, problems);
     const drop = await this.#resolve(paths.drop, problems);
     const loosened = [...pin, ...drop, ...await this.#resolve(paths.unpin, problems)];
-    this.#excluded = [...new Set([...this.#excluded, ...drop])].filter((path) => !pin.includes(path));
+    this.#dropped = [...new Set([...this.#dropped, ...drop])].filter((path) => !pin.includes(path));
     await this.#retrieve([
       ...pin.map((path) => ({ path, reason: "chosen by you" })),
       ...(await this.pins()).filter(({ path }) => !loosened.includes(path)),
@@ -125,10 +125,10 @@ export class TaskContext implements AsyncDisposable {
     const knowledge = await this.knowledge();
     const { description, files = [] } = this.#focus ?? {};
     const indexed = (await knowledge.files()).map(({ path }) => path);
-    const planned = files.filter((path) => indexed.includes(path) && !this.#excluded.includes(path))
+    const planned = files.filter((path) => indexed.includes(path) && !this.#dropped.includes(path))
       .map((path) => ({ path, reason: "named by the plan" }));
     const task = [description, this.#request.task, ...this.#answers].filter(Boolean).join("\n");
-    const request = { ...this.#request, task, exclude: this.#excluded };
+    const request = { ...this.#request, task, exclude: this.#dropped };
     await this.#keep(await buildContext(this.#run, knowledge, request, [...planned, ...this.#stillValid(pins)]), pins);
   }
 

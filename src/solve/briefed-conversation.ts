@@ -22,11 +22,15 @@ export class BriefedConversation extends Conversation {
     const { context: { current: { files } }, recovery } = this.#briefing;
     // The `function` format shows only definitions of code, and would lose a recovered document.
     const documents = files.filter(({ path, definitions, text }) =>
-      recovery.files.includes(path) && definitions.every(({ kind }) => kind === "section") &&
+      recovery.ledger.files.includes(path) && definitions.every(({ kind }) => kind === "section") &&
       !parts.sources?.includes(text.trimEnd())
     );
     const sources = paragraphs(parts.sources, ...documents.map(({ text }) => text));
-    return super.fit({ ...prompt, files, parts: { ...parts, sources, open_gaps: gapsSection(recovery.openGaps) } });
+    return super.fit({
+      ...prompt,
+      files,
+      parts: { ...parts, sources, open_gaps: gapsSection(recovery.ledger.openGaps) },
+    });
   }
 
   override send(prompt: FittedPrompt, call: Call): Promise<Reply> {

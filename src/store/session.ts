@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import process from "node:process";
-import { stateDir } from "../core/locations.ts";
-import { getConnection, removeDatabase } from "./connection.ts";
+import { ifExists } from "../core/files.ts";
+import { ensureStateDir, stateDir } from "../core/locations.ts";
+import { databasePath, getConnection, removeDatabase } from "./connection.ts";
 import type { Database } from "./database.ts";
 
 export type SessionKey = "final_context" | "refinement_request" | "attempt_summary";
@@ -14,10 +16,11 @@ export class Session {
   }
 
   static async create(repo: string, taskId: string): Promise<Session> {
-    const db = await getConnection("session", { repo, taskId });
-    await db.run("INSERT OR REPLACE INTO memory VALUES ('owner', ?)", [String(Deno.pid)]);
-    await removeAbandoned(repo, taskId);
-    return new Session(db);
+    await ensureStateDir(repo);
+    await removeAbandonedSessions(repo);
+    // An empty file names the owner from before the database exists until after it is gone.
+    await Deno.writeTextFile(ownerFile(databasePath("session", { repo, taskId })), "");
+    return new Session(await getConnection("session", { repo, taskId }));
   }
 
   async put(key: SessionKey, value: unknown): Promise<void> {
@@ -29,29 +32,31 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    await discard(this.#db);
+    this.#db.close();
+    // Windows refuses while the client still holds the file; the next command then removes it.
+    await removeDatabase(this.#db.path).catch(() => {});
+    await Deno.remove(ownerFile(this.#db.path)).catch(() => {});
   }
 }
 
-/** Deletes the sessions of processes that were killed. */
-async function removeAbandoned(repo: string, ownTaskId: string): Promise<void> {
-  for await (const { name } of Deno.readDir(stateDir(repo))) {
-    const taskId = name.match(/^session_([\w-]+)\.sqlite$/)?.[1];
-    if (!taskId || taskId === ownTaskId) continue;
-    try {
-      using db = await getConnection("session", { repo, taskId, readOnly: true });
-      const owner = await db.json<number>("SELECT value FROM memory WHERE key = 'owner'");
-      if (owner !== undefined && !isAlive(owner)) await discard(db);
-    } catch {
-      // Its owner is making or deleting it right now.
-    }
+/** Deletes what is left of the sessions of processes that were killed. */
+export async function removeAbandonedSessions(repo: string): Promise<void> {
+  const list = async (): Promise<string[]> =>
+    (await ifExists(Array.fromAsync(Deno.readDir(stateDir(repo)))) ?? []).map(({ name }) => name)
+      .filter((name) => /^session_[\w-]+\.sqlite/.test(name));
+  const names = await list();
+  // Listed again, since one listing can miss an owner's file and yet see the database made just after it.
+  const owned = (await list()).flatMap((name) => {
+    const [, database, pid] = /^(.*)-owner-(\d+)$/.exec(name) ?? [];
+    return pid && isAlive(Number(pid)) ? [database] : [];
+  });
+  for (const name of names.filter((name) => !owned.some((database) => name.startsWith(database)))) {
+    await Deno.remove(join(stateDir(repo), name)).catch(() => {});
   }
 }
 
-async function discard(db: Database): Promise<void> {
-  db.close();
-  // Windows refuses while the client still holds the file; the next task then removes it.
-  await removeDatabase(db.path).catch(() => {});
+function ownerFile(database: string): string {
+  return `${database}-owner-${Deno.pid}`;
 }
 
 function isAlive(pid: number): boolean {

@@ -8,10 +8,13 @@ import { modelSize } from "../../src/solve/model-size.ts";
 import { loadProjectNotes } from "../../src/solve/project-notes.ts";
 import { clip, fitPrompt } from "../../src/solve/prompt.ts";
 import { tempDir, testRun } from "../support/repo.ts";
+import { testWith } from "../support/tools.ts";
 import { block, BUG, SHOP, solveWith, WRONG } from "./support.ts";
 
 const lines = (word, count) => Array.from({ length: count }, (_, n) => `${word} line ${n}\n`).join("");
 const textOf = (messages) => messages.map(({ content }) => content).join("\n");
+
+const pythonTest = testWith("python3");
 
 Deno.test("a prompt fits by the model's own count, however much higher, and keeps its task and failure", async () => {
   const sizes = fc.record({ sources: fc.nat(900), notes: fc.nat(200), percent: fc.integer({ min: 70, max: 250 }) });
@@ -33,22 +36,26 @@ Deno.test("a prompt fits by the model's own count, however much higher, and keep
   );
 });
 
-Deno.test("every call of a run fits a tight budget, with long notes, much code and a flood of test output", async () => {
-  const helpers = Array.from({ length: 60 }, (_, n) => `def subtotal_${n}(items):\n    return items[${n}]\n`);
-  const files = {
-    ...SHOP,
-    "AGENTS.md": lines("Keep it simple", 500),
-    "shop/more.py": helpers.join("\n"),
-    "tests/test_cart.py": SHOP["tests/test_cart.py"].replace(", 15)", ", 15, 'so long\\n' * 2000)"),
-  };
-  const script = ({ choices }, index) => [block(BUG, WRONG), "Hmm."][index] ?? (choices ? "subtotal" : `\n${WRONG}\n`);
-  using solved = await solveWith(script, { files, window: 1_700 });
-  assert.deepEqual(solved.outcomes, ["failed", "malformed", "failed"]);
-  for (const { usage } of solved.eventsOf("model.completed")) assert.ok(usage.prompt <= 1_700 - 512);
-  assert.match(solved.requests[1].prompt, /Keep it simple[^]*8 != 15/);
-});
+pythonTest(
+  "every call of a run fits a tight budget, with long notes, much code and a flood of test output",
+  async () => {
+    const helpers = Array.from({ length: 60 }, (_, n) => `def subtotal_${n}(items):\n    return items[${n}]\n`);
+    const files = {
+      ...SHOP,
+      "AGENTS.md": lines("Keep it simple", 500),
+      "shop/more.py": helpers.join("\n"),
+      "tests/test_cart.py": SHOP["tests/test_cart.py"].replace(", 15)", ", 15, 'so long\\n' * 2000)"),
+    };
+    const script = ({ choices }, index) =>
+      [block(BUG, WRONG), "Hmm."][index] ?? (choices ? "subtotal" : `\n${WRONG}\n`);
+    using solved = await solveWith(script, { files, window: 1_700 });
+    assert.deepEqual(solved.outcomes, ["failed", "malformed", "failed"]);
+    for (const { usage } of solved.eventsOf("model.completed")) assert.ok(usage.prompt <= 1_700 - 512);
+    assert.match(solved.requests[1].prompt, /Keep it simple[^]*8 != 15/);
+  },
+);
 
-Deno.test("a task that cannot fit is refused before any test or model runs", async () => {
+pythonTest("a task that cannot fit is refused before any test or model runs", async () => {
   await assert.rejects(solveWith([], { task: lines("task", 400), window: 1_024 }), UsageError);
 });
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { testWith } from "../support/tools.ts";
 import { block, BUG, FIX, SHOP, solveWith } from "./support.ts";
 
 const LEDGER = `def post_entry(amount):\n${
@@ -15,13 +16,15 @@ function asking(missing) {
   return JSON.stringify({ status: "insufficient_context", reason: "I need more.", ...missing });
 }
 
-Deno.test("a request that names a symbol widens the context, and costs no attempt", async () => {
+const pythonTest = testWith("python3");
+
+pythonTest("a request that names a symbol widens the context, and costs no attempt", async () => {
   using solved = await solveWith([asking({ missing_symbols: ["post_entry"] }), block(BUG, FIX)], SETTINGS);
   assert.deepEqual(solved.requests.map(({ prompt }) => prompt.includes("ledger is closed")), [false, true]);
   assert.deepEqual([solved.result.status, solved.result.attempts], ["solved", 1]);
 });
 
-Deno.test("a request that names nothing is a failed attempt, and one after the last loop a question", async () => {
+pythonTest("a request that names nothing is a failed attempt, and one after the last loop a question", async () => {
   const replies = [asking({}), asking({ missing_files: ["books/ledger.py"] })];
   using solved = await solveWith(replies, { ...SETTINGS, maxRefinementLoops: 0 });
   assert.deepEqual(solved.outcomes, ["insufficient_context", "insufficient_context"]);
@@ -30,13 +33,13 @@ Deno.test("a request that names nothing is a failed attempt, and one after the l
   assert.match(solved.result.next_step, /--answer.*--max-refinement-loops/);
 });
 
-Deno.test("a request for what the repository lacks ends as a question to the user", async () => {
+pythonTest("a request for what the repository lacks ends as a question to the user", async () => {
   using solved = await solveWith([asking({ missing_symbols: ["Zxqv"] })], { maxAttempts: 1 });
   assert.equal(solved.result.status, "needs_input");
   assert.match(solved.result.questions[0], /Zxqv/);
 });
 
-Deno.test("a failure in code outside the context brings that code into the next prompt", async () => {
+pythonTest("a failure in code outside the context brings that code into the next prompt", async () => {
   const intoLedger = "    from books.ledger import post_entry\n    return post_entry(1)";
   using solved = await solveWith([block(BUG, intoLedger), block(BUG, FIX)], SETTINGS);
   assert.deepEqual(solved.eventsOf("refinement.requested").map(({ missing }) => missing), [["books/ledger.py"]]);

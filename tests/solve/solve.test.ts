@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { GenerationError } from "../../src/core/errors.ts";
+import { testWith } from "../support/tools.ts";
 import { block, BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 
 const TWO_BUGS = { ...SHOP, "shop/cart.py": CART.replace("sum(quantity for price, quantity in items)", "len(items)") };
 const WORKING = { ...SHOP, "shop/cart.py": CART.replace(BUG, FIX) };
 
-Deno.test("a retry keeps the prompt's start, ends with the last failure, and its fix is applied", async () => {
+const pythonTest = testWith("python3");
+
+pythonTest("a retry keeps the prompt's start, ends with the last failure, and its fix is applied", async () => {
   using solved = await solveWith([block(BUG, WRONG), block(BUG, FIX)]);
   const { result, repo, requests: [first, second] } = solved;
   assert.deepEqual(solved.outcomes, ["failed", "solved"]);
@@ -19,7 +22,7 @@ Deno.test("a retry keeps the prompt's start, ends with the last failure, and its
   assert.ok(![...Deno.readDirSync(repo.path(".clean_room"))].some(({ name }) => name.startsWith("session_")));
 });
 
-Deno.test("a repeated edit is not tested again, and each retry is sampled anew", async () => {
+pythonTest("a repeated edit is not tested again, and each retry is sampled anew", async () => {
   using solved = await solveWith([block(BUG, WRONG), block(BUG, WRONG), block(BUG, BUG)], { seed: 7 });
   const { result, repo, requests } = solved;
   assert.deepEqual(solved.outcomes, ["failed", "repeated", "no_change"]);
@@ -31,21 +34,21 @@ Deno.test("a repeated edit is not tested again, and each retry is sampled anew",
   assert.match(result.next_step, /name the function/);
 });
 
-Deno.test("a cut-off reply is reported as such, and none of it is used", async () => {
+pythonTest("a cut-off reply is reported as such, and none of it is used", async () => {
   using solved = await solveWith([{ text: block(BUG, FIX), finish: "length" }], { maxAttempts: 1 });
   assert.deepEqual(solved.outcomes, ["cut_off"]);
   assert.deepEqual([solved.result.status, solved.result.patch], ["failed", ""]);
   assert.match(solved.result.next_step, /--reserved-tokens/);
 });
 
-Deno.test("an edit of the tests is refused, and the next step names the flag", async () => {
+pythonTest("an edit of the tests is refused, and the next step names the flag", async () => {
   const edit = block("        items = [(5, 3)]", "        items = [(15, 1)]", "tests/test_cart.py");
   using solved = await solveWith([edit], { maxAttempts: 1 });
   assert.deepEqual(solved.outcomes, ["rejected"]);
   assert.match(solved.result.next_step, /--allow-test-edits/);
 });
 
-Deno.test("partial progress outlasts a worse attempt, and is applied only on the user's word", async () => {
+pythonTest("partial progress outlasts a worse attempt, and is applied only on the user's word", async () => {
   for (const word of [undefined, true]) {
     const questions = [];
     const askUser = word && { applyPatch: (question) => Promise.resolve(questions.push(question) > 0) };
@@ -58,7 +61,7 @@ Deno.test("partial progress outlasts a worse attempt, and is applied only on the
   }
 });
 
-Deno.test("partial progress is kept when the server then fails", async () => {
+pythonTest("partial progress is kept when the server then fails", async () => {
   let kept;
   const onEvent = ({ type, message }) => {
     if (type === "warning") kept = Deno.readTextFileSync(message.split(" in ").at(-1));
@@ -68,7 +71,7 @@ Deno.test("partial progress is kept when the server then fails", async () => {
   assert.match(kept, /price \* quantity/);
 });
 
-Deno.test("without tests an edit is unverified and applied, unless the run is dry", async () => {
+pythonTest("without tests an edit is unverified and applied, unless the run is dry", async () => {
   for (const dryRun of [false, true]) {
     using solved = await solveWith([block(BUG, FIX)], { testCommand: null, dryRun });
     assert.deepEqual([solved.result.status, solved.result.applied], ["unverified", !dryRun]);
@@ -76,13 +79,13 @@ Deno.test("without tests an edit is unverified and applied, unless the run is dr
   }
 });
 
-Deno.test("an edit that fixes no test is kept, not applied, when a fix is required", async () => {
+pythonTest("an edit that fixes no test is kept, not applied, when a fix is required", async () => {
   using solved = await solveWith([block(FIX, `${FIX} + 0`)], { files: WORKING, requireFix: true });
   assert.deepEqual([solved.result.status, solved.result.applied], ["no_regression", false]);
   assert.ok(solved.result.next_step.includes(solved.result.patch_path));
 });
 
-Deno.test("a file that the user changes during the run is left alone, and the patch is kept", async () => {
+pythonTest("a file that the user changes during the run is left alone, and the patch is kept", async () => {
   using solved = await solveWith((_request, _index, repo) => {
     repo.write({ "shop/cart.py": "# mine\n" });
     return block(BUG, FIX);
@@ -92,7 +95,7 @@ Deno.test("a file that the user changes during the run is left alone, and the pa
   assert.match(Deno.readTextFileSync(solved.result.patch_path), /price \* quantity/);
 });
 
-Deno.test("after a malformed reply, auto changes to the other format", async () => {
+pythonTest("after a malformed reply, auto changes to the other format", async () => {
   using solved = await solveWith(({ choices }, index) =>
     index === 0 ? "Multiply by the quantity." : choices ? "subtotal" : `\n${FIX}\n\`\`\``
   );

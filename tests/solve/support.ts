@@ -49,7 +49,8 @@ export async function solveWith(replies, settings = {}) {
     using home = tempDir();
     const script = typeof replies === "function" ? (request, index) => replies(request, index, repo) : replies;
     await using server = modelServer(script, { models: [name], protocol });
-    const run = testRun(repo, onEvent && { emit: onEvent });
+    const whole = testRun(repo, onEvent && { emit: onEvent });
+    const run = options.steps?.attach(whole) ?? whole;
     const budget = createBudget(window, 512);
     await prepareKnowledge(run, { prepare: true, refresh: true });
     const model = await openModel(run, { name, baseUrl: server.url }, budget);

@@ -131,8 +131,8 @@ Deno.test("a session is deleted when it closes, or by the next once its process 
     [...Deno.readDirSync(dir.path(".clean_room"))].map(({ name }) => name).filter((name) => name.startsWith("session"));
   const ended = new Deno.Command("git", { args: ["--version"], stdout: "null" }).spawn();
   await ended.status;
-  using abandoned = await getConnection("session", { repo: dir.root, taskId: "dead" });
-  await abandoned.run("INSERT INTO memory VALUES ('owner', ?)", [String(ended.pid)]);
+  const remains = ["dead.sqlite", `dead.sqlite-owner-${ended.pid}`, "stray.sqlite-wal"];
+  dir.write(Object.fromEntries(remains.map((name) => [`.clean_room/session_${name}`, ""])));
   const [first, second] = [await Session.create(dir.root, "first"), await Session.create(dir.root, "second")];
   await first.put("attempt_summary", { failure: "x" });
   assert.deepEqual([await first.get("attempt_summary"), await second.get("attempt_summary")], [

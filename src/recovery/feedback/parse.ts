@@ -3,7 +3,7 @@ import type { ContextRequest } from "../../core/recovery-events.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Feedback } from "../types.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
-import { codeNamesIn, contentTerms, contentWords, isPathLike, pathsIn, possibleNamesIn, synonymsOf } from "./words.ts";
+import { contentTerms, contentWords, isPathLike, pathsIn, possibleNamesIn } from "./words.ts";
 
 export const MIN_CONFIDENCE: number = 0.6;
 /** More than this is no request but a runaway reply. */
@@ -66,18 +66,25 @@ export function parseProse(
   const listed = missing_context.flatMap((item) => phrasesOf(item.slice(0, MAX_FEEDBACK_LENGTH)));
   if (listed.length > 0) return listed.flatMap((phrase) => requestsIn(phrase, PLAINNESS.listed, lookup, showsWhole));
   if (namedItems(feedback).length > 0) return [];
-  const phrases = phrasesOf(reason.slice(0, MAX_FEEDBACK_LENGTH)).filter(({ text }) => contentWords(text).length > 0);
-  const otherwise = phrases.some(({ asks }) => asks) ? PLAINNESS.aside : PLAINNESS.implied;
-  return phrases.flatMap((phrase) => requestsIn(phrase, phrase.asks ? PLAINNESS.asked : otherwise, lookup, showsWhole));
+  const phrases = phrasesOf(reason.slice(0, MAX_FEEDBACK_LENGTH));
+  const asks = phrases.some(({ tone }) => tone === "lack");
+  return phrases.flatMap((phrase) => {
+    const isImplied = phrase.tone === "neutral" && !asks;
+    const plainness = phrase.tone === "lack" ? PLAINNESS.asked : isImplied ? PLAINNESS.implied : PLAINNESS.aside;
+    return requestsIn(phrase, plainness, lookup, showsWhole);
+  });
 }
 
 /** The confident ones, each once, the most urgent first. */
 export function chooseRequests(requests: readonly ContextRequest[], limit: number): ContextRequest[] {
   const sorted = requests.filter(({ confidence }) => confidence >= MIN_CONFIDENCE)
     .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) || b.confidence - a.confidence);
-  const keyOf = ({ kind, target }: ContextRequest): string =>
-    `${kind} ${kind === "file" ? target : contentTerms(target).sort().join() || target}`;
-  return [...Map.groupBy(sorted, keyOf).values()].map(([first]) => first).slice(0, limit);
+  return [...Map.groupBy(sorted, needKey).values()].map(([first]) => first).slice(0, limit);
+}
+
+/** The same for requests that differ only in the order and form of their words. */
+export function needKey({ kind, target }: ContextRequest): string {
+  return `${kind} ${kind === "file" ? target : contentTerms(target).sort().join() || target}`;
 }
 
 function requestsIn(
@@ -113,8 +120,6 @@ function isIndexed(path: string, { paths }: Lookup): boolean {
 
 /** How much of a phrase the repository speaks of. */
 function groundedShare(phrase: string, lookup: Lookup): number {
-  if (possibleNamesIn(phrase).some((name) => lookup.definers(name).length > 0)) return 1;
-  const terms = contentTerms(phrase);
-  const known = terms.filter((term) => [term, ...synonymsOf(term)].some((one) => lookup.knows(one)));
-  return known.length / (terms.length + codeNamesIn(phrase).length || 1);
+  const namesDefinition = possibleNamesIn(phrase).some((name) => lookup.definers(name).length > 0);
+  return namesDefinition ? 1 : lookup.knownShare(contentTerms(phrase));
 }

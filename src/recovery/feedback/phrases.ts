@@ -1,43 +1,71 @@
 // Cuts prose into the phrases that each ask for one thing.
-import { contentWords } from "./words.ts";
+import { codeNamesIn, contentWords, pathsIn } from "./words.ts";
 
 export interface Phrase {
   readonly text: string;
   /** The sentence around it. */
   readonly sentence: string;
-  /** Whether the sentence says that something is lacking. */
-  readonly asks: boolean;
+  /** `lack`: the sentence says that something is wanted. `content`: that something is there, or is fine. */
+  readonly tone: "lack" | "neutral" | "content";
 }
 
 const LACK = new RegExp(
   String.raw`\b(needs?|needed|missing|lack(s|ing)?|without|requires?|want|omits?|absent|unknown|unclear|unsure|` +
-    String.raw`show me|give me|provide|include|send|please|would help|no (idea|information|context|sign|view)|` +
-    String.raw`nothing|nowhere|none of|(can(no|['’])t|unable to|not|n['’]t|never)( \w+){0,2} ` +
+    String.raw`show me|give me|provide|please|would help|no (idea|information|context|sign|view)|nothing|nowhere|` +
     String
-      .raw`(see|seen|find|know|tell|shown?|given|included?|provided|visible|sure|clear|have|here|in the context))\b|\?$`,
+      .raw`none of|but not|(must|have to|like to) (see|read|know|look)|(can(no|['’])t|unable to|not|never|\w+n['’]t)` +
+    String.raw`( \w+){0,2} (see|seen|find|know|tell|shown?|given|included?|provided|visible|sure|clear|have|here|` +
+    String.raw`among|in the context))\b|\?$`,
   "i",
 );
+const CONTENT =
+  /\b(is|are|looks?|seems?) (\w+ )?(fine|clear|good|right|sound|simple|enough|shown|here|visible|provided|correct)\b|^I (can see|understand|have the)\b/i;
+const TURN = /,? (?:but|however|yet),? /i;
 /** What leads up to the thing that is asked for. */
 const LEAD_IN =
-  /^.*?\b(needs?( to (see|know|read|understand|look at))?|(?<=(am|is|are|['’]m|^) ?)missing|lacks?|for want of|(show|give|send) me|can(no|['’])t (see|find|tell)|(not|n['’]t) (know|see|have)|no (idea|information (on|about)))\b:? +(?=\S+)/i;
+  /^.*?\b(needs?( to (see|know|read|understand|look at))?|(?<=(am|is|are|['’]m|^) ?)missing( context| is)?|lacks?|for want of|(show|give|send) me|can(no|['’])t (see|find|tell)|(not|n['’]t) (know|see|have)|unclear|no (idea|information (on|about)))\b:? +/i;
+/** Such a phrase only points back at what was said before it. */
+const BACK_REFERENCE = /^(that|those|it|its|them|their|this|these|from|to)\b/i;
 const QUESTION_WORD = /^(how|what|where|which|when|why|who|whether|whatever)\b/i;
 const CLAUSE = /\b(how|what|where|which|when|why|who|whether|whatever|that)\b/i;
+const NO_ITEM = /^(so|to|but|or|because|since|as|I|it|we|then|which|that)\b/;
 const NOUN_START = /^(the|an?|its|their|our)\b/i;
 const SEPARATOR = /(,? (?:and also|and|as well as|plus|along with) |, )/;
 
 export function phrasesOf(prose: string): Phrase[] {
-  const sentences = prose.split(/(?<=[.!?;])(?<!\b(?:e\.g|i\.e|etc)\.)\s+|\n+/)
+  const sentences = prose.split(/(?<=\S[.!?;])(?<!\b(?:e\.g|i\.e|etc)\.)\s+|\n+/)
     .map((sentence) => sentence.replace(/^\s*([-*•]|\d+[.)])\s+/, "").trim())
     .filter(Boolean);
   // A heading such as "Missing:" speaks for the list below it.
   const heading = sentences.findIndex((sentence) => sentence.endsWith(":") && LACK.test(sentence));
-  return sentences.flatMap((sentence, i) => {
-    const asks = LACK.test(sentence) || (heading >= 0 && i > heading);
-    const rest = sentence.replace(LEAD_IN, "");
-    const wanted = (contentWords(rest).length > 0 ? rest : sentence).replace(/[.!?;:]+$/, "");
-    const isList = wanted.length < sentence.length - 1;
-    return (isList ? itemsOf(wanted) : [wanted]).map((text) => ({ text, sentence, asks }));
+  return sentences.flatMap((sentence, i): Phrase[] => {
+    const tone = LACK.test(sentence) || (heading >= 0 && i > heading)
+      ? "lack"
+      : CONTENT.test(sentence.split(TURN).at(-1)!)
+      ? "content"
+      : "neutral";
+    return wantedIn(sentence).map((text) => ({ text, sentence, tone }));
   });
+}
+
+function wantedIn(sentence: string): string[] {
+  const [granted, ...turned] = sentence.replace(/[.!?;:]+$/, "").split(TURN);
+  // In "the view is here, but not its form", only the second half asks.
+  const isConcession = CONTENT.test(granted) && !LACK.test(granted) && contentWords(turned.join(" ")).length > 1;
+  const clause = isConcession ? turned.join(", but ") : [granted, ...turned].join(", but ");
+  const leadIn = LEAD_IN.exec(clause)?.[0] ?? "";
+  const rest = clause.slice(leadIn.length);
+  if (leadIn && namesIn(leadIn) === 0 && isOwnSubject(rest)) return itemsOf(rest);
+  const isEmpty = leadIn && namesIn(clause) === 0 && contentWords(leadIn).length < 2;
+  return isEmpty || contentWords(clause).length === 0 ? [] : [clause];
+}
+
+function namesIn(text: string): number {
+  return codeNamesIn(text).length + pathsIn(text).length;
+}
+
+function isOwnSubject(phrase: string): boolean {
+  return namesIn(phrase) > 0 || contentWords(phrase).length > (BACK_REFERENCE.test(phrase) ? 2 : 0);
 }
 
 /** Splits "the schema and the patterns", but not "how it is signed and verified". */
@@ -46,11 +74,11 @@ function itemsOf(list: string): string[] {
   const items = [first];
   for (let i = 0; i < rest.length; i += 2) {
     const [separator, part, last] = [rest[i], rest[i + 1], items.at(-1)!];
-    const isNounPhrase = !CLAUSE.test(last) && !/^(so|to|but|or|because|since|as|I|it|we|then|which)\b/.test(part) &&
-      (NOUN_START.test(part) || contentWords(part).length >= 2) && contentWords(last).length > 0;
-    const isOwnQuestion = QUESTION_WORD.test(part) && separator !== ", " &&
-      !/\b(it|they|them|that|this)\b/.test(part) &&
-      contentWords(part).length >= 3;
+    const words = contentWords(part).length;
+    const isNounPhrase = !CLAUSE.test(last) && !NO_ITEM.test(part) && contentWords(last).length > 0 &&
+      words >= (NOUN_START.test(part) ? 1 : 2);
+    const isOwnQuestion = QUESTION_WORD.test(part) && separator !== ", " && words >= 3 &&
+      !/\b(it|they|them|that|this)\b/.test(part);
     if (isNounPhrase || isOwnQuestion) items.push(part);
     else items[items.length - 1] += separator + part;
   }

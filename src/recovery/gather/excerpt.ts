@@ -1,4 +1,5 @@
 // How much of a place to show: all of it, or else its relevant passages and an outline.
+import type { SourceFile } from "../../knowledge/source-file.ts";
 import { headsOf } from "../../retrieval/packing/selection.ts";
 import type { RetrievalResult, Span } from "../../retrieval/types.ts";
 import { showsSpan } from "../../retrieval/widen.ts";
@@ -16,7 +17,8 @@ export interface Excerpt {
 /** A file this small comes whole, whatever part of it was asked for. */
 const SMALL_FILE_TOKENS = 600;
 /** A passage is worth showing with this share of the best one's score. */
-export const EXCERPT = { relevant: 0.6, outlineShare: 0.2 };
+const RELEVANT_SHARE = 0.6;
+const OUTLINE_SHARE = 0.2;
 const SPAN_TOKENS = 3;
 
 export function excerptOf(place: Place, allowance: number, shown: RetrievalResult): Excerpt {
@@ -39,9 +41,11 @@ export function excerptOf(place: Place, allowance: number, shown: RetrievalResul
   if (isWhole || (!whole && add([[1, source.lines.length]], Math.min(allowance, SMALL_FILE_TOKENS)))) {
     return { spans, tokens, isPartial: false };
   }
-  for (const { span, score } of passages) {
-    const limit = whole && spans.length > 0 ? allowance * (1 - EXCERPT.outlineShare) : allowance;
-    if (whole || score >= passages[0].score * EXCERPT.relevant) add([span, ...around(span)], limit);
+  for (const { span, score, definition } of passages) {
+    const limit = whole && spans.length > 0 ? allowance * (1 - OUTLINE_SHARE) : allowance;
+    if (!whole && score < passages[0].score * RELEVANT_SHARE) break;
+    // A long function is several passages, and makes most sense with all of them.
+    [functionAround(source, definition), span].some((lines) => lines && add([lines, ...around(lines)], limit));
   }
   if (whole || spans.length === 0) {
     for (const { definition } of passages) {
@@ -55,4 +59,13 @@ export function excerptOf(place: Place, allowance: number, shown: RetrievalResul
     while (last >= start && !add([[start, last]], allowance)) last--;
   }
   return { spans, tokens, isPartial: whole !== undefined };
+}
+
+/** The outermost function that holds a definition, or is it. */
+function functionAround({ definitions }: SourceFile, position: number): Span | undefined {
+  let found: Span | undefined;
+  for (let around = definitions[position]; around; around = definitions[around.parent]) {
+    if (around.kind === "function" || around.kind === "method") found = [around.startLine, around.endLine];
+  }
+  return found;
 }

@@ -4,7 +4,7 @@ import type { Definition } from "../../languages/types.ts";
 import { termsOfWord } from "../../knowledge/terms.ts";
 import type { RetrievalResult, Span } from "../../retrieval/types.ts";
 import { showsSpan } from "../../retrieval/widen.ts";
-import { codeNamesIn, contentWords, possibleNamesIn } from "../feedback/words.ts";
+import { codeNamesIn, contentTerms, contentWords, possibleNamesIn } from "../feedback/words.ts";
 import { type Lookup, spellingsOf } from "../lookup.ts";
 import type { Domains, Feedback } from "../types.ts";
 import { domainFiles } from "./domains.ts";
@@ -23,6 +23,8 @@ export interface Located {
   readonly detail: string;
   /** Every file that was weighed, the best first. */
   readonly hits: readonly Hit[];
+  /** The places only match its words, and nothing named them. */
+  readonly byWords?: boolean;
 }
 
 export interface Ground {
@@ -38,7 +40,9 @@ export interface Ground {
 const MAX_GLOB_FILES = 8;
 const MAX_EXAMPLES = 3;
 const MAX_TOPIC_FILES = 3;
-export const LIMIT = {
+const LIMIT = {
+  /** If the repository has a smaller share of a need's words, the need is about something else. */
+  known: 0.5,
   /** A passage that holds less of a need than this does not answer it. */
   coverage: 0.25,
   /** A second file comes too if it scores this share of the first. */
@@ -57,6 +61,7 @@ async function locateFile({ target, quote }: ContextRequest, { lookup, search, l
   const { paths, near } = matchFiles(target, lookup.paths);
   const hits = await search.find(`${target} ${quote}`, paths.length > 0 ? { among: paths } : {});
   if (paths.length === 0) return { places: [], hits, detail: "no indexed file has that name, or one like it" };
+  if (hits.length === 0) return { places: [], hits, detail: `${paths[0]} is empty, or you dropped it` };
   const places = hits.slice(0, /[*?]|\/$/.test(target) ? MAX_GLOB_FILES : 1).map(({ source, passages }): Place => {
     const traced = ({ span: [start, end] }: ScoredPassage): number =>
       Number(lines?.some(({ path, line }) => path === source.path && start <= line && line <= end) ?? false);
@@ -130,13 +135,14 @@ async function locateTopic({ target }: ContextRequest, ground: Ground): Promise<
   return places.length > 0 ? { places, hits, detail: "the files of its topic" } : undefined;
 }
 
-async function locateByWords({ target }: ContextRequest, { search, shown, earlier }: Ground): Promise<Located> {
+async function locateByWords({ target }: ContextRequest, { lookup, search, shown, earlier }: Ground): Promise<Located> {
   const hits = await search.find(target, { also: earlier });
   const answering = hits
     .map(({ source, passages }) => ({ source, passages: passages.filter(({ coverage }) => coverage > 0) }))
     .filter(({ passages }) => passages.some(({ coverage }) => coverage >= LIMIT.coverage));
   // The words of a name that nothing defines are no answer to where it is.
-  if (answering.length === 0 || codeNamesIn(target).includes(target) && answering[0].passages[0].coverage < 1) {
+  const isStrayName = codeNamesIn(target).includes(target) && answering[0]?.passages[0].coverage < 1;
+  if (answering.length === 0 || isStrayName || lookup.knownShare(contentTerms(target)) < LIMIT.known) {
     return { places: [], hits, detail: "no definition, document or description in the index speaks of it" };
   }
   const unseen = answering
@@ -149,7 +155,7 @@ async function locateByWords({ target }: ContextRequest, { search, shown, earlie
   const places = unseen.length > 0
     ? unseen.slice(0, 2).filter((hit) => bestScore(hit) >= bestScore(unseen[0]) * LIMIT.closeSecond)
     : [{ ...answering[0], whole: answering[0].passages[0].span }];
-  return { places, hits, detail: "the best match for its words" };
+  return { places, hits, byWords: true, detail: "the best match for its words" };
 }
 
 export function bestScore({ passages }: Hit): number {

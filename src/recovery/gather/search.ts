@@ -30,7 +30,7 @@ export interface SearchOptions {
   readonly also?: readonly string[];
 }
 
-export const WEIGHT = {
+const WEIGHT = {
   synonym: 0.5,
   compound: 0.7,
   hint: 0.2,
@@ -50,7 +50,7 @@ const SHORTLIST = 12;
 const WORTH: Readonly<Record<FileKind, number>> = { source: 1, document: 0.6, peripheral: 0.6, test: 0.5 };
 const ASKS_FOR: Readonly<Partial<Record<FileKind, RegExp>>> = {
   document: /\b(doc(s|ument\w*)?|guide(line)?s?|manual|conventions?|polic(y|ies)|schemas?|readme|architecture)\b/i,
-  test: /\b(tests?|fixtures?)\b/i,
+  test: /\b(tests|test (case|file|for|of|that)|fixtures?)\b/i,
 };
 
 export class Search {

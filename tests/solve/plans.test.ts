@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { Steps } from "../../src/core/steps.ts";
+import { vote } from "../recovery/support.ts";
+import { testWith } from "../support/tools.ts";
+import { block, BUG, CART, FIX, SHOP, solveWith } from "./support.ts";
+
+const planOf = (...subtasks) =>
+  JSON.stringify({ subtasks: subtasks.map(([description, ...files]) => ({ description, files })) });
+const asking = (missing) => JSON.stringify({ status: "insufficient_context", reason: "", ...missing });
+
+const pythonTest = testWith("python3");
+
+pythonTest("subtasks are edited one on top of another, and tested once as a whole", async () => {
+  const helper = "def line_price(price, quantity):\n    return price * quantity";
+  const uses = "    return sum(line_price(*item) for item in items)";
+  using solved = await solveWith([
+    planOf(["Add line_price", "shop/price.py"], ["Import it", "shop/cart.py"], ["Use it", "shop/cart.py"]),
+    vote(0.9),
+    block("", helper, "shop/price.py"),
+    block("def subtotal(items):", "from .price import line_price\n\n\ndef subtotal(items):"),
+    block(BUG, uses),
+  ], { quorum: 1 });
+  const last = solved.requests.at(-1).prompt;
+  assert.match(last, /made shop\/price.py:\ndef line_price[^]*Do only step 3[^]*from .price import line_price/);
+  assert.deepEqual([solved.result.status, solved.result.files], ["solved", ["shop/cart.py", "shop/price.py"]]);
+  assert.equal(solved.repo.read("shop/cart.py"), `from .price import line_price\n\n\n${CART.replace(BUG, uses)}`);
+  assert.equal(solved.eventsOf("attempt.edited").length, 1);
+  const spent = solved.eventsOf("model.completed").reduce((sum, { usage }) => sum + usage.prompt, 0);
+  assert.equal(solved.result.tokens.prompt, spent);
+});
+
+pythonTest("a step that fails loses the attempt, and the next starts from the user's files", async () => {
+  const first = block("def count_items(items):", "def count_items(items):  # counted");
+  const steps = planOf(["Comment", "shop/cart.py"], ["Fix", "shop/cart.py"]);
+  using solved = await solveWith([steps, vote(0.9), first, "No idea.", first, block(BUG, FIX)], {
+    quorum: 1,
+    editFormat: "search-replace",
+  });
+  assert.deepEqual(solved.outcomes, ["malformed", "solved"]);
+  assert.equal(solved.repo.read("shop/cart.py").match(/# counted/g).length, 1);
+});
+
+pythonTest("a plan that needs the user edits nothing", async () => {
+  using solved = await solveWith([planOf(["Fix"]), vote(0.2, { failure_category: "unclear_task" })], { quorum: 1 });
+  const { status, attempts, questions, plan } = solved.result;
+  assert.deepEqual([status, attempts, questions.length, plan.failure_category], ["needs_input", 0, 1, "unclear_task"]);
+});
+
+pythonTest("going on without an answer gives the model the open gap and another attempt", async () => {
+  const askUser = { escalate: () => Promise.resolve({ action: "continue" }) };
+  using solved = await solveWith([asking({ missing_symbols: ["Zxqv"] }), block(BUG, FIX)], { maxAttempts: 1, askUser });
+  assert.deepEqual(solved.outcomes, ["insufficient_context", "solved"]);
+  assert.match(solved.requests[1].prompt, /Open gaps.*\n- Zxqv/);
+});
+
+pythonTest("a small model that rewrites one function is shown the document that it asked for", async () => {
+  const files = { ...SHOP, "STYLE.md": "# Style\n\nNever abbreviate.\n" };
+  const fixed = `\`\`\`python\ndef subtotal(items):\n${FIX}\n\`\`\``;
+  const script = ({ prompt, choices }) =>
+    choices ? "subtotal" : prompt.includes("Never abbreviate") ? fixed : asking({ missing_files: ["STYLE.md"] });
+  using solved = await solveWith(script, { files, name: "coder-7b", protocol: "lm-studio" });
+  assert.deepEqual([solved.outcomes, solved.result.tried[0].format], [["solved"], "function"]);
+});
+
+pythonTest("a reviewer's remark feeds new attempts, and their word decides what becomes of the patch", async () => {
+  const other = FIX.replace("price * quantity", "quantity * price");
+  for (const action of ["apply", "save"]) {
+    const [answers, seen] = [[{ action: "reject", remark: "Put the quantity first" }, { action }], []];
+    const askUser = { reviewPatch: (review) => Promise.resolve(answers[seen.push(review) - 1]) };
+    using solved = await solveWith([block(BUG, FIX), block(BUG, other)], { maxAttempts: 1, askUser });
+    assert.deepEqual([solved.outcomes, seen[0].tests.fixed.length], [["declined", "solved"], 1]);
+    assert.match(solved.requests[1].prompt, /Put the quantity first/);
+    assert.equal(solved.repo.read("shop/cart.py").includes(other), action === "apply");
+    assert.equal(solved.result.patch_path !== null, action === "save");
+  }
+});
+
+pythonTest("cancelling a step ends its attempt and no more", async () => {
+  const steps = new Steps();
+  const script = (_, index) => index === 0 ? (steps.cancel(), { text: "Let me", stall: true }) : block(BUG, FIX);
+  using solved = await solveWith(script, { steps });
+  assert.deepEqual(solved.outcomes, ["cancelled", "solved"]);
+});
