@@ -28,7 +28,7 @@ export class Output extends EventEmitter {
   write(text: string, done?: () => void): boolean {
     // Ink shows the cursor wherever it is put, even if it only waits there.
     const shown = this.frame && !this.frame.caret ? text.replaceAll(SHOW_CURSOR, "") : text;
-    const codes = shown.replaceAll(ERASE_DOWN, ERASE_DOWN_IN_TWO);
+    const codes = erasingFromTop(shown).replaceAll(ERASE_DOWN, ERASE_DOWN_IN_TWO);
     // A window narrows before its signal comes, and a line that wrapped meanwhile would stay behind for good.
     this.#channel.draw(codes.includes("\n") ? `${WRAPPING_OFF}${codes}${WRAPPING_ON}` : codes);
     done?.();
@@ -42,7 +42,7 @@ export class Output extends EventEmitter {
     if (this.columns === before && this.rows === rowsBefore) return;
     // Ink erases from where it believes the frame's top to be.
     const drift = this.frame && this.columns < before ? cursorDrift(this.frame, this.columns) : 0;
-    if (drift > 0) this.#channel.draw(`\x1b[${drift}A`);
+    this.#channel.draw(up(drift));
     this.emit("resize");
   }
 
@@ -56,14 +56,36 @@ export class Output extends EventEmitter {
   }
 }
 
+/**
+ * Ink erases a frame by going down to its end and then up line by line. A window that has just lost rows stops the way
+ * down early, and the way up would then run into finished lines.
+ */
+function erasingFromTop(codes: string): string {
+  // deno-lint-ignore no-control-regex
+  return codes.replace(
+    /\x1b\[(\d+)B\x1b\[1G((?:\x1b\[2K\x1b\[1A)*)\x1b\[2K\x1b\[G/,
+    (_, down: string, steps: string) => {
+      return `${up(steps.split("A").length - 1 - Number(down))}\r${ERASE_DOWN}`;
+    },
+  );
+}
+
+export function up(rows: number): string {
+  return rows > 0 ? `\x1b[${rows}A` : "";
+}
+
 /** How many rows further from the frame's top the cursor is, once the terminal has rewrapped it to fewer columns. */
 function cursorDrift({ lines, caret = { x: 0, y: 0 } }: Frame, columns: number): number {
-  const growth = (widths: readonly number[]): number =>
-    widths.reduce((sum, width) => sum + Math.max(0, Math.ceil(width / columns) - 1), 0);
+  const growth = (width: number): number => Math.max(0, Math.ceil(width / columns) - 1);
   const outer = (name: string): string => Deno.env.get("TMUX") ? "" : Deno.env.get(name) ?? "";
   // xterm itself and the Linux console cut long lines instead.
   if (outer("XTERM_VERSION") || outer("TERM") === "linux") return 0;
-  // xterm.js moves the cursor down for the lines below it too.
-  if (/^(vscode|Hyper|Tabby)$/.test(outer("TERM_PROGRAM"))) return growth(lines.map(widthOf));
-  return growth([...lines.slice(0, caret.y).map(widthOf), caret.x + 1]);
+  if (/^(vscode|Hyper|Tabby)$/.test(outer("TERM_PROGRAM"))) {
+    // xterm.js works upwards, moves the cursor down for every line that grows, and skips a line that the cursor is then on.
+    return lines.reduceRight(
+      (drift: number, line, y) => drift + (y === caret.y + drift ? 0 : growth(widthOf(line))),
+      0,
+    );
+  }
+  return lines.slice(0, caret.y).reduce((drift: number, line) => drift + growth(widthOf(line)), growth(caret.x + 1));
 }

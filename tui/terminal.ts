@@ -3,7 +3,7 @@ import process from "node:process";
 import type { Channel } from "../src/cli/screen.ts";
 import type { MountedApp, Picture } from "./app.tsx";
 import { Display, type Frame } from "./display.ts";
-import { ERASE_DOWN, Output } from "./output.ts";
+import { ERASE_DOWN, Output, up } from "./output.ts";
 import { paint } from "./styled.ts";
 
 /** Ink ends the process on these at once unless Node sees another listener, and the work has to tidy up first. */
@@ -55,7 +55,6 @@ export class Terminal implements AsyncDisposable {
   /** Ink takes as long to load as all the rest, so the first frame does not wait for it. Keys pressed meanwhile keep. */
   async #mount(): Promise<void> {
     const { scrollback, lines, caret = { x: 0, y: 0 } } = this.#picture(this.display.frame());
-    const up = (rows: number): string => rows > 0 ? `\x1b[${rows}A` : "";
     const text = [...scrollback.splice(0), ...lines].map((line) => `${line}\n`).join("");
     this.#channel.draw(`${text}${up(lines.length - caret.y)}\x1b[${caret.x + 1}G`);
     setRaw(true);

@@ -151,7 +151,9 @@ terminalTest("a long, wide reply in a short window that is resized leaves no lin
   assert.equal(code, 0);
   assert.ok(!raw.includes("\x1b[3J") && !raw.includes("\x1b[2J"));
   assert.deepEqual(text.match(/note \d+\./g), notes.match(/note \d+\./g));
-  for (const once of [/✓ Baseline/g, /Attempt 1 of 2/g, /Attempt 2 of 2/g]) assert.equal(text.match(once).length, 1);
+  const marks = text.match(/✓ Baseline|✓ Context|Attempt \d/g);
+  assert.deepEqual(marks, ["✓ Baseline", "✓ Context", "Attempt 1", "Attempt 2"], text.slice(0, 1_500));
+  assert.ok(!raw.includes("\x1b[2K\x1b[1A".repeat(2)), "No frame is erased from below.");
   assert.doesNotMatch(text, /esc cancel|writing,/);
 });
 
