@@ -2,7 +2,7 @@ import { SETTINGS } from "../../config/settings.ts";
 import { didYouMean } from "../../config/suggest.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
-import { COMMANDS } from "../command-list.ts";
+import type { COMMANDS } from "../command-list.ts";
 import { bashScript } from "../completions/bash.ts";
 import { fishScript } from "../completions/fish.ts";
 import { type CommandOutline, type Offer, outlineFlags } from "../completions/outline.ts";
@@ -28,18 +28,18 @@ export const command: Command = {
   run: completions,
 };
 
-async function completions({ args: [shell] }: Invocation): Promise<Outcome> {
+async function completions({ args: [shell], commands }: Invocation): Promise<Outcome> {
   if (!SHELLS.includes(shell)) {
     throw new UsageError(`There are no completions for '${shell}'.${didYouMean(shell, SHELLS)}`, {
       hint: `Name one of: ${SHELLS.join(", ")}.`,
     });
   }
-  const script = SCRIPTS[shell](await Promise.all(Object.keys(COMMANDS).map(outline)));
+  const script = SCRIPTS[shell](await Promise.all(Object.entries(commands!).map(outline)));
   return { json: { shell, script }, text: { exactly: script } };
 }
 
-async function outline(name: string): Promise<CommandOutline> {
-  const { flags, settings = [] } = (await COMMANDS[name].load()).command;
+async function outline([name, { summary, load }]: [string, typeof COMMANDS[string]]): Promise<CommandOutline> {
+  const { flags, settings = [] } = (await load()).command;
   const offers: Record<string, readonly Offer[]> = {
     query: [Object.keys(QUESTIONS), "files"],
     completions: [SHELLS],
@@ -47,5 +47,5 @@ async function outline(name: string): Promise<CommandOutline> {
   };
   const [first = "nothing", rest = "nothing"] = offers[name] ?? [];
   const all = { ...flags, ...Object.fromEntries(settings.map((setting) => [setting, SETTINGS[setting]])) };
-  return { name, summary: COMMANDS[name].summary, flags: outlineFlags(all), first, rest };
+  return { name, summary, flags: outlineFlags(all), first, rest };
 }

@@ -1,4 +1,4 @@
-import type { SettingName } from "../../config/settings.ts";
+import { SETTING_NAMES, type SettingName, SETTINGS } from "../../config/settings.ts";
 import { splitLines } from "../../core/text.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
 import { examine } from "../doctor/examine.ts";
@@ -6,18 +6,12 @@ import type { Verdict } from "../doctor/finding.ts";
 import { BUDGET_SETTINGS, SETTING_FLAGS } from "../settings.ts";
 import { bold, dim, green, red, type Text, yellow } from "../text.ts";
 
+/** Whatever names a model, a server or a command, and how long each may take. */
 const USES: readonly SettingName[] = [
-  "model",
-  "base_url",
-  "provider",
-  "idle_timeout",
+  ...SETTING_NAMES.filter((name) => SETTINGS[name].access === "guarded"),
   ...BUDGET_SETTINGS,
-  "test_command",
+  "idle_timeout",
   "test_timeout",
-  "setup_command",
-  "lint_command",
-  "test_wrapper",
-  "copy_ignored",
 ];
 
 export const command: Command<typeof SETTING_FLAGS> = {
