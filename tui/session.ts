@@ -37,6 +37,7 @@ const KEYS = [
   ["ctrl+j", "start a new line; a paste may have many"],
   ["↑ ↓", "go through earlier tasks"],
   ["esc", "cancel the step that is running"],
+  ["ctrl+x", "stop the whole task"],
   ["ctrl+o", "print the last reply or test output in full"],
   ["ctrl+c", "leave"],
 ];

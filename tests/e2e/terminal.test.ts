@@ -4,7 +4,7 @@ import { BUDGET, cra, craInTerminal, inTerminal, solveFlags } from "../support/c
 import { modelServer } from "../support/model-server.ts";
 import { tempRepo } from "../support/repo.ts";
 import { terminalTest } from "../support/tools.ts";
-import { CTRL_C, CTRL_D, DOWN, ENTER, ESC, UP, watching } from "../tui/terminal.ts";
+import { CTRL_C, CTRL_D, CTRL_X, DOWN, ENTER, ESC, UP, watching } from "../tui/terminal.ts";
 import { edit, fixedText, JAVASCRIPT, QUICK_CHECK, TASK } from "./projects.ts";
 
 const CART = JAVASCRIPT.path;
@@ -29,7 +29,8 @@ terminalTest("a session goes from the first run through an escalation and a revi
     missing_files: ["nowhere.yml"],
   });
   const clumsy = edit(JAVASCRIPT, "  return addTax(-discount + price);");
-  await using server = modelServer([need, clumsy, edit(JAVASCRIPT), { text: "Let me see", stall: true }], {
+  const stalls = ["Let me see", "Once more"].map((text) => ({ text, stall: true }));
+  await using server = modelServer([need, clumsy, edit(JAVASCRIPT), ...stalls], {
     models: ["coder-70b"],
   });
   await using ui = watching(craInTerminal(repo, [], { env: { CRA_MODEL_SERVERS: server.url } }));
@@ -74,7 +75,9 @@ terminalTest("a session goes from the first run through an escalation and a revi
   const opened = () => server.calls.filter(({ path }) => path === "/props").length;
   const openedBefore = opened();
   await ui.answer(/without a look[^]*What should change/, UP + UP + UP + ENTER);
-  await ui.answer(/│ Let me see/, CTRL_C);
+  await ui.answer(/│ Let me see/, CTRL_X);
+  await ui.answer(/Stopped\.[^]*What should change/, UP + ENTER);
+  await ui.answer(/│ Once more/, CTRL_C);
   const { code, text, restored } = await ui.finished();
   assert.equal(opened(), openedBefore, "The model stays open from one task to the next.");
   assert.deepEqual([code, restored], [130, true]);

@@ -1,7 +1,8 @@
 // The real program in a pseudo-terminal, with an emulator on the other end to say what a user would see.
 import xterm from "@xterm/headless";
 
-export const [ENTER, ESC, UP, DOWN, CTRL_C, CTRL_D] = ["\r", "\x1b", "\x1b[A", "\x1b[B", "\x03", "\x04"];
+export const [ENTER, ESC, UP, DOWN] = ["\r", "\x1b", "\x1b[A", "\x1b[B"];
+export const [CTRL_C, CTRL_D, CTRL_X] = ["\x03", "\x04", "\x18"];
 
 /** Wraps a process from `craInTerminal`. */
 export function watching(process) {

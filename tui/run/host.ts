@@ -41,8 +41,9 @@ export async function host(hosting: Hosting, command: Command, given: Omit<Invoc
     view: (room) => view.view(room),
     bindings: () =>
       signal.aborted ? [] : [
-        bind("esc", () => steps.cancel() || asker.stop(), "cancel"),
-        bind("ctrl+o", () => view.printLastOutput(), view.lastOutput ? "full output" : undefined),
+        bind("esc", () => steps.cancel() || asker.stop(), "cancel step"),
+        bind("ctrl+x", asker.stop, "stop task"),
+        bind("ctrl+o", () => view.printLastOutput(), view.lastOutput ? "output" : undefined),
       ],
   });
   using reviewer = new ContextReviewer(asker, view, inspection === "counts down");

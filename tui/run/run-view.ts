@@ -22,6 +22,8 @@ interface Activity {
 /** The prompts whose bars stay in the scrollback, and are compared from one to the next. */
 const MAIN_PURPOSES: readonly string[] = ["solve", "plan"];
 const NARROWEST_WINDOW = 35;
+/** The rows that the key hints gain there. */
+const HINT_GROWTH = 1;
 const KEPT_OUTPUT_CHARACTERS = 200_000;
 
 export class RunView {
@@ -234,7 +236,7 @@ function running(ms: number): number | undefined {
 function lastThatFit(lines: readonly Styled[], others: readonly Styled[], { columns, rows }: Room): readonly Styled[] {
   const narrow = Math.min(columns, Math.max(NARROWEST_WINDOW, columns / 3));
   const height = (line: Styled): number => Math.max(1, Math.ceil(widthOf(line) / narrow));
-  let left = others.reduce((left: number, line) => left - height(line), rows);
+  let left = others.reduce((left: number, line) => left - height(line), rows - HINT_GROWTH);
   const tooMany = lines.findLastIndex((line) => (left -= height(line)) < 0);
   return lines.slice(Math.min(tooMany + 1, lines.length - 1));
 }
