@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { GenerationError } from "../../src/core/errors.ts";
-import { parseJson, valueAt } from "../../src/models/json.ts";
-import type { SolveResult } from "../../src/solve/types.ts";
+import type { CraEvent } from "../../src/core/events.ts";
+import { parseJson } from "../../src/models/json.ts";
 import type { Meter } from "./meter.ts";
 import { runTests, shell, type Task, TEST_SECONDS } from "./tasks.ts";
 
@@ -26,6 +26,7 @@ export interface Account {
   /** What `cra` says of its run; a peer makes no claim. */
   readonly status?: string;
   readonly outcomes?: readonly string[];
+  readonly drafts?: number;
   readonly log: string;
 }
 
@@ -47,7 +48,7 @@ export function cra(extraFlags: readonly string[]): Agent {
       "test-command": task.test_command,
       "test-timeout": TEST_SECONDS,
       seed: 1,
-      format: "json",
+      format: "jsonl",
     }).map(([name, value]) => `--${name}=${value}`);
     const { stdout, stderr } = await new Deno.Command(Deno.execPath(), {
       args: ["run", "-A", MAIN, "solve", "--prepare", ...flags, ...extraFlags, "--", task.report],
@@ -56,10 +57,12 @@ export function cra(extraFlags: readonly string[]): Agent {
       stdin: "null",
     }).output();
     const [json, log] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
-    const result = parseJson(json);
-    if (!valueAt(result, "status")) throw new GenerationError(`cra could not run ${task.id}:\n${json}${log}`);
-    const { status, tried } = result as SolveResult;
-    return { status, outcomes: tried.map(({ outcome }) => outcome), log: log + json };
+    const events = json.split("\n").map((line) => parseJson(line) as CraEvent | undefined);
+    const status = events.find((event) => event?.type === "solve.completed")?.status;
+    if (!status) throw new GenerationError(`cra could not run ${task.id}:\n${json.slice(-1_000)}${log}`);
+    const outcomes = events.flatMap((event) => event?.type === "attempt.completed" ? [event.outcome] : []);
+    const drafts = events.filter((event) => event?.type === "definition.chosen").length;
+    return { status, outcomes, drafts: Math.max(drafts, outcomes.length), log: log + json };
   };
 }
 

@@ -16,7 +16,7 @@ export interface Meter {
   close(): Promise<void>;
 }
 
-const GENERATES = /\/(chat\/completions|api\/chat|api\/generate|v1\/messages)$/;
+const GENERATES = /\/(chat\/completions|completion|api\/chat|api\/generate|v1\/messages)$/;
 
 export function openMeter(baseUrl: string, replyCap: number): Meter {
   const target = new URL(baseUrl);
@@ -54,7 +54,7 @@ function capped(body: object, pathname: string, cap: number): object {
     const num_predict = Math.min(cap, numberAt(body, "options", "num_predict") ?? cap);
     return { ...body, options: { ...valueAt(body, "options") as object, num_predict } };
   }
-  const field = "max_completion_tokens" in body ? "max_completion_tokens" : "max_tokens";
+  const field = ["max_completion_tokens", "n_predict"].find((name) => name in body) ?? "max_tokens";
   return { ...body, [field]: Math.min(cap, numberAt(body, field) ?? cap) };
 }
 
@@ -68,7 +68,8 @@ function counting(call: Call): TransformStream<Uint8Array, Uint8Array> {
     const event = parseJson(line.replace(/^data:/, ""));
     const choice = valueAt(event, "choices", 0);
     call.reply += textAt(choice, "delta", "content") ?? textAt(choice, "message", "content") ??
-      textAt(event, "message", "content") ?? textAt(event, "response") ?? textAt(event, "delta", "text") ?? "";
+      textAt(event, "message", "content") ?? textAt(event, "response") ?? textAt(event, "delta", "text") ??
+      textAt(event, "content") ?? "";
     const fresh = numberAt(event, "timings", "prompt_n");
     call.prompt = numberAt(event, "usage", "prompt_tokens") ?? numberAt(event, "prompt_eval_count") ??
       (fresh === undefined ? call.prompt : fresh + (numberAt(event, "timings", "cache_n") ?? 0));

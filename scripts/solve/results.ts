@@ -7,6 +7,8 @@ export interface Result {
   readonly status?: string;
   /** Of each attempt. */
   readonly outcomes?: readonly string[];
+  /** Edits that the model wrote, with those that were put aside within an attempt. */
+  readonly drafts?: number;
   readonly tokens: { readonly prompt: number; readonly completion: number };
   readonly calls: number;
   readonly seconds: number;
@@ -24,8 +26,8 @@ export function tabulate(results: readonly Result[]): string {
     return [row(agent, own), ...isPart ? [row(`${agent}, on the tasks that all ran`, shared)] : []];
   });
   return [
-    "| Agent | Tasks | Solved | Tokens per task | Replies whose edit applies | False `solved` |",
-    "|---|--:|--:|--:|--:|--:|",
+    "| Agent | Tasks | Solved | Tokens per task | Attempts whose edit applies | Drafts whose edit applies | False `solved` |",
+    "|---|--:|--:|--:|--:|--:|--:|",
     ...rows,
   ].join("\n");
 }
@@ -34,13 +36,16 @@ function row(label: string, results: readonly Result[]): string {
   const tokens = results.reduce((sum, { tokens }) => sum + tokens.prompt + tokens.completion, 0);
   const outcomes = results.flatMap(({ outcomes }) => outcomes ?? []);
   const applied = outcomes.filter((outcome) => APPLIED.includes(outcome)).length;
+  const drafts = results.reduce((sum, { drafts = 0 }) => sum + drafts, 0);
   const falselySolved = results.filter(({ status, solved }) => status === "solved" && !solved).length;
   const cells = [
     label,
     results.length,
     results.filter(({ solved }) => solved).length,
     Math.round(tokens / results.length),
-    ...outcomes.length > 0 ? [`${applied} of ${outcomes.length}`, falselySolved] : ["", ""],
+    ...outcomes.length > 0
+      ? [`${applied} of ${outcomes.length}`, `${applied} of ${drafts}`, falselySolved]
+      : ["", "", ""],
   ];
   return `| ${cells.join(" | ")} |`;
 }

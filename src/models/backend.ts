@@ -1,7 +1,16 @@
 import { UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { BudgetConfig } from "../core/limits.ts";
-import type { Environment, GenerateRequest, Message, Model, ModelSettings, ProviderName, Usage } from "./types.ts";
+import type {
+  Environment,
+  GenerateRequest,
+  Message,
+  Model,
+  ModelSettings,
+  Odds,
+  ProviderName,
+  Usage,
+} from "./types.ts";
 
 /** What a provider supplies. `GuardedModel` adds the budget, retries and events that all providers share. */
 export interface Backend {
@@ -21,6 +30,8 @@ export const BATCHED_REQUESTS: number = 8;
 export interface Chunk {
   /** Continues the prefill, without repeating it. */
   readonly text?: string;
+  /** Set where `text` is one recited token. */
+  readonly odds?: Odds;
   readonly reasoning?: string;
   readonly usage?: Partial<Usage>;
   /** A stream that stops without this was cut off. */

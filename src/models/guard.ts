@@ -78,6 +78,7 @@ export class GuardedModel implements Model {
       ...request,
       ...this.capabilities.prefill ? {} : { prefill: undefined },
       ...this.capabilities.constrain ? {} : { choices: undefined, schema: undefined },
+      ...this.capabilities.recite ? {} : { recite: undefined },
       temperature: request.temperature ?? temperature,
       seed: request.seed ?? seed,
     };
@@ -97,7 +98,7 @@ export class GuardedModel implements Model {
     const call = { purpose: request.purpose, model: this.name };
     const started = performance.now();
     emit({ type: "model.started", ...call, prompt_tokens: size.tokens });
-    const { text, reasoning, usage: reported, end } = await this.#read(request, size);
+    const { text, reasoning, usage: reported, end, tokens } = await this.#read(request, size);
     if (reasoning) this.#reasons = true;
     const sent = withPrefill(request.messages, request.prefill);
     const usage = {
@@ -113,7 +114,7 @@ export class GuardedModel implements Model {
       });
     }
     if (reported.prompt !== undefined) this.#checkReading(sent, size, reported.prompt);
-    return { text, finish, usage };
+    return { text, finish, usage, ...tokens && { tokens } };
   }
 
   async #read(request: GenerateRequest, size: PromptSize): Promise<ReplyReader> {

@@ -1,6 +1,6 @@
 import type { Emit } from "../core/events.ts";
 import type { Chunk } from "./backend.ts";
-import type { GenerateRequest, Usage } from "./types.ts";
+import type { GenerateRequest, Usage, WeighedToken } from "./types.ts";
 
 const THINK_OPEN = "<think>";
 const THINK_CLOSE = "</think>";
@@ -10,6 +10,7 @@ export class ReplyReader {
   text: string = "";
   reasoning: string = "";
   usage: Partial<Usage> = {};
+  tokens: WeighedToken[] | undefined;
   /** Set by the stream, a stop string or the request's `isComplete`. After that, only usage is read. */
   end: Chunk["end"];
   readonly #request: GenerateRequest;
@@ -25,10 +26,11 @@ export class ReplyReader {
     this.#append(request.prefill ?? "");
   }
 
-  read({ text, reasoning, usage, end }: Chunk): void {
+  read({ text, odds, reasoning, usage, end }: Chunk): void {
     this.usage = { prompt: usage?.prompt ?? this.usage.prompt, completion: usage?.completion ?? this.usage.completion };
     if (this.end) return;
     if (reasoning) this.#reason(reasoning);
+    if (text && odds) (this.tokens ??= []).push({ at: this.text.length, text, ...odds });
     if (text) this.#sort(text);
     if (!end || this.end) return;
     this.end = this.#place === "thinking" && end === "complete" ? "cut_off" : end;

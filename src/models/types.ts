@@ -16,6 +16,8 @@ export interface GenerateRequest {
   readonly choices?: readonly string[];
   /** Holds the reply to this JSON Schema, where `capabilities.constrain` holds. */
   readonly schema?: Readonly<Record<string, unknown>>;
+  /** Makes this text the reply, to learn the odds of its tokens, where `capabilities.recite` holds. */
+  readonly recite?: string;
   readonly stop?: readonly string[];
   /** Called with the reply so far; true ends it early as a complete reply. */
   readonly isComplete?: (text: string) => boolean;
@@ -28,19 +30,36 @@ export interface Usage {
   readonly completion: number;
 }
 
+/** How many of the likeliest tokens `Odds` lists. */
+export const RIVALS: number = 10;
+
+/** What the model expected in one token's place, in natural logarithms of probabilities. */
+export interface Odds {
+  readonly logprob: number;
+  readonly rivals: readonly { readonly text: string; readonly logprob: number }[];
+}
+
+export interface WeighedToken extends Odds {
+  /** Its offset in the reply's text. */
+  readonly at: number;
+  readonly text: string;
+}
+
 export interface Reply {
   /** Without any reasoning that the server sent apart. */
   readonly text: string;
   /** `cut_off`: the reply hit its limit, or the stream ended without its terminal marker. */
   readonly finish: "complete" | "cut_off";
   readonly usage: Usage;
+  /** Of a recited reply, those whose odds the model gave; absent if it gave none. */
+  readonly tokens?: readonly WeighedToken[];
 }
 
 /** One model behind any provider. It streams `model.delta` events and stops when the run's signal aborts. */
 export interface Model {
   readonly provider: ProviderName;
   readonly name: string;
-  readonly capabilities: { readonly prefill: boolean; readonly constrain: boolean };
+  readonly capabilities: { readonly prefill: boolean; readonly constrain: boolean; readonly recite?: boolean };
   /** How many requests the server works on at once. */
   readonly concurrency: number;
   /** The size of this prompt to this model: exact where it can be asked, otherwise on the high side. */

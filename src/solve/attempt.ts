@@ -1,7 +1,7 @@
 // What the loop and the two edit formats tell each other.
 import type { RunContext } from "../core/run-context.ts";
 import type { AttemptOutcome, EditFormat } from "../core/solve-events.ts";
-import type { RefinementRequest, RetrievalResult } from "../retrieval/types.ts";
+import type { RetrievalResult } from "../retrieval/types.ts";
 import type { Conversation } from "./conversation.ts";
 import type { DefinitionRewrite, EditChanges, EditOutcome, EditScope } from "./edits/types.ts";
 import type { ModelSize } from "./model-size.ts";
@@ -44,8 +44,6 @@ export interface Attempt extends Omit<Proposal, "outcome"> {
   readonly failure: string;
   /** Set where the reply's edits apply. */
   readonly tested?: TestedEdit;
-  /** Set where the model named what it lacks, and did not get it. */
-  readonly unmet?: { readonly request: RefinementRequest; readonly why: "unchanged" | "exhausted" };
 }
 
 export interface TestedEdit {
@@ -73,4 +71,9 @@ export function bestAttempt(history: readonly Attempt[]): Attempt | undefined {
 /** The best attempt of the `function` format that fixed some targets, on which later ones build. */
 export function partialSuccess(history: readonly Attempt[]): Attempt | undefined {
   return bestAttempt(history.filter(({ outcome, written }) => outcome === "partial" && written));
+}
+
+/** Every definition that an attempt's edit holds. */
+export function rewritesOf(attempt: Attempt | undefined): DefinitionRewrite[] {
+  return [...attempt?.kept ?? [], ...attempt?.written ?? []];
 }

@@ -1,9 +1,11 @@
+import { UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import type { GenerateRequest, Model, Reply, Usage } from "../models/types.ts";
 import { fitPrompt, type FittedPrompt, type Prompt } from "./prompt.ts";
 import type { SolveOptions } from "./types.ts";
 
-export interface Call extends Pick<GenerateRequest, "purpose" | "choices" | "schema" | "stop" | "isComplete"> {
+export interface Call
+  extends Pick<GenerateRequest, "purpose" | "choices" | "schema" | "recite" | "stop" | "isComplete"> {
   /** Lowers the cap on the reply from the reserved tokens. */
   readonly maxTokens?: number;
   /** How often the model has been asked much the same thing, to no avail. */
@@ -39,6 +41,14 @@ export class Conversation {
 
   fit(prompt: Prompt): Promise<FittedPrompt> {
     return fitPrompt(this.#options.model, this.budget, prompt);
+  }
+
+  /** Undefined if the budget cannot hold the parts that are never cut. */
+  fitWhole(prompt: Prompt): Promise<FittedPrompt | undefined> {
+    return this.fit(prompt).catch((error: unknown) => {
+      if (error instanceof UsageError) return undefined;
+      throw error;
+    });
   }
 
   async send({ messages, prefill }: FittedPrompt, call: Call): Promise<Reply> {

@@ -2,7 +2,7 @@ import { isTestPath } from "../core/path-kinds.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Attempt, Brief } from "./attempt.ts";
 import { framesIn } from "./frames.ts";
-import { clip, fenced, paragraphs, section } from "./prompt.ts";
+import { clip, fenced, paragraphs, section, shorten } from "./prompt.ts";
 import { dedent, indentOf, sourceLines } from "./source-lines.ts";
 
 export interface FailureFocus {
@@ -13,6 +13,9 @@ export interface FailureFocus {
 }
 
 const MAX_TEST_LINES = 8;
+const TINY_LINES = { test: 4, error: 5, length: 160 } as const;
+/** In Go the failing line only words the message that the output shows anyway. */
+const REPORTS_ONLY = /^\s*>?\s*t\.(Error|Fatal)/;
 const PATCH_SHARE = 0.2;
 const FRAME_LINE = /^\s*(at .*:\d|File ".*", line \d|Traceback |\S+:\d+: in )/;
 
@@ -43,7 +46,9 @@ function describeAttempt({ tested, failure }: Attempt, shown: string, { room, si
 async function explain(failure: string, { scope, size }: Brief): Promise<string> {
   const frame = framesIn(failure, scope.root, scope.paths).find(({ path }) => isTestPath(path));
   const lines = frame ? await sourceLines(scope.root, frame.path) : [];
-  const test = frame && lines[frame.line - 1]?.trim() ? leadUpTo(lines, frame.line - 1) : [];
+  const failing = frame ? lines[frame.line - 1] ?? "" : "";
+  const maxLines = size === "tiny" ? TINY_LINES.test : MAX_TEST_LINES;
+  const test = failing.trim() && !REPORTS_ONLY.test(failing) ? leadUpTo(lines, frame!.line - 1, maxLines) : [];
   const output = size === "tiny" ? bareError(failure, test) : failure;
   const isShown = test.every((line) => output.includes(line.trim()));
   return paragraphs(!isShown && section("This test fails:", fenced(dedent(test))), section("Test output:", output));
@@ -54,20 +59,25 @@ function bareError(failure: string, test: readonly string[]): string {
   const quoted = new Set(test.map((line) => line.trim()));
   const lines = failure.split("\n");
   const [, second] = [...lines.keys()].filter((at) => lines[at].startsWith("FAILED "));
-  return lines.slice(0, second)
-    .filter((line) => !FRAME_LINE.test(line) && !quoted.has(line.replace(/^\s*>?/, "").trim()))
-    .join("\n");
+  const isNoise = (line: string): boolean =>
+    FRAME_LINE.test(line) || REPORTS_ONLY.test(line) || /^\s*(\[….*\])?$/.test(line) ||
+    quoted.has(line.replace(/^\s*>?/, "").trim());
+  const kept = [...new Set(lines.slice(0, second).filter((line) => !isNoise(line)))];
+  // A traceback ends with its error, so the lines are counted from just before that.
+  const error = kept.findIndex((line) => /^(E |\w+(Error|Exception)\b)/.test(line));
+  const shown = [kept[0] ?? "", ...kept.slice(Math.max(1, error - 1))].slice(0, TINY_LINES.error);
+  return shown.map((line) => shorten(line, TINY_LINES.length)).join("\n");
 }
 
 /** The statement at `index`, after those before it in its block. */
-function leadUpTo(lines: readonly string[], index: number): string[] {
+function leadUpTo(lines: readonly string[], index: number, maxLines: number): string[] {
   const depth = indentOf(lines[index]);
   let [start, end] = [index, index + 1];
   const continues = (line: string): boolean =>
     indentOf(line) > depth || (indentOf(line) === depth && /^\s*[)\]}]/.test(line));
   while (end < lines.length && end - index < MAX_TEST_LINES && continues(lines[end])) end++;
   const belongs = (line: string): boolean => depth > 0 && (line.trim() === "" || indentOf(line) >= depth);
-  while (start > 0 && end - start < MAX_TEST_LINES && belongs(lines[start - 1])) start--;
-  while (lines[start].trim() === "") start++;
+  while (start > 0 && end - start < maxLines && belongs(lines[start - 1])) start--;
+  while (start < index && (lines[start].trim() === "" || continues(lines[start]))) start++;
   return lines.slice(start, end);
 }

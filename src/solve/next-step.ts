@@ -1,6 +1,5 @@
 import type { AttemptOutcome } from "../core/solve-events.ts";
 import type { Attempt } from "./attempt.ts";
-import { missingItems } from "./refinement.ts";
 import type { SolveOptions } from "./types.ts";
 
 /** The one change most likely to help the next run, judged by how this one's attempts ended. */
@@ -8,15 +7,10 @@ export function adviceAfterFailure(history: readonly Attempt[], options: SolveOp
   const mostly = (...outcomes: AttemptOutcome[]): boolean =>
     history.filter(({ outcome }) => outcomes.includes(outcome)).length * 2 > history.length;
   const verdicts = history.flatMap(({ tested }) => tested?.verdict ?? []);
-  const unmet = history.at(-1)?.unmet;
 
   if (verdicts.some(({ status }) => status === "partial")) {
     return "With the patch applied, run the task again for the tests that still fail.";
   }
-  if (unmet?.why === "exhausted") {
-    return `Raise --max-refinement-loops, or name ${missingItems(unmet.request).join(", ")} in the task.`;
-  }
-  if (unmet) return `Say in the task what ${missingItems(unmet.request).join(", ")} is, or where it belongs.`;
   if (mostly("cut_off")) {
     return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}.`;
   }

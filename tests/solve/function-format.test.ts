@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { extractFacts } from "../../src/languages/extract.ts";
 import { headOf } from "../../src/solve/function-format/opening.ts";
 import { NONE, SEVERAL } from "../../src/solve/function-format/pick.ts";
+import { testWith } from "../support/tools.ts";
 import { BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 
+const test = testWith("python3");
 const TINY = { name: "test-1.7b" };
 const FUNCTION = { editFormat: "function" };
 const COUNT = "    return sum(quantity for price, quantity in items)";
@@ -13,7 +15,7 @@ const rest = (body) => `\n${body}\n\`\`\``;
 const writes = (requests) => requests.filter(({ prefill }) => prefill?.includes("```"));
 const rightBody = ({ prefill }) => rest(prefill.includes("def subtotal") ? FIX : COUNT);
 
-Deno.test("the pick is held to real names, and the reply starts at the colon and ends with the definition", async () => {
+test("the pick is held to real names, and the reply starts at the colon and ends with the definition", async () => {
   const runOn = { text: `${rest(FIX)}\nThis works because`, stall: true };
   using solved = await solveWith(["subtotal", runOn], FUNCTION);
   const [pick, write] = solved.requests;
@@ -23,7 +25,7 @@ Deno.test("the pick is held to real names, and the reply starts at the colon and
   assert.deepEqual(solved.result.tried[0].changed, ["subtotal in shop/cart.py"]);
 });
 
-Deno.test("a provider without constraints or prefill is read tolerantly, imports and helpers included", async () => {
+test("a provider without constraints or prefill is read tolerantly, imports and helpers included", async () => {
   const code = "import math\n\ndef cost(item):\n    return math.prod(item)\n\n" +
     "def subtotal(items):\n    return sum(map(cost, items))";
   const replies = ["I would change `subtotal()`, not count_items.", `Sure:\n\`\`\`python\n${code}\n\`\`\`\nDone.`];
@@ -33,21 +35,21 @@ Deno.test("a provider without constraints or prefill is read tolerantly, imports
   assert.match(solved.repo.read("shop/cart.py"), /^import math\n[^]*def cost/);
 });
 
-Deno.test("several definitions can be written in one attempt", async () => {
+test("several definitions can be written in one attempt", async () => {
   const script = (request, index) => [SEVERAL, "- subtotal\n- count_items"][index] ?? rightBody(request);
   using solved = await solveWith(script, { ...FUNCTION, files: TWO_BUGS });
   assert.deepEqual(solved.outcomes, ["solved"]);
   assert.match(solved.requests.at(-1).prompt, /Already changed:[^]*price \* quantity/);
 });
 
-Deno.test("a later attempt builds on a partial success", async () => {
+test("a later attempt builds on a partial success", async () => {
   const script = (request) => request.choices?.[0] ?? rightBody(request);
   using solved = await solveWith(script, { ...TINY, files: TWO_BUGS });
   assert.deepEqual([solved.outcomes[0], solved.result.status], ["partial", "solved"]);
   assert.equal(solved.repo.read("shop/cart.py"), CART.replace(BUG, FIX));
 });
 
-Deno.test("a tiny model sees one definition and the test, and after a miss first names the faulty line", async () => {
+test("a tiny model sees one definition and the test, and after a miss first names the faulty line", async () => {
   const files = {
     ...SHOP,
     "shop/cart.py": `${CART.split("\n\n\n")[0]}\n`,
@@ -62,7 +64,7 @@ Deno.test("a tiny model sees one definition and the test, and after a miss first
   assert.equal(solved.repo.read("shop/cart.py"), files["shop/cart.py"].replace(BUG, FIX));
 });
 
-Deno.test("a tiny model that keeps to the wrong definition is moved on to another", async () => {
+test("a tiny model that keeps to the wrong definition is moved on to another", async () => {
   const files = { ...SHOP, "shop/cart.py": CART.replace(BUG, FIX).replace(COUNT, "    return len(items)") };
   const script = (request) => {
     if (request.choices) return request.choices.find((name) => name === "subtotal") ?? request.choices[0];
@@ -83,7 +85,7 @@ Deno.test("a tiny model that keeps to the wrong definition is moved on to anothe
   ]]);
 });
 
-Deno.test("a pick of none is followed by a request for what is missing", async () => {
+test("a pick of none is followed by a request for what is missing", async () => {
   const request = JSON.stringify({ status: "insufficient_context", reason: "", missing_symbols: ["tax_rate"] });
   using solved = await solveWith([NONE, request], { ...FUNCTION, maxAttempts: 1 });
   assert.ok(solved.requests[1].schema.required.includes("missing_symbols"));

@@ -8,6 +8,7 @@ import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../ba
 import { type Engine, generate } from "./generation.ts";
 import { findModelFile } from "./model-file.ts";
 import { buildPrompt } from "./prompt.ts";
+import { recite } from "./recitation.ts";
 
 export async function openEmbedded(options: OpenOptions): Promise<Backend> {
   const { run, settings } = options;
@@ -34,7 +35,7 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
 
   return {
     provider: "embedded",
-    capabilities: { prefill: true, constrain: true },
+    capabilities: { prefill: true, constrain: true, recite: true },
     count: (messages, prefill) =>
       Promise.resolve(buildPrompt(sequence.model, messages, prefill ?? "", think).tokens.length),
     async *stream(request, signal): AsyncGenerator<Chunk> {
@@ -44,7 +45,9 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
       await earlier;
       try {
         const prompt = buildPrompt(sequence.model, request.messages, request.prefill ?? "", think);
-        yield* generate(engine, sequence, prompt, request, signal);
+        yield* request.recite
+          ? recite(sequence, prompt, request, signal)
+          : generate(engine, sequence, prompt, request, signal);
       } catch (cause) {
         throw explain(cause);
       } finally {

@@ -10,7 +10,7 @@ export type Engine = typeof engine;
 /** A step of reading cannot be interrupted, so a processor takes small ones. */
 const READING_STEP = { cpu: 64, gpu: 512 } as const;
 /** A character has at most four bytes, so no more tokens are needed to complete one. */
-const LONGEST_CHARACTER = 4;
+export const LONGEST_CHARACTER: number = 4;
 
 /** Generates one reply, reusing whatever start of the prompt the sequence still holds from the last. */
 export async function* generate(
@@ -75,7 +75,7 @@ function lastPrefillToken(model: engine.LlamaModel, { tokens }: Prompt, prefill:
   return prefill?.endsWith(text) && /^[ -~\t\n]+$/.test(text) ? text : "";
 }
 
-async function readAllButLast(
+export async function readAllButLast(
   sequence: engine.LlamaContextSequence,
   tokens: readonly engine.Token[],
   signal: AbortSignal,

@@ -1,13 +1,15 @@
 // What each OpenAI-compatible server adds to the shared protocol.
 import { type Backend, choiceGrammar, type OpenOptions, requireWindow, withPrefill } from "../backend.ts";
 import { listAt, numberAt, textAt, valueAt } from "../json.ts";
-import type { GenerateRequest } from "../types.ts";
+import type { GenerateRequest, Message } from "../types.ts";
 import { choiceSchema } from "./chunks.ts";
+import { recite } from "./recitation.ts";
 import type { Server } from "./server.ts";
 
 export interface Dialect extends Pick<Backend, "capabilities" | "concurrency" | "count"> {
   /** Request fields beyond the shared ones. */
   fields(request: GenerateRequest): object;
+  readonly recite?: Backend["stream"];
   readonly quotesChoices?: boolean;
   readonly echoesPrefill?: boolean;
 }
@@ -34,9 +36,14 @@ function llamaServer(server: Server, options: OpenOptions, props: unknown): Dial
   const window = numberAt(props, "default_generation_settings", "n_ctx");
   requireWindow(options, window, `start llama-server with --ctx-size ${budget.contextWindow} --parallel 1`);
   const template = { chat_template_kwargs: { enable_thinking: think } };
+  const chatOf = (messages: readonly Message[], prefill: string | undefined): Record<string, unknown> => (
+    { model, messages: withPrefill(messages, prefill), ...template }
+  );
+  const givesOdds = numberAt(props, "default_generation_settings", "params", "n_probs") !== undefined;
   let countsDirectly = true;
   return {
-    capabilities: { prefill: true, constrain: true },
+    capabilities: { prefill: true, constrain: true, ...givesOdds && { recite: true } },
+    recite: (request, signal) => recite(server, chatOf(request.messages, request.prefill), request, signal),
     concurrency: numberAt(props, "total_slots") ?? 1,
     echoesPrefill: true,
     fields: ({ choices, schema }) => ({
@@ -46,7 +53,7 @@ function llamaServer(server: Server, options: OpenOptions, props: unknown): Dial
       ...choices ? { grammar: choiceGrammar(choices) } : responseFormat(schema),
     }),
     async count(messages, prefill): Promise<number | undefined> {
-      const chat = { model, messages: withPrefill(messages, prefill), ...template };
+      const chat = chatOf(messages, prefill);
       if (countsDirectly) {
         const { json } = await server.ask(`${server.api}/chat/completions/input_tokens`, chat);
         countsDirectly = numberAt(json, "input_tokens") !== undefined;

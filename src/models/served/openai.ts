@@ -50,6 +50,7 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
     concurrency: dialect.concurrency ?? BATCHED_REQUESTS,
     count: dialect.count,
     stream(request, signal): AsyncIterable<Chunk> {
+      if (request.recite && dialect.recite) return dialect.recite(request, signal);
       const chunks = send(request, signal);
       if (request.choices && dialect.quotesChoices) return unquoted(chunks);
       return request.prefill && dialect.echoesPrefill ? withoutEcho(chunks, request.prefill) : chunks;

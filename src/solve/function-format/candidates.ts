@@ -1,13 +1,16 @@
 import { isTestPath } from "../../core/path-kinds.ts";
 import { compareText } from "../../core/text.ts";
 import { countTokens } from "../../core/tokens.ts";
+import { languageOf } from "../../languages/registry.ts";
 import type { DefinitionKind } from "../../languages/types.ts";
 import type { ContextFile, ShownDefinition } from "../../retrieval/types.ts";
 import { type Attempt, type Brief, partialSuccess } from "../attempt.ts";
+import { familyOf } from "../edits/masking.ts";
 import { mentions } from "../edits/source.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { framesIn } from "../frames.ts";
 import { dedent, sourceLines } from "../source-lines.ts";
+import { abridge } from "./opening.ts";
 
 /** A shown definition that the model could write anew. */
 export interface Candidate {
@@ -15,8 +18,12 @@ export interface Candidate {
   readonly definition: ShownDefinition;
   /** Its source, without the indentation of its owner. */
   readonly code: string;
-  /** Proportional to the chance that writing it anew does the task. */
+  /** Proportional to the chance that it is the one to change. */
+  readonly prior: number;
+  /** The same, less the attempts that have written it in vain. */
   readonly weight: number;
+  /** Those of its lines that a failure points at. */
+  readonly tracedLines: readonly number[];
 }
 
 const NOT_CODE: readonly DefinitionKind[] = ["section", "window"];
@@ -31,6 +38,13 @@ const CALLED_IN_FAILURE = 2;
 const REQUESTED = 10;
 const AFTER_A_FAILED_TRY = 0.25;
 const IN_A_TEST = 0.1;
+const NO_FUNCTION = 0.3;
+const IN_ANOTHER_LANGUAGE = 0.1;
+/** The share of its blame that a function passes on to those it calls. A mere wrapper passes on all. */
+const TO_CALLEES = 0.4;
+const WRAPPER_LINES = 3;
+const CALL_HOPS = 3;
+const MAX_CALLERS = 10;
 
 /** The likeliest first: by retrieval's scores, the last failure, and what has been tried. */
 export async function findCandidates(brief: Brief): Promise<Candidate[]> {
@@ -45,14 +59,50 @@ export async function findCandidates(brief: Brief): Promise<Candidate[]> {
     ...framesIn(tested?.verdict.failure ?? "", scope.root, scope.paths)
       .filter(({ path }) => !tested?.edit.changes.some((change) => change.path === path)),
   ];
-  return found.map((candidate) => {
-    const { path, definition: { name, startLine, endLine } } = candidate;
-    const traced = frames.some((frame) => frame.path === path && startLine <= frame.line && frame.line <= endLine);
-    const blame = traced ? IN_TRACEBACK : mentions(failure, name, "\\(") ? CALLED_IN_FAILURE : 1;
-    const evidence = blame * (isRequested(candidate, brief) ? REQUESTED : 1) * (isTestPath(path) ? IN_A_TEST : 1);
-    const doubt = AFTER_A_FAILED_TRY ** triesOf(candidate, history).length;
-    return { ...candidate, weight: candidate.weight * evidence * doubt };
-  }).sort((a, b) => b.weight - a.weight || compareText(a.path, b.path));
+  const testedFamilies = new Set(frames.map(({ path }) => familyOf(languageOf(path))));
+  const blamed = found.map((candidate) => {
+    const { path, definition: { name, kind, startLine, endLine } } = candidate;
+    const tracedLines = frames.filter((frame) =>
+      frame.path === path && startLine <= frame.line && frame.line <= endLine
+    )
+      .map(({ line }) => line);
+    const factors = [
+      tracedLines.length > 0 ? IN_TRACEBACK : mentions(failure, name, "\\(") ? CALLED_IN_FAILURE : 1,
+      isRequested(candidate, brief) ? REQUESTED : 1,
+      isTestPath(path) ? IN_A_TEST : 1,
+      failure && !CALLABLE.includes(kind) ? NO_FUNCTION : 1,
+      testedFamilies.size > 0 && !testedFamilies.has(familyOf(languageOf(path))) ? IN_ANOTHER_LANGUAGE : 1,
+    ];
+    return { ...candidate, tracedLines, prior: factors.reduce((product, factor) => product * factor, candidate.prior) };
+  });
+  return (failure ? blameCallees(blamed) : blamed)
+    .map((candidate) => (
+      { ...candidate, weight: candidate.prior * AFTER_A_FAILED_TRY ** triesOf(candidate, history).length }
+    ))
+    .sort((a, b) => b.weight - a.weight || compareText(a.path, b.path));
+}
+
+/** A report and a test name the function that was called, and the bug is as often in one that it calls. */
+function blameCallees(candidates: readonly Candidate[]): Candidate[] {
+  const priors = new Map(candidates.map((candidate) => [candidate, candidate.prior]));
+  let passing = new Map([...priors].sort(([, a], [, b]) => b - a).slice(0, MAX_CALLERS));
+  for (let hop = 0; hop < CALL_HOPS; hop++) {
+    const next = new Map<Candidate, number>();
+    for (const [caller, blame] of passing) {
+      const callees = candidates.filter((other) => calls(caller, other));
+      const share = caller.code.slice(abridge(caller).fullHead.length).split("\n").length <= WRAPPER_LINES
+        ? 1
+        : TO_CALLEES;
+      for (const callee of callees) next.set(callee, (next.get(callee) ?? 0) + blame * share / callees.length);
+    }
+    for (const [callee, blame] of passing = next) priors.set(callee, priors.get(callee)! + blame);
+  }
+  return candidates.map((candidate) => ({ ...candidate, prior: priors.get(candidate)! }));
+}
+
+function calls(caller: Candidate, { path, definition: { name, kind } }: Candidate): boolean {
+  return CALLABLE.includes(kind) && name !== caller.definition.name && languageOf(path) === languageOf(caller.path) &&
+    mentions(abridge(caller).body, name);
 }
 
 async function candidatesIn({ path, definitions }: ContextFile, brief: Brief): Promise<Candidate[]> {
@@ -69,8 +119,8 @@ async function candidatesIn({ path, definitions }: ContextFile, brief: Brief): P
     .filter((outer) => CALLABLE.includes(outer.kind) || !fitting.some((inner) => holds(outer, inner)));
   return units.map((definition) => {
     const scores = definitions.filter((other) => other === definition || holds(definition, other));
-    const weight = Math.max(LEAST_SCORE, ...scores.map(({ score }) => score));
-    return { path, definition, code: codeOf(definition), weight };
+    const prior = Math.max(LEAST_SCORE, ...scores.map(({ score }) => score));
+    return { path, definition, code: codeOf(definition), prior, weight: prior, tracedLines: [] };
   });
 }
 

@@ -1,5 +1,12 @@
 import { languageOf } from "../../languages/registry.ts";
-import type { Candidate } from "./candidates.ts";
+import type { Definition } from "../../languages/types.ts";
+
+/** A definition with its source. */
+interface Written {
+  readonly path: string;
+  readonly definition: Definition;
+  readonly code: string;
+}
 
 const DOCSTRING = /^\n[ \t]+[rRuU]?("""|''')[^]*?\1(?=\n)/;
 /** What follows a name up to its body or value: `(a) {`, `(a):`, ` = (a) =>` or ` =`. */
@@ -9,7 +16,7 @@ const OPENER = /^(?: *=(?: *async)?)? *\([^()\n]*\) *(?:=> *\{|=>|\{|:)|^ *=(?!=
  * The start of a definition, up to the colon or brace that opens its body. It never ends in a line break: that would
  * split the token that holds the next line's indentation, and a small model then gets the indentation wrong.
  */
-export function headOf({ code, definition }: Candidate): string {
+export function headOf({ code, definition }: Written): string {
   const { name, kind, startLine, declarationLine, signatureEndLine, endLine } = definition;
   const lines = code.split("\n");
   const head = lines.slice(0, signatureEndLine - startLine + 1).join("\n").trimEnd();
@@ -22,9 +29,20 @@ export function headOf({ code, definition }: Candidate): string {
   return code.slice(0, leadLength + afterName + (OPENER.exec(declaration.slice(afterName))?.[0].length ?? 0));
 }
 
-/** The head and its Python docstring, which a tiny model would take long to copy, or drop. */
-export function documentedHeadOf(candidate: Candidate): string {
-  const head = headOf(candidate);
-  const docstring = languageOf(candidate.path) === "python" && DOCSTRING.exec(candidate.code.slice(head.length));
-  return head + (docstring ? docstring[0] : "");
+/** A definition for a tiny model, which would take long to copy a docstring, or drop it. */
+export interface Abridged {
+  /** The head and its Python docstring. */
+  readonly fullHead: string;
+  /** The same with only the docstring's first paragraph. */
+  readonly head: string;
+  readonly body: string;
+}
+
+export function abridge(candidate: Written): Abridged {
+  const bare = headOf(candidate);
+  const match = languageOf(candidate.path) === "python" && DOCSTRING.exec(candidate.code.slice(bare.length));
+  const docstring = match ? match[0] : "";
+  const summary = docstring.replace(/(?<=[^\s"'].*)\n[ \t]*\n[^]*?(?=\n?[ \t]*("""|''')$)/, "");
+  const fullHead = bare + docstring;
+  return { fullHead, head: bare + summary, body: candidate.code.slice(fullHead.length) };
 }

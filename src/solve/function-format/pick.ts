@@ -1,6 +1,6 @@
 import { languageOf } from "../../languages/registry.ts";
 import type { RefinementRequest } from "../../retrieval/types.ts";
-import type { Attempt, Brief, Proposal } from "../attempt.ts";
+import { type Attempt, type Brief, type Proposal, rewritesOf } from "../attempt.ts";
 import { findContextRequest } from "../edits/context-request.ts";
 import { answerLines } from "../edits/reasoning.ts";
 import { describeFailure } from "../failure.ts";
@@ -77,7 +77,7 @@ async function partsOf(brief: Brief, labels: ReadonlyMap<string, Candidate>, bas
   const bodies = [...labels.values()].map(({ path, code }) =>
     `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), languageOf(path))}`
   );
-  const fixed = base && [...base.kept ?? [], ...base.written ?? []].map(({ qualifiedName }) => qualifiedName);
+  const fixed = base && rewritesOf(base).map(({ qualifiedName }) => qualifiedName);
   return {
     instructions: FUNCTION_INSTRUCTIONS,
     project_notes: brief.notes,

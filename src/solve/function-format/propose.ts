@@ -1,7 +1,8 @@
-import { type Brief, partialSuccess, type Proposal } from "../attempt.ts";
+import { type Brief, partialSuccess, type Proposal, rewritesOf } from "../attempt.ts";
 import { editsFromDefinitions } from "../edits/definitions.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { findCandidates, isOf } from "./candidates.ts";
+import { hunt } from "./hunt.ts";
 import { pickDefinitions } from "./pick.ts";
 import { rewrite } from "./rewrite.ts";
 
@@ -12,11 +13,14 @@ const NOTHING_TO_WRITE =
 export async function proposeRewrites(brief: Brief): Promise<Proposal> {
   const ranked = await findCandidates(brief);
   if (ranked.length === 0) return { outcome: { kind: "malformed", feedback: NOTHING_TO_WRITE } };
+  const hunts = brief.size === "tiny" && brief.conversation.capabilities.recite && brief.baseline.targets.length > 0;
+  const found = hunts && await hunt(brief, ranked);
+  if (found) return found;
   const base = partialSuccess(brief.history);
   const pick = await pickDefinitions(brief, ranked, base);
   if (pick.kind !== "picked") return { outcome: pick };
 
-  let kept = [...base?.kept ?? [], ...base?.written ?? []];
+  let kept = rewritesOf(base);
   const written: DefinitionRewrite[] = [];
   for (const candidate of pick.candidates) {
     const { path, definition: { qualifiedName, startLine } } = candidate;

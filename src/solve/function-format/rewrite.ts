@@ -1,4 +1,3 @@
-import { UsageError } from "../../core/errors.ts";
 import { countTokens } from "../../core/tokens.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { Reply } from "../../models/types.ts";
@@ -7,11 +6,11 @@ import { definitionIsComplete } from "../edits/definitions.ts";
 import { mentions } from "../edits/source.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { describeFailure } from "../failure.ts";
-import { clip, fenced, fenceFor, type FittedPrompt, paragraphs, type Prompt, section } from "../prompt.ts";
+import { clip, fenced, fenceFor, paragraphs, type Prompt, section } from "../prompt.ts";
 import { REQUEST_FORM } from "../refinement.ts";
 import { type Candidate, isOf, isRequested, triesOf } from "./candidates.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
-import { documentedHeadOf, headOf } from "./opening.ts";
+import { abridge, headOf } from "./opening.ts";
 
 export interface Assignment {
   readonly candidate: Candidate;
@@ -20,6 +19,8 @@ export interface Assignment {
   readonly base?: Attempt;
   /** Rewrites that will be applied together with this one. */
   readonly settled: readonly DefinitionRewrite[];
+  /** How often it has been written anew already, if not once for each attempt that names it. */
+  readonly retries?: number;
 }
 
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
@@ -32,27 +33,26 @@ export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omi
   const { conversation, size } = brief;
   const { candidate } = assignment;
   const tries = triesOf(candidate, brief.history);
-  const prompt = await promptFor(brief, assignment, tries);
-  const preface = prompt.prefill && size === "tiny" ? await prefaceFor(brief, prompt, tries.length) : "";
-  const fitted = await fitWhole(brief, { ...prompt, prefill: prompt.prefill && preface + prompt.prefill });
+  const { retries = tries.length } = assignment;
+  const prompt = await promptFor(brief, { ...assignment, retries }, tries);
+  const preface = prompt.prefill && size === "tiny" ? await prefaceFor(brief, prompt, retries) : "";
+  const fitted = await brief.conversation.fitWhole({ ...prompt, prefill: prompt.prefill && preface + prompt.prefill });
   if (!fitted) return undefined;
   const capped = size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
   // A large model ends by itself, and may explain itself between two blocks of code.
   const endsEarly = prompt.prefill !== undefined || size !== "large";
   const { text, finish } = await conversation.send(fitted, {
     purpose: "solve",
-    retries: tries.length,
+    retries,
     maxTokens: capped ? countTokens(candidate.code) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
     isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, text.slice(preface.length)),
   });
-  return { text: text.slice(preface.length), finish };
-}
-
-function fitWhole({ conversation }: Brief, prompt: Prompt): Promise<FittedPrompt | undefined> {
-  return conversation.fit(prompt).catch((error: unknown) => {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  });
+  const { head, fullHead } = abridge(candidate);
+  const code = text.slice(preface.length);
+  return {
+    text: size === "tiny" && prompt.prefill?.endsWith(head) ? code.replace(head, () => fullHead) : code,
+    finish,
+  };
 }
 
 /**
@@ -63,7 +63,7 @@ async function prefaceFor(brief: Brief, prompt: Prompt, retries: number): Promis
   const [diagnosis, announcement] = hasBug(brief)
     ? ["The bug is in the line `", "Here is the fixed code:\n"]
     : ["The line to change is `", "Here is the changed code:\n"];
-  const fitted = retries % 2 === 1 && await fitWhole(brief, { ...prompt, prefill: diagnosis });
+  const fitted = retries % 2 === 1 && await brief.conversation.fitWhole({ ...prompt, prefill: diagnosis });
   if (!fitted) return announcement;
   const { text, finish } = await brief.conversation.send(fitted, {
     purpose: "diagnose",
@@ -80,17 +80,18 @@ function hasBug({ baseline }: Brief): boolean {
 }
 
 async function promptFor(brief: Brief, assignment: Assignment, tries: readonly Attempt[]): Promise<Prompt> {
-  const { candidate, base, settled } = assignment;
+  const { candidate, base, settled, retries = 0 } = assignment;
   const { path, definition: { qualifiedName } } = candidate;
   const tiny = brief.size === "tiny";
   const earlier = settled.find((other) => isOf(candidate, other));
-  const code = earlier ? codeIn(earlier.code) : candidate.code;
   // What went wrong with another definition only distracts a tiny model.
   const failure = await describeFailure(brief, { base, last: tiny ? tries.at(-1) : brief.history.at(-1) });
   const lacksName = UNKNOWN_NAME.test(failure);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
-  const keepsHead = tries.length < (tiny && !lacksName ? 2 : 1);
-  const prefill = brief.conversation.capabilities.prefill ? openingOf(candidate, code, keepsHead, tiny) : undefined;
+  const { prefill: canPrefill } = brief.conversation.capabilities;
+  const keepsHead = canPrefill && retries < (tiny && !lacksName ? 2 : 1);
+  const { code, head } = shownOf(candidate, earlier ? codeIn(earlier.code) : candidate.code, keepsHead, tiny);
+  const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
   const [heading, order] = tiny && hasBug(brief)
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
     : [`The code to change, in ${path}:`, `Write \`${qualifiedName}\` anew with the change.`];
@@ -113,10 +114,17 @@ async function promptFor(brief: Brief, assignment: Assignment, tries: readonly A
   };
 }
 
-function openingOf(candidate: Candidate, code: string, keepsHead: boolean, tiny: boolean): string {
-  const fence = fenceFor(code) + languageOf(candidate.path);
-  const head = tiny ? documentedHeadOf(candidate) : headOf(candidate);
-  return keepsHead && code.startsWith(head) ? `${fence}\n${head}` : fence;
+/** The code as the model sees it, and how much of it starts the reply. */
+function shownOf(
+  candidate: Candidate,
+  code: string,
+  keepsHead: boolean,
+  tiny: boolean,
+): { code: string; head: string } {
+  const { head, fullHead } = tiny ? abridge(candidate) : { head: headOf(candidate), fullHead: headOf(candidate) };
+  return keepsHead && code.startsWith(fullHead)
+    ? { code: head + code.slice(fullHead.length), head }
+    : { code, head: "" };
 }
 
 /** For a large model the whole context; otherwise the definitions that this one uses, or that were asked for. */

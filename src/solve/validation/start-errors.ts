@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
+import { lstatOrUndefined } from "../workspace/inventory.ts";
 import { escapeRegExp } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Check, WHOLE_COMMAND } from "./checks.ts";
@@ -11,6 +12,8 @@ const NOT_EXECUTABLE: readonly number[] = [126, 127];
 const CANNOT_START =
   /^(\S*python[\d.]*: (No module named|can't open file)|npm (error|ERR!) (Missing script|code ENOENT)|ERROR: (usage:|file or directory not found)|\S*sh: .*(Syntax error|cannot open|can't cd|not found$)|make.*(No rule to make target|Error 127$)|error: could not find `Cargo\.toml`|go: (go\.mod file not found|cannot find main module)|Could not find ')/m;
 const MISSING_PACKAGE = /Cannot find (?:module|package) '((?:@[\w.-]+\/)?[\w.-]+)/g;
+const MISSING_MODULE = /ModuleNotFoundError: No module named '(\w+)'/g;
+const PYTHON_MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|requirements[\w./-]*\.txt)$/;
 const SHOWN_LINES = 12;
 
 export function throwIfNotStarted(what: string, check: Check, workspace: Workspace): void {
@@ -20,13 +23,15 @@ export function throwIfNotStarted(what: string, check: Check, workspace: Workspa
   if (didNotStart || (check.passed === 0 && lacksPackage(check.output, workspace.root))) {
     throw commandError(`${what} could not start`, check, workspace);
   }
+  const advice = check.passed === 0 && installAdvice(check.output, workspace);
+  if (advice) throw commandError(`${what} could not start`, check, workspace, advice);
 }
 
-export function commandError(headline: string, check: Check, workspace: Workspace): ValidationError {
+export function commandError(headline: string, check: Check, workspace: Workspace, advice?: string): ValidationError {
   const ending = check.timedOut ? "timed out" : `exit code ${check.code}`;
   const lastWords = check.output.split("\n").slice(-SHOWN_LINES).join("\n");
   return new ValidationError(`${headline} (${ending})${lastWords ? `:\n${lastWords}` : "."}`, {
-    hint: leftOutAdvice(check, workspace) ??
+    hint: leftOutAdvice(check, workspace) ?? advice ??
       "Check that it runs in your checkout. If it does, pass what it needs with --copy-ignored or --setup-command, " +
         "or use --in-place.",
   });
@@ -46,4 +51,18 @@ function lacksPackage(output: string, root: string): boolean {
   const declared = new Set(Object.keys({ ...dependencies, ...devDependencies }));
   const isAbsent = (name: string): boolean => !readManifest(join(root, "node_modules", name, "package.json")).name;
   return [...output.matchAll(MISSING_PACKAGE)].some(([, name]) => declared.has(name) && isAbsent(name));
+}
+
+/** A Python module that is neither the project's nor one of its dependencies may be what the task is to write. */
+function installAdvice(output: string, { root, paths }: Workspace): string | undefined {
+  const declared = paths.filter((path) => PYTHON_MANIFEST.test(path) && lstatOrUndefined(join(root, path))?.isFile)
+    .map((path) => Deno.readTextFileSync(join(root, path))).join("\n");
+  for (const [, name] of output.matchAll(MISSING_MODULE)) {
+    if (paths.some((path) => path === `src/${name}.py` || path.startsWith(`src/${name}/`))) {
+      return `Python does not find src/${name}. Install the project, or start the test command with PYTHONPATH=src.`;
+    }
+    if (new RegExp(`(^\\s*|[[,]\\s*)["']?${name.replaceAll("_", "[-_]")}\\s*([<>=~!["',;]|$)`, "im").test(declared)) {
+      return `Install ${name}, or name the Python of the project's environment in the test command.`;
+    }
+  }
 }

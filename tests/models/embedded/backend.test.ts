@@ -30,6 +30,21 @@ Deno.test("the embedded engine", async (t) => {
     assert.deepEqual([typeof JSON.parse(text).ok, finish], ["boolean", "complete"]);
   });
 
+  await t.step(
+    "recites a text with the odds of its tokens, of which the likeliest is what it would write",
+    async () => {
+      const recite = "\n  return 'é' + x;";
+      const { text, finish, tokens } = await ask("abc", { prefill: "def f():", recite });
+      assert.deepEqual([text, finish], [`def f():${recite}`, "complete"]);
+      assert.ok(tokens.length > 10);
+      for (const token of tokens) {
+        assert.ok(text.startsWith(token.text, token.at) && token.logprob <= token.rivals[0].logprob);
+      }
+      const [first] = (await ask("abc", { recite })).tokens;
+      assert.equal(first.rivals[0].text, (await ask("abc", { maxTokens: 1 })).text || "\ufffd");
+    },
+  );
+
   await t.step("gives the same reply for the same seed, whatever was asked before or beside it", async () => {
     const sample = async (content, seed) => (await ask(content, { temperature: 2, seed, maxTokens: 20 })).text;
     const [first, , second, other] = await Promise.all([

@@ -230,3 +230,18 @@ testWith("python3", "pytest")("the JUnit XML of a real runner names its tests wh
   const broken = await validator.validate([app.edit("calc.py", "return 1", "return 0")]);
   assert.deepEqual(broken.broken, ["test_calc > test_one"]);
 });
+
+testWith("python3", "pytest")(
+  "a package that is not installed is the environment's fault, one not yet written is not",
+  async () => {
+    await using app = project({
+      "src/calc/__init__.py": PYTHON,
+      "pyproject.toml": '[project]\nname = "report"\ndependencies = ["left-pad>=1"]\n',
+      ...Object.fromEntries(["calc", "left_pad", "report"].map((name) => [`test_${name}.py`, `import ${name}\n`])),
+    });
+    const baseline = async (name) => await (await app.validator(`python3 -m pytest test_${name}.py`)).baseline();
+    await assert.rejects(baseline("calc"), { kind: "validation", hint: /PYTHONPATH=src/ });
+    await assert.rejects(baseline("left_pad"), { kind: "validation", hint: /Install left_pad/ });
+    assert.equal((await baseline("report")).targets.length, 1);
+  },
+);

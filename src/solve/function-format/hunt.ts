@@ -1,0 +1,115 @@
+// How a tiny model looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
+// promising step not yet taken, which is to mend a doubted line or to write a definition anew.
+import { countTokens } from "../../core/tokens.ts";
+import { type Brief, partialSuccess, type Proposal, rewritesOf } from "../attempt.ts";
+import type { Conversation } from "../conversation.ts";
+import { editsFromDefinitions } from "../edits/definitions.ts";
+import { fenced } from "../prompt.ts";
+import { formatPatch } from "../workspace/patch.ts";
+import { type Candidate, isOf } from "./candidates.ts";
+import type { Doubt } from "./doubts.ts";
+import { abridge } from "./opening.ts";
+import { mendLine, proofread } from "./proofread.ts";
+import { rewrite } from "./rewrite.ts";
+
+interface Notes {
+  /** Those not yet tried. Undefined until the definition has been proofread. */
+  doubts?: Doubt[];
+  mends: number;
+  rewrites: number;
+}
+
+interface Step {
+  readonly candidate: Candidate;
+  readonly promise: number;
+  readonly doubt?: Doubt;
+}
+
+/** A doubt of this surprise is as promising as writing its definition anew. */
+const EVEN_SURPRISE = 4;
+const SURPRISE_SLOPE = 0.6;
+const ON_A_TRACED_LINE = 4;
+const AFTER_A_MEND = 0.5;
+const AFTER_A_REWRITE = 0.35;
+/** A definition is proofread while a strong doubt in it could beat the best step known. */
+const STRONG_DOUBT = 10;
+const READING_PER_ATTEMPT = { definitions: 4, tokens: 500 } as const;
+/** An edit that changes nothing, repeats or does not parse is not worth an attempt, so another step is taken. */
+const STEPS_PER_ATTEMPT = 3;
+
+const NOTEBOOKS = new WeakMap<Conversation, Map<string, Notes>>();
+
+/** Undefined where the model cannot proofread. */
+export async function hunt(brief: Brief, ranked: readonly Candidate[]): Promise<Proposal | undefined> {
+  if (!await readAhead(brief, ranked)) return undefined;
+  for (let steps = 1;; steps++) {
+    const proposal = await take(brief, ranked, bestStep(brief, ranked));
+    if (steps === STEPS_PER_ATTEMPT || isNewEdit(brief, proposal)) return proposal;
+  }
+}
+
+async function readAhead(brief: Brief, ranked: readonly Candidate[]): Promise<boolean> {
+  const unread = ranked.filter((candidate) => !notesOn(brief, candidate).doubts).sort((a, b) => b.prior - a.prior);
+  let tokens = 0;
+  for (const candidate of unread.slice(0, READING_PER_ATTEMPT.definitions)) {
+    if (tokens > READING_PER_ATTEMPT.tokens || candidate.prior * STRONG_DOUBT < bestStep(brief, ranked).promise) break;
+    const doubts = await proofread(brief, candidate);
+    if (!doubts) return false;
+    notesOn(brief, candidate).doubts = doubts;
+    tokens += countTokens(abridge(candidate).body);
+  }
+  return true;
+}
+
+function bestStep(brief: Brief, ranked: readonly Candidate[]): Step {
+  return ranked.flatMap((candidate): Step[] => {
+    const { doubts = [], mends, rewrites } = notesOn(brief, candidate);
+    return [
+      { candidate, promise: candidate.prior * AFTER_A_REWRITE ** rewrites },
+      ...doubts.map((doubt) => (
+        { candidate, doubt, promise: candidate.prior * strengthOf(doubt, candidate) * AFTER_A_MEND ** mends }
+      )),
+    ];
+  }).reduce((best, step) => step.promise > best.promise ? step : best);
+}
+
+function strengthOf({ at, surprise }: Doubt, candidate: Candidate): number {
+  const { head, body } = abridge(candidate);
+  const line = candidate.definition.endLine - (body.slice(at - head.length).split("\n").length - 1);
+  const blame = candidate.tracedLines.includes(line) ? ON_A_TRACED_LINE : 1;
+  return blame * Math.exp(SURPRISE_SLOPE * (surprise - EVEN_SURPRISE));
+}
+
+async function take(brief: Brief, ranked: readonly Candidate[], { candidate, doubt }: Step): Promise<Proposal> {
+  const { path, definition: { qualifiedName, startLine } } = candidate;
+  const notes = notesOn(brief, candidate);
+  brief.run.emit({ type: "definition.chosen", attempt: brief.history.length + 1, path, name: qualifiedName });
+  // A partial success in another definition is kept. In this one it may be the wrong cure, and a mended line replaces it.
+  const base = partialSuccess(brief.history);
+  const settled = rewritesOf(base);
+  const kept = settled.filter((other) => !isOf(candidate, other));
+  let code: string;
+  if (doubt) {
+    [notes.doubts, notes.mends] = [notes.doubts!.filter((other) => other !== doubt), notes.mends + 1];
+    code = fenced(await mendLine(brief, candidate, doubt));
+  } else {
+    const reply = await rewrite(brief, { candidate, ranked, base, settled, retries: notes.rewrites++ });
+    if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
+    code = reply.text;
+  }
+  const written = [{ path, qualifiedName, startLine, code }];
+  return { written, kept, outcome: await editsFromDefinitions([...kept, ...written], brief.scope) };
+}
+
+function isNewEdit({ scope, history }: Brief, { outcome }: Proposal): boolean {
+  if (outcome.kind !== "changes") return false;
+  const patch = formatPatch(scope.root, outcome.changes);
+  return !history.some(({ tested }) => tested?.patch === patch);
+}
+
+function notesOn({ conversation }: Brief, { path, code }: Candidate): Notes {
+  const notebook = NOTEBOOKS.get(conversation) ?? new Map<string, Notes>();
+  const notes = notebook.get(`${path}\n${code}`) ?? { mends: 0, rewrites: 0 };
+  NOTEBOOKS.set(conversation, notebook.set(`${path}\n${code}`, notes));
+  return notes;
+}

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { extractFacts } from "../../src/languages/extract.ts";
+import { findDoubts } from "../../src/solve/function-format/doubts.ts";
+import { abridge } from "../../src/solve/function-format/opening.ts";
+import { testWith } from "../support/tools.ts";
+import { BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
+
+const test = testWith("python3");
+const split = (text) => text.match(/ ?\w+| ?[^\w\s]+|\s+(?= \S)|\s+/g);
+
+/** The tokens of `text`, each as expected unless `surprises` gives its rival and that one's lead. */
+function weigh(text, surprises) {
+  let at = 0;
+  return split(text).map((token) => {
+    const [rival, lead] = surprises[token] ?? [token, 0];
+    return {
+      at: (at += token.length) - token.length,
+      text: token,
+      logprob: -lead,
+      rivals: [{ text: rival, logprob: 0 }],
+    };
+  });
+}
+
+/** Makes the scripted llama-server one that gives odds. */
+function reciting(surprises, refusal) {
+  const vocabulary = [];
+  const event = (value) => `data: ${JSON.stringify(value)}\n\n`;
+  return {
+    "/props": () => Response.json({ default_generation_settings: { n_ctx: 8_192, params: { n_probs: 0 } } }),
+    "/tokenize": ({ content, add_special }) =>
+      Response.json({ tokens: add_special ? [1] : split(content).map((token) => vocabulary.push(token) - 1) }),
+    "/completion": ({ grammar }) => {
+      if (refusal) return Response.json({ error: { message: refusal } }, { status: 400 });
+      const text = grammar.match(/\d+/g).map((id) => vocabulary[id]).join("");
+      const events = weigh(text, surprises).map(({ text: content, logprob, rivals: [rival] }) => ({
+        content,
+        completion_probabilities: [{ logprob, top_logprobs: [{ token: rival.text, logprob: 0 }] }],
+      }));
+      return new Response([...events, { content: "", stop: true }].map(event).join(""));
+    },
+  };
+}
+
+const withCart = (body) => ({ name: "test-1.7b", files: { ...SHOP, "shop/cart.py": CART.replace(BUG, body) } });
+const purposes = (solved) => solved.eventsOf("model.completed").map(({ purpose }) => purpose);
+
+test("an operator that the model did not expect is swapped, with no reply to write", async () => {
+  using solved = await solveWith([], { ...withCart(WRONG), routes: reciting({ " +": [" *", 8] }) });
+  assert.deepEqual([solved.outcomes, new Set(purposes(solved))], [["solved"], new Set(["proofread"])]);
+  assert.equal(solved.repo.read("shop/cart.py"), CART.replace(BUG, FIX));
+  const [{ messages }] = solved.eventsOf("model.completed");
+  assert.ok(messages.every(({ content }) => !content.includes("price + quantity")));
+});
+
+test("after a doubted name the model finishes the line", async () => {
+  const body = (count) =>
+    `    total = 0\n    for cost, quantity in items:\n        total += 1 * ${count}\n    return total`;
+  const routes = reciting({ " cost": [" quantity", 9] });
+  using solved = await solveWith([" * cost\nmore"], { ...withCart(body("cost")), routes });
+  assert.deepEqual(solved.outcomes, ["solved"]);
+  assert.match(solved.requests[0].prefill, /1 \* cost\n```\nThe last line[^]*total \+= 1 \* quantity$/);
+  assert.equal(solved.repo.read("shop/cart.py"), CART.replace(BUG, body("quantity * cost")));
+});
+
+test("a doubt that proves wrong is followed by a rewrite, and a mere copy costs no attempt", async () => {
+  const replies = [`\n${WRONG}\n\`\`\``, "return`.", `\n${FIX}\n\`\`\``];
+  const routes = reciting({ " +": [" -", 8] });
+  using solved = await solveWith(replies, { ...withCart(WRONG), task: "`subtotal` is off.", routes });
+  assert.deepEqual(solved.outcomes, ["failed", "solved"]);
+  assert.deepEqual(purposes(solved).filter((purpose) => purpose !== "proofread"), ["solve", "diagnose", "solve"]);
+});
+
+test("a server that refuses the grammar is used without proofreading", async () => {
+  const script = (request) => request.choices?.find((name) => name === "subtotal") ?? `\n${FIX}\n\`\`\``;
+  using solved = await solveWith(script, { ...withCart(BUG), routes: reciting({}, "failed to parse grammar") });
+  assert.deepEqual(solved.outcomes, ["solved"]);
+});
+
+Deno.test("only a token in place of another of its kind is doubted", () => {
+  const code = 'def f(low, high):\n    """a\n    b"""\n    mid = low < 1  # x + y\n    g("p == q")\n    return high';
+  const doubted = (surprises) =>
+    findDoubts("a.py", code, weigh(code, surprises)).map(({ found, expected }) => `${found}>${expected}`);
+  assert.deepEqual(doubted({ " <": [" <=", 3], " 1": [" 0", 5], " high": [" low", 9] }), [
+    " high> low",
+    " 1> 0",
+    " <> <=",
+  ]);
+  assert.deepEqual(doubted({ " low": [" not", 2] }), [" low> not"]);
+  const innocent = { " +": [" -", 9], " ==": [" !=", 9], " mid": [" low", 9], " <": [",", 9], " high": [" other", 9] };
+  assert.deepEqual(doubted(innocent), []);
+});
+
+Deno.test("a docstring is abridged to its first paragraph", async () => {
+  const code = 'def f():\n    """ Adds.\n    Twice.\n\n    >>> f()\n\n    More.\n    """\n    return 2';
+  const [definition] = (await extractFacts("python", `${code}\n`)).definitions;
+  const { head, fullHead, body } = abridge({ path: "a.py", code, definition });
+  assert.deepEqual([head, fullHead + body], ['def f():\n    """ Adds.\n    Twice.\n    """', code]);
+});
