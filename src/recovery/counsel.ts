@@ -10,6 +10,7 @@ import type { TaskContext } from "./task-context.ts";
 type Call = Pick<GenerateRequest, "purpose" | "schema" | "seed" | "temperature"> & { readonly maxTokens?: number };
 
 const EXPLANATION_TOKENS = 120;
+const REFUSAL = /UNKNOWN|\b([Ss]orry|I('m| am) (unable|not)|I (can(no|')t|could not|do(n't| not)))\b/;
 
 export class Counsel {
   readonly #run: RunContext;
@@ -28,10 +29,12 @@ export class Counsel {
   /** The object in the model's reply, or undefined if there is none. */
   async askForObject(model: Model, prompt: Prompt, call: Call): Promise<unknown> {
     const answer = withoutReasoning((await this.#ask(model, prompt, call)).text);
-    const end = answer.lastIndexOf("}") + 1;
+    // A reply that was cut off still holds the keys before its last.
+    const lastKey = [...answer.matchAll(/,\s*"\w+"\s*:/g)].at(-1)?.index;
+    const readings = [answer.slice(0, answer.lastIndexOf("}") + 1), `${answer.slice(0, lastKey)}}`];
     // Without a constraint, a model may put prose with braces of its own before the object.
     for (const { index } of answer.matchAll(/\{\s*"/g)) {
-      const object = parseJson(answer.slice(index, end));
+      const object = readings.map((text) => parseJson(text.slice(index))).find(Boolean);
       if (object) return object;
     }
     return undefined;
@@ -46,7 +49,7 @@ export class Counsel {
       ownFailure,
     );
     const text = typeof reply === "string" ? "" : withoutReasoning(reply.text).replace(/\s+/g, " ").trim();
-    return text && !text.includes("UNKNOWN") ? shorten(text, EXPLANATION_TOKENS * 5) : undefined;
+    return text && !REFUSAL.test(text) ? shorten(text, EXPLANATION_TOKENS * 5) : undefined;
   }
 
   async #ask(model: Model, prompt: Prompt, { maxTokens = Infinity, ...call }: Call): Promise<Reply> {

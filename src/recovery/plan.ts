@@ -51,7 +51,8 @@ export async function makePlan(planning: Planning): Promise<PlanResult> {
     };
     if (quorum.pass) return end("passed");
     if (!quorum.failure_category) return end("rejected");
-    rejected = { subtasks, quorum };
+    // Complaints of missing context are out of date once it is there.
+    rejected = quorum.failure_category === "bad_decomposition" ? { subtasks, quorum } : undefined;
 
     const escalation = await mend(planning, quorum, round <= maxRetries);
     if (!escalation) continue;
@@ -82,7 +83,7 @@ async function decompose(planning: Planning, round: number, rejected?: RejectedP
     const call = { purpose: "plan", schema: PLAN_SCHEMA, temperature: Math.max(temperature, least) };
     return readPlan(await counsel.askForObject(model, prompt, { ...call, seed: seedOf(planning, round) }), indexed);
   };
-  let subtasks = await ask(rejected?.quorum.failure_category === "bad_decomposition" ? RETRY_TEMPERATURE : 0);
+  let subtasks = await ask(rejected ? RETRY_TEMPERATURE : 0);
   if (subtasks.length === 0) subtasks = await ask(2 * RETRY_TEMPERATURE);
   if (subtasks.length === 0) {
     run.emit({ type: "warning", message: `${model.name} wrote no plan that can be read, so the task is one step.` });
@@ -126,7 +127,7 @@ async function askVoter(
   try {
     const reply = await counsel.askForObject(model, votingPrompt(settingOf(planning), subtasks, lens), call);
     const judgement = readJudgement(reply) ?? null;
-    return { judgement, abstention: judgement ? null : "Its reply holds no confidence from 0 to 1." };
+    return { judgement, abstention: judgement ? null : "Its reply was cut off, or holds no confidence from 0 to 1." };
   } catch (error) {
     return { judgement: null, abstention: ownFailure(error) };
   }

@@ -32,8 +32,8 @@ export const PLAN_SCHEMA = {
   additionalProperties: false,
 } as const;
 
-const REQUEST = `Break the task into as few subtasks as it needs, in the order in which to do them. Each is one change \
-to files: reading and running tests are no subtasks. Answer with only this, filled in:
+const REQUEST = `Break the task into as few subtasks as it needs, in the order in which to do them. Each is one edit \
+of the code. Answer with only this, filled in:
 {"subtasks": [{"description": "what to change", "files": ["the path of each file that changes"]}]}`;
 
 export interface RejectedPlan {

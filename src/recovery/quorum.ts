@@ -24,17 +24,17 @@ const CATEGORIES: readonly FailureCategory[] = ["missing_context", "bad_decompos
 
 const NOTES = { type: "array", maxItems: 5, items: { type: "string", maxLength: 200 } } as const;
 
-/** The reasoning comes first, so that the verdict can follow from it. */
+/** What is missing comes before the verdict: a small model that starts by reasoning approves of anything. */
 export const VOTE_SCHEMA = {
   type: "object",
   properties: {
-    reasoning: { type: "string", maxLength: 600 },
     missing_context: NOTES,
+    reasoning: { type: "string", maxLength: 600 },
     failure_category: { type: "string", enum: ["none", ...CATEGORIES] },
-    suggestions: NOTES,
     confidence: { type: "number" },
+    suggestions: NOTES,
   },
-  required: ["reasoning", "missing_context", "failure_category", "suggestions", "confidence"],
+  required: ["missing_context", "reasoning", "failure_category", "confidence", "suggestions"],
   additionalProperties: false,
 } as const;
 
@@ -49,12 +49,12 @@ export function seatVoters(count: number, models: readonly Model[]): Voter[] {
 
 /** The lens comes last, so that the voters of one model share all the rest in its server's cache. */
 export function votingPrompt(setting: Omit<Prompt, "request">, subtasks: readonly Subtask[], lens: Lens): Prompt {
-  const request = `Judge the plan. Answer with one JSON object that has these keys:
-reasoning: one or two sentences
-missing_context: a list of the files or facts that the plan needs and that are not shown, or []
-failure_category: "none" if the plan is good, else "missing_context", "bad_decomposition" or "unclear_task"
-suggestions: a list of changes to the plan, or []
-confidence: from 0 to 1, the chance that the plan does the task
+  const request = `Judge the plan. Someone who cannot see more than you must carry it out. Answer with one JSON object:
+missing_context: each file, table or function that the task speaks of or needs, and that is not shown above
+reasoning: one or two sentences on what could go wrong
+failure_category: "missing_context", "bad_decomposition", "unclear_task", or "none"
+confidence: from 0 to 1, the chance that the plan can be carried out rightly with only what is shown
+suggestions: a list of changes to the plan
 Look above all at ${lens}: ${LENSES[lens]}`;
   return { ...setting, subject: section("Plan:", describePlan(subtasks)), request };
 }

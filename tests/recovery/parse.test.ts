@@ -36,6 +36,8 @@ Deno.test("prose becomes requests for files, concepts and examples", async () =>
     "The cart is fine, but I can't see the nightly delivery.": ["concept: the nightly delivery"],
     "The total is clear. It calls `enqueue`. I need that function.": ["concept: It calls `enqueue`"],
     "I need the nightly delivery that shop/cart.py starts.": ["concept: the nightly delivery that starts"],
+    "The order history in the shop/cart.py file is not shown above.": ["concept: The order history"],
+    "The task does not mention any node types": ["concept: node types"],
     "I need to see more code.": [],
     "The weather in Lisbon changed overnight.": [],
   };

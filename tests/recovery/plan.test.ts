@@ -31,7 +31,7 @@ Deno.test("voters of one model differ in seed and lens, under a schema, and vote
 });
 
 Deno.test("several models take turns, and a voter that fails abstains", async () => {
-  const replies = [FAILS, `<think>{"a"</think>Well {"so"}: ${vote(0.9)}`, vote(0.7)];
+  const replies = [FAILS, `<think>{"a"</think>Well {"so"}: ${vote(0.9)}`, '{"confidence": 0.7, "suggestions": ["Cut o'];
   const result = await planIn(repo, replies, { quorum: 3, names: ["one", "two"], protocol: "ollama" });
   assert.deepEqual([result.status, result.confidence], ["passed", 0.8]);
   assert.deepEqual(result.votes.map(({ model }) => model), ["one", "two", "one"]);
@@ -67,7 +67,10 @@ Deno.test("an unmet need is an open gap in the next prompts, and escalates with 
 
 Deno.test("a concept that the repository lacks is explained by the model, unless it cannot", async () => {
   for (
-    const [explanation, status] of [["A way to log in.", "passed"], ["UNKNOWN", "needs_input"], [FAILS, "needs_input"]]
+    const [explanation, status] of [["A way to log in.", "passed"], ["Sorry, no.", "needs_input"], [
+      FAILS,
+      "needs_input",
+    ]]
   ) {
     const plans = ({ prompt }) => prompt.includes("Explain: OAuth") ? explanation : ONE_STEP;
     const result = await planIn(repo, [lacking(0.5, "OAuth PKCE flow"), vote(0.9)], { plans });

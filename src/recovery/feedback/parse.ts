@@ -96,7 +96,8 @@ function requestsIn(
   const priority = OPTIONAL.test(sentence) ? "low" : URGENT.test(sentence) ? "high" : "medium";
   const basis = { quote: sentence, priority, plainness, lookup } as const;
   const paths = pathsIn(text);
-  const rest = paths.reduce((left, path) => left.replaceAll(path, " "), text).replace(/\s+/g, " ").trim();
+  const rest = paths.reduce((left, path) => left.replaceAll(path, "\0"), text)
+    .replace(/( (in|of|from))?( the)? ?\0( file)?/g, "").trim();
   // A file that the model has before it is named to say where the need arose.
   const wanted = contentWords(rest).length >= 2 ? paths.filter((path) => !showsWhole(path)) : paths;
   if (wanted.length > 0) return wanted.map((path) => request("file", path, basis));

@@ -9,8 +9,9 @@ const ASKING: ReadonlySet<string> = new Set(
   guessing handled help helpful idea implement implementation implemented implements include included info information
   insufficient internally judge knowing knowledge lack lacking lacks lives logic look looking mention missing needed
   needing nothing nowhere omits part piece place plan proceed project provide provided relevant repo repository
-  responsible review routine safely seeing share show showing shown shows snippet snippets somewhere source sure task
-  tell told unable unclear understand understanding unknown unsure useful visible whatever wherever`.split(/\s+/),
+  responsible review routine safely seeing share show showing shown shows snippet snippets somewhere source specific
+  specified specify sure task   tell told unable unclear understand understanding unknown unsure useful visible whatever wherever`
+    .split(/\s+/),
 );
 
 /** Words that code and prose use for one thing. */
