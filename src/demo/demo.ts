@@ -51,7 +51,7 @@ export async function runDemo(run: RunContext, options: DemoOptions = {}): Promi
   await prepareKnowledge(run, { prepare: true, refresh: true });
   const confirmDownload = (description: string, bytes: number): Promise<boolean> => {
     const size = plural(Math.round(bytes / 1e6), "MB", "MB");
-    run.emit({ type: "warning", message: `Downloading ${description} (${size}) to your cache, once.` });
+    run.emit({ type: "notice", message: `Downloading ${description} (${size}) to your cache, once.` });
     return Promise.resolve(true);
   };
   const model = await openModel(run, { ...settings, confirmDownload }, budget);

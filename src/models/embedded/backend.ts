@@ -1,6 +1,5 @@
 // Runs a GGUF model in this process, on node-llama-cpp's build of llama.cpp.
 import type { Llama, LlamaContextSequence } from "node-llama-cpp";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { CraError, GenerationError, messageOf, throwIfInterrupted } from "../../core/errors.ts";
 import { cacheDir } from "../../core/locations.ts";
@@ -9,6 +8,7 @@ import { type Engine, generate } from "./generation.ts";
 import { findModelFile } from "./model-file.ts";
 import { buildPrompt } from "./prompt.ts";
 import { recite } from "./recitation.ts";
+import { freeCores } from "./threads.ts";
 
 export async function openEmbedded(options: OpenOptions): Promise<Backend> {
   const { run, settings } = options;
@@ -67,8 +67,6 @@ async function startEngine(complaints: string[]): Promise<{ engine: Engine; llam
       logLevel: engine.LlamaLogLevel.error,
       logger: (_level, message) => complaints.push(message),
     });
-    // The package's default is at least four threads, which on fewer cores wait for each other.
-    llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
     return { engine, llama };
   } catch (cause) {
     throw new GenerationError(`The embedded engine does not start on this machine: ${messageOf(cause)}`, {
@@ -87,5 +85,6 @@ async function loadModel(llama: Llama, options: OpenOptions): Promise<LlamaConte
     gpuLayers: { fitContext: { contextSize: budget.maxTokens } },
   });
   requireWindow(options, model.trainContextSize);
+  llama.maxThreads = Math.min(llama.cpuMathCores, await freeCores());
   return (await model.createContext({ contextSize: budget.maxTokens, createSignal: run.signal })).getSequence();
 }

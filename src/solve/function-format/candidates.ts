@@ -42,7 +42,8 @@ const NO_FUNCTION = 0.3;
 const IN_ANOTHER_LANGUAGE = 0.1;
 /** The share of its blame that a function passes on to those it calls. A mere wrapper passes on all. */
 const TO_CALLEES = 0.4;
-const WRAPPER_LINES = 3;
+const WRAPPER_LINES = 2;
+const IN_A_WRAPPER = 0.3;
 const CALL_HOPS = 3;
 const MAX_CALLERS = 10;
 
@@ -90,14 +91,20 @@ function blameCallees(candidates: readonly Candidate[]): Candidate[] {
     const next = new Map<Candidate, number>();
     for (const [caller, blame] of passing) {
       const callees = candidates.filter((other) => calls(caller, other));
-      const share = caller.code.slice(abridge(caller).fullHead.length).split("\n").length <= WRAPPER_LINES
-        ? 1
-        : TO_CALLEES;
+      const share = isWrapper(caller, candidates) ? 1 : TO_CALLEES;
       for (const callee of callees) next.set(callee, (next.get(callee) ?? 0) + blame * share / callees.length);
     }
     for (const [callee, blame] of passing = next) priors.set(callee, priors.get(callee)! + blame);
   }
-  return candidates.map((candidate) => ({ ...candidate, prior: priors.get(candidate)! }));
+  return candidates.map((candidate) => (
+    { ...candidate, prior: priors.get(candidate)! * (isWrapper(candidate, candidates) ? IN_A_WRAPPER : 1) }
+  ));
+}
+
+function isWrapper(candidate: Candidate, all: readonly Candidate[]): boolean {
+  const statements = abridge(candidate).body.split("\n").filter((line) => /\w/.test(line));
+  return statements.length <= WRAPPER_LINES && candidate.tracedLines.length === 0 &&
+    all.some((other) => calls(candidate, other));
 }
 
 function calls(caller: Candidate, { path, definition: { name, kind } }: Candidate): boolean {

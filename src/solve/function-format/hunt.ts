@@ -31,9 +31,12 @@ const SURPRISE_SLOPE = 0.6;
 const ON_A_TRACED_LINE = 4;
 const AFTER_A_MEND = 0.5;
 const AFTER_A_REWRITE = 0.35;
+/** Writing is slow, so within one attempt a rewrite that gave no edit makes way for the doubts. */
+const AFTER_A_VAIN_REWRITE = 0.4;
 /** A definition is proofread while a strong doubt in it could beat the best step known. */
 const STRONG_DOUBT = 10;
-const READING_PER_ATTEMPT = { definitions: 4, tokens: 500 } as const;
+/** How much is proofread before the first attempt, and before each later one. */
+const READING = { firstTokens: 600, laterTokens: 250, tokensPerCall: 50 } as const;
 /** An edit that changes nothing, repeats or does not parse is not worth an attempt, so another step is taken. */
 const STEPS_PER_ATTEMPT = 3;
 
@@ -42,30 +45,37 @@ const NOTEBOOKS = new WeakMap<Conversation, Map<string, Notes>>();
 /** Undefined where the model cannot proofread. */
 export async function hunt(brief: Brief, ranked: readonly Candidate[]): Promise<Proposal | undefined> {
   if (!await readAhead(brief, ranked)) return undefined;
-  for (let steps = 1;; steps++) {
-    const proposal = await take(brief, ranked, bestStep(brief, ranked));
+  for (let [steps, rewrites] = [1, 0];; steps++) {
+    const step = bestStep(brief, ranked, AFTER_A_VAIN_REWRITE ** rewrites);
+    const proposal = await take(brief, ranked, step);
+    if (!step.doubt) rewrites++;
     if (steps === STEPS_PER_ATTEMPT || isNewEdit(brief, proposal)) return proposal;
   }
 }
 
+/** Reads first where the chance is best for the cost. */
 async function readAhead(brief: Brief, ranked: readonly Candidate[]): Promise<boolean> {
-  const unread = ranked.filter((candidate) => !notesOn(brief, candidate).doubts).sort((a, b) => b.prior - a.prior);
-  let tokens = 0;
-  for (const candidate of unread.slice(0, READING_PER_ATTEMPT.definitions)) {
-    if (tokens > READING_PER_ATTEMPT.tokens || candidate.prior * STRONG_DOUBT < bestStep(brief, ranked).promise) break;
+  const unread = ranked.filter((candidate) => !notesOn(brief, candidate).doubts).map((candidate) => {
+    const { head, body } = abridge(candidate);
+    return { candidate, cost: countTokens(head + body) + READING.tokensPerCall };
+  }).sort((a, b) => b.candidate.prior / Math.sqrt(b.cost) - a.candidate.prior / Math.sqrt(a.cost));
+  let room = brief.history.length === 0 ? READING.firstTokens : READING.laterTokens;
+  for (const { candidate, cost } of unread) {
+    if (room <= 0) break;
+    if (candidate.prior * STRONG_DOUBT < bestStep(brief, ranked).promise) continue;
     const doubts = await proofread(brief, candidate);
     if (!doubts) return false;
     notesOn(brief, candidate).doubts = doubts;
-    tokens += countTokens(abridge(candidate).body);
+    room -= cost;
   }
   return true;
 }
 
-function bestStep(brief: Brief, ranked: readonly Candidate[]): Step {
+function bestStep(brief: Brief, ranked: readonly Candidate[], rewriteWorth: number = 1): Step {
   return ranked.flatMap((candidate): Step[] => {
     const { doubts = [], mends, rewrites } = notesOn(brief, candidate);
     return [
-      { candidate, promise: candidate.prior * AFTER_A_REWRITE ** rewrites },
+      { candidate, promise: rewriteWorth * candidate.prior * AFTER_A_REWRITE ** rewrites },
       ...doubts.map((doubt) => (
         { candidate, doubt, promise: candidate.prior * strengthOf(doubt, candidate) * AFTER_A_MEND ** mends }
       )),

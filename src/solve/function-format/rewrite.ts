@@ -38,19 +38,21 @@ export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omi
   const preface = prompt.prefill && size === "tiny" ? await prefaceFor(brief, prompt, retries) : "";
   const fitted = await brief.conversation.fitWhole({ ...prompt, prefill: prompt.prefill && preface + prompt.prefill });
   if (!fitted) return undefined;
+  const { head, fullHead, body } = abridge(candidate);
+  const isAbridged = size === "tiny" && prompt.prefill?.endsWith(head);
+  const written = isAbridged ? body : candidate.code;
   const capped = size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
   // A large model ends by itself, and may explain itself between two blocks of code.
   const endsEarly = prompt.prefill !== undefined || size !== "large";
   const { text, finish } = await conversation.send(fitted, {
     purpose: "solve",
     retries,
-    maxTokens: capped ? countTokens(candidate.code) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
+    maxTokens: capped ? countTokens(written) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
     isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, text.slice(preface.length)),
   });
-  const { head, fullHead } = abridge(candidate);
   const code = text.slice(preface.length);
   return {
-    text: size === "tiny" && prompt.prefill?.endsWith(head) ? code.replace(head, () => fullHead) : code,
+    text: isAbridged ? code.replace(head, () => fullHead) : code,
     finish,
   };
 }

@@ -18,6 +18,10 @@ export function hasJournal(repo: string): boolean {
   return namesIn(stateDir(repo)).some((name) => name.includes(JOURNAL_NAME));
 }
 
+export function hasSession(repo: string): boolean {
+  return namesIn(stateDir(repo)).some((name) => name.startsWith("session_"));
+}
+
 export function hasClaimedSlot(home: string): boolean {
   return namesIn(home).some((name) => SLOT_NAME.test(name) && !existsSync(join(home, name, SLOT_STATE_FILE)));
 }
