@@ -79,6 +79,7 @@ export class Indexing implements AsyncDisposable {
 
 /** What makes this executable run cra. Installed by npm, Deno does not find the config by itself. */
 function ownArguments(): string[] {
-  if (Deno.build.standalone) return [];
+  // The binary holds a bundle. `Deno.build.standalone` is not set by every runtime that it is compiled with.
+  if (!Deno.mainModule.endsWith(".ts")) return [];
   return ["run", "-A", "--quiet", "--config", fileURLToPath(new URL("deno.json", Deno.mainModule)), Deno.mainModule];
 }
