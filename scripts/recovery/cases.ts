@@ -44,7 +44,7 @@ export function neededIn({ id, definitions }: Case, source: SourceFile | undefin
 /** Whether the feedback names the file, a needed definition, or anything else there that is no ordinary word. */
 export function namesIt(labelled: Case, source: SourceFile): boolean {
   const { feedback } = labelled;
-  const words = textsOf(feedback).join(" ").match(/\w+/g) ?? [];
+  const words: string[] = textsOf(feedback).join(" ").match(/\w+/g) ?? [];
   const names = [
     basename(labelled.file).split(".")[0],
     ...neededIn(labelled, source).map(({ name }) => name),

@@ -65,7 +65,9 @@ export function summarise(runs: readonly (readonly LoggedEvent[])[], prices: Pri
   const recoveries = events.filter((event) => event.type === "recovery.completed");
   const calls = events.filter((event) => event.type === "model.completed");
   const recovered = recoveries.filter((recovery) => recovery.recovered);
-  const escalated = recoveries.filter(({ escalation }) => escalation).length;
+  // A solve may put off an escalation, so only one that was raised counts.
+  const escalated =
+    events.filter(({ type }, i) => type === "recovery.completed" && events[i + 1]?.type === "escalation.raised").length;
   const rate = (count: number): number | null => recoveries.length > 0 ? count / recoveries.length : null;
   const rescued = runs.flatMap((run) => callsBeforeRescue(run) ?? []);
   return {

@@ -51,7 +51,8 @@ export async function brief(
   const setAside = { instructions: countTokens(SEARCH_REPLACE), task: countTokens(task), notes: layout.room.notes };
   await reviewContext(context, askUser, setAside);
   const counsel = new Counsel(run, context);
-  const explain = (concept: string): Promise<string | undefined> => counsel.explain(model, concept);
+  // A tiny model's explanations mislead more than they help.
+  const explain = layout.size === "tiny" ? undefined : (concept: string) => counsel.explain(model, concept);
   const recovery = new Recovery(run, context, { ...options.recovery, askUser, explain });
   const owned = stack.move();
   return { ...layout, context, recovery, counsel, [Symbol.asyncDispose]: () => owned.disposeAsync() };

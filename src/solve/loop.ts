@@ -14,7 +14,7 @@ import { type Halt, Refinements } from "./refinement.ts";
 import { rescuePatch } from "./rescue.ts";
 import { reviewPatch } from "./review.ts";
 import { proposeBlocks } from "./search-replace.ts";
-import { type Assignment, proposeInSteps } from "./subtasks.ts";
+import { type Assignment, historyForSteps, proposeInSteps } from "./subtasks.ts";
 import type { SolveOptions } from "./types.ts";
 import type { Baseline, Validator } from "./validation/types.ts";
 import type { Workspace } from "./workspace/types.ts";
@@ -162,7 +162,8 @@ export class AttemptLoop {
       allowTestEdits: options.allowTestEdits ?? false,
     };
     const task = paragraphs(taskSection(context), step?.orders);
-    const known = { context: context.current, requested: this.#refinements.requested, history: this.#history };
+    const history = historyForSteps(this.#history, this.#setting.subtasks);
+    const known = { context: context.current, requested: this.#refinements.requested, history };
     return { run, conversation, size, room, notes, baseline, task, scope, ...known };
   }
 }

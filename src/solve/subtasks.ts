@@ -5,8 +5,8 @@ import type { RunContext } from "../core/run-context.ts";
 import { compareText } from "../core/text.ts";
 import { describePlan } from "../recovery/planner.ts";
 import type { TaskContext } from "../recovery/task-context.ts";
-import type { Proposal } from "./attempt.ts";
-import type { EditChanges, FileChange } from "./edits/types.ts";
+import type { Attempt, Proposal } from "./attempt.ts";
+import type { DefinitionRewrite, EditChanges, FileChange } from "./edits/types.ts";
 import type { Workspace } from "./workspace/types.ts";
 
 export interface Stepwise {
@@ -31,6 +31,7 @@ export async function proposeInSteps(
   propose: (assignment: Assignment) => Promise<Proposal>,
 ): Promise<Proposal> {
   let whole: EditChanges = { kind: "changes", changes: [], notes: [], newTests: [], editedTests: [] };
+  const written: DefinitionRewrite[] = [];
   try {
     for (const [index, subtask] of subtasks.entries()) {
       const { changes } = whole;
@@ -40,13 +41,24 @@ export async function proposeInSteps(
       const proposal = await propose({ orders: ordersFor(subtasks, index, changes), changes });
       // A plan of one step keeps what the `function` format builds on in later attempts.
       if (subtasks.length === 1) return proposal;
+      written.push(...proposal.written ?? []);
       if (proposal.outcome.kind === "changes") whole = combine(whole, proposal.outcome);
-      else if (proposal.outcome.kind !== "no_change") return { outcome: proposal.outcome };
+      else if (proposal.outcome.kind !== "no_change") return ending(proposal.outcome, written);
     }
   } finally {
     await workspace.reset();
   }
-  return { outcome: whole.changes.length > 0 ? whole : { kind: "no_change" } };
+  return ending(whole.changes.length > 0 ? whole : { kind: "no_change" }, written);
+}
+
+/** Every attempt at several steps starts from the user's files, so none builds on the rewrites of a partial success. */
+export function historyForSteps(history: readonly Attempt[], subtasks: readonly Subtask[] = []): readonly Attempt[] {
+  if (subtasks.length <= 1) return history;
+  return history.map((attempt) => attempt.outcome === "partial" ? { ...attempt, written: undefined } : attempt);
+}
+
+function ending(outcome: Proposal["outcome"], written: readonly DefinitionRewrite[]): Proposal {
+  return written.length > 0 ? { outcome, written } : { outcome };
 }
 
 function ordersFor(subtasks: readonly Subtask[], index: number, changes: readonly FileChange[]): string {

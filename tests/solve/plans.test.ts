@@ -40,6 +40,21 @@ pythonTest("a step that fails loses the attempt, and the next starts from the us
   assert.equal(solved.repo.read("shop/cart.py").match(/# counted/g).length, 1);
 });
 
+pythonTest("steps in the function format each rewrite the file as the last step left it", async () => {
+  const longer = "def subtotal(items):\n    total = 0\n    for price, quantity in items:\n" +
+    "        total += price * quantity\n    return total";
+  const shorter = "def count_items(items):\n    return sum(item[1] for item in items)";
+  const steps = planOf(["Fix subtotal", "shop/cart.py"], ["Shorten count_items", "shop/cart.py"]);
+  const replies = [steps, vote(0.9), "subtotal", `\`\`\`python\n${longer}\n\`\`\``];
+  replies.push("count_items", `\`\`\`python\n${shorter}\n\`\`\``);
+  using solved = await solveWith(replies, { quorum: 1, editFormat: "function", protocol: "openai" });
+  assert.deepEqual(solved.result.tried[0].changed, ["subtotal in shop/cart.py", "count_items in shop/cart.py"]);
+  assert.match(
+    solved.repo.read("shop/cart.py"),
+    /return total\n\n\ndef count_items\(items\):\n {4}return sum\(item\[1\]/,
+  );
+});
+
 pythonTest("a plan that needs the user edits nothing", async () => {
   using solved = await solveWith([planOf(["Fix"]), vote(0.2, { failure_category: "unclear_task" })], { quorum: 1 });
   const { status, attempts, questions, plan } = solved.result;
