@@ -2,7 +2,7 @@
 import type { CraEvent } from "../core/events.ts";
 import type { Subtask } from "../core/recovery-events.ts";
 import { plural } from "../core/text.ts";
-import { describeOutcome } from "../recovery/escalation.ts";
+import { describeTries } from "../recovery/escalation.ts";
 import { oneLine } from "./format.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
@@ -27,7 +27,7 @@ export function describeRecoveryEvent(event: CraEvent): Text[] {
       return [`  Step ${event.number} of ${event.total}: ${oneLine(event.description, WIDTH)}`];
     case "recovery.completed":
       return [
-        ...event.requests.map((outcome) => `  Asked for ${oneLine(describeOutcome(outcome), WIDTH)}`),
+        ...describeTries(event.requests).map((line) => `  Looked for ${oneLine(line, WIDTH)}`),
         ...event.recovered ? [dim(`  Added ${plural(event.tokens_added, "token")}`)] : [],
       ];
     case "escalation.raised":

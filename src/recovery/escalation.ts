@@ -1,4 +1,5 @@
 // What the user is told when recovery cannot go on alone.
+import { shorten } from "../core/prompt-text.ts";
 import type { Escalation, EscalationCause, RequestOutcome } from "../core/recovery-events.ts";
 
 export interface Impasse {
@@ -25,13 +26,13 @@ const MAX_REASON_LENGTH = 400;
 
 export function escalationOf({ cause, unmet, history, candidates, reason }: Impasse): Escalation {
   const missing = [...new Set(unmet.map(({ target }) => target))];
-  const said = reason.replace(/\s+/g, " ").trim().slice(0, MAX_REASON_LENGTH).toWellFormed();
+  const said = shorten(reason.trim().split("\n")[0], MAX_REASON_LENGTH);
   const general = cause === "unclear_task" ? "What exactly should be done?" : "What else should the model know?";
   return {
     cause,
     message: MESSAGES[cause],
     missing,
-    tried: history.filter(({ status }) => status !== "repeated" && status !== "not_tried").map(describeOutcome),
+    tried: describeTries(history),
     candidates: [...new Set(candidates)].slice(0, MAX_CANDIDATES),
     questions: missing.length > 0 && cause !== "unclear_task"
       ? missing.map((need) => `Which files, or what answer, would meet this need: ${need}?`)
@@ -39,6 +40,10 @@ export function escalationOf({ cause, unmet, history, candidates, reason }: Impa
   };
 }
 
-export function describeOutcome({ target, status, files, detail }: RequestOutcome): string {
-  return `${target}: ${status === "recovered" ? `read ${files.join(", ")} (${detail})` : detail}`;
+/** One line for each request that was looked for. */
+export function describeTries(outcomes: readonly RequestOutcome[]): string[] {
+  return outcomes.filter(({ status }) => status !== "repeated" && status !== "not_tried")
+    .map(({ target, status, files, detail }) =>
+      `${target}: ${status === "recovered" ? `read ${files.join(", ")} (${detail})` : detail}`
+    );
 }

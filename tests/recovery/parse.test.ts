@@ -38,6 +38,8 @@ Deno.test("prose becomes requests for files, concepts and examples", async () =>
     "I need the nightly delivery that shop/cart.py starts.": ["concept: the nightly delivery that starts"],
     "The order history in the shop/cart.py file is not shown above.": ["concept: The order history"],
     "The task does not mention any node types": ["concept: node types"],
+    "Rejected: missing node types, and the agent patterns.": ["concept: node types", "concept: the agent patterns"],
+    "I need more information to complete this task.": [],
     "I need to see more code.": [],
     "The weather in Lisbon changed overnight.": [],
   };

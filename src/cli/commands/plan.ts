@@ -67,7 +67,7 @@ function describe(result: PlanResult, repo: string | undefined): Text[] {
     ...labelled("missing", result.missing_context),
     ...labelled("suggestion", result.suggestions),
     ...labelled("recovered", result.recovered_files),
-    ...labelled("open gap", result.open_gaps),
+    ...labelled("open gap", result.escalation ? [] : result.open_gaps),
     ...questionLines(result.questions),
     ...status === "needs_input" ? [[bold("Next: "), ANSWER_HINT]] : [],
     dim(

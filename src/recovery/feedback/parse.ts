@@ -1,4 +1,5 @@
 // The built-in parser: from what a model said to requests, with no model, and checked against the index.
+import { shorten } from "../../core/prompt-text.ts";
 import type { ContextRequest } from "../../core/recovery-events.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Feedback } from "../types.ts";
@@ -8,6 +9,7 @@ import { contentTerms, contentWords, isPathLike, pathsIn, possibleNamesIn } from
 export const MIN_CONFIDENCE: number = 0.6;
 /** More than this is no request but a runaway reply. */
 const MAX_FEEDBACK_LENGTH = 4_000;
+const MAX_TARGET_LENGTH = 300;
 const PRIORITIES: readonly ContextRequest["priority"][] = ["high", "medium", "low"];
 
 /** Confidence before the index is asked, by how plainly the feedback asks. Grounding adds up to `GROUNDING`. */
@@ -77,7 +79,7 @@ export function parseProse(
 
 /** The confident ones, each once, the most urgent first. */
 export function chooseRequests(requests: readonly ContextRequest[], limit: number): ContextRequest[] {
-  const sorted = requests.filter(({ confidence }) => confidence >= MIN_CONFIDENCE)
+  const sorted = requests.filter(({ target, confidence }) => target && confidence >= MIN_CONFIDENCE)
     .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) || b.confidence - a.confidence);
   return [...Map.groupBy(sorted, needKey).values()].map(([first]) => first).slice(0, limit);
 }
@@ -112,7 +114,8 @@ interface Basis extends Pick<ContextRequest, "quote" | "priority"> {
 function request(kind: ContextRequest["kind"], target: string, basis: Basis): ContextRequest {
   const { quote, priority, plainness, lookup } = basis;
   const grounded = kind === "file" ? Number(isIndexed(target, lookup)) : groundedShare(target, lookup);
-  return { kind, target, priority, confidence: Number((plainness + GROUNDING * grounded).toFixed(2)), quote };
+  const confidence = Number((plainness + GROUNDING * grounded).toFixed(2));
+  return { kind, target: shorten(target.trim(), MAX_TARGET_LENGTH), priority, confidence, quote };
 }
 
 function isIndexed(path: string, { paths }: Lookup): boolean {

@@ -13,7 +13,7 @@ const LACK = new RegExp(
   String.raw`\b(needs?|needed|missing|lack(s|ing)?|without|requires?|want|omits?|absent|unknown|unclear|unsure|` +
     String.raw`show me|give me|provide|please|would help|no (idea|information|context|sign|view)|nothing|nowhere|` +
     String
-      .raw`none of|but not|(must|have to|like to) (see|read|know|look)|(can(no|['’])t|unable to|not|never|\w+n['’]t)` +
+      .raw`none of|but not|no [^.]* (is|are) (shown|given|provided|included)|(must|have to|like to) (see|read|know|look)|(can(no|['’])t|unable to|not|never|\w+n['’]t)` +
     String
       .raw`( \w+){0,2} (see|seen|find|know|tell|shown?|given|included?|provided|specif\w+|mention\w*|visible|sure|clear|have|here|` +
     String.raw`among|in the context))\b|\?$`,
@@ -24,7 +24,7 @@ const CONTENT =
 const TURN = /,? (?:but|however|yet),? /i;
 /** What leads up to the thing that is asked for. */
 const LEAD_IN =
-  /^.*?\b(needs?( to (see|know|read|understand|look at))?|(?<=(am|is|are|['’]m|^) ?)missing( context| is)?|lacks?|for want of|(show|give|send) me|can(no|['’])t (see|find|tell)|(not|n['’]t) (know|see|have|mention|specify|say|provide)( enough| any)?( information (on|about))?|unclear|no (idea|information (on|about)))\b:? +/i;
+  /^.*?\b(needs?( to (see|know|read|understand|look at))?|(?<=(am|is|are|['’]m|^|[:,]|for) ?)missing( context| is)?|lacks?|for want of|(show|give|send) me|can(no|['’])t (see|find|tell)|(not|n['’]t) (know|see|have|mention|specify|say|provide|include|show)( enough| any)?( information (on|about))?|unclear|no (idea|information (on|about)))\b:? +/i;
 /** What follows the thing that is asked for. */
 const TRAIL_OFF =
   /,? (which |that |and that )?(is|are|was|were) (still )?(missing|absent|not (shown|given|provided|included|specified|defined|visible))\b.*$/i;
@@ -55,7 +55,9 @@ export function phrasesOf(prose: string): Phrase[] {
 function wantedIn(sentence: string): string[] {
   const [granted, ...turned] = sentence.replace(/[.!?;:]+$/, "").split(TURN);
   // In "the view is here, but not its form", only the second half asks.
-  const isConcession = CONTENT.test(granted) && !LACK.test(granted) && contentWords(turned.join(" ")).length > 1;
+  const second = turned.join(" ");
+  const isConcession = !LACK.test(granted) &&
+    (namesIn(second) > 0 || contentWords(second).length > (CONTENT.test(granted) ? 1 : 2));
   const whole = (isConcession ? turned : [granted, ...turned]).join(", but ");
   const subject = whole.replace(TRAIL_OFF, "");
   const clause = isOwnSubject(subject) ? subject : whole;

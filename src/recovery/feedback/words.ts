@@ -4,8 +4,9 @@ import { termsOfWord, wordsOf } from "../../knowledge/terms.ts";
 
 /** Words about asking and showing, which any need may hold. */
 const ASKING: ReadonlySet<string> = new Set(
-  `able absent anywhere ask asked available blocked change check clear code codebase confirm context contents critical
-  decide definition defined detail details edit enough essential exactly excerpt excerpts existing explain find guess
+  `able absent additional additionally anywhere ask asked available blocked change check clear code codebase complete
+  confirm context contents critical
+  decide definition defined detail details edit enough essential exactly excerpt excerpts existing explain find further guess
   guessing handled help helpful idea implement implementation implemented implements include included info information
   insufficient internally judge knowing knowledge lack lacking lacks lives logic look looking mention missing needed
   needing nothing nowhere omits part piece place plan proceed project provide provided relevant repo repository
@@ -69,12 +70,13 @@ export function pathsIn(text: string): string[] {
 // In backticks, or shaped like no English word: `a.b`, `snake_case`, `camelCase`, `call()`.
 const CODE_NAME =
   /`([\w$.:#]{2,80})(?:\(\))?`|\b(\w+(?:(?:[_.]|::|#)\w{2,})+|_\w+|[A-Za-z][a-z]*[A-Z][a-z]\w*|[A-Z]{2,}[a-z]{2}\w*|\w+(?=\(\)))/g;
+const NAME_BY_KIND = /\b[A-Z][a-z]\w+(?= (?:class|struct|trait|interface|enum)\b)/g;
 /** A plain word that its capital or its neighbour marks as a name. */
-const PLAIN_NAME = /(?<=[\w,] )[A-Z][a-z]\w+|\b\w{3,}(?= (?:class|function|method|struct|trait|interface|enum)\b)/g;
+const PLAIN_NAME = /(?<=[\w,] )[A-Z][a-z]\w+|\b\w{3,}(?= (?:class|function|method)\b)/g;
 
 export function codeNamesIn(text: string): string[] {
   const names = [...text.matchAll(CODE_NAME)].map(([, quoted, bare]) => quoted ?? bare);
-  return [...new Set(names)].filter((name) => !isPathLike(name));
+  return [...new Set([...names, ...text.match(NAME_BY_KIND) ?? []])].filter((name) => !isPathLike(name));
 }
 
 /** Every word that may be the name of a definition, which only the index can tell. */

@@ -37,8 +37,8 @@ export function domainFiles(need: string, paths: readonly string[], configured: 
   });
 }
 
-/** A plain name means the one nearest the top, not every README. */
+/** A plain name means the one nearest the top, and not the README of some vendored folder. */
 function filesOf(glob: string, paths: readonly string[]): string[] {
   const found = matchGlob(glob, paths);
-  return /[*?]/.test(glob) ? found : found.filter((path) => depthOf(path) === depthOf(found[0]));
+  return /[*?/]/.test(glob) ? found : found.filter((path) => depthOf(path) <= Math.min(2, depthOf(found[0])));
 }

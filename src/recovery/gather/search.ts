@@ -48,6 +48,9 @@ const WEIGHT = {
 };
 const SHORTLIST = 12;
 const WORTH: Readonly<Record<FileKind, number>> = { source: 1, document: 0.6, peripheral: 0.6, test: 0.5 };
+/** Translations and histories hold every word of a project, and explain none of it. */
+const WORDY = /\.pot?$|(^|\/)(change(log|s)|history|news)(\.(md|rst|txt))?$/i;
+const WORDY_WORTH = 0.2;
 const ASKS_FOR: Readonly<Partial<Record<FileKind, RegExp>>> = {
   document: /\b(doc(s|ument\w*)?|guide(line)?s?|manual|conventions?|polic(y|ies)|schemas?|readme|architecture)\b/i,
   test: /\b(tests|test (case|file|for|of|that)|fixtures?)\b/i,
@@ -86,6 +89,7 @@ export class Search {
     const fileScores = this.#scoreFiles(query);
     const wanted = (Object.keys(ASKS_FOR) as FileKind[]).filter((kind) => ASKS_FOR[kind]!.test(need));
     const worthOf = (file: number): number => {
+      if (WORDY.test(paths[file])) return WORDY_WORTH;
       const kind = this.#kinds[file] ??= kindOf(paths[file]);
       return wanted.includes(kind) ? 1 : WORTH[kind];
     };
