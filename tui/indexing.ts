@@ -1,8 +1,5 @@
 // Indexing runs as `cra index` and `cra enrich` in a process of its own. SQLite's calls are synchronous, and in this one
 // they would hold up the keys.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { InterruptedError, StateError } from "../src/core/errors.ts";
 import type { CraEvent } from "../src/core/events.ts";
@@ -56,16 +53,19 @@ export class Indexing implements AsyncDisposable {
   async #cra(command: string, repo: string, signal: AbortSignal): Promise<void> {
     if (signal.aborted) throw new InterruptedError();
     const args = [...ownArguments(), command, "--repo", repo, "--format", "jsonl"];
-    const child = spawn(Deno.execPath(), args, { stdio: ["ignore", "pipe", "ignore"] });
-    const kill = (): boolean => child.kill();
+    const child = new Deno.Command(Deno.execPath(), { args, signal, stdin: "null", stdout: "piped", stderr: "null" })
+      .spawn();
     let failure = { message: `\`cra ${command}\` ended before its time.`, hint: `Run \`cra ${command}\` to see why.` };
-    signal.addEventListener("abort", kill);
-    createInterface({ input: child.stdout }).on("line", (text) => {
-      const line = parseJson(text) as Line | undefined;
-      if (line?.type === "error") failure = line.error;
-      else if (line && line.type !== "result") this.#follow(line);
-    });
-    const [code] = await once(child, "close").finally(() => signal.removeEventListener("abort", kill));
+    let unfinished = "";
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      const lines = (unfinished + text).split("\n");
+      unfinished = lines.pop()!;
+      for (const line of lines.map(parseJson) as (Line | undefined)[]) {
+        if (line?.type === "error") failure = line.error;
+        else if (line && line.type !== "result") this.#follow(line);
+      }
+    }
+    const { code } = await child.status;
     if (signal.aborted) throw new InterruptedError();
     if (code !== 0) throw new StateError(failure.message, { hint: failure.hint });
   }
@@ -73,13 +73,13 @@ export class Indexing implements AsyncDisposable {
   #follow(event: CraEvent): void {
     if (event.type === "progress") this.#doing = event.done < event.total ? event : "linking imports";
     if (event.type === "index.completed") this.#doing = "describing the files";
-    this.#display.printAll(eventLines(event, this.#display.room.columns));
+    const lines = eventLines(event, this.#display.room.columns);
+    if (lines.length > 0) this.#display.printAll(lines);
   }
 }
 
 /** What makes this executable run cra. Installed by npm, Deno does not find the config by itself. */
 function ownArguments(): string[] {
-  // The binary holds a bundle. `Deno.build.standalone` is not set by every runtime that it is compiled with.
-  if (!Deno.mainModule.endsWith(".ts")) return [];
+  if (Deno.build.standalone) return [];
   return ["run", "-A", "--quiet", "--config", fileURLToPath(new URL("deno.json", Deno.mainModule)), Deno.mainModule];
 }

@@ -34,6 +34,8 @@ export function eventLines(event: CraEvent, columns: number): Styled[] {
   switch (event.type) {
     case "warning":
       return hang([MARKS.warning, " "], event.message, columns);
+    case "notice":
+      return hang([MARKS.note, " "], event.message, columns);
     case "index.completed": {
       const { files, definitions, changed, removed, duration_ms: ms } = event.summary;
       if (changed + removed === 0) return [];
