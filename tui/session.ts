@@ -218,7 +218,7 @@ export class Session {
   }
 
   #printFailure(error: unknown): void {
-    const { message, hint } = describeFailure(error);
+    const { kind, message, hint } = describeFailure(error);
     const { columns } = this.#display.room;
     this.#display.print("", ...hang(red("✗ "), message, columns), ...hang("  ", dim(hint), columns));
     if (/(^|\s)--[a-z]/.test(`${message} ${hint}`)) {
@@ -226,6 +226,7 @@ export class Session {
         hang("  ", dim(`Here, /setup and ${CONFIG_FILE} take the place of flags.`), columns),
       );
     }
+    if (kind === "generation") this.#display.print(dim("  /setup chooses another model."));
     if (Deno.env.get("CRA_DEBUG")) this.#display.print(Deno.inspect(error, { colors: false }));
   }
 }

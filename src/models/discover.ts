@@ -23,7 +23,8 @@ export const SERVERS_VARIABLE: string = "CRA_MODEL_SERVERS";
 
 /** LM Studio, llama-server and vLLM. */
 const USUAL_PORTS = [1234, 8080, 8000];
-const ANSWER_MS = 3_000;
+/** A closed port refuses at once, so this is spent only on a server that is busy, or on a loaded machine. */
+const ANSWER_MS = 8_000;
 
 export function serverAddresses(env: Environment = Deno.env.get): string[] {
   const named = env(SERVERS_VARIABLE);

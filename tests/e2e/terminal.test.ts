@@ -64,7 +64,8 @@ terminalTest("a session goes from the first run through an escalation and a revi
   await ui.type("a");
   await ui.sees(/Applied to src\/cart.mjs[^]*What should change/);
   assert.equal(repo.read(CART), fixedText(JAVASCRIPT));
-  assert.ok(!server.requests[0].prompt.includes(repo.read(dropped).split("\n")[0]));
+  assert.ok(!server.requests[0].prompt.includes(`==> ${dropped}`));
+  assert.match(server.requests[0].prompt, /==> src\/cart.mjs/);
   assert.match(server.requests[1].prompt, /Rule 7/);
   assert.match(server.requests[2].prompt, /put the price first/);
   assert.match(repo.read(".clean_room/config.toml"), /test_command = "node --test"/);

@@ -56,7 +56,7 @@ export function eventLines(event: CraEvent, columns: number): Styled[] {
     case "attempt.started":
       return ["", [accent(bold(`Attempt ${event.attempt} of ${event.max_attempts}`)), dim(` · ${event.format}`)]];
     case "definition.chosen":
-      return itemLines([[bold(event.name), dim(` in ${event.path}`)]], columns);
+      return row({ mark: MARKS.note, label: "Focus", detail: [event.name, dim(` in ${event.path}`)] });
     case "attempt.edited":
       return row({ mark: MARKS.done, label: "Edit", detail: dotted(...patchSummary(event.patch)) });
     case "attempt.completed":

@@ -9,7 +9,8 @@ const LABELS: Readonly<Record<string, string>> = {
   diagnose: "Diagnose",
   request: "Ask",
   plan: "Plan",
-  judge: "Judge",
+  proofread: "Proofread",
+  mend: "Mend",
 };
 
 /** A shorter span gives a rate that means nothing. */
@@ -18,6 +19,8 @@ const SHORTEST_TIMED_MS = 300;
 /** One reply as it streams. */
 export class ModelCall {
   readonly label: string;
+  /** A proofreader recites code that exists, and writes nothing new. */
+  readonly recites: boolean;
   reply = "";
   reasoning = "";
   readonly #promptTokens: number;
@@ -28,6 +31,7 @@ export class ModelCall {
 
   constructor(purpose: string, promptTokens: number) {
     this.label = LABELS[purpose] ?? "Model";
+    this.recites = purpose === "proofread";
     this.#promptTokens = promptTokens;
   }
 
@@ -42,7 +46,7 @@ export class ModelCall {
     if (!this.#timed) return `reading ${plural(this.#promptTokens, "token")}`;
     const silentMs = now - this.#timed.until;
     return dotted(
-      `${this.reply ? "writing" : "thinking"}, ${plural(this.#tokens, "token")}`,
+      `${this.recites ? "checking the code" : this.reply ? "writing" : "thinking"}, ${plural(this.#tokens, "token")}`,
       silentMs > 5_000 ? dim(`silent for ${Math.floor(silentMs / 1000)} s`) : this.#speed(),
     );
   }

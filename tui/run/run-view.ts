@@ -20,7 +20,7 @@ interface Activity {
 }
 
 /** The prompts whose bars stay in the scrollback, and are compared from one to the next. */
-const MAIN_PURPOSES: readonly string[] = ["solve", "plan"];
+const MAIN_PURPOSES: readonly string[] = ["solve", "plan", "proofread"];
 const NARROWEST_WINDOW = 35;
 /** The rows that the key hints gain there. */
 const HINT_GROWTH = 1;
@@ -41,6 +41,7 @@ export class RunView {
   readonly #earlierShares = new Map<string, Shares>();
   #attempt: string | undefined;
   #isRetry = false;
+  #attemptHasBar = false;
   #votes = { cast: 0, voters: 0 };
   #spent = 0;
 
@@ -108,6 +109,7 @@ export class RunView {
         return this.#rest();
       case "attempt.started":
         this.#isRetry = event.attempt > 1;
+        this.#attemptHasBar = false;
         this.#attempt = `attempt ${event.attempt} of ${event.max_attempts}`;
         return this.#rest();
       case "plan.started":
@@ -192,7 +194,8 @@ export class RunView {
       ? undefined
       : new ModelCall(purpose, prompt_tokens);
     if (!call) return;
-    const tail = (): Styled[] => call.reply ? this.#tail(call.reply, (text) => text) : this.#tail(call.reasoning);
+    const tail = (): Styled[] =>
+      this.#tail(call.reply || call.reasoning, call.reply && !call.recites ? (text) => text : dim);
     this.#begin(call.label, () => call.progress(this.#clock()), { tail });
   }
 
@@ -202,8 +205,11 @@ export class RunView {
     const { columns } = this.#display.room;
     const cutOff = finish === "cut_off";
     const detail = dotted(this.#call.summary(usage), cutOff && yellow("cut off"));
+    // An attempt proofreads several definitions, and one bar stands for them all.
+    const keepsBar = MAIN_PURPOSES.includes(purpose) && !(this.#call.recites && this.#attemptHasBar);
+    this.#attemptHasBar ||= keepsBar;
     this.#print([
-      ...MAIN_PURPOSES.includes(purpose) ? this.#promptLines() : [],
+      ...keepsBar ? this.#promptLines() : [],
       ...rowLines({ mark: cutOff ? MARKS.warning : MARKS.done, label: this.#call.label, ms, detail }, columns),
     ]);
     [this.lastOutput, this.#call] = [reply, undefined];
