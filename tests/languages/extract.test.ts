@@ -193,3 +193,11 @@ Deno.test("the parser's memory is reused from file to file", async () => {
   const { stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
   assert.equal(new TextDecoder().decode(stdout).trim(), "needle_fn");
 });
+
+Deno.test("a long commented-out block of Python neither stalls the parser nor moves what follows", async () => {
+  const text = `def a():\n    pass\n${
+    "# once this line was code, and now it is a comment\n".repeat(6_000)
+  }def b():\n    pass\n`;
+  const { definitions } = await extractFacts("python", text);
+  assert.deepEqual(definitions.map(({ name, declarationLine }) => [name, declarationLine]), [["a", 1], ["b", 6_003]]);
+});

@@ -44,6 +44,7 @@ export const syntax: Syntax = {
       if (from) file.depend(node, { from, names, as: taken.map(([, local]) => local) });
     },
   },
+  prepare: joinLongComments,
   skim,
   check: indentationProblems,
   modulesBoundBy: ({ alias, names, as = names }) => alias ?? as?.filter((name) => !/^[A-Z][a-z]/.test(name)),
@@ -51,6 +52,18 @@ export const syntax: Syntax = {
     defines: [...new Set(file.definitions.filter(({ parent }) => !parent).map(({ name }) => name))],
   }),
 };
+
+/** A line that might open or close a string is left alone. */
+const COMMENT_LINES = /(?:^[ \t]*#(?!.*(?:"""|''')).*\r?\n)+/gm;
+const MAX_COMMENT_LINES = 100;
+
+/** The grammar's scanner is quadratic in a run of comment lines, so a long run becomes one, of the same size. */
+function joinLongComments(text: string): string {
+  return text.replace(COMMENT_LINES, (run) => {
+    const lines = run.split("\n").length - 1;
+    return lines > MAX_COMMENT_LINES ? "#".padEnd(run.length - lines) + "\n".repeat(lines) : run;
+  });
+}
 
 function block(kind: "function" | "class"): Rule {
   return (node, file) => {
