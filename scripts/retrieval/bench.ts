@@ -1,19 +1,21 @@
-// deno task bench:retrieval --clones DIR [--work DIR] [--shipped-weights] [--roust PROGRAM] [--sample N]
+// deno task bench:retrieval --clones DIR [--work DIR] [--weights fit|last-fit|shipped] [--roust PROGRAM] [--sample N]
 //   [--judge MODEL [--base-url URL] [--judge-sample N]] TASKS.jsonl...
 import { parseArgs } from "node:util";
+import { UsageError } from "../../src/core/errors.ts";
+import { ifExists } from "../../src/core/files.ts";
 import { openModel } from "../../src/models/open.ts";
 import { FITTED_WEIGHTS, type Weights } from "../../src/retrieval/scoring.ts";
 import { runScript } from "../script.ts";
 import { type Answer, TABLE_HEAD, tableRow } from "./metrics.ts";
-import { FOLDER_OPTIONS, readInputs } from "./options.ts";
+import { fitFile, FOLDER_OPTIONS, readInputs } from "./options.ts";
 import { askBm25, askCra, askRoust, JUDGE_BUDGET, kept } from "./retrievers.ts";
-import { prepareSnapshots, quietRun } from "./snapshots.ts";
+import { type Folders, prepareSnapshots, quietRun } from "./snapshots.ts";
 import { fixedSample, type Task } from "./tasks.ts";
-import { fit, measureAll } from "./training.ts";
+import { type Fit, fit } from "./training.ts";
 
 const OPTIONS = {
   ...FOLDER_OPTIONS,
-  "shipped-weights": { type: "boolean" },
+  weights: { type: "string", default: "fit" },
   roust: { type: "string" },
   sample: { type: "string", default: "100" },
   judge: { type: "string" },
@@ -27,8 +29,8 @@ await runScript(async () => {
   const { values, positionals } = parseArgs({ args: Deno.args, options: OPTIONS, allowPositionals: true });
   const { tasks, folders } = await readInputs(values, positionals);
   await prepareSnapshots(tasks, folders);
-  const fitted = values["shipped-weights"] ? undefined : fit(await measureAll(tasks, folders));
-  const weightsFor = (task: Task): Weights => fitted?.without.get(task.repo) ?? FITTED_WEIGHTS;
+  const heldOut = await heldOutWeights(values.weights, tasks, folders);
+  const weightsFor = (task: Task): Weights => heldOut[task.repo] ?? FITTED_WEIGHTS;
   const cra: Retriever = (task) => askCra(task, folders, weightsFor(task));
 
   console.log(TABLE_HEAD);
@@ -56,6 +58,14 @@ await runScript(async () => {
     await model.close();
   }
 });
+
+async function heldOutWeights(from: string, tasks: readonly Task[], folders: Folders): Promise<Fit["without"]> {
+  if (from === "fit") return (await fit(tasks, folders)).without;
+  if (from === "shipped") return {};
+  const last = from === "last-fit" && await ifExists(Deno.readTextFile(fitFile(folders)));
+  if (last) return JSON.parse(last).without;
+  throw new UsageError("--weights takes fit, shipped, or last-fit after `deno task fit` has run with the same --work.");
+}
 
 async function report(
   tasks: readonly Task[],

@@ -18,3 +18,8 @@ export async function readInputs(
   }
   return { tasks: await readTasks(taskFiles), folders: { clones, work } };
 }
+
+/** Where `fit` keeps the weights that it fitted without each repository. */
+export function fitFile({ work }: Folders): string {
+  return join(work, "fit.json");
+}

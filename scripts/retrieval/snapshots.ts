@@ -47,10 +47,8 @@ export async function prepareSnapshots(tasks: readonly Task[], folders: Folders)
 }
 
 export async function openSnapshot(task: Task, folders: Folders): Promise<KnowledgeBase> {
-  return await KnowledgeBase.open(
-    snapshotRoot(task, folders),
-    commitReader(await cloneOf(task, folders), task.base_commit),
-  );
+  const clone = await cloneOf(task, folders);
+  return await KnowledgeBase.open(snapshotRoot(task, folders), commitReader(clone, task.base_commit), clone);
 }
 
 /** A work tree at the task's base commit. One is shared by all tasks of a repository. */

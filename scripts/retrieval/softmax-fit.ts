@@ -25,21 +25,29 @@ export class SoftmaxFit {
   readonly #penalty: number;
   readonly #overall: Float64Array;
   readonly #curvature: Float64Array[];
+  readonly #fitted = new Map<string | undefined, Signals>();
 
-  constructor(groups: readonly Group[], signals: readonly string[], penalty: number) {
+  constructor(groups: Iterable<Group>, signals: readonly string[], penalty: number) {
     this.#signals = signals;
     this.#penalty = penalty;
-    this.#groups = groups.map(({ fold, rows, targets }) => {
-      const values = new Float64Array(rows.length * signals.length);
-      rows.forEach((row, r) => signals.forEach((signal, s) => values[r * signals.length + s] = row[signal] ?? 0));
-      return { fold, values, targets, mass: targets.reduce((a, b) => a + b, 0) };
-    }).filter(({ mass }) => mass > 0);
+    this.#groups = Iterator.from(groups).filter(({ targets }) => targets.some(Boolean)).map(
+      ({ fold, rows, targets }) => {
+        const values = new Float64Array(rows.length * signals.length);
+        rows.forEach((row, r) => signals.forEach((signal, s) => values[r * signals.length + s] = row[signal] ?? 0));
+        return { fold, values, targets, mass: targets.reduce((a, b) => a + b, 0) };
+      },
+    ).toArray();
     this.#overall = this.#minimise(this.#groups, new Float64Array(signals.length));
     this.#curvature = this.#hessian(this.#groups, this.#overall);
   }
 
   /** The weights fitted on every group, or on all outside one fold. */
   weights(withoutFold?: string): Signals {
+    if (!this.#fitted.has(withoutFold)) this.#fitted.set(withoutFold, this.#fit(withoutFold));
+    return this.#fitted.get(withoutFold)!;
+  }
+
+  #fit(withoutFold?: string): Signals {
     const kept = this.#groups.filter(({ fold }) => fold !== withoutFold);
     // The loss is convex, so starting from the overall fit changes how soon the minimum is reached, not which it is.
     const fitted = kept.length === this.#groups.length

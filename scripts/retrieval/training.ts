@@ -1,98 +1,120 @@
-// From tasks to weights: measures each task once, then fits the piece model and the file model.
-import { gatherEvidence } from "../../src/retrieval/evidence/gather.ts";
-import { loadRepository } from "../../src/retrieval/evidence/repository.ts";
-import type { Candidate, Signals } from "../../src/retrieval/evidence/types.ts";
-import { FITTED_WEIGHTS, scoreFiles, scorePieces, type Weights } from "../../src/retrieval/scoring.ts";
+// From tasks to weights. Each model's rows depend on the models before it, and a task gets those rows from weights that
+// have not seen its repository.
+import { deserialize, serialize } from "node:v8";
+import { type Evidence, gatherEvidence } from "../../src/retrieval/evidence/gather.ts";
+import { readCandidates } from "../../src/retrieval/evidence/reading.ts";
+import { loadRepository, type Repository } from "../../src/retrieval/evidence/repository.ts";
+import type { Candidate, Piece, Reading, Signals } from "../../src/retrieval/evidence/types.ts";
+import {
+  FITTED_WEIGHTS,
+  jointSignals,
+  probabilitiesOf,
+  readingSignals,
+  signalsOf,
+  type Weights,
+  worthReading,
+} from "../../src/retrieval/scoring.ts";
 import { type Folders, openSnapshot, prepareSnapshots } from "./snapshots.ts";
 import { type Group, SoftmaxFit } from "./softmax-fit.ts";
 import type { Task } from "./tasks.ts";
 
-/** A task's evidence without the files' text, which would not fit in memory. */
-export interface Example {
-  readonly task: Task;
-  readonly candidates: readonly (Pick<Candidate, "signals" | "relations"> & {
-    readonly path: string;
-    /** Only for the files that the fix changed. */
-    readonly pieces: Candidate["pieces"];
-  })[];
-}
-
 export interface Fit {
   readonly overall: Weights;
   /** For each repository, the weights fitted without it. */
-  readonly without: ReadonlyMap<string, Weights>;
+  readonly without: Readonly<Record<string, Weights>>;
 }
 
-const PENALTY = { file: 1, piece: 1 } as const;
+interface Example {
+  readonly task: Task;
+  readonly candidates: readonly Candidate[];
+  readonly priors: readonly number[];
+  readonly readings: readonly Reading[];
+}
 
-export async function measureAll(tasks: readonly Task[], folders: Folders): Promise<Example[]> {
+const PENALTY = 0.5;
+
+/** Fits the signals that weights.json names; its values play no part. */
+export async function fit(tasks: readonly Task[], folders: Folders): Promise<Fit> {
   await prepareSnapshots(tasks, folders);
-  const examples: Example[] = [];
-  for (const task of tasks) examples.push(await measure(task, folders));
-  return examples;
-}
+  const fitOf = (model: keyof Weights, groups: Iterable<Group>): SoftmaxFit =>
+    new SoftmaxFit(groups, Object.keys(FITTED_WEIGHTS[model]), PENALTY);
 
-async function measure(task: Task, folders: Folders): Promise<Example> {
-  using knowledge = await openSnapshot(task, folders);
-  const { candidates } = await gatherEvidence(await loadRepository(knowledge), { task: task.task });
-  return {
-    task,
-    candidates: candidates.map(({ source: { path }, signals, relations, pieces }) => (
-      { path, signals, relations, pieces: task.files.includes(path) ? pieces : [] }
-    )),
-  };
-}
-
-/** Fits the signals that `shape` names; its values play no part. */
-export function fit(examples: readonly Example[], shape: Weights = FITTED_WEIGHTS): Fit {
-  const repos = [...new Set(examples.map(({ task }) => task.repo))];
-  const file = fitInTwoRounds(
-    repos,
-    Object.keys(shape.file),
-    PENALTY.file,
-    (weightsFor) => examples.map((example) => fileGroup(example, weightsFor(example.task.repo))),
-  );
-  const piece = fitInTwoRounds(
-    repos,
-    Object.keys(shape.piece),
-    PENALTY.piece,
-    (weightsFor) => examples.flatMap((example) => pieceGroups(example, weightsFor(example.task.repo))),
-  );
-  const weights = (without?: string): Weights => ({ file: file.weights(without), piece: piece.weights(without) });
-  return { overall: weights(), without: new Map(repos.map((repo) => [repo, weights(repo)])) };
-}
-
-/** The signals that neighbours lend depend on a first fit. Each task gets them from one that has not seen its repository. */
-function fitInTwoRounds(
-  repos: readonly string[],
-  signals: readonly string[],
-  penalty: number,
-  groupsUnder: (weightsFor: (repo: string) => Signals) => Group[],
-): SoftmaxFit {
-  const first = new SoftmaxFit(
-    groupsUnder(() => ({})),
-    signals.filter((signal) => !signal.endsWith("Likely")),
-    penalty,
-  );
-  const firstWeights = new Map(repos.map((repo) => [repo, first.weights(repo)]));
-  return new SoftmaxFit(groupsUnder((repo) => firstWeights.get(repo)!), signals, penalty);
-}
-
-function fileGroup({ task, candidates }: Example, weights: Signals): Group {
-  const targets = candidates.map(({ path }) => task.files.includes(path) ? 1 / task.files.length : 0);
-  return { fold: task.repo, rows: scoreFiles(candidates, weights).signals, targets };
-}
-
-function pieceGroups({ task, candidates }: Example, weights: Signals): Group[] {
-  return candidates.filter(({ pieces }) => pieces.length > 0).map(({ path, pieces }) => {
-    const changed = pieces.map(({ span: [start, end] }) =>
-      (task.lines[path] ?? []).some(([from, to]) => Math.max(from, 1) <= end && start <= Math.max(to, 1))
-    );
-    const share = 1 / Math.max(1, changed.filter(Boolean).length) / task.files.length;
-    return {
-      fold: task.repo,
-      rows: scorePieces(pieces, weights).signals,
-      targets: changed.map((is) => is ? share : 0),
-    };
+  const file = fitOf("file", await measureEach(tasks, folders, (task, { candidates }) => fileGroup(task, candidates)));
+  // As objects, all tasks' pieces would not fit in the heap.
+  const packed = await measureEach(tasks, folders, async (task, evidence, repository) => {
+    const { candidates } = evidence;
+    const priors = probabilitiesOf(signalsOf(candidates), file.weights(task.repo));
+    const files = await readCandidates(repository, evidence, worthReading(candidates, priors));
+    const readings = files.map(({ candidate, signals, pieces }) => ({ candidate, signals, pieces }));
+    return serialize({ task, candidates, priors, readings } satisfies Example);
   });
+  const examples = (): IteratorObject<Example> => packed.values().map((bytes) => deserialize(bytes));
+  const reading = fitOf("reading", examples().map(readingGroup));
+  const piece = fitOf("piece", examples().flatMap(pieceGroups));
+  const joint = fitOf(
+    "joint",
+    examples().map((example) =>
+      jointGroup(example, reading.weights(example.task.repo), piece.weights(example.task.repo))
+    ),
+  );
+
+  const weights = (without?: string): Weights => ({
+    file: file.weights(without),
+    reading: reading.weights(without),
+    piece: piece.weights(without),
+    joint: joint.weights(without),
+  });
+  return { overall: weights(), without: Object.fromEntries(tasks.map(({ repo }) => [repo, weights(repo)])) };
+}
+
+async function measureEach<T>(
+  tasks: readonly Task[],
+  folders: Folders,
+  measure: (task: Task, evidence: Evidence, repository: Repository) => T | Promise<T>,
+): Promise<T[]> {
+  const results: T[] = [];
+  for (const task of tasks) {
+    using knowledge = await openSnapshot(task, folders);
+    const repository = await loadRepository(knowledge);
+    results.push(await measure(task, await gatherEvidence(repository, { task: task.task }), repository));
+    if (results.length % 100 === 0) console.error(`Measured ${results.length} of ${tasks.length}`);
+  }
+  return results;
+}
+
+function fileGroup(task: Task, candidates: readonly Candidate[], rows: Signals[] = signalsOf(candidates)): Group {
+  const targets = candidates.map(({ path }) => task.files.includes(path) ? 1 / task.files.length : 0);
+  return { fold: task.repo, rows, targets };
+}
+
+function readingGroup({ task, candidates, priors, readings }: Example): Group {
+  const read = readings.map(({ candidate }) => candidates[candidate]);
+  return fileGroup(task, read, readingSignals(candidates, priors, readings));
+}
+
+function pieceGroups({ task, candidates, readings }: Example): Group[] {
+  return readings.map(({ candidate, pieces }) => ({
+    fold: task.repo,
+    rows: signalsOf(pieces),
+    targets: shareOut(changedAmong(pieces, task, candidates[candidate].path), 1 / task.files.length),
+  }));
+}
+
+function jointGroup(example: Example, readingWeights: Signals, pieceWeights: Signals): Group {
+  const { task, candidates, readings } = example;
+  const files = probabilitiesOf(readingGroup(example).rows, readingWeights);
+  const changed = readings.flatMap(({ candidate, pieces }) => changedAmong(pieces, task, candidates[candidate].path));
+  return { fold: task.repo, rows: jointSignals(readings, files, pieceWeights), targets: shareOut(changed, 1) };
+}
+
+function changedAmong(pieces: readonly Piece[], task: Task, path: string): boolean[] {
+  const changes = task.lines[path] ?? [];
+  return pieces.map(({ span: [start, end] }) =>
+    changes.some(([from, to]) => Math.max(from, 1) <= end && start <= Math.max(to, 1))
+  );
+}
+
+function shareOut(changed: readonly boolean[], total: number): number[] {
+  const count = changed.filter(Boolean).length;
+  return changed.map((is) => is ? total / count : 0);
 }

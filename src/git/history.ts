@@ -1,4 +1,4 @@
-import { git } from "./run.ts";
+import { git, tryGit } from "./run.ts";
 
 export interface Commit {
   readonly hash: string;
@@ -52,4 +52,35 @@ export async function readCommits(repo: string, hashes: readonly string[], signa
 /** True when the clone's history is cut off, and so can grow while HEAD stays where it is. */
 export async function isShallow(repo: string): Promise<boolean> {
   return (await git(repo, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
+}
+
+export interface Addition {
+  readonly hash: string;
+  readonly path: string;
+  readonly lines: readonly string[];
+}
+
+/** The lines that each commit added to each of these files, as far as this clone has their old versions. */
+export async function readAdditions(
+  repo: string,
+  hashes: readonly string[],
+  paths: readonly string[],
+): Promise<Addition[]> {
+  if (hashes.length === 0 || paths.length === 0) return [];
+  const args = ["--literal-pathspecs", "diff-tree", "--stdin", "-r", "-U0", "--no-renames", "--", ...paths];
+  // A partial clone must not go to the network for what it lacks.
+  const env = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+  const { stdout } = await tryGit(repo, args, { input: `${hashes.join("\n")}\n`, env });
+  const additions: Addition[] = [];
+  let [hash, inHeader] = ["", false];
+  let lines: string[] = [];
+  for (const line of new TextDecoder().decode(stdout).split("\n")) {
+    if (/^[0-9a-f]{40,64}$/.test(line)) hash = line;
+    else if (line.startsWith("diff ")) inHeader = true;
+    else if (inHeader && line.startsWith("+++ ")) {
+      [inHeader, lines] = [false, []];
+      additions.push({ hash, path: line.slice("+++ b/".length).replace(/\t$/, ""), lines });
+    } else if (line.startsWith("+")) lines.push(line.slice(1));
+  }
+  return additions;
 }

@@ -1,3 +1,4 @@
+import { type Addition, readAdditions } from "../git/history.ts";
 import type { FileLinks } from "../languages/types.ts";
 import { formatVersion, getConnection } from "../store/connection.ts";
 import type { Database } from "../store/database.ts";
@@ -33,22 +34,29 @@ const SCAN_PAGE = 20_000;
 export class KnowledgeBase implements Disposable {
   readonly #db: Database;
   readonly #readFiles: FileReader;
+  readonly #clone: string;
   #files: Promise<IndexedFile[]> | undefined;
   #graph: Promise<DependencyGraph> | undefined;
   #history: Promise<History> | undefined;
 
-  private constructor(db: Database, readFiles: FileReader) {
+  private constructor(db: Database, readFiles: FileReader, clone: string) {
     this.#db = db;
+    this.#clone = clone;
     this.#readFiles = readFiles;
   }
 
-  static async open(repo: string, readFiles: FileReader = workingTreeReader(repo)): Promise<KnowledgeBase> {
+  /** For an index kept apart from its repository, `readFiles` gives the files and `clone` has the commits. */
+  static async open(
+    repo: string,
+    readFiles: FileReader = workingTreeReader(repo),
+    clone: string = repo,
+  ): Promise<KnowledgeBase> {
     if (!await hasIndex(repo)) throw notIndexed();
     const db = await getConnection("curated", { repo, readOnly: true });
     try {
       await db.holdSnapshot();
       if (await formatVersion(db) === 0 || !await readMeta(db, "index")) throw notIndexed();
-      return new KnowledgeBase(db, readFiles);
+      return new KnowledgeBase(db, readFiles, clone);
     } catch (error) {
       db.close();
       throw error;
@@ -85,6 +93,11 @@ export class KnowledgeBase implements Disposable {
     return this.#history ??= this.#db.rows<StoredCommit>(
       `SELECT '["' || hash || '",' || json_quote(subject) || ',' || paths || ',' || renames || ']' ${NEWEST_FIRST}`,
     ).then((rows) => new History(rows));
+  }
+
+  /** What some commits of `history()` wrote in some files. Diffs are too many to index, so git is asked. */
+  additions(hashes: readonly string[], paths: readonly string[]): Promise<Addition[]> {
+    return readAdditions(this.#clone, hashes, paths);
   }
 
   async matchFiles(terms: readonly number[]): Promise<FileMatches> {

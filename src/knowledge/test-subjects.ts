@@ -23,7 +23,9 @@ export function testsOf(path: string, paths: readonly string[], graph: Dependenc
   const strengths = new Map<string, number>();
   const credit = (test: string, amount: number): void => void strengths.set(test, (strengths.get(test) ?? 0) + amount);
   const name = subjectName(path);
-  const tests = new Set(paths.filter((other) => other !== path && isTestPath(other)));
+  const tests = new Set(
+    paths.filter((other) => other !== path && isTestPath(other) && !other.endsWith("/__init__.py")),
+  );
   for (const test of tests) if (subjectName(test) === name) credit(test, 1);
   for (const dependent of graph.dependentsOf(path)) {
     credit(dependent, 1 / Math.sqrt(graph.dependenciesOf(dependent).length));

@@ -1,32 +1,24 @@
 import type { Candidate, Signals } from "./evidence/types.ts";
+import type { Weights } from "./scoring.ts";
 
 /** Plain words for the signals that leave no particulars of their own. */
 const GENERAL: Readonly<Record<string, string>> = {
   text: "shares words with the task",
-  prose: "shares words with the task",
+  opening: "shares words with the task",
   title: "shares words with the task's title",
-  titleCoverage: "shares words with the task's title",
+  identifiers: "uses names that the task uses",
   names: "its definitions' names share words with the task",
-  namesTitle: "its definitions' names share words with the task",
-  path: "its path shares words with the task",
-  pathWhole: "its path shares words with the task",
-  namesakeInTitle: "is named after a word of the task's title",
-  namesakeInProse: "is named after a word of the task",
+  folder: "its folder's name is in the task",
   metadata: "its description matches the task",
-  messageWords: "holds the words of a message that the task quotes",
   bestPiece: "has a part that matches the task closely",
-  bestPieceTitle: "has a part that matches the task closely",
-  bestPieceProse: "has a part that matches the task closely",
   phrases: "shares a phrase with the task",
-  quotes: "holds a line that the task quotes",
 };
-const RELATIONS: Readonly<Record<string, string>> = {
-  importedByLikely: "is imported by",
-  importsLikely: "imports",
-  changesWithLikely: "often changes with",
-  besideLikely: "is beside",
-  pairedWithLikely: "is named like",
-  mirrorsLikely: "defines the same names as",
+/** For each signal that comes from a relation: that relation, and its words. */
+const RELATIONS: Readonly<Record<string, readonly [string, string]>> = {
+  importedByLikely: ["importedByLikely", "is imported by"],
+  importedByLikelier: ["importedByLikely", "is imported by"],
+  importsLikely: ["importsLikely", "imports"],
+  changesWithLikelier: ["changesWithLikely", "often changes with"],
 };
 const MAX_REASONS = 3;
 /** A particular tells the reader more than a general remark of the same weight. */
@@ -34,17 +26,21 @@ const PARTICULAR_BONUS = 3;
 
 /** The signals that did most for a file, in plain words. */
 export function reasonsFor(
-  { details, relations }: Candidate,
-  signals: Signals,
-  weights: Readonly<Signals>,
-  others: readonly { path: string; probability: number }[],
+  candidate: number,
+  candidates: readonly Candidate[],
+  priors: readonly number[],
+  afterReading: Signals,
+  { file, reading }: Weights,
 ): string[] {
+  const { details, relations, signals } = candidates[candidate];
+  const weights = { ...file, ...reading };
   const relationTo = (signal: string): string | undefined => {
-    const lent = relations.filter((relation) => relation.signal === signal)
-      .map(({ other, strength }) => ({ path: others[other].path, gain: strength * others[other].probability }));
-    return lent.length > 0 ? `${RELATIONS[signal]} ${lent.reduce((a, b) => b.gain > a.gain ? b : a).path}` : undefined;
+    const [relation, words] = RELATIONS[signal] ?? [];
+    const lent = relations.filter(({ signal }) => signal === relation)
+      .map(({ other, strength }) => ({ path: candidates[other].path, gain: strength * priors[other] }));
+    return lent.length > 0 ? `${words} ${lent.reduce((a, b) => b.gain > a.gain ? b : a).path}` : undefined;
   };
-  const reasons = Object.entries(signals)
+  const reasons = Object.entries({ ...signals, ...afterReading })
     .map(([signal, value]) => ({
       words: details[signal] ?? GENERAL[signal] ?? relationTo(signal),
       gain: value * (weights[signal] ?? 0) * (details[signal] ? PARTICULAR_BONUS : 1),

@@ -1,4 +1,3 @@
-import { UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { Session } from "../store/session.ts";
@@ -9,7 +8,7 @@ import { runStages } from "./runner.ts";
 import { FITTED_WEIGHTS, type Weights } from "./scoring.ts";
 import type { StageContext } from "./stage.ts";
 import { stagesNamed } from "./stages/registry.ts";
-import type { RefinementRequest, RetrievalRequest, RetrievalResult } from "./types.ts";
+import type { RetrievalRequest, RetrievalResult } from "./types.ts";
 
 /** What retrieval keeps in the session, so that a refinement adds to what was asked for before. */
 interface FinalContext {
@@ -39,30 +38,6 @@ export async function retrieve(
   return { result, session };
 }
 
-/** A new context within the same budget, which also holds what the session's refinement request asks for. */
-export async function refine(run: RunContext, session: Session, request: RetrievalRequest): Promise<RetrievalResult> {
-  using knowledge = await KnowledgeBase.open(run.repo);
-  const wanted = await session.get<RefinementRequest>("refinement_request");
-  const attempt = await session.get<{ failure?: string }>("attempt_summary");
-  const pins = [...(await session.get<FinalContext>("final_context"))?.pins ?? []];
-  const { missing_files = [], missing_symbols = [], missing_tests = [], reason = "" } = wanted ?? {};
-
-  // What the model asks for may not exist; its words still count as evidence.
-  const orNothing = (error: unknown): Pin[] => error instanceof UsageError ? [] : throwAgain(error);
-  const why = (item: string): string => `an attempt needed ${item}`;
-  for (const item of [...missing_files, ...missing_tests.filter((test) => !test.includes("::"))]) {
-    pins.push(...await pinFile(knowledge, item, why(item)).catch(orNothing));
-  }
-  for (const item of [...missing_symbols, ...missing_tests.map((test) => test.split("::").at(-1)!)]) {
-    pins.push(...await pinSymbol(knowledge, item, why(item)).catch(orNothing));
-  }
-  const evidence = [request.evidence, attempt?.failure, reason, ...missing_files, ...missing_symbols, ...missing_tests]
-    .join("\n");
-  const result = await buildContext(run, knowledge, { ...request, evidence }, pins);
-  await session.put("final_context", { context: result.context, pins } satisfies FinalContext);
-  return result;
-}
-
 /** Runs the stages and assembles their choices. It reads the knowledge base and writes nothing. */
 export async function buildContext(
   run: RunContext,
@@ -83,8 +58,4 @@ export async function buildContext(
     decisions: result.decisions,
   });
   return result;
-}
-
-function throwAgain(error: unknown): never {
-  throw error;
 }

@@ -16,6 +16,8 @@ export interface RetrievalRequest {
   /** Paths and names that the user knows to matter. */
   readonly files?: readonly string[];
   readonly symbols?: readonly string[];
+  /** Paths that the user wants left out, whatever else asks for them. */
+  readonly exclude?: readonly string[];
   /** More evidence than the task gives, such as the output of failing tests. */
   readonly evidence?: string;
   /** For stages that need one. */

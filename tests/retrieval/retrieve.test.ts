@@ -4,8 +4,8 @@ import { countTokens as referenceCount } from "gpt-tokenizer/encoding/o200k_base
 import { UsageError } from "../../src/core/errors.ts";
 import { splitLines } from "../../src/core/text.ts";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
-import { checkStages, refine, retrieve } from "../../src/retrieval/retrieve.ts";
-import { budgetOf, contextFor, STORE } from "../support/knowledge.ts";
+import { checkStages } from "../../src/retrieval/retrieve.ts";
+import { contextFor, STORE } from "../support/knowledge.ts";
 import { tempRepo, testRun } from "../support/repo.ts";
 import { awkwardText } from "../support/text.ts";
 
@@ -19,7 +19,7 @@ const LARGE_STORE = {
   ...STORE,
   "shop/cart.py": STORE["shop/cart.py"].replace("\n    def total", `${padding("helper", 80, "    ")}\n    def total`),
   "shop/tax.py": `${
-    STORE["shop/tax.py"].replace(
+    STORE["shop/tax.py"].replace("RATE = 0.2\n\n\n", "").replace(
       "    return",
       `${"    amount = abs(amount) + 0 * len(str(amount))\n".repeat(25)}    return`,
     )
@@ -69,7 +69,7 @@ Deno.test("retrieval", async (t) => {
   await t.step("demotes a file to signatures before it drops it", async () => {
     assert.equal(tiers(await contextFor(repo, "`tax_for` is wrong", { tokens: 2_000 }))["shop/tax.py"], "primary");
     const { context, files } = await contextFor(repo, "rounding", { tokens: 34, symbols: ["tax_for"] });
-    assert.equal(files.find(({ path }) => path === "shop/tax.py").tier, "type_context");
+    assert.equal(files.find(({ path }) => path === "shop/tax.py").tier, "type_context", context);
     assert.match(context, /def tax_for\(amount\):\n⋮/);
   });
 
@@ -123,29 +123,11 @@ Deno.test("retrieval", async (t) => {
     }
   });
 
-  await t.step("refines within the same budget, keeping earlier requests", async () => {
-    const [run, request] = [testRun(repo), { task: "Cart.total() rounds up", budget: budgetOf(300) }];
-    const { result, session } = await retrieve(run, request);
-    assert.doesNotMatch(result.context, /band_31/);
-    await session.put("refinement_request", {
-      reason: "",
-      missing_files: ["invented.py"],
-      missing_symbols: ["band_31"],
-      missing_tests: [],
-    });
-    await refine(run, session, request);
-    await session.put("refinement_request", {
-      reason: "",
-      missing_files: ["db/schema.sql"],
-      missing_symbols: [],
-      missing_tests: [],
-    });
-    const wider = await refine(run, session, request);
-    await session.close();
-    assert.ok(
-      wider.used <= 300 && ["band_31", "CREATE TABLE", "def total"].every((text) => wider.context.includes(text)),
-      wider.context,
-    );
+  await t.step("leaves out what is excluded, companions too", async () => {
+    const exclude = ["shop/tax.py", "tests/test_cart.py"];
+    const { files, ranking } = await contextFor(repo, "Cart.total() rounds up", { tokens: 500, exclude });
+    assert.equal(files[0].path, "shop/cart.py");
+    assert.deepEqual([...files, ...ranking].filter(({ path }) => exclude.includes(path)), []);
   });
 
   await t.step("shows the file on disk even when the index is behind", async () => {
@@ -157,8 +139,29 @@ Deno.test("retrieval", async (t) => {
   });
 });
 
+Deno.test("history points to the file and the function that a similar or a named commit wrote", async () => {
+  const step = (name, line) => `def ${name}(rows):\n    ${line}\n    return rows\n\n\n`;
+  const module = (line) => step("first", "rows = list(rows)") + step("second", line) + step("third", "rows = rows[:]");
+  using repo = tempRepo({ "a.py": module("rows = rows or []"), "b.py": module("rows = rows or []") });
+  const commit = (path, line, subject) => {
+    repo.write({ [path]: module(line) });
+    repo.git("commit", "-qam", subject);
+    return repo.git("rev-parse", "HEAD").trim();
+  };
+  commit("b.py", "rows = sorted(set(rows))", "Drop duplicate invoices");
+  const hash = commit("a.py", "rows = [row for row in rows if row]", "Tidy up");
+  await prepareKnowledge(testRun(repo), { prepare: true, refresh: true });
+  const likeliest = async (task) => {
+    const { ranking: [{ path }], files } = await contextFor(repo, task);
+    const { definitions } = files.find((file) => file.path === path);
+    return [path, definitions.toSorted((a, b) => b.score - a.score)[0].name];
+  };
+  assert.deepEqual(await likeliest("Duplicate rows of invoices"), ["b.py", "second"]);
+  assert.deepEqual(await likeliest(`Broken since ${hash.slice(0, 20)}`), ["a.py", "second"]);
+});
+
 Deno.test("for any text and window, the context fits, is verbatim and is repeatable", async () => {
-  const texts = [...fc.sample(awkwardText, { seed: 5, numRuns: 400 })];
+  const texts = await Array.fromAsync(await fc.sample(awkwardText, { seed: 5, numRuns: 400 }));
   const files = Object.fromEntries(Array.from({ length: 8 }, (_, f) => [
     f % 2 ? `漢 ${f}.md` : `m${f}.py`,
     texts.slice(f * 50, f * 50 + 50).map((text, i) =>

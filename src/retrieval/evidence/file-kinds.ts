@@ -17,7 +17,3 @@ export function kindOf(path: string): FileKind {
 export function isBarrel(path: string): boolean {
   return /(^|\/)(__init__\.py|mod\.(rs|ts)|lib\.rs)$/.test(path);
 }
-
-export function isHeader(path: string): boolean {
-  return /\.(h|hh|hpp|hxx|d\.ts|pyi)$/.test(path);
-}

@@ -1,23 +1,30 @@
-// Everything that can be measured about a task and a repository, before any weight is applied.
-import { analyseTask, type TaskAnalysis } from "../task/analyse.ts";
-import { buildQueries, queryOf } from "../task/queries.ts";
+// Everything that the index can tell about a task, before any file is read or any weight is applied.
 import type { Matches } from "../../knowledge/vectors.ts";
-import { addBridges, addHistory } from "./bridges.ts";
-import { isBarrel, isHeader } from "./file-kinds.ts";
+import { analyseTask, type TaskAnalysis } from "../task/analyse.ts";
+import { buildQueries, queryOf, type TaskQueries } from "../task/queries.ts";
+import { addBridges } from "./bridges.ts";
+import { isBarrel } from "./file-kinds.ts";
+import { addHistory, commitLikeness } from "./history.ts";
 import { addLexical } from "./lexical.ts";
 import { findNamedTests, type NamedTest } from "./named-tests.ts";
-import { addDefinedNames, addFrames, addNamedPaths, addNamesakes, placeFrames } from "./named.ts";
-import { measurePieces } from "./piece-signals.ts";
+import { addDefinedNames, addFrames, addNamedPaths, addNamesakes, type PlacedFrame, placeFrames } from "./named.ts";
 import { relate } from "./relations.ts";
 import type { Repository } from "./repository.ts";
 import { SignalSheet } from "./sheet.ts";
 import { shortlist } from "./shortlist.ts";
-import type { Candidate, MeasuredPiece, Signals } from "./types.ts";
+import type { Candidate, Signals } from "./types.ts";
 
 export interface Evidence {
   /** Empty when nothing in the repository matches the task. */
   readonly candidates: readonly Candidate[];
   readonly namedTests: readonly NamedTest[];
+  readonly task: TaskAnalysis;
+  readonly queries: TaskQueries;
+  readonly frames: readonly PlacedFrame[];
+  /** Which files hold each of the task's terms. */
+  readonly inFiles: Matches;
+  /** How like the task each past commit is, from 0 to about 1. */
+  readonly likeness: Float64Array;
 }
 
 export interface Question {
@@ -29,62 +36,51 @@ export interface Question {
 
 /** With nothing named, some file must hold at least this share of the title's words, or of the prose's. */
 const MIN_SHARED_WORDS = 0.3;
-/** The signals of a file's best piece that also speak for the file. */
-const FROM_PIECES: Readonly<Record<string, string>> = {
-  bestPiece: "text",
-  bestPieceTitle: "title",
-  bestPieceProse: "prose",
-  phrases: "phrases",
-  quotes: "quotes",
-};
+const NAMING_SIGNALS: readonly string[] = ["definesNamed", "definesUsed", "pathNamed", "inTrace", "namedCommit"];
 
 export async function gatherEvidence(repository: Repository, question: Question): Promise<Evidence> {
-  const { knowledge, paths, kinds, positions } = repository;
+  const { knowledge, paths, positions } = repository;
   const asWritten = analyseTask(question.task, question.evidence);
   const namedTests = await findNamedTests(repository, asWritten);
-  // What a failing test calls says more about the cause than its name does.
   const task = namedTests.length === 0
     ? asWritten
-    : analyseTask(question.task, [question.evidence ?? "", ...namedTests.map(({ text }) => text)].join("\n"));
+    : analyseTask(question.task, question.evidence, namedTests.map(({ text }) => text).join("\n"));
   const queries = buildQueries(task);
-  const matches = await knowledge.matchFiles(queries.terms);
+  const inFiles = await knowledge.matchFiles(queries.terms);
+  const inMetadata = await knowledge.matchMetadata(queries.terms);
+  const inCommits = await knowledge.matchCommits(queries.terms);
   const frames = placeFrames(repository, task);
+  const likeness = commitLikeness(repository, task, queries, inCommits);
   const testFiles = namedTests.map(({ path }) => positions.get(path)!);
   const pinned = [...(question.pinned ?? []).map((path) => positions.get(path)!), ...testFiles];
 
   const sheet = new SignalSheet(paths.length);
-  addLexical(sheet, repository, queries, matches, await knowledge.matchMetadata(queries.terms));
-  addDefinedNames(sheet, repository, task, matches.names);
+  addLexical(sheet, repository, queries, { ...inFiles, metadata: inMetadata, commits: inCommits });
+  addDefinedNames(sheet, repository, task, inFiles.names);
   addNamedPaths(sheet, repository, task);
-  addNamesakes(sheet, repository, queries.title, task);
-  addFrames(sheet, frames);
-  if (pinned.length === 0 && !anythingMatches(sheet, task, matches.text)) return { candidates: [], namedTests };
-  addHistory(sheet, repository, queries, await knowledge.matchCommits(queries.terms));
-  addBridges(sheet, repository, testFiles);
+  addNamesakes(sheet, repository, queries.whole, inFiles.text);
+  addFrames(sheet, task, frames);
+  addHistory(sheet, repository, task, likeness);
+  addBridges(sheet, repository, queries, inFiles, testFiles);
 
-  const sources = await knowledge.sources(shortlist(sheet, repository, pinned).map((file) => paths[file]));
-  const files = sources.map(({ path }) => positions.get(path)!);
-  const shortlisted = sources.map((source, i) => ({
-    source,
-    isProjectCode: kinds[files[i]] === "source",
-    frames: frames.filter(({ file }) => file === files[i]),
-  }));
-  const pieces = measurePieces(shortlisted, task, queries, matches.text);
-  const relations = relate(sources, repository);
-  const candidates = sources.map((source, i): Candidate => ({
-    source,
-    signals: { ...sheet.signalsOf(files[i]), ...bestOfPieces(pieces[i]), ...shapeOf(repository, files[i]) },
-    details: sheet.detailsOf(files[i]),
-    pieces: pieces[i],
+  const anythingMatches = pinned.length > 0 || namesAnything(sheet) ||
+    [inFiles.text, inMetadata].some((matches) => sharesWords(task, matches));
+  const files = anythingMatches ? shortlist(sheet, repository, pinned) : [];
+  const relations = relate(files.map((file) => paths[file]), repository);
+  const candidates = files.map((file, i): Candidate => ({
+    path: paths[file],
+    signals: { ...sheet.signalsOf(file), ...standingOf(repository, file) },
+    details: sheet.detailsOf(file),
     relations: relations[i],
   }));
-  return { candidates, namedTests };
+  return { candidates, namedTests, task, queries, frames, inFiles: inFiles.text, likeness };
 }
 
-function anythingMatches(sheet: SignalSheet, task: TaskAnalysis, inFiles: Matches): boolean {
-  const isStrong = (value: number): boolean => value >= Math.log1p(1 / 2);
-  const named = ["definesNamed", "definesUsed", "pathNamed", "moduleNamed", "inTrace", "namesakeInTitle"];
-  if (named.some((signal) => sheet.column(signal).some(isStrong))) return true;
+function namesAnything(sheet: SignalSheet): boolean {
+  return NAMING_SIGNALS.some((signal) => sheet.column(signal).some((value) => value >= Math.log1p(1 / 2)));
+}
+
+function sharesWords(task: TaskAnalysis, inFiles: Matches): boolean {
   return [task.title, task.prose, task.code].some((text) => {
     const terms = [...queryOf(text).keys()];
     const held = new Uint32Array(inFiles.lengths.length);
@@ -95,23 +91,21 @@ function anythingMatches(sheet: SignalSheet, task: TaskAnalysis, inFiles: Matche
   });
 }
 
-function bestOfPieces(pieces: readonly MeasuredPiece[]): Signals {
-  return Object.fromEntries(
-    Object.entries(FROM_PIECES).map((
-      [signal, from],
-    ) => [signal, pieces.reduce((best, { signals }) => Math.max(best, signals[from]), 0)]),
-  );
-}
+/** A commit this far back counts half as much towards recent churn. */
+const HALF_LIFE_COMMITS = 300;
 
-function shapeOf({ files, kinds, graph }: Repository, file: number): Signals {
-  const { path, tokens } = files[file];
+/** What makes a file likely to change, whatever the task. */
+function standingOf({ paths, kinds, graph, history, sourcesChangedBy }: Repository, file: number): Signals {
+  const changes = history.changesOf(paths[file]);
+  const recent = changes.map((age) => 0.5 ** (age / HALF_LIFE_COMMITS) / Math.max(1, sourcesChangedBy(age).length));
   return {
     test: Number(kinds[file] === "test"),
     document: Number(kinds[file] === "document"),
     peripheral: Number(kinds[file] === "peripheral"),
-    barrel: Number(isBarrel(path)),
-    header: Number(isHeader(path)),
-    size: Math.log(tokens + 20),
-    importers: Math.log1p(graph.dependentsOf(path).length),
+    barrel: Number(isBarrel(paths[file])),
+    imports: Math.log1p(graph.dependenciesOf(paths[file]).length),
+    churn: Math.log1p(changes.length),
+    recentChurn: Math.log1p(recent.reduce((a, b) => a + b, 0)),
+    age: Math.log1p(changes[0] ?? history.commits.length),
   };
 }

@@ -1,10 +1,9 @@
-// Evidence from what the task names outright: definitions, paths, modules and stack frames.
+// Evidence from what the task names outright: definitions, paths and stack frames.
 import { posix } from "node:path";
-import { PathFinder } from "../../knowledge/paths.ts";
-import { definedNameTerm, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
-import { subjectName } from "../../knowledge/test-subjects.ts";
+import type { Query } from "../../knowledge/bm25.ts";
+import { definedNameTerm, termsOfWord } from "../../knowledge/terms.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
-import type { TaskAnalysis } from "../task/analyse.ts";
+import { namerOf, type TaskAnalysis } from "../task/analyse.ts";
 import type { Frame } from "../task/stack-traces.ts";
 import type { Repository } from "./repository.ts";
 import type { SignalSheet } from "./sheet.ts";
@@ -24,7 +23,12 @@ export function addDefinedNames(sheet: SignalSheet, { kinds }: Repository, task:
     const inSource = definers.filter((file) => kinds[file] === "source").length;
     for (const file of definers) {
       const worth = (asCode ? 1 : PLAIN_WORD_WORTH) / (kinds[file] === "source" ? inSource : definers.length);
-      sheet.add(inProse ? "definesNamed" : "definesUsed", file, worth, `defines ${name}, named in the task`);
+      sheet.add(
+        inProse ? "definesNamed" : "definesUsed",
+        file,
+        worth,
+        `defines ${name}, named in ${namerOf(task, name.split(".").at(-1)!)}`,
+      );
       if (inTitle) sheet.add("definesTitled", file, worth, `defines ${name}, named in the task's title`);
     }
   }
@@ -40,40 +44,28 @@ export function addNamedPaths(sheet: SignalSheet, repository: Repository, task: 
   for (const mention of task.paths) {
     if (inTraces.has(mention.split(/[\\/]/).at(-1)!)) continue;
     const files = plausibleFiles(repository, mention);
-    for (const file of files) raise(sheet, "pathNamed", file, 1 / files.length, `the task names ${mention}`);
-  }
-
-  const { paths, kinds } = repository;
-  const modules = new PathFinder(
-    paths.map((path, i) => kinds[i] === "document" ? "" : path.replace(/(\/(__init__|mod|index))?\.\w+$/, "")),
-  );
-  for (const module of task.modules) {
-    const segments = module.split("/");
-    for (let length = segments.length; length >= 2; length--) {
-      const { files, depth } = modules.find(segments.slice(0, length).join("/"));
-      if (depth < 2) continue;
-      for (const file of files) raise(sheet, "moduleNamed", file, 1 / files.length, `the task names its module`);
-      break;
+    for (const file of files) {
+      sheet.raise("pathNamed", file, 1 / files.length, `${namerOf(task, mention)} names ${mention}`);
     }
   }
 }
 
-/** A file named after a word of the title, such as `duration.js` for "Duration rounds wrongly". */
+/** A file named after a word of the task, such as `duration.js` for "Duration rounds wrongly", by how rare the word is. */
 export function addNamesakes(
   sheet: SignalSheet,
-  { paths, kinds }: Repository,
-  title: ReadonlyMap<number, number>,
-  task: TaskAnalysis,
+  { kinds, sourcesNamed }: Repository,
+  query: Query,
+  inFiles: Matches,
 ): void {
-  const prose = new Set(wordsOf(task.prose).map((word) => termsOfWord(word).at(-1)));
-  const sources = paths.flatMap((path, file) =>
-    kinds[file] === "source" ? [{ file, term: termsOfWord(subjectName(path)).at(-1) }] : []
-  );
-  for (const [term, namesakes] of Map.groupBy(sources, ({ term }) => term)) {
-    if (term === undefined) continue;
-    for (const { file } of namesakes) {
-      if (title.has(term)) sheet.add("namesakeInTitle", file, 1 / Math.sqrt(namesakes.length));
-      if (prose.has(term)) sheet.add("namesakeInProse", file, 1 / Math.sqrt(namesakes.length));
+  const isSource = (file: number): boolean => kinds[file] === "source";
+  const sources = kinds.filter((kind) => kind === "source").length;
+  for (const [name, files] of sourcesNamed) {
+    const term = termsOfWord(name).at(-1);
+    if (term === undefined || !query.has(term)) continue;
+    const holding = inFiles.documentsWith(term).filter(isSource).length;
+    const rarity = Math.log(1 + (sources - holding + 0.5) / (holding + 0.5)) / Math.log(1 + sources);
+    for (const file of files) {
+      sheet.add("namesake", file, rarity * query.get(term)!, "is named after a word of the task");
     }
   }
 }
@@ -88,10 +80,10 @@ export function placeFrames(repository: Repository, task: TaskAnalysis): PlacedF
   });
 }
 
-export function addFrames(sheet: SignalSheet, frames: readonly PlacedFrame[]): void {
-  for (const { file, closeness, line, name } of frames) {
+export function addFrames(sheet: SignalSheet, task: TaskAnalysis, frames: readonly PlacedFrame[]): void {
+  for (const { file, path, closeness, line, name } of frames) {
     const where = `${name ? `${name}, ` : ""}${line ? `line ${line}` : "no line"}`;
-    raise(sheet, "inTrace", file, Math.sqrt(closeness), `the task points into it (${where})`);
+    sheet.raise("inTrace", file, Math.sqrt(closeness), `${namerOf(task, path)} points into it (${where})`);
   }
 }
 
@@ -101,9 +93,4 @@ function plausibleFiles({ finder, paths }: Repository, mention: string): readonl
   const foreign = depth === 1 &&
     /(site-packages|dist-packages|lib[\\/]python|node_modules|[\\/]rustc|\.cargo)/i.test(mention);
   return foreign ? files.filter((file) => !paths[file].includes("/")) : files;
-}
-
-function raise(sheet: SignalSheet, signal: string, file: number, to: number, words: string): void {
-  const shortfall = to - sheet.column(signal)[file];
-  if (shortfall > 0) sheet.add(signal, file, shortfall, words);
 }

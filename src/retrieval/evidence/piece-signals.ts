@@ -1,30 +1,29 @@
 import { bm25, inverseFrequency, type Query } from "../../knowledge/bm25.ts";
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import { countTerms } from "../../knowledge/terms.ts";
-import type { Matches } from "../../knowledge/vectors.ts";
 import type { Definition } from "../../languages/types.ts";
-import type { Mention, TaskAnalysis } from "../task/analyse.ts";
+import type { Mention } from "../task/analyse.ts";
 import type { TaskQueries } from "../task/queries.ts";
+import type { Evidence } from "./gather.ts";
 import { type PlacedFrame, PLAIN_WORD_WORTH } from "./named.ts";
+import { type PastChange, pastChangeSignals } from "./past-changes.ts";
+import { linkPieces } from "./piece-links.ts";
 import { PieceReader, type PieceText } from "./piece-text.ts";
 import { cutIntoPieces } from "./pieces.ts";
 import { relativeToBest } from "./sheet.ts";
 import type { MeasuredPiece, Piece, Signals } from "./types.ts";
 
-export interface ShortlistedFile {
+export interface FileToMeasure {
   readonly source: SourceFile;
   readonly isProjectCode: boolean;
   readonly frames: readonly PlacedFrame[];
+  readonly changes: readonly PastChange[];
 }
 
-const CONSTRUCTOR = /^(?:__init__|__new__|constructor|new|initialize|__construct|New[A-Z]\w*)$/;
-
-/** Cuts each file into pieces and measures them against the task. `inFiles` tells how rare a term is in the repository. */
+/** Cuts each file into pieces and measures them against the task. */
 export function measurePieces(
-  files: readonly ShortlistedFile[],
-  task: TaskAnalysis,
-  queries: TaskQueries,
-  inFiles: Matches,
+  files: readonly FileToMeasure[],
+  { task, queries, inFiles }: Evidence,
 ): MeasuredPiece[][] {
   const reader = new PieceReader(task, queries.terms);
   const pieces = files.map(({ source }) => cutIntoPieces(source));
@@ -35,41 +34,45 @@ export function measurePieces(
     relativeToBest(bm25(reader.matches, query, { idf }), (i) => counted[i]);
   const [text, title, prose] = [queries.whole, queries.title, queries.prose].map(scoresOf);
   const rarityOfPhrases = rarity(texts.flat(), ({ phrases }) => phrases);
-  const rarityOfQuotes = rarity(texts.flat(), ({ quotes }) => quotes);
   const mentions = new Map(task.mentions.map((mention) => [mention.name, mention]));
 
+  const links = linkPieces(files.map(({ source }) => source), pieces, texts);
+  const codeNames = task.mentions.filter(({ asCode }) => asCode);
+  const namesIn = (names: readonly Mention[]): (text: PieceText) => Set<string> => {
+    const set = new Set(names.map(({ name }) => name));
+    return ({ words }) => set.intersection(words);
+  };
+  const [named, namedInProse] = [codeNames, codeNames.filter(({ inProse }) => inProse)].map(namesIn);
+
   let offset = 0;
-  return files.map(({ source, frames }, f) => {
+  return files.map(({ source, frames, changes }, f) => {
     const inFile = (scores: Float64Array): Float64Array =>
       relativeToBest(scores.subarray(offset, offset + pieces[f].length));
     const [textInFile, titleInFile] = [inFile(text), inFile(title)];
-    const rarityOfMentions = rarity(texts[f], (piece) => piece.mentions);
-    const rarityOfProseMentions = rarity(
-      texts[f],
-      (piece) => [...piece.mentions].filter((name) => mentions.get(name)!.inProse),
-    );
+    const [rarityOfMentions, rarityOfProseMentions] = [rarity(texts[f], named), rarity(texts[f], namedInProse)];
     const naming = namingSignals(source, mentions, queries, idf);
+    const { similarChange, recentChange } = pastChangeSignals(source, pieces[f], changes);
     return pieces[f].map((piece, i): MeasuredPiece => {
       const read = texts[f][i];
       const at = offset++;
       const signals: Signals = {
         text: text[at],
-        title: title[at],
         prose: prose[at],
         textInFile: textInFile[i],
         titleInFile: titleInFile[i],
         phrases: rarityOfPhrases(read),
-        quotes: rarityOfQuotes(read),
         usesNamed: rarityOfMentions(read),
         usesNamedInProse: rarityOfProseMentions(read),
         size: Math.log(piece.tokens + 5),
         comments: read.commentShare,
         branches: Math.log1p(read.branches),
+        similarChange: similarChange[i],
+        recentChange: recentChange[i],
         ...naming(piece.definition),
         ...shapeSignals(source, piece),
         ...frameSignals(source.definitions[piece.definition], piece, frames),
       };
-      return { ...piece, signals, uses: read.uses };
+      return { ...piece, signals, ...links[at] };
     });
   });
 }
@@ -107,11 +110,9 @@ function namingSignals(
     const ambiguity = Math.sqrt(namesakes.get(name)!.length);
     return {
       named: isType ? 0 : worthOf(name, ({ inProse }) => inProse) / ambiguity,
-      namedInCode: isType ? 0 : worthOf(name, () => true) / ambiguity,
       titled: isType ? 0 : worthOf(name, ({ inTitle }) => inTitle) / ambiguity,
       qualified: isType ? 0 : worthOf(`${owner}.${name}`, () => true),
       ownerNamed: worthOf(owner, () => true),
-      ownerTitled: worthOf(owner, ({ inTitle }) => inTitle),
       nameWordsInTitle: sharedWords(name, queries.title),
       nameWords: sharedWords(name, queries.whole),
       ownerWordsInTitle: sharedWords(owner ?? "", queries.title),
@@ -127,12 +128,8 @@ function shapeSignals(
   const callable = definition?.kind === "function" || definition?.kind === "method";
   return {
     callable: Number(callable),
-    initializer: Number(
-      callable &&
-        (CONSTRUCTOR.test(definition.name) ||
-          definition.qualifiedName.endsWith(`${definition.name}.${definition.name}`)),
-    ),
-    topLevel: Number(!definition),
+    endsOwner: Number(end >= (definitions[definition?.parent]?.endLine ?? Infinity)),
+    typeBody: Number(definition !== undefined && !callable && definition.kind !== "variable"),
     imports: Number(!definition && imports.some(({ startLine }) => start <= startLine && startLine <= end)),
     continuation: Number(callable && start > definition.signatureEndLine),
     inlineTest: Number(/(?:^|\.)tests?(?:\.|_)/.test(definition?.qualifiedName ?? "")),

@@ -2,6 +2,7 @@ import type { DependencyGraph } from "../../knowledge/graph.ts";
 import type { History } from "../../knowledge/history.ts";
 import type { IndexedFile, KnowledgeBase } from "../../knowledge/knowledge-base.ts";
 import { PathFinder } from "../../knowledge/paths.ts";
+import { subjectName } from "../../knowledge/test-subjects.ts";
 import { type FileKind, kindOf } from "./file-kinds.ts";
 
 /** What retrieval knows of the whole repository before it reads any file. Files are named by their position. */
@@ -14,19 +15,33 @@ export interface Repository {
   readonly finder: PathFinder;
   readonly graph: DependencyGraph;
   readonly history: History;
+  /** The source files by what they are named after. */
+  readonly sourcesNamed: ReadonlyMap<string, readonly number[]>;
+  /** Takes a position in `history.commits`. */
+  sourcesChangedBy(commit: number): readonly number[];
 }
 
 export async function loadRepository(knowledge: KnowledgeBase): Promise<Repository> {
   const files = await knowledge.files();
   const paths = files.map(({ path }) => path);
+  const kinds = paths.map(kindOf);
+  const positions = new Map(paths.map((path, position) => [path, position]));
+  const history = await knowledge.history();
+  const isSource = (file: number): boolean => kinds[file] === "source";
+  const changedSources: number[][] = new Array(history.commits.length);
   return {
     knowledge,
     files,
     paths,
-    kinds: paths.map(kindOf),
-    positions: new Map(paths.map((path, position) => [path, position])),
+    kinds,
+    positions,
     finder: new PathFinder(paths),
     graph: await knowledge.graph(),
-    history: await knowledge.history(),
+    history,
+    sourcesNamed: Map.groupBy(paths.keys().filter(isSource), (file) => subjectName(paths[file])),
+    sourcesChangedBy: (commit) =>
+      changedSources[commit] ??= history.commits[commit].paths.flatMap((path) => positions.get(path) ?? []).filter(
+        isSource,
+      ),
   };
 }

@@ -23,6 +23,12 @@ export class SignalSheet {
     this.#details.set(file, details);
   }
 
+  /** For evidence that does not add up: the strongest counts. */
+  raise(signal: string, file: number, to: number, words: string): void {
+    const shortfall = to - this.column(signal)[file];
+    if (shortfall > 0) this.add(signal, file, shortfall, words);
+  }
+
   /** Sets a column to scores as shares of the best among the files that `counts`, so that tasks compare. */
   setRelative(signal: string, scores: Float64Array, counts: (file: number) => boolean): void {
     this.columns.set(signal, relativeToBest(scores, counts));

@@ -1,4 +1,4 @@
-// Which files are worth reading. No fitted weight takes part, so a fit sees the same candidates as any later run.
+// Which files are worth scoring. No fitted weight takes part, so a fit sees the same candidates as any later run.
 import { bestOf } from "../../knowledge/bm25.ts";
 import type { FileKind } from "./file-kinds.ts";
 import type { Repository } from "./repository.ts";
@@ -8,12 +8,10 @@ const PLACES: Readonly<Record<FileKind, number>> = { source: 40, peripheral: 4, 
 const BEST_OF_EACH_SIGNAL = 2;
 const SEEDS = 4;
 const NEIGHBOURS = 10;
-/** These describe a file whatever the task, so they are no reason to read it. */
-const TASK_BLIND: ReadonlySet<string> = new Set(["churn", "recentChurn"]);
 
 export function shortlist(sheet: SignalSheet, repository: Repository, pinned: readonly number[]): number[] {
   const { kinds, paths } = repository;
-  const columns = [...sheet.columns].filter(([signal]) => !TASK_BLIND.has(signal)).map(([, column]) => column);
+  const columns = [...sheet.columns.values()];
   const total = Float64Array.from(paths, (_, file) => columns.reduce((sum, column) => sum + column[file], 0));
   const isSource = (file: number): boolean => kinds[file] === "source";
   const chosen = new Set([

@@ -90,7 +90,7 @@ function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState,
   for (const { path, name, span } of namedTests) {
     const file = ranking.find((ranked) => ranked.path === path);
     const position = file?.source.definitions.findIndex(({ startLine }) => startLine === span[0]) ?? -1;
-    if (file) packer.show(file, span, position, testLimit, `has ${name}, a test that the task names`);
+    if (file) packer.show(file, span, position, testLimit, `has ${name}, a test that the task or a failure names`);
   }
   const assuredLimit = limitFor(Math.max(tokens * SHARE.assured, MIN_TOKENS.companion));
   for (const file of ranking) if (file.assured) packer.fill(assuredLimit, (offer) => offer.file === file, file.assured);
@@ -99,8 +99,10 @@ function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState,
 async function showCompanions(
   packer: Packer,
   ranking: readonly ScopedFile[],
-  { tokens, repository }: StageContext,
+  { tokens, repository, request }: StageContext,
 ): Promise<void> {
+  const wanted = (choices: Choice[]): Choice[] =>
+    choices.filter(({ source }) => !request.exclude?.includes(source.path));
   const share = (part: number): number => Math.max(tokens * part, MIN_TOKENS.companion);
   const primary = packer.selection.files().filter(({ tier }) => tier === "primary");
   const importLimit = Math.min(tokens, packer.selection.tokens + share(SHARE.imports));
@@ -110,14 +112,14 @@ async function showCompanions(
   if (!focus || !packer.selection.shows(focus.source.path, focus.definition.declarationLine)) return;
   const body = focus.source.lines.slice(focus.definition.declarationLine - 1, focus.definition.endLine).join("\n");
   packer.addSome(
-    calleeSignatures(focus, await calleeSources(focus, repository, body), body),
+    wanted(calleeSignatures(focus, await calleeSources(focus, repository, body), body)),
     share(SHARE.callees),
     tokens,
   );
   if (
     !packer.selection.choices.some(({ source }) => repository.kinds[repository.positions.get(source.path)!] === "test")
   ) {
-    packer.addSome(await nearestTests(focus, ranking, repository), share(SHARE.nearestTest), tokens, 1);
+    packer.addSome(wanted(await nearestTests(focus, ranking, repository)), share(SHARE.nearestTest), tokens, 1);
   }
 }
 

@@ -1,41 +1,63 @@
 // Scope: which files, and how likely each is to need the change.
 import { compareText } from "../../core/text.ts";
 import { type Evidence, gatherEvidence } from "../evidence/gather.ts";
+import { readCandidates } from "../evidence/reading.ts";
 import type { Candidate } from "../evidence/types.ts";
-import type { Pin } from "../pins.ts";
 import { reasonsFor } from "../reasons.ts";
-import { scoreFiles, scorePieces, type Weights } from "../scoring.ts";
+import { jointSignals, probabilitiesOf, readingSignals, signalsOf, worthReading } from "../scoring.ts";
 import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
+
+/** The most that a failing test's file may score, as a share of the best other file. */
+const MESSENGER_SHARE = 0.05;
 
 export const scope: Stage = {
   name: "scope",
   needsModel: false,
-  async run(state: RetrievalState, { repository, request, pins, weights }: StageContext): Promise<RetrievalState> {
+  async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
+    const { repository, request, pins } = context;
     const pinned = pins.map(({ path }) => path);
-    const evidence = await gatherEvidence(repository, { task: request.task, evidence: request.evidence, pinned });
-    return { ...state, ranking: rankFiles(evidence, weights, pins), namedTests: evidence.namedTests };
+    const found = await gatherEvidence(repository, { task: request.task, evidence: request.evidence, pinned });
+    const ranking = (await rankFiles(found, context)).filter(({ path }) => !request.exclude?.includes(path));
+    return { ...state, ranking, namedTests: found.namedTests };
   },
 };
 
-export function rankFiles({ candidates }: Evidence, weights: Weights, pins: readonly Pin[] = []): ScopedFile[] {
-  const pieces = candidates.map((candidate) => scorePieces(candidate.pieces, weights.piece));
-  const { signals, probabilities } = scoreFiles(candidates, weights.file);
-  const others = candidates.map(({ source }, i) => ({ path: source.path, probability: probabilities[i] }));
+async function rankFiles(evidence: Evidence, { repository, weights, pins }: StageContext): Promise<ScopedFile[]> {
+  const { candidates, namedTests } = evidence;
   const pinReasons = new Map(pins.map(({ path, reason }) => [path, reason]));
   const assurances = assure(candidates);
-  return candidates
-    .map((candidate, i): ScopedFile => {
-      const { path } = candidate.source;
-      const pinReason = pinReasons.get(path);
+  const needed = new Set([...pinReasons.keys(), ...assurances.keys(), ...namedTests.map(({ path }) => path)]);
+
+  const priors = probabilitiesOf(signalsOf(candidates), weights.file);
+  const chosen = [
+    ...worthReading(candidates, priors),
+    ...candidates.keys().filter((i) => needed.has(candidates[i].path)),
+  ];
+  const files = await readCandidates(repository, evidence, chosen);
+  const afterReading = readingSignals(candidates, priors, files);
+  const joint = jointSignals(files, probabilitiesOf(afterReading, weights.reading), weights.piece);
+  const probabilities = probabilitiesOf(joint, weights.joint);
+
+  let offset = 0;
+  const ofPieces = files.map(({ pieces }) => probabilities.slice(offset, offset += pieces.length));
+  const totals = ofPieces.map(sum);
+  const scores = sparingMessengers(
+    totals,
+    files.map(({ source }) => namedTests.some(({ path }) => path === source.path)),
+  );
+  return files
+    .map(({ candidate, source, pieces }, i): ScopedFile => {
+      const { path } = source;
+      const reasons = reasonsFor(candidate, candidates, priors, afterReading[i], weights);
       return {
         path,
-        score: probabilities[i],
-        reasons: [...pinReason ? [pinReason] : [], ...reasonsFor(candidate, signals[i], weights.file, others)],
-        source: candidate.source,
-        pieces: candidate.pieces.map(({ span, definition, tokens }, p) => (
-          { span, definition, tokens, probability: pieces[i].probabilities[p] }
+        score: scores[i],
+        reasons: pinReasons.has(path) ? [pinReasons.get(path)!, ...reasons] : reasons,
+        source,
+        pieces: pieces.map(({ span, definition, tokens }, p) => (
+          { span, definition, tokens, probability: ofPieces[i][p] / (totals[i] || 1) }
         )),
-        assured: assurances.get(candidate),
+        assured: assurances.get(path),
       };
     })
     .sort((a, b) =>
@@ -44,20 +66,30 @@ export function rankFiles({ candidates }: Evidence, weights: Weights, pins: read
     );
 }
 
+/** A failing test matches its own report better than any code does, but it only brings the news. */
+function sparingMessengers(scores: readonly number[], isMessenger: readonly boolean[]): number[] {
+  const ceiling = MESSENGER_SHARE * Math.max(0, ...scores.filter((_, i) => !isMessenger[i])) || 1;
+  const capped = scores.map((score, i) => isMessenger[i] ? Math.min(score, ceiling) : score);
+  const total = sum(capped) || 1;
+  return capped.map((score) => score / total);
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((a, b) => a + b, 0);
+}
+
 /**
  * The weights were fitted on changes to code, so they rank every document last. A task about the docs, a schema or a
  * configuration file must still get its file.
  */
-function assure(candidates: readonly Candidate[]): Map<Candidate, string> {
-  const matchOf = ({ signals }: Candidate): number => signals.title + signals.text + signals.path;
+function assure(candidates: readonly Candidate[]): Map<string, string> {
+  const matchOf = ({ signals }: Candidate): number => signals.title + signals.text + signals.metadata;
   const isOtherKind = ({ signals }: Candidate): boolean => signals.document + signals.peripheral > 0;
-  const assurances = new Map<Candidate, string>();
+  const assurances = new Map<string, string>();
   const [best] = candidates.filter(({ signals }) => !signals.test).sort((a, b) => matchOf(b) - matchOf(a));
-  if (best && isOtherKind(best)) assurances.set(best, "matches the task's words better than any source file");
-  for (const candidate of candidates) {
-    if (isOtherKind(candidate) && candidate.signals.pathNamed === 1) {
-      assurances.set(candidate, candidate.details.pathNamed);
-    }
+  if (best && isOtherKind(best)) assurances.set(best.path, "matches the task's words better than any source file");
+  for (const { path, signals, details } of candidates.filter(isOtherKind)) {
+    if (signals.pathNamed === 1) assurances.set(path, details.pathNamed);
   }
   return assurances;
 }

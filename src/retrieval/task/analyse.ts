@@ -12,14 +12,16 @@ export interface Mention {
 }
 
 export interface TaskAnalysis {
+  /** The task alone, without what was added to it as evidence. */
+  readonly written: string;
   readonly title: string;
   /** Everything outside code blocks, the title included. */
   readonly prose: string;
   readonly code: string;
   readonly mentions: readonly Mention[];
   readonly paths: readonly string[];
-  /** Dotted or `::` names that may be modules, as paths without an extension. */
-  readonly modules: readonly string[];
+  /** What may be the start of a commit's hash. */
+  readonly hashes: readonly string[];
   /** Innermost first. */
   readonly frames: readonly Frame[];
   /** Quoted text and error messages. */
@@ -39,22 +41,27 @@ const LOOKS_LIKE_CODE =
 /** A line of an issue form: a heading, a bold prompt, a checkbox, or one entry of a list of versions. */
 const FORM_LINE =
   /^\s*(?:#{1,6} [^`]*|\*\*[^*`]+\*\*:?|[-*] \[[ xX]\] .*|[-*]? ?[\w .-]{1,30}\s*(?::|==)\s*(?:v?\d+\.\d[\w.+-]*|None))\s*$/;
+const HASH = /\b(?=[0-9a-f]*\d)[0-9a-f]{7,64}\b/g;
 const TEST_NAME = /\b(?:test_\w+|[Tt]est[A-Z]\w*)\b/g;
 const TEST_TITLE = /^\s*(?:not ok \d+ -|✖|✕|×|●|FAILED:?|FAIL:?|--- FAIL:) +(.+?)(?: \([\d.]+ ?m?s\))?\s*$/gm;
 
-/** Takes a task apart. `evidence`, such as test output, is read as one more code block. */
-export function analyseTask(task: string, evidence: string = ""): TaskAnalysis {
+/**
+ * Takes a task apart. `evidence`, such as test output, is read as one more code block. So is `tests`, the code of the
+ * tests that it concerns; but what they use counts as named by the author, since a failing test states the task.
+ */
+export function analyseTask(task: string, evidence: string = "", tests: string = ""): TaskAnalysis {
   const { title, prose, code: blocks } = separate(clean(task));
-  const code = `${blocks}\n${clean(evidence)}`;
+  const code = `${blocks}\n${clean(evidence)}\n${tests}`;
   const whole = `${prose}\n${code}`;
   const withoutLinks = (text: string): string => text.replace(/\bhttps?:\/\/\S+/g, (url) => url.split(/[/#]/).at(-1)!);
   return {
+    written: task,
     title,
     prose: withoutLinks(prose),
     code: withoutLinks(code),
-    mentions: findMentions(title, withoutLinks(prose), withoutLinks(code)),
+    mentions: findMentions(title, withoutLinks(prose), withoutLinks(code), tests),
     paths: distinct(whole.match(PATH) ?? []),
-    modules: findModules(withoutLinks(whole)),
+    hashes: distinct(whole.match(HASH) ?? []),
     frames: findFrames(whole),
     messages: findMessages(prose, whole),
     testNames: distinct([
@@ -62,6 +69,11 @@ export function analyseTask(task: string, evidence: string = ""): TaskAnalysis {
       ...[...whole.matchAll(TEST_TITLE)].map(([, name]) => name.split(/ [›>] /).at(-1)!),
     ]),
   };
+}
+
+/** Where some words came from, for a reason. */
+export function namerOf({ written }: TaskAnalysis, words: string): string {
+  return written.includes(words) ? "the task" : "a failing test";
 }
 
 function clean(text: string): string {
@@ -90,7 +102,7 @@ function separate(text: string): Pick<TaskAnalysis, "title" | "prose" | "code"> 
   };
 }
 
-function findMentions(title: string, prose: string, code: string): Mention[] {
+function findMentions(title: string, prose: string, code: string, tests: string): Mention[] {
   const mentions = new Map<string, Mention>();
   const collect = (text: string, place: Omit<Mention, "name">): void => {
     for (const { 0: chain, index } of text.matchAll(CHAIN)) {
@@ -112,13 +124,9 @@ function findMentions(title: string, prose: string, code: string): Mention[] {
   collect(title, { asCode: false, inTitle: true, inProse: true });
   collect(prose, { asCode: false, inTitle: false, inProse: true });
   collect(prose.match(/`[^`\n]+`/g)?.join(" ") ?? "", { asCode: true, inTitle: false, inProse: true });
+  collect(tests, { asCode: true, inTitle: false, inProse: true });
   collect(code, { asCode: true, inTitle: false, inProse: false });
   return [...mentions.values()];
-}
-
-function findModules(text: string): string[] {
-  const chains = text.match(/(?<![\w/.:-])[\w-]+(?:(?:\.|::|\/)[\w-]+)+/g) ?? [];
-  return distinct(chains.filter((chain) => /^[A-Za-z_]/.test(chain)).map((chain) => chain.replace(/\.|::/g, "/")));
 }
 
 function findMessages(prose: string, whole: string): string[] {

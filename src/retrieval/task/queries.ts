@@ -7,21 +7,26 @@ export interface TaskQueries {
   readonly whole: Query;
   readonly title: Query;
   readonly prose: Query;
-  /** One for each quoted message. */
-  readonly messages: readonly Query[];
+  /** The start of the prose, where the problem is usually stated, and the messages that the task quotes. */
+  readonly opening: Query;
+  /** What is written as code, each name whole. */
+  readonly identifiers: Query;
   /** Every term that the index must be asked for. */
   readonly terms: readonly number[];
 }
 
-const MAX_MESSAGES = 8;
+const OPENING_LENGTH = 400;
+const MAX_MESSAGES = 2;
 
 export function buildQueries(task: TaskAnalysis): TaskQueries {
   const whole = queryOf(`${task.prose}\n${task.code}`);
   const title = withJoinedNeighbours(queryOf(task.title), task.title);
-  const messages = task.messages.slice(0, MAX_MESSAGES).map(queryOf);
+  const opening = queryOf([task.prose.slice(0, OPENING_LENGTH), ...task.messages.slice(0, MAX_MESSAGES)].join("\n"));
+  const asCode = task.mentions.filter(({ name, asCode }) => asCode && !name.includes("."));
+  const identifiers = new Map(asCode.flatMap(({ name }) => termsOfWord(name).slice(-1)).map((term) => [term, 1]));
   const names = task.mentions.map(({ name }) => definedNameTerm(name));
-  const terms = [...new Set([...[whole, title, ...messages].flatMap((query) => [...query.keys()]), ...names])];
-  return { whole, title, prose: queryOf(task.prose), messages, terms };
+  const terms = [...new Set([...[whole, title, opening, identifiers].flatMap((query) => [...query.keys()]), ...names])];
+  return { whole, title, prose: queryOf(task.prose), opening, identifiers, terms };
 }
 
 /** A repeated term counts for more, but far less than in proportion. */

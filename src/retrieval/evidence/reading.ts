@@ -1,0 +1,42 @@
+// The second look: the likeliest candidates are read, and cut into pieces that are measured against the task.
+import type { Evidence } from "./gather.ts";
+import { findPastChanges } from "./past-changes.ts";
+import { measurePieces } from "./piece-signals.ts";
+import type { Repository } from "./repository.ts";
+import type { MeasuredPiece, ReadFile, Signals } from "./types.ts";
+
+/** `chosen` are positions among the candidates, likeliest first. A file that is gone is left out. */
+export async function readCandidates(
+  repository: Repository,
+  evidence: Evidence,
+  chosen: readonly number[],
+): Promise<ReadFile[]> {
+  const { knowledge, positions, kinds } = repository;
+  const candidateAt = new Map(chosen.map((candidate) => [evidence.candidates[candidate].path, candidate]));
+  const paths = [...candidateAt.keys()];
+  const [changes, sources] = await Promise.all([
+    findPastChanges(repository, evidence.likeness, paths),
+    knowledge.sources(paths),
+  ]);
+  const files = sources.map((source) => ({
+    source,
+    isProjectCode: kinds[positions.get(source.path)!] === "source",
+    frames: evidence.frames.filter(({ file }) => file === positions.get(source.path)),
+    changes: changes.filter(({ path }) => path === source.path),
+  }));
+  return measurePieces(files, evidence).map((pieces, i) => (
+    { candidate: candidateAt.get(sources[i].path)!, source: sources[i], signals: fromPieces(pieces), pieces }
+  ));
+}
+
+function fromPieces(pieces: readonly MeasuredPiece[]): Signals {
+  const best = (signal: string): number => pieces.reduce((most, { signals }) => Math.max(most, signals[signal]), 0);
+  const total = (of: (piece: MeasuredPiece) => number): number => pieces.reduce((sum, piece) => sum + of(piece), 0);
+  const tokens = total((piece) => piece.tokens) + 1;
+  return {
+    bestPiece: best("text"),
+    phrases: best("phrases"),
+    comments: total((piece) => piece.signals.comments * piece.tokens) / tokens,
+    logic: Math.sqrt(100 * total(({ signals }) => Math.expm1(signals.branches)) / tokens),
+  };
+}
