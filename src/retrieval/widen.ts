@@ -30,7 +30,8 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
     return source && spans.length > 0 ? [{ source, spans, tier: file?.tier ?? "supporting", reason }] : [];
   });
 
-  const selection = new Selection(new Map(current.files.flatMap(noteOf)));
+  const notes = new Map(current.files.flatMap(noteOf));
+  const selection = new Selection(notes);
   const choices = [...pinned, ...partsByWorth(current, sources)];
   const left = choices.filter((choice) => !selection.add(choice, tokens));
   // The index's counts run high, so an exact count frees a little more.
@@ -38,9 +39,13 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
   for (const choice of left) selection.add(choice, tokens);
 
   // The old order keeps the start of the prompt, and with it the server's cache.
-  const files = selection.files().sort((a, b) => paths.indexOf(a.source.path) - paths.indexOf(b.source.path))
-    .map((file) => contextFile(file, shown.get(file.source.path)));
-  while (countTokens(joinFiles(files)) > tokens) files.pop();
+  const inOrder = (count: number): SelectedFile[] =>
+    new Selection(notes, selection.choices.slice(0, count)).files()
+      .sort((a, b) => paths.indexOf(a.source.path) - paths.indexOf(b.source.path));
+  // The final text can count a little more than its lines, and then the last and least choices go.
+  let count = selection.choices.length;
+  while (countTokens(joinFiles(inOrder(count))) > tokens) count--;
+  const files = inOrder(count).map((file) => contextFile(file, shown.get(file.source.path)));
   const context = joinFiles(files);
   return { ...current, files, context, used: countTokens(context), decisions: decide(files, widening) };
 }

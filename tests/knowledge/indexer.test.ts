@@ -70,6 +70,11 @@ Deno.test("the candidates are git's own, less .craignore", async () => {
   assert.deepEqual(indexed, ["keep.gen.ts", "pkg/x/out.ts", "t.gen.ts"]);
 });
 
+Deno.test("a virtual environment that git does not ignore is skipped", async () => {
+  using repo = tempRepo({ "env/pyvenv.cfg": "home = /usr\n", "env/lib/six.py": "x = 1\n", "envoy.py": "y = 1\n" });
+  assert.deepEqual(Object.keys(skipsOf(await index(repo))), ["env/lib/six.py", "env/pyvenv.cfg"]);
+});
+
 Deno.test("secrets are withheld even when tracked, whatever their name", async () => {
   const key = `-----BEGIN RSA PRIVATE KEY-----\n${"canary".repeat(11)}\n-----END RSA PRIVATE KEY-----\n`;
   using repo = tempRepo({

@@ -9,6 +9,7 @@ export const MAX_FILES_PER_COMMIT: number = 30;
 export const SkipReason = {
   secret: "secret",
   ignored: "excluded by .craignore",
+  environment: "in a Python virtual environment",
   link: "symbolic link",
   repository: "submodule or nested repository",
   special: "not a regular file",

@@ -1,5 +1,5 @@
 // Which paths are candidates, and which of them may have changed, without reading any of them.
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { messageOf, StateError } from "../../core/errors.ts";
 import { ifExists, isMissing } from "../../core/files.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
@@ -37,10 +37,16 @@ export async function surveyFiles(
 ): Promise<Survey> {
   const isIgnored = await loadIgnoreRules(repo);
   const isBehindLink = linkedFolderCheck(repo);
+  // Before Python 3.13, `venv` does not hide its folder from git.
+  const environments = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map((path) => `${posix.dirname(path)}/`);
   const survey: Survey = { settled: [], unread: [] };
   const now = Date.now();
   for (const listed of paths) {
     const path = listed.endsWith("/") ? listed.slice(0, -1) : listed;
+    if (environments.some((folder) => path.startsWith(folder))) {
+      survey.settled.push({ path, stamp: "", content: null, skipped: SkipReason.environment });
+      continue;
+    }
     const info = inspect(`${repo}/${path}`);
     if (info === undefined) continue;
     const skipped = info === null ? SkipReason.unreadable : reasonToSkip(path, info) ??

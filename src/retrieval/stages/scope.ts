@@ -17,8 +17,9 @@ export const scope: Stage = {
     const { repository, request, pins } = context;
     const pinned = pins.map(({ path }) => path);
     const found = await gatherEvidence(repository, { task: request.task, evidence: request.evidence, pinned });
-    const ranking = (await rankFiles(found, context)).filter(({ path }) => !request.exclude?.includes(path));
-    return { ...state, ranking, namedTests: found.namedTests };
+    const isWanted = ({ path }: { path: string }): boolean => !request.exclude?.includes(path);
+    const ranking = (await rankFiles(found, context)).filter(isWanted);
+    return { ...state, ranking, namedTests: found.namedTests.filter(isWanted) };
   },
 };
 
