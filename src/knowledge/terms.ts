@@ -49,18 +49,36 @@ export function partsOf(identifier: string): string[] {
 
 /** The hashes of the terms of one word, or of the word at `text[start, end)`. The last is that of the whole word. */
 export function termsOfWord(text: string, start: number = 0, end: number = text.length): readonly number[] {
-  if (knownWords.length >= MAX_REMEMBERED_WORDS) {
-    knownWords.length = 0;
-    wordNumbers.clear();
-  }
+  forgetWordsIfMany();
   return knownWords[wordNumbers.get(text, start, end)];
 }
 
+/** By word number; all zero between calls of `countTerms`. */
+let tallies = new Uint32Array(1024);
+
 export function countTerms(text: string, counts: Map<number, number> = new Map()): Map<number, number> {
+  forgetWordsIfMany();
+  // Words repeat, so each is tallied in an array and touches the slower map only once.
+  const seen: number[] = [];
   forEachWord(text, (start, end) => {
-    for (const term of termsOfWord(text, start, end)) counts.set(term, (counts.get(term) ?? 0) + 1);
+    const word = wordNumbers.get(text, start, end);
+    if (word >= tallies.length) {
+      const smaller = tallies;
+      (tallies = new Uint32Array(word * 2)).set(smaller);
+    }
+    if (tallies[word]++ === 0) seen.push(word);
   });
+  for (const word of seen) {
+    for (const term of knownWords[word]) counts.set(term, (counts.get(term) ?? 0) + tallies[word]);
+    tallies[word] = 0;
+  }
   return counts;
+}
+
+function forgetWordsIfMany(): void {
+  if (knownWords.length < MAX_REMEMBERED_WORDS) return;
+  knownWords.length = 0;
+  wordNumbers.clear();
 }
 
 /** The term under which a file lists a name that it defines, spelt exactly. */
