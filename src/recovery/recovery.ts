@@ -10,6 +10,7 @@ import type {
 import type { RunContext } from "../core/run-context.ts";
 import { GAP_MARK } from "../retrieval/packing/selection.ts";
 import type { Pin } from "../retrieval/pins.ts";
+import { showsSpan } from "../retrieval/widen.ts";
 import { escalationOf } from "./escalation.ts";
 import { Langextract } from "./feedback/langextract.ts";
 import { chooseRequests, listedRequests, parseProse, proseOf, saysTaskIsUnclear, textsOf } from "./feedback/parse.ts";
@@ -177,7 +178,7 @@ export class Recovery {
     const free = Math.max(room - before.used, room * DISPLACED_SHARE);
     const gathered = gather(needs, Math.min(free, MAX_TOKENS_EACH, MAX_TOKENS_IN_ALL - this.#tokens), before);
     const pins = gathered.flatMap((need) => need.pins);
-    if (pins.length > 0) await this.#context.widen(pins);
+    if (pins.some(({ path, span }) => !showsSpan(before, path, span!))) await this.#context.widen(pins);
     const after = this.#context.current;
     const tokens_added = tokensAdded(gathered, before, after);
     this.#tokens += tokens_added;

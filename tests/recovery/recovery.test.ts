@@ -149,3 +149,11 @@ Deno.test("a review pins, drops and unpins until the user is content, and recove
     assert.ok(requests[0].detail && !task.shown().includes("==> shop/cart.py"));
   }
 });
+
+Deno.test("whatever the budget, what is asked for is not what makes room", async () => {
+  for (let tokens = 300; tokens < 700; tokens += 9) {
+    await using task = await recoveryIn(repo, { tokens });
+    assert.deepEqual((await task.ask({ missing_symbols: ["Vault"] })).statuses, ["recovered"], `${tokens} tokens`);
+    assert.ok(countTokens(task.shown()) <= tokens);
+  }
+});

@@ -2,6 +2,7 @@
 import type { ContextRequest } from "../../core/recovery-events.ts";
 import type { Definition } from "../../languages/types.ts";
 import { termsOfWord } from "../../knowledge/terms.ts";
+import { kindOf } from "../../retrieval/evidence/file-kinds.ts";
 import type { RetrievalResult, Span } from "../../retrieval/types.ts";
 import { showsSpan } from "../../retrieval/widen.ts";
 import { codeNamesIn, contentTerms, contentWords, possibleNamesIn } from "../feedback/words.ts";
@@ -77,7 +78,10 @@ async function locateNames({ target }: ContextRequest, ground: Ground): Promise<
   // A plain word is a name only in a short request: in a long one it is more often just a word.
   const isShort = contentWords(target).length <= 3;
   for (const name of isShort ? possibleNamesIn(target) : codeNamesIn(target)) {
-    const among = lookup.definers(name).map((file) => lookup.paths[file]);
+    const definers = lookup.definers(name).map((file) => lookup.paths[file]);
+    // A namesake in a bundle or a test is no news once the project's own is shown.
+    const own = definers.filter((path) => kindOf(path) === "source");
+    const among = own.length > 0 ? own : definers;
     const found = among.length > 0 ? await search.find(target, { among }) : [];
     const all = found.flatMap((hit) => definitionsNamed(name, hit).map((definition) => placeOf(definition, hit)));
     const unseen = all.filter(({ source, whole }) => !showsSpan(shown, source.path, whole!));
