@@ -12,6 +12,8 @@ import { type Progress, progressText, rowLines, spinner } from "./views/rows.ts"
 
 type Line = CraEvent | { type: "result" } | { type: "error"; error: { message: string; hint: string } };
 
+const GRACE_MS = 700;
+
 export class Indexing implements AsyncDisposable {
   /** Settles when the knowledge base is up to date. */
   readonly done: Promise<void>;
@@ -55,6 +57,7 @@ export class Indexing implements AsyncDisposable {
     const args = [...ownArguments(), command, "--repo", repo, "--format", "jsonl"];
     const child = new Deno.Command(Deno.execPath(), { args, signal, stdin: "null", stdout: "piped", stderr: "null" })
       .spawn();
+    using _deadline = killSoonAfter(signal, child);
     let failure = { message: `\`cra ${command}\` ended before its time.`, hint: `Run \`cra ${command}\` to see why.` };
     let unfinished = "";
     for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
@@ -76,6 +79,21 @@ export class Indexing implements AsyncDisposable {
     const lines = eventLines(event, this.#display.room.columns);
     if (lines.length > 0) this.#display.printAll(lines);
   }
+}
+
+/** A child in a long SQLite call cannot heed the polite signal, and the index survives a kill at any point. */
+function killSoonAfter(signal: AbortSignal, child: Deno.ChildProcess): Disposable {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const kill = (): void => {
+    try {
+      child.kill("SIGKILL");
+    } catch {
+      // It has just ended.
+    }
+  };
+  const arm = (): void => void (timer = setTimeout(kill, GRACE_MS));
+  signal.addEventListener("abort", arm);
+  return { [Symbol.dispose]: () => (signal.removeEventListener("abort", arm), clearTimeout(timer)) };
 }
 
 /** What makes this executable run cra. Installed by npm, Deno does not find the config by itself. */

@@ -61,8 +61,8 @@ export class Output extends EventEmitter {
  * down early, and the way up would then run into finished lines.
  */
 function erasingFromTop(codes: string): string {
-  // deno-lint-ignore no-control-regex
   return codes.replace(
+    // deno-lint-ignore no-control-regex
     /\x1b\[(\d+)B\x1b\[1G((?:\x1b\[2K\x1b\[1A)*)\x1b\[2K\x1b\[G/,
     (_, down: string, steps: string) => {
       return `${up(steps.split("A").length - 1 - Number(down))}\r${ERASE_DOWN}`;

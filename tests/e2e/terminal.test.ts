@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { BUDGET, cra, craInTerminal, inTerminal, solveFlags } from "../support/cli.ts";
+import { BUDGET, cra, craInTerminal, inTerminal, runProgram, solveFlags } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempRepo } from "../support/repo.ts";
-import { terminalTest } from "../support/tools.ts";
+import { terminalTest, testWith } from "../support/tools.ts";
 import { CTRL_C, CTRL_D, CTRL_X, DOWN, ENTER, ESC, UP, watching } from "../tui/terminal.ts";
 import { edit, fixedText, JAVASCRIPT, QUICK_CHECK, TASK } from "./projects.ts";
 
@@ -103,7 +103,7 @@ terminalTest("a paste split inside a character waits in the editor, and earlier 
   assert.deepEqual([code, restored], [0, true]);
 });
 
-terminalTest("keys answer while the index is being built, and Ctrl-C ends that too", async () => {
+testWith("python3", "ps")("keys answer while the index is being built, and Ctrl-C ends that too", async () => {
   using repo = tempRepo(JAVASCRIPT.files);
   repo.write({ ".clean_room/config.toml": CONFIG });
   // The index cannot finish while another writer holds its lock.
@@ -111,11 +111,12 @@ terminalTest("keys answer while the index is being built, and Ctrl-C ends that t
   await lock.lock(true);
   await using ui = watching(craInTerminal(repo, []));
   await ui.answer(/Waiting for another cra/, "see @cart");
+  const processes = async () => (await runProgram(repo, ["ps", "-A", "-ww", "-o", "args"])).stdout;
+  assert.ok((await processes()).includes(repo.root));
   await ui.answer(/❯ see @cart\n─+\n +❯ src\/cart.mjs/, CTRL_C);
   const { code, restored } = await ui.finished();
   assert.deepEqual([code, restored], [0, true]);
-  const { runs } = (await cra(repo, ["runs", "--all", "--format", "json"])).json();
-  assert.deepEqual(runs.map(({ status }) => status), ["interrupted"]);
+  assert.ok(!(await processes()).includes(repo.root));
 });
 
 terminalTest("solve goes on by itself, Esc cancels one attempt, and no colour is written under NO_COLOR", async () => {
@@ -150,7 +151,7 @@ terminalTest("a long, wide reply in a short window that is resized leaves no lin
   await ui.resize(35, 15);
   await ui.sees(/Write \d[^\n]*\n/);
   await ui.resize(100, 15);
-  await ui.answer(/Write {3,}\d/, ESC);
+  await ui.answer({ test: (text) => !/Write \d/.test(text) && /Write {3,}\d/.test(text) }, ESC);
   const { code, raw, text } = await ui.finished();
   assert.equal(code, 0);
   assert.ok(!raw.includes("\x1b[3J") && !raw.includes("\x1b[2J"));

@@ -9,8 +9,8 @@ const text = fc.array(fc.constantFrom("a", "word", " ", "漢", "한글", "é", "
   parts.join("")
 );
 
-Deno.test("wrapping loses nothing, and no line is too wide", () => {
-  fc.assert(
+Deno.test("wrapping loses nothing, and no line is too wide", async () => {
+  await fc.assert(
     fc.property(text, text, fc.integer({ min: 2, max: 20 }), fc.constantFrom("prose", "code"), (a, b, width, kind) => {
       const lines = wrap([bold(a), b], width, kind).map((line) => paint(line, false));
       assert.equal(lines.join(""), a + b);
@@ -20,8 +20,8 @@ Deno.test("wrapping loses nothing, and no line is too wide", () => {
   );
 });
 
-Deno.test("clipping marks what it cuts, at either end", () => {
-  fc.assert(
+Deno.test("clipping marks what it cuts, at either end", async () => {
+  await fc.assert(
     fc.property(text, fc.integer({ min: 1, max: 20 }), fc.constantFrom(clip, clipStart), (whole, width, cut) => {
       const shown = paint(cut(red(whole), width), false);
       assert.ok(stringWidth(shown) <= width);
@@ -38,9 +38,9 @@ Deno.test("control codes in text are spelt out, and never reach the terminal", (
   assert.equal(paint(red("x"), true), "\x1b[31mx\x1b[0m");
 });
 
-Deno.test("the bar fills its width, and shows every part that is there", () => {
+Deno.test("the bar fills its width, and shows every part that is there", async () => {
   const amounts = fc.array(fc.oneof(fc.constant(0), fc.nat(30), fc.nat(200_000)), { minLength: 10, maxLength: 10 });
-  fc.assert(
+  await fc.assert(
     fc.property(amounts.filter((all) => all.some(Boolean)), fc.integer({ min: 10, max: 140 }), (all, width) => {
       const cells = cellsFor(all, width);
       assert.equal(cells.reduce((sum, n) => sum + n), width);

@@ -33,7 +33,9 @@ export function watching(process) {
       await process.type(keys);
     },
     async resize(columns, rows) {
-      await feed();
+      // A terminal that knows synchronized output changes its size between two frames.
+      const unfed = async () => (await feed(), !process.output().slice(0, fed).endsWith("\x1b[?2026l"));
+      while (await unfed()) await process.until(() => process.output().length > fed);
       emulator.resize(columns, rows);
       await process.type(`\x1b[8;${rows};${columns}t`);
     },

@@ -242,7 +242,11 @@ function running(ms: number): number | undefined {
 function lastThatFit(lines: readonly Styled[], others: readonly Styled[], { columns, rows }: Room): readonly Styled[] {
   const narrow = Math.min(columns, Math.max(NARROWEST_WINDOW, columns / 3));
   const height = (line: Styled): number => Math.max(1, Math.ceil(widthOf(line) / narrow));
-  let left = others.reduce((left: number, line) => left - height(line), rows - HINT_GROWTH);
-  const tooMany = lines.findLastIndex((line) => (left -= height(line)) < 0);
-  return lines.slice(Math.min(tooMany + 1, lines.length - 1));
+  const left = others.reduce((left: number, line) => left - height(line), rows - HINT_GROWTH);
+  // Rows that the stream once filled stay below the frame when it shrinks, so they count in full.
+  const most = Math.max(1, Math.floor(left * 0.6));
+  const recent = lines.slice(-most);
+  let growth = 0;
+  const tooMany = recent.findLastIndex((line) => (growth += height(line) - 1) > left - most);
+  return recent.slice(Math.min(tooMany + 1, recent.length - 1));
 }
