@@ -93,7 +93,7 @@ export function aider(command: string): Agent {
       const tests = await runTests(task, checkout);
       if (tests.code === 0) break;
       const failure = tests.output.slice(-FAILURE_CHARACTERS);
-      await Deno.writeTextFile(message, `${task.report}\n\nThe output of \`${task.test_command}\` ends:\n${failure}`);
+      await Deno.writeTextFile(message, `${task.report}\n\nThe tests fail:\n${failure}`);
       log += (await shell(`${command} ${flags}`, checkout, AGENT_SECONDS, variables)).output;
     }
     if (meter.calls.length === 0) throw new GenerationError(`Aider did not call the model for ${task.id}:\n${log}`);
