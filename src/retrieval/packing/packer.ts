@@ -14,6 +14,8 @@ export interface Offer {
 
 /** What showing a piece costs beyond its own lines, in gap marks and heads, on average. */
 const OVERHEAD_TOKENS = 20;
+/** Above 1, because half of a fix is no use: the rest of a likely file is worth more than a taste of another. */
+const FOCUS = 1.3;
 /** A file with at least this share of the best file's probability is one to edit, not only to read. */
 const PRIMARY_SHARE = 0.25;
 /** Less likely than this, a piece is noise even if there is room. */
@@ -34,7 +36,7 @@ export class Packer {
         file.pieces.map((piece) => ({
           file,
           piece,
-          value: file.score * piece.probability / (piece.tokens + OVERHEAD_TOKENS),
+          value: file.score ** FOCUS * piece.probability / (piece.tokens + OVERHEAD_TOKENS),
         }))
       )
       .sort((a, b) => b.value - a.value);
