@@ -141,7 +141,7 @@ const TABLE = {
     placeholder: "N",
     help: "how often a quorum that failed is asked again (default: 2)",
   },
-  max_gaps_per_run: { table: "limits", type: wholeNumber(1), help: "the most requests for missing context" },
+  max_gaps_per_run: { table: "limits", type: wholeNumber(1), help: "the most gaps that one run fills" },
   max_tokens_per_prompt: { table: "limits", type: tokenCount(1000), help: "a ceiling on any window" },
   reserved_output_tokens: {
     table: "limits",

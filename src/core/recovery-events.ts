@@ -58,7 +58,7 @@ export interface RequestOutcome extends ContextRequest {
 
 export type RecoveryTrigger = "quorum" | "refinement" | "test_failure";
 
-export type EscalationCause = "unclear_task" | "repeated_need" | "nothing_new" | "retries_used_up";
+export type EscalationCause = "unclear_task" | "repeated_need" | "nothing_new" | "retries_used_up" | "gaps_used_up";
 
 export interface Escalation {
   readonly cause: EscalationCause;

@@ -18,6 +18,7 @@ const MESSAGES: Readonly<Record<EscalationCause, string>> = {
   repeated_need: "The model asks again for something that has been looked for already.",
   nothing_new: "The repository has nothing more to show for what the model asks.",
   retries_used_up: "The retries are used up, and the model is not yet content.",
+  gaps_used_up: "This run has filled as many gaps as limits.max_gaps_per_run allows.",
 };
 export const ANSWER_HINT: string = "Run the command again with --answer TEXT or --file PATH.";
 

@@ -15,7 +15,7 @@ import { escalationOf } from "./escalation.ts";
 import { Langextract } from "./feedback/langextract.ts";
 import { chooseRequests, listedRequests, parseProse, proseOf, saysTaskIsUnclear, textsOf } from "./feedback/parse.ts";
 import { gather, type Need, outcomeOf, tokensAdded } from "./gather/gather.ts";
-import { locate } from "./gather/locate.ts";
+import { locate, type Place } from "./gather/locate.ts";
 import { Search } from "./gather/search.ts";
 import { Ledger } from "./ledger.ts";
 import { Lookup } from "./lookup.ts";
@@ -56,6 +56,8 @@ export class Recovery {
   #shown: Pin[] = [];
   #round = 0;
   #tokens = 0;
+  /** How many of a model's requests have been recovered. */
+  #filled = 0;
 
   constructor(run: RunContext, context: TaskContext, options: RecoveryOptions = {}) {
     this.#run = run;
@@ -85,14 +87,17 @@ export class Recovery {
       trigger !== "test_failure" && isRepeat(request, located, this.#earlier)
     );
     const halt = unclear ? "unclear_task" : repeats.length > 0 ? "repeated_need" : mayRetry ? null : "retries_used_up";
-    const { outcomes: found, tokens_added } = halt ? untried(needs, repeats) : await this.#gather(needs, trigger);
+    const deferred = halt ? needs : trigger === "test_failure" ? [] : this.#beyondLimit(needs);
+    const { outcomes: met, tokens_added } = await this.#gather(needs.filter((one) => !deferred.includes(one)), trigger);
+    const found = [...met, ...deferred.map((need) => untried(need, repeats))];
     const duration_ms = Math.round(performance.now() - started);
     const outcomes = await this.#explain(found);
     this.ledger.record(outcomes, trigger !== "test_failure");
 
     const recovered = outcomes.some(({ status }) => status === "recovered");
     const hasNews = recovered || outcomes.some(({ status }) => status === "explained");
-    const cause = trigger === "test_failure" ? null : halt ?? (hasNews ? null : "nothing_new");
+    const inVain = deferred.length > 0 ? "gaps_used_up" : "nothing_new";
+    const cause = trigger === "test_failure" ? null : halt ?? (hasNews ? null : inVain);
     const report = { trigger, round, recovered, requests: outcomes, tokens_added, parse_ms, duration_ms };
     this.#run.emit({ type: "recovery.completed", ...report, escalation: cause });
     if (!cause) return { kind: "retry" };
@@ -173,6 +178,14 @@ export class Recovery {
     return needs;
   }
 
+  /** Only a need that would add to the context counts against `max_gaps_per_run`. */
+  #beyondLimit(needs: readonly Need[]): Need[] {
+    const isUnseen = ({ source, whole, passages }: Place): boolean =>
+      !showsSpan(this.#context.current, source.path, whole ?? passages[0].span);
+    return needs.filter(({ located }) => located.places.some(isUnseen))
+      .slice(Math.max(0, this.#run.limits.max_gaps_per_run - this.#filled));
+  }
+
   async #gather(needs: readonly Need[], trigger: RecoveryTrigger): Promise<Gathering> {
     const { current: before, room } = this.#context;
     const free = Math.max(room - before.used, room * DISPLACED_SHARE);
@@ -183,8 +196,12 @@ export class Recovery {
     const tokens_added = tokensAdded(gathered, before, after);
     this.#tokens += tokens_added;
     this.#shown = [...this.#shown, ...pins];
-    if (trigger !== "test_failure") this.#earlier = [...this.#earlier, ...gathered];
-    return { outcomes: gathered.map((need) => outcomeOf(need, before, after)), tokens_added };
+    const outcomes = gathered.map((need) => outcomeOf(need, before, after));
+    if (trigger !== "test_failure") {
+      this.#earlier = [...this.#earlier, ...gathered];
+      this.#filled += outcomes.filter(({ status }) => status === "recovered").length;
+    }
+    return { outcomes, tokens_added };
   }
 
   async #explain(outcomes: readonly RequestOutcome[]): Promise<RequestOutcome[]> {
@@ -218,11 +235,8 @@ interface Gathering {
   readonly tokens_added: number;
 }
 
-function untried(needs: readonly Need[], repeats: readonly Need[]): Gathering {
-  const outcomes = needs.map((need): RequestOutcome =>
-    repeats.includes(need)
-      ? { ...need.request, status: "repeated", files: [], detail: "asked for before" }
-      : { ...need.request, status: "not_tried", files: [], detail: "not looked for" }
-  );
-  return { outcomes, tokens_added: 0 };
+function untried(need: Need, repeats: readonly Need[]): RequestOutcome {
+  return repeats.includes(need)
+    ? { ...need.request, status: "repeated", files: [], detail: "asked for before" }
+    : { ...need.request, status: "not_tried", files: [], detail: "not looked for" };
 }

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { DEFAULT_LIMITS } from "../../src/core/limits.ts";
 import { countTokens } from "../../src/core/tokens.ts";
 import { matchFiles } from "../../src/recovery/gather/files.ts";
 import { reviewContext } from "../../src/recovery/review.ts";
+import { testRun } from "../support/repo.ts";
 import { PROJECT, recoveryIn, sharedRepo } from "./support.ts";
 
 const routine = (name, word, lines) =>
@@ -156,4 +158,14 @@ Deno.test("whatever the budget, what is asked for is not what makes room", async
     assert.deepEqual((await task.ask({ missing_symbols: ["Vault"] })).statuses, ["recovered"], `${tokens} tokens`);
     assert.ok(countTokens(task.shown()) <= tokens);
   }
+});
+
+Deno.test("max_gaps_per_run caps the whole run, and only what is recovered counts", async () => {
+  const run = testRun(repo, { limits: { ...DEFAULT_LIMITS, max_gaps_per_run: 2 } });
+  await using task = await recoveryIn(repo, { run });
+  assert.deepEqual((await task.ask({ missing_symbols: ["Vault", "Zorblax"] })).statuses, ["recovered", "not_found"]);
+  assert.deepEqual((await task.ask({ missing_symbols: ["enqueue", "post_41"] })).statuses, ["recovered", "not_tried"]);
+  assert.deepEqual(task.recovery.ledger.openGaps, ["Zorblax", "post_41"]);
+  const { escalation } = await task.ask({ missing_files: ["docs/NODES.md"] });
+  assert.deepEqual([escalation.cause, escalation.candidates], ["gaps_used_up", ["docs/NODES.md"]]);
 });
