@@ -41,8 +41,8 @@ export function solveOutcome({ screen, reporter }: Invocation, result: SolveResu
 }
 
 /** A script that sees 0 goes on with the changed files, so a good patch that could not be applied is no success. */
-function exitCodeOf({ status, applied, commit }: SolveResult, asked: Asked): ExitCode {
-  if (status === "needs_input") return ExitCode.needsInput;
+function exitCodeOf({ status, applied, commit, escalation }: SolveResult, asked: Asked): ExitCode {
+  if (escalation) return ExitCode.needsInput;
   if (applied && asked.commit && !commit) return ExitCode.environment;
   const accepted = status === "solved" || (status === "no_regression" && !asked.require_fix) ||
     (status === "unverified" && asked.no_test);

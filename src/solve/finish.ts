@@ -6,7 +6,7 @@ import type { Usage } from "../models/types.ts";
 import { ANSWER_HINT } from "../recovery/escalation.ts";
 import type { PlanResult } from "../recovery/types.ts";
 import { type Attempt, bestAttempt, type TestedEdit } from "./attempt.ts";
-import type { LoopResult } from "./loop.ts";
+import { type LoopResult, worthKeeping } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
 import { rescuePatch } from "./rescue.ts";
 import { flagsOf } from "./review.ts";
@@ -30,10 +30,14 @@ const MAX_SUBJECT_LENGTH = 72;
 /** Applies or keeps the best patch, as its status allows, and says how the run ended. */
 export async function finish(run: RunContext, options: SolveOptions, work: Work): Promise<SolveResult> {
   const { history, baseline, usage, halt, plan } = work;
-  const best = bestAttempt(history)?.tested;
+  const kept = worthKeeping(history);
+  const declined = history.some(({ outcome, tested }) => outcome === "declined" && tested === kept) ? kept : undefined;
+  const best = declined ? undefined : bestAttempt(history)?.tested;
   const status = statusOf(work, best);
   const escalation = halt?.by === "question" ? halt.escalation : null;
-  const delivery = best ? await deliver(run, options, best, work.decision) : NOT_DELIVERED;
+  const delivery = best
+    ? await deliver(run, options, best, work.decision)
+    : { ...NOT_DELIVERED, patch_path: declined ? await keepPatch(run, declined.patch) : null };
   const unfinished = !["solved", "no_regression", "unverified"].includes(status);
   return {
     task_id: run.taskId,
@@ -50,7 +54,7 @@ export async function finish(run: RunContext, options: SolveOptions, work: Work)
     tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
     tried: history.map(describeAttempt),
     ...delivery,
-    next_step: [delivery.next_step, unfinished && adviceFor(work, options)]
+    next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work, options)]
       .filter(Boolean).join(" ") || null,
   };
 }
@@ -67,7 +71,7 @@ function summaryOf({ history, halt }: Work, best: TestedEdit | undefined): strin
     return halt.by === "user" ? "You stopped the run." : "The quorum passed no plan, so nothing was edited.";
   }
   if (history.some(({ outcome }) => outcome === "declined") && !best) {
-    return "No patch came after the one you turned down.";
+    return "No better patch came after the one you turned down.";
   }
   if (!best) return `No edit to test came of ${plural(history.length, "attempt")}.`;
   const { edit: { editedTests }, verdict: { summary } } = best;

@@ -4,7 +4,7 @@ import type { Escalation, Subtask } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { EditFormat } from "../core/solve-events.ts";
 import { taskSection } from "../recovery/counsel.ts";
-import { type Attempt, bestAttempt, type Brief, type Proposal } from "./attempt.ts";
+import { type Attempt, bestAttempt, type Brief, type Proposal, type TestedEdit } from "./attempt.ts";
 import type { Briefing } from "./briefing.ts";
 import type { Conversation } from "./conversation.ts";
 import { chooseFormat } from "./format-choice.ts";
@@ -14,7 +14,7 @@ import { type Halt, Refinements } from "./refinement.ts";
 import { rescuePatch } from "./rescue.ts";
 import { reviewPatch } from "./review.ts";
 import { proposeBlocks } from "./search-replace.ts";
-import { type Assignment, historyForSteps, proposeInSteps } from "./subtasks.ts";
+import { type Assignment, formatOfStep, historyForSteps, proposeInSteps } from "./subtasks.ts";
 import type { SolveOptions } from "./types.ts";
 import type { Baseline, Validator } from "./validation/types.ts";
 import type { Workspace } from "./workspace/types.ts";
@@ -68,8 +68,7 @@ export class AttemptLoop {
     const [{ run, options, briefing }, history] = [this.#setting, this.#history];
     for (;;) {
       await this.#attemptUntilDone().catch((error: unknown) => {
-        const best = bestAttempt(history);
-        return rescuePatch(run, best?.outcome === "partial" ? best.tested?.patch : undefined, error);
+        return rescuePatch(run, worthKeeping(history)?.patch, error);
       });
       const best = bestAttempt(history);
       const answer = best?.tested && await reviewPatch(run, options, best.tested);
@@ -128,8 +127,7 @@ export class AttemptLoop {
   /** A request for more context that can be met costs a refinement loop, not an attempt. */
   async #propose(attemptFormat: EditFormat, step?: Assignment): Promise<Proposal> {
     const { baseline, briefing: { size }, options: { editFormat = "auto" } } = this.#setting;
-    // Each step has a context of its own, which may suit the other format.
-    const format = step ? await chooseFormat(editFormat, this.#brief(step)) : attemptFormat;
+    const format = step && editFormat === "auto" ? await formatOfStep(step, this.#brief(step)) : attemptFormat;
     for (;;) {
       const proposal = await PROPOSERS[format](this.#brief(step));
       if (proposal.outcome.kind !== "insufficient_context") return proposal;
@@ -166,6 +164,12 @@ export class AttemptLoop {
     const known = { context: context.current, requested: this.#refinements.requested, history };
     return { run, conversation, size, room, notes, baseline, task, scope, ...known };
   }
+}
+
+/** The best patch that the tests did not refuse, or else the last that the user did. */
+export function worthKeeping(history: readonly Attempt[]): TestedEdit | undefined {
+  const best = bestAttempt(history);
+  return (best && best.outcome !== "failed" ? best : history.findLast(({ outcome }) => outcome === "declined"))?.tested;
 }
 
 /** Without a target, another attempt has nothing to do better than an unverified one. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Steps } from "../../src/core/steps.ts";
 import { vote } from "../recovery/support.ts";
 import { testWith } from "../support/tools.ts";
-import { block, BUG, CART, FIX, SHOP, solveWith } from "./support.ts";
+import { block, BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 
 const planOf = (...subtasks) =>
   JSON.stringify({ subtasks: subtasks.map(([description, ...files]) => ({ description, files })) });
@@ -95,4 +95,49 @@ pythonTest("cancelling a step ends its attempt and no more", async () => {
   const script = (_, index) => index === 0 ? (steps.cancel(), { text: "Let me", stall: true }) : block(BUG, FIX);
   using solved = await solveWith(script, { steps });
   assert.deepEqual(solved.outcomes, ["cancelled", "solved"]);
+});
+
+pythonTest("a small model's step that makes a file is not held to the function format", async () => {
+  const steps = planOf(["Describe it", "NOTES.md"], ["Fix subtotal", "shop/cart.py"]);
+  const replies = [steps, vote(0.9), block("", "Quantities count.", "NOTES.md")];
+  replies.push("subtotal", `\`\`\`python\ndef subtotal(items):\n${FIX}\n\`\`\``);
+  using solved = await solveWith(replies, { quorum: 1, maxAttempts: 1, name: "coder-7b", protocol: "openai" });
+  assert.deepEqual([solved.result.status, solved.result.files], ["solved", ["NOTES.md", "shop/cart.py"]]);
+});
+
+pythonTest("a file that two steps move keeps its mode, and a step that changes nothing is flagged", async () => {
+  const replies = [planOf(["Move"], ["Move on"], ["Tidy up"], ["Fix"]), vote(0.9)];
+  replies.push("RENAME go.sh -> run.sh", "RENAME run.sh -> start.sh", block(BUG, BUG), block(BUG, FIX));
+  const prepare = (repo) => Deno.chmodSync(repo.path("go.sh"), 0o755);
+  const files = { ...SHOP, "go.sh": "echo go\n" };
+  for (const inPlace of [false, true]) {
+    using solved = await solveWith(replies, { quorum: 1, files, prepare, inPlace });
+    assert.match(solved.result.patch, /rename from go.sh\nrename to start.sh/);
+    assert.ok(Deno.statSync(solved.repo.path("start.sh")).mode & 0o100);
+    assert.deepEqual(solved.result.flags, ["Step 3 changed nothing: Tidy up"]);
+  }
+});
+
+pythonTest("cancelling between two steps in place puts the user's files back", async () => {
+  const steps = new Steps();
+  const replies = [planOf(["Fix"], ["Tidy up"]), vote(0.9), block(BUG, FIX)];
+  const script = (_, index) => replies[index] ?? (steps.cancel(), { text: "Let me", stall: true });
+  using solved = await solveWith(script, { steps, quorum: 1, inPlace: true, maxAttempts: 1 });
+  assert.deepEqual([solved.outcomes, solved.repo.read("shop/cart.py")], [["cancelled"], CART]);
+});
+
+pythonTest("a user who edits a file under a step in place is told so, though they cancel the step", async () => {
+  const steps = new Steps();
+  const replies = [planOf(["Fix"], ["Tidy up"]), vote(0.9), block(BUG, FIX)];
+  const script = (_, index, repo) =>
+    replies[index] ?? (repo.write({ "shop/cart.py": "mine = 1\n" }), steps.cancel(), { text: "Let me", stall: true });
+  await assert.rejects(solveWith(script, { steps, quorum: 1, inPlace: true, maxAttempts: 1 }), /shop\/cart.py/);
+});
+
+pythonTest("a patch that was turned down is kept, unapplied, when nothing better follows", async () => {
+  const askUser = { reviewPatch: () => Promise.resolve({ action: "reject", remark: "Shorter" }) };
+  using solved = await solveWith([block(BUG, FIX), block(BUG, WRONG)], { maxAttempts: 1, askUser });
+  assert.deepEqual([solved.outcomes, solved.result.status], [["declined", "failed"], "failed"]);
+  assert.ok(Deno.readTextFileSync(solved.result.patch_path).includes(FIX));
+  assert.equal(solved.repo.read("shop/cart.py"), CART);
 });

@@ -43,9 +43,11 @@ export function block(search, replace, path = "shop/cart.py") {
 
 /** Runs the real pipeline on a new repository, with a scripted model. The repository lasts until the result's disposal. */
 export async function solveWith(replies, settings = {}) {
-  const { files = SHOP, name = "test-model", protocol, window = 8_192, onEvent, routes, ...options } = settings;
+  const { files = SHOP, name = "test-model", protocol, window = 8_192, onEvent, routes, prepare, ...options } =
+    settings;
   const repo = tempRepo(files);
   try {
+    prepare?.(repo);
     using home = tempDir();
     const script = typeof replies === "function" ? (request, index) => replies(request, index, repo) : replies;
     await using server = modelServer(script, { models: [name], protocol, routes });
