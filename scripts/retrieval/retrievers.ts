@@ -4,10 +4,11 @@ import { StateError } from "../../src/core/errors.ts";
 import { ifExists } from "../../src/core/files.ts";
 import { type BudgetConfig, createBudget } from "../../src/core/limits.ts";
 import { bestOf, bm25 } from "../../src/knowledge/bm25.ts";
-import { countTerms } from "../../src/knowledge/terms.ts";
+import { isCode, languageOf } from "../../src/languages/registry.ts";
 import type { Model } from "../../src/models/types.ts";
 import { buildContext } from "../../src/retrieval/retrieve.ts";
 import type { Weights } from "../../src/retrieval/scoring.ts";
+import { queryOf } from "../../src/retrieval/task/queries.ts";
 import type { Answer } from "./metrics.ts";
 import { checkOut, type Folders, openSnapshot, quietRun } from "./snapshots.ts";
 import type { Task } from "./tasks.ts";
@@ -32,12 +33,13 @@ export async function askCra(task: Task, folders: Folders, weights: Weights, mod
   };
 }
 
-/** The whole task against whole files, and nothing else. */
+/** The whole task against whole code files, tests among them, and nothing else. */
 export async function askBm25(task: Task, folders: Folders): Promise<Answer> {
   using knowledge = await openSnapshot(task, folders);
-  const query = countTerms(task.task);
+  const query = queryOf(task.task);
   const [files, { text }] = [await knowledge.files(), await knowledge.matchFiles([...query.keys()])];
-  return { ranking: bestOf(bm25(text, query), 10).map((file) => files[file].path) };
+  const best = bestOf(bm25(text, query), 10, (file) => isCode(languageOf(files[file].path)));
+  return { ranking: best.map((file) => files[file].path) };
 }
 
 export async function askRoust(task: Task, folders: Folders, program: string): Promise<Answer> {
