@@ -27,6 +27,9 @@ const OPTIONS = {
   attempts: { type: "string", default: "3" },
 } as const;
 
+/** Long, so that a busy machine does not turn a fix into a failure. */
+const CONFIRMING_SECONDS = 180;
+
 interface Setting extends Limits {
   readonly baseUrl: string;
   readonly clones: string;
@@ -88,5 +91,5 @@ async function passesOwnTests(task: Task, checkout: string): Promise<boolean> {
   if (changed.every((path) => !path)) return false;
   const tests = changed.filter((path) => isTestPath(path) || path.includes("_testcases/"));
   if (tests.length > 0) await git(checkout, ["checkout", "HEAD", "--", ...tests]);
-  return (await runTests(task, checkout)).code === 0;
+  return (await runTests(task, checkout, CONFIRMING_SECONDS)).code === 0;
 }

@@ -73,8 +73,12 @@ export async function mutate(folder: string, { path, line, column, length, text 
   await Deno.writeTextFile(join(folder, path), lines.join("\n"));
 }
 
-export function runTests({ test_command }: Project, folder: string): Promise<CommandResult> {
-  return shell(test_command, folder, TEST_SECONDS);
+export function runTests(
+  { test_command }: Project,
+  folder: string,
+  seconds: number = TEST_SECONDS,
+): Promise<CommandResult> {
+  return shell(test_command, folder, seconds);
 }
 
 export async function shell(
