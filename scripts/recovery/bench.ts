@@ -8,7 +8,7 @@ import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
 import { spreadOf } from "../../src/recovery/stats.ts";
 import { checkOut, quietRun } from "../retrieval/snapshots.ts";
 import { runScript } from "../script.ts";
-import { type Case, readCases } from "./cases.ts";
+import { type Case, closestTo, readCases } from "./cases.ts";
 import { runTrial, type Trial } from "./trial.ts";
 
 const SETS: Readonly<Record<string, (labelled: Case) => boolean>> = {
@@ -26,14 +26,14 @@ await runScript(async () => {
       hint: "docs/benchmarks.md describes both.",
     });
   }
-  const cases = (await readCases()).filter((labelled) => SETS[set](labelled) && labelled.id.includes(only));
+  const all = await readCases();
+  const cases = all.filter((labelled) => SETS[set](labelled) && labelled.id.includes(only));
   const trials: Trial[] = [];
   for (const group of Map.groupBy(cases, ({ repo }) => repo).values()) {
     const repo = await checkOut({ ...group[0], set, files: [], lines: {} }, { clones, work });
     await prepareKnowledge(quietRun(repo), { prepare: true, refresh: true });
-    for (const [i, labelled] of group.entries()) {
-      trials.push(await runTrial(repo, labelled, group[(i + 1) % group.length]));
-    }
+    const peers = all.filter((other) => other.repo === group[0].repo);
+    for (const labelled of group) trials.push(await runTrial(repo, labelled, closestTo(labelled, peers)));
     console.error(`Ran ${group.length} cases of ${group[0].repo}`);
   }
   if (out) await Deno.writeTextFile(out, trials.map((trial) => `${JSON.stringify(trial)}\n`).join(""));

@@ -4,6 +4,7 @@ import { UsageError } from "../../src/core/errors.ts";
 import type { SourceFile } from "../../src/knowledge/source-file.ts";
 import type { Definition } from "../../src/languages/types.ts";
 import { textsOf } from "../../src/recovery/feedback/parse.ts";
+import { contentTerms } from "../../src/recovery/feedback/words.ts";
 import type { Feedback } from "../../src/recovery/types.ts";
 
 export interface Case {
@@ -31,6 +32,17 @@ export async function readCases(): Promise<Case[]> {
   const names = (await Array.fromAsync(Deno.readDir(folder))).map(({ name }) => name).sort();
   const texts = await Promise.all(names.map((name) => Deno.readTextFile(new URL(name, folder))));
   return texts.flatMap((text) => text.trim().split("\n").map((line) => JSON.parse(line)));
+}
+
+/** The case that is likeliest to be mistaken for this one: it needs other code, in the most similar words. */
+export function closestTo(labelled: Case, peers: readonly Case[]): Case {
+  const terms = contentTerms(labelled.need);
+  const likeness = ({ need, file }: Case): number =>
+    contentTerms(need).filter((term) => terms.includes(term)).length + Number(file === labelled.file);
+  const ownName = (name: string): string | undefined => name.split(".").at(-1);
+  const needsTheSame = ({ file, definitions }: Case): boolean =>
+    file === labelled.file && definitions.some((name) => labelled.definitions.map(ownName).includes(ownName(name)));
+  return peers.filter((other) => !needsTheSame(other)).sort((a, b) => likeness(b) - likeness(a))[0];
 }
 
 export function neededIn({ id, definitions }: Case, source: SourceFile | undefined): Definition[] {

@@ -23,7 +23,7 @@ export interface Trial {
   readonly parse_ms: number;
   readonly duration_ms: number;
   readonly cpu_ms: number;
-  /** Whether the same need in other words, and whether another case's need, was then taken for a repeat. */
+  /** Whether the same need in other words, and whether the closest other case's need, was then taken for a repeat. */
   readonly repeat_caught: boolean;
   readonly false_repeat: boolean;
 }

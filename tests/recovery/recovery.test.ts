@@ -13,6 +13,7 @@ const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const repo = sharedRepo({
   ...PROJECT,
   ".env": "API_KEY=hunter2\n",
+  "shop/vault_fee.py": "RATE = 2\n",
   "handbook/money.txt": "Refunds take five days.\n",
   "books/ledger.py": many(60, (n) => routine(`post_${n}`, n === 41 ? "reconcile" : "shift", 12)).join(""),
   "books/rates.txt": many(39, (n) => `${n} ${"0.25 ".repeat(40)}\n`).join(""),
@@ -168,4 +169,31 @@ Deno.test("max_gaps_per_run caps the whole run, and only what is recovered count
   assert.deepEqual(task.recovery.ledger.openGaps, ["Zorblax", "post_41"]);
   const { escalation } = await task.ask({ missing_files: ["docs/NODES.md"] });
   assert.deepEqual([escalation.cause, escalation.candidates], ["gaps_used_up", ["docs/NODES.md"]]);
+});
+
+Deno.test("a request that names nothing is no recovery, and no question", async () => {
+  await using task = await recoveryIn(repo);
+  const requests = [
+    "I don't have enough information to answer this question.",
+    "I cannot solve this without more context.",
+    "I need to see the rest of the code.",
+    "I need to see more files.",
+    "I need additional context to resolve the issue properly.",
+    "I need the full source code of the function.",
+    { reason: "…", missing_files: ["…", "none"], missing_symbols: ["N/A"] },
+    { missing_context: ["None identified."] },
+  ];
+  for (const request of requests) {
+    assert.equal((await task.ask(request)).kind, "nothing_asked", JSON.stringify(request));
+  }
+  const named = await task.ask({ reason: "I need the full code of the enqueue function.", missing_files: ["none"] });
+  assert.deepEqual(named.requests.map(({ files }) => files), [["mail/outbox.py"]]);
+});
+
+Deno.test("a file that was shown whole is a repeat when it is asked for in the words of its name", async () => {
+  await using task = await recoveryIn(repo);
+  assert.equal((await task.ask({ missing_files: ["shop/vault_fee.py"] })).kind, "retry");
+  const causeOf = async (need) => (await task.ask(need, false)).escalation.cause;
+  assert.equal(await causeOf("I need the fee of a `Vault`."), "repeated_need");
+  assert.equal(await causeOf("I need the fee that Vault.seal takes."), "retries_used_up");
 });

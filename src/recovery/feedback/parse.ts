@@ -4,7 +4,7 @@ import type { ContextRequest } from "../../core/recovery-events.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Feedback } from "../types.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
-import { contentTerms, contentWords, isPathLike, pathsIn, possibleNamesIn } from "./words.ts";
+import { contentTerms, contentWords, isPathLike, isVague, pathsIn, possibleNamesIn } from "./words.ts";
 
 export const MIN_CONFIDENCE: number = 0.6;
 /** More than this is no request but a runaway reply. */
@@ -19,6 +19,8 @@ const GROUNDING = 0.3;
 const EXAMPLE = /\b(examples?|usages?|call[ -]?sites?|callers?|in use|(is|are|gets?) (used|called|invoked)$)\b/i;
 const URGENT = /\b(must|critical|essential|crucial|blocked|cannot|can['’]t|impossible|without)\b/i;
 const OPTIONAL = /\b(might|maybe|perhaps|optional(ly)?|nice to|if possible|ideally)\b/i;
+/** What a model puts in a list that it has nothing for. */
+const PLACEHOLDER = /^[\s.…?-]*(none|nothing|null|unknown|n\/a)?[\s.]*$/i;
 const UNCLEAR_TASK =
   /\b(task|request|goal|instructions?|requirements?|description)( itself)? (is|are|seems?|remains?) (\w+ )?(unclear|ambiguous|vague|underspecified|contradictory|not clear)\b|\b(unclear|ambiguous|vague) (task|request|goal|instructions?|requirements?)\b/i;
 
@@ -43,7 +45,7 @@ export function textsOf(feedback: Feedback): string[] {
 }
 
 export function namedItems({ missing_files = [], missing_symbols = [], missing_tests = [] }: Feedback): string[] {
-  return [...missing_files, ...missing_symbols, ...missing_tests];
+  return [...missing_files, ...missing_symbols, ...missing_tests].filter((item) => !PLACEHOLDER.test(item));
 }
 
 /** The files, symbols and tests that the feedback lists as such. */
@@ -55,7 +57,7 @@ export function listedRequests(feedback: Feedback, lookup: Lookup): ContextReque
     ...missing_files.map((path) => listed(/\s/.test(path) && !/\.\w+$/.test(path) ? "concept" : "file", path)),
     ...missing_symbols.map((name) => listed(isPathLike(name) ? "file" : "concept", name)),
     ...missing_tests.map((test) => listed(isPathLike(test) ? "file" : "concept", test.split("::").at(-1)!, test)),
-  ];
+  ].filter(({ quote }) => !PLACEHOLDER.test(quote));
 }
 
 /** What the feedback asks for in words. Where it lists its needs, its reason only explains them. */
@@ -103,7 +105,8 @@ function requestsIn(
   // A file that the model has before it is named to say where the need arose.
   const wanted = contentWords(rest).length >= 2 ? paths.filter((path) => !showsWhole(path)) : paths;
   if (wanted.length > 0) return wanted.map((path) => request("file", path, basis));
-  return contentWords(rest).length > 0 ? [request(EXAMPLE.test(rest) ? "example" : "concept", rest, basis)] : [];
+  if (contentWords(rest).length === 0 || (isVague(rest) && !namesDefinition(rest, lookup))) return [];
+  return [request(EXAMPLE.test(rest) ? "example" : "concept", rest, basis)];
 }
 
 interface Basis extends Pick<ContextRequest, "quote" | "priority"> {
@@ -124,6 +127,9 @@ function isIndexed(path: string, { paths }: Lookup): boolean {
 
 /** How much of a phrase the repository speaks of. */
 function groundedShare(phrase: string, lookup: Lookup): number {
-  const namesDefinition = possibleNamesIn(phrase).some((name) => lookup.definers(name).length > 0);
-  return namesDefinition ? 1 : lookup.knownShare(contentTerms(phrase));
+  return namesDefinition(phrase, lookup) ? 1 : lookup.knownShare(contentTerms(phrase));
+}
+
+function namesDefinition(phrase: string, lookup: Lookup): boolean {
+  return possibleNamesIn(phrase).some((name) => lookup.definers(name).length > 0);
 }

@@ -15,6 +15,15 @@ const ASKING: ReadonlySet<string> = new Set(
     .split(/\s+/),
 );
 
+/** Words that can narrow a need down, but that alone name none. */
+const VAGUE: ReadonlySet<string> = new Set(
+  `accurately actual all answer appropriate background bug cannot carry changes class classes completely contain correct correctly
+  determine entire error failing file files fix full fully function functions generate identified identify issue make
+  many method methods modification modifications modify more much necessary none other problem properly question related
+  remaining request requested require required requires resolve rest see solution solve sufficient surrounding whole work write`
+    .split(/\s+/),
+);
+
 /** Words that code and prose use for one thing. */
 const SYNONYMS: readonly (readonly string[])[] = `argument arg parameter param|attribute attr property|
   authentication authenticate auth login|authorization permission|build create construct|cancel abort|
@@ -31,6 +40,11 @@ let synonymTerms: Map<number, number[]> | undefined;
 
 export function contentWords(text: string): string[] {
   return wordsOf(text).filter((word) => word.length > 1 && !isStopWord(word) && !ASKING.has(word.toLowerCase()));
+}
+
+/** As in "more context to resolve the issue". */
+export function isVague(text: string): boolean {
+  return codeNamesIn(text).length === 0 && contentWords(text).every((word) => VAGUE.has(word.toLowerCase()));
 }
 
 export function contentTerms(text: string): number[] {
