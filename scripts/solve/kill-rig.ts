@@ -66,8 +66,15 @@ export class Rig {
     );
     let [journals, opened, closed] = [0, 0, 0];
     let timer: ReturnType<typeof setTimeout> | undefined;
+    const strike = (): void => {
+      try {
+        child.kill("SIGKILL");
+      } catch {
+        // It has just ended by itself.
+      }
+    };
     const aim = (): void => {
-      if (journals === kill?.afterJournals) timer = setTimeout(() => child.kill("SIGKILL"), kill.delayMs);
+      if (journals === kill?.afterJournals) timer = setTimeout(strike, kill.delayMs);
     };
     aim();
     const watching = (async () => {

@@ -57,6 +57,7 @@ async function killRuns(rig: Rig, runs: number, seed: number): Promise<Map<strin
     if (litter.length > 0) count("LITTERED");
     if (litter.length > 0) console.error(`Run ${killed} left ${litter.join(", ")}`);
     if (state !== before && state !== patched) console.error(`Run ${killed} left the files as ${state}`);
+    if (killed % 20 === 0) console.error(`${killed} of ${runs} killed`);
   }
   return tally;
 }
