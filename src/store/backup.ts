@@ -7,6 +7,9 @@ const LASTING_ROLES = ["curated", "raw"] as const;
 
 /** Copies each lasting database into `folder`, consistent even while others write. Returns the copies' paths. */
 export async function backUp(repo: string, folder: string): Promise<string[]> {
+  if (await Deno.stat(folder).then(({ isDirectory }) => !isDirectory, () => false)) {
+    throw new UsageError(`${folder} is not a folder.`, { hint: "Name a folder for the copies; it need not exist." });
+  }
   const copies = new Map<typeof LASTING_ROLES[number], string>();
   for (const role of LASTING_ROLES) {
     const source = databasePath(role, { repo });

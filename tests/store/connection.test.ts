@@ -123,6 +123,7 @@ Deno.test("a backup taken during a write holds what was committed, and overwrite
   using restored = new Database(copy, { readOnly: true, damageHint: "" });
   assert.deepEqual(await keysOf(restored), ["committed"]);
   await assert.rejects(backUp(dir.root, dir.path("it's a backup")), /already exists/);
+  await assert.rejects(backUp(dir.root, copy), /is not a folder/);
 });
 
 Deno.test("a session is deleted when it closes, or by the next once its process is gone", async () => {
