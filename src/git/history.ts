@@ -79,8 +79,19 @@ export async function readAdditions(
     else if (line.startsWith("diff ")) inHeader = true;
     else if (inHeader && line.startsWith("+++ ")) {
       [inHeader, lines] = [false, []];
-      additions.push({ hash, path: line.slice("+++ b/".length).replace(/\t$/, ""), lines });
+      additions.push({ hash, path: unquoted(line.slice("+++ ".length).replace(/\t$/, "")).slice("b/".length), lines });
     } else if (line.startsWith("+")) lines.push(line.slice(1));
   }
   return additions;
+}
+
+const ESCAPED: Readonly<Record<string, string>> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
+
+/** A diff's header has a path as a C string if it holds a quote, a backslash or a control character. */
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  return path.slice(1, -1).replace(
+    /\\(?:([0-7]{3})|(.))/g,
+    (_, octal, char) => octal ? String.fromCharCode(parseInt(octal, 8)) : ESCAPED[char] ?? char,
+  );
 }

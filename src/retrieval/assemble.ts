@@ -3,14 +3,15 @@ import type { RetrievalDecision } from "../core/events.ts";
 import { countTokens } from "../core/tokens.ts";
 import { loadNotes } from "./packing/notes.ts";
 import { type Choice, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
+import type { Pin } from "./pins.ts";
 import type { RetrievalState, ScopedFile, StageContext } from "./stage.ts";
-import type { ContextFile, RetrievalResult, ShownDefinition } from "./types.ts";
+import type { ContextFile, RetrievalResult, ShownDefinition, Span } from "./types.ts";
 
 const MAX_RANKED = 50;
 
 export async function assemble(state: RetrievalState, context: StageContext): Promise<RetrievalResult> {
   const notes = await loadNotes(context, state.ranking.map(({ path }) => path));
-  const choices = state.choices ?? wholeFiles(state.ranking, new Selection(notes.lines), context.tokens);
+  const choices = state.choices ?? wholeFiles(state.ranking, new Selection(notes.lines), context);
   let selected: SelectedFile[] = [];
   for (let count = choices.length; count > 0; count--) {
     const files = new Selection(notes.lines, choices.slice(0, count)).files();
@@ -32,15 +33,18 @@ export async function assemble(state: RetrievalState, context: StageContext): Pr
     files,
     context: text,
     used: countTokens(text),
-    decisions: decide(state, selected),
+    decisions: decide(state, selected, context.pins),
     stalenessNotes: files.flatMap(({ path }) => notes.staleness.get(path) ?? []),
   };
 }
 
-/** Without a stage that chooses lines, files are shown whole, best first. */
-function wholeFiles(ranking: readonly ScopedFile[], selection: Selection, tokens: number): Choice[] {
-  for (const { source, reasons } of ranking) {
-    selection.add({ source, spans: [[1, source.lines.length]], tier: "primary", reason: reasons[0] }, tokens);
+/** Without a stage that chooses lines, files are shown whole, best first. One too large still shows what is pinned. */
+function wholeFiles(ranking: readonly ScopedFile[], selection: Selection, { pins, tokens }: StageContext): Choice[] {
+  for (const { path, source, reasons } of ranking) {
+    const show = (span: Span): boolean =>
+      selection.add({ source, spans: [span], tier: "primary", reason: reasons[0] }, tokens);
+    if (show([1, source.lines.length])) continue;
+    for (const pin of pins) if (pin.path === path && pin.span) show(pin.span);
   }
   return selection.choices;
 }
@@ -61,14 +65,21 @@ function contextFile({ source, tier, spans, text }: SelectedFile, ranked: Scoped
   return { path: source.path, tier, tokens: countTokens(text), spans, definitions, text };
 }
 
-function decide({ ranking, choices }: RetrievalState, selected: readonly SelectedFile[]): RetrievalDecision[] {
+function decide(
+  { ranking, choices }: RetrievalState,
+  selected: readonly SelectedFile[],
+  pins: readonly Pin[],
+): RetrievalDecision[] {
   const stage = choices ? "precision" : "scope";
   const shown = new Set(selected.map(({ source }) => source.path));
   return [
     ...selected.map(({ source, tier, reason }) => ({ stage, path: source.path, tier, reason })),
     ...ranking.flatMap(({ path, score, reasons }, place): RetrievalDecision[] => {
       const chance = score < 0.001 ? "under 0.1%" : `${(score * 100).toFixed(1)}%`;
-      const reason = `${reasons[0]}, but at rank ${place + 1} (${chance}) it is not worth its tokens in this budget`;
+      const lacksRoom = !choices || place === 0 || shown.size === 0 || pins.some((pin) => pin.path === path);
+      const reason = lacksRoom
+        ? `${reasons[0]}, but it does not fit in this budget`
+        : `${reasons[0]}, but at rank ${place + 1} (${chance}) it is not worth its tokens in this budget`;
       return shown.has(path) ? [] : [{ stage, path, tier: "excluded", reason }];
     }),
   ];

@@ -24,7 +24,7 @@ const MAX_REASONS = 3;
 /** A particular tells the reader more than a general remark of the same weight. */
 const PARTICULAR_BONUS = 3;
 
-/** The signals that did most for a file, in plain words. */
+/** The signals that did most for a file, in plain words. There may be none. */
 export function reasonsFor(
   candidate: number,
   candidates: readonly Candidate[],
@@ -51,5 +51,5 @@ export function reasonsFor(
   const distinct = reasons.filter((words, i) =>
     !reasons.slice(0, i).some((earlier) => earlier.startsWith(words) || words.startsWith(earlier))
   );
-  return distinct.length > 0 ? distinct.slice(0, MAX_REASONS) : ["is near files that match the task"];
+  return distinct.slice(0, MAX_REASONS);
 }

@@ -33,9 +33,20 @@ export async function retrieve(
     pins.push(...await pinSymbol(knowledge, name, `defines ${name}, pinned with --symbol`));
   }
   const result = await buildContext(run, knowledge, request, pins);
+  for (const message of shortfalls(result, pins)) run.emit({ type: "warning", message });
   const session = await Session.create(run.repo, run.taskId);
   await session.put("final_context", { context: result.context, pins } satisfies FinalContext);
   return { result, session };
+}
+
+/** What the user would otherwise take to be in the context, or to be missing from the repository. */
+function shortfalls({ ranking, files, decisions }: RetrievalResult, pins: readonly Pin[]): string[] {
+  if (ranking.length > 0 && files.length === 0) {
+    return [`${ranking[0].path} ranks first, but nothing fits: the budget is too small.`];
+  }
+  return decisions
+    .filter(({ path, tier }) => tier === "excluded" && pins.some((pin) => pin.path === path))
+    .map(({ path }) => `${path} is pinned, but is left out: the budget is too small for it.`);
 }
 
 /** Runs the stages and assembles their choices. It reads the knowledge base and writes nothing. */

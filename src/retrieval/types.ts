@@ -49,8 +49,8 @@ export interface ContextFile {
 }
 
 export interface RetrievalResult {
-  readonly ranking: readonly RankedFile[];
   /** Empty when nothing in the repository matches the task. */
+  readonly ranking: readonly RankedFile[];
   readonly files: readonly ContextFile[];
   readonly context: string;
   /** The tokens of `context`. */

@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { countTokens as referenceCount } from "gpt-tokenizer/encoding/o200k_base";
 import { UsageError } from "../../src/core/errors.ts";
 import { splitLines } from "../../src/core/text.ts";
+import { readAdditions } from "../../src/git/history.ts";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
 import { checkStages } from "../../src/retrieval/retrieve.ts";
 import { contextFor, STORE } from "../support/knowledge.ts";
@@ -110,6 +111,32 @@ Deno.test("retrieval", async (t) => {
     await assert.rejects(contextFor(repo, "total", { symbols: ["nowhere"] }), UsageError);
   });
 
+  await t.step("keeps a pinned symbol's own signature when none of its body fits", async () => {
+    const { context } = await contextFor(repo, "`band_7` is wrong", { tokens: 34, symbols: ["tax_for"] });
+    assert.match(context, /def tax_for\(amount\):\n⋮/);
+  });
+
+  await t.step("shows a pinned symbol without precision, though its file is too large", async () => {
+    const { context } = await contextFor(repo, "rounding", { tokens: 200, stages: ["scope"], symbols: ["band_7"] });
+    assert.match(context, /def band_7\(a, b\):\n {4}c = a \* 7/);
+  });
+
+  await t.step("warns when a pin, or everything, finds no room", async () => {
+    const warnings = async (request) => {
+      const run = testRun(repo);
+      const { decisions } = await contextFor(repo, "parcel_cost", { run, ...request });
+      assert.match(decisions.find(({ tier }) => tier === "excluded").reason, /does not fit/);
+      return run.events.filter(({ type }) => type === "warning").map(({ message }) => message).join();
+    };
+    assert.match(await warnings({ tokens: 4 }), /^shop\/shipping.py ranks first, but nothing fits/);
+    assert.match(await warnings({ tokens: 200, stages: ["scope"], files: ["cart.py"] }), /^shop\/cart.py is pinned/);
+  });
+
+  await t.step("claims no likeness for a file that is only pinned", async () => {
+    const { ranking } = await contextFor(repo, "kubernetes", { files: ["schema.sql"] });
+    assert.deepEqual(ranking[0].reasons, ["pinned with --file"]);
+  });
+
   await t.step("gives nothing when nothing matches", async () => {
     const result = await contextFor(repo, "Please fix the kubernetes ingress, it does not work");
     assert.deepEqual([result.context, result.files, result.ranking, result.used], ["", [], [], 0]);
@@ -158,6 +185,18 @@ Deno.test("history points to the file and the function that a similar or a named
   };
   assert.deepEqual(await likeliest("Duplicate rows of invoices"), ["b.py", "second"]);
   assert.deepEqual(await likeliest(`Broken since ${hash.slice(0, 20)}`), ["a.py", "second"]);
+});
+
+Deno.test("what a commit added is found whatever the file is called", async () => {
+  const paths = ['a "b".py', "c\\d.py", "e\x1b\n.py", "f g.py", "é.py", ":(glob)*.py"];
+  using repo = tempRepo(Object.fromEntries(paths.map((path) => [path, "x = 1\n"])));
+  repo.write(Object.fromEntries(paths.map((path) => [path, "x = 1\n++ y\n"])));
+  repo.git("commit", "-qam", "More");
+  const hash = repo.git("rev-parse", "HEAD").trim();
+  assert.deepEqual(
+    await readAdditions(repo.root, [hash], paths),
+    paths.toSorted().map((path) => ({ hash, path, lines: ["++ y"] })),
+  );
 });
 
 Deno.test("for any text and window, the context fits, is verbatim and is repeatable", async () => {

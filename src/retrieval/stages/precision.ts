@@ -73,9 +73,12 @@ function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly
       (offer) => offer.file === file && offer.piece.span[1] >= start && offer.piece.span[0] <= end,
       reason,
     );
-    if (!selection.shows(file.path)) {
-      packer.addSome(signaturesOf(file, `${reason}; only its signatures fit`), room, limit);
+    const demoted = `${reason}; only its signatures fit`;
+    const { source } = file;
+    if (position >= 0 && !selection.shows(file.path, source.definitions[position].declarationLine)) {
+      selection.add({ source, spans: headsOf(source, position), tier: "type_context", reason: demoted }, limit);
     }
+    if (!selection.shows(file.path)) packer.addSome(signaturesOf(file, demoted), room, limit);
   });
 }
 

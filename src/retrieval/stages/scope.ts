@@ -50,10 +50,11 @@ async function rankFiles(evidence: Evidence, { repository, weights, pins }: Stag
     .map(({ candidate, source, pieces }, i): ScopedFile => {
       const { path } = source;
       const reasons = reasonsFor(candidate, candidates, priors, afterReading[i], weights);
+      if (pinReasons.has(path)) reasons.unshift(pinReasons.get(path)!);
       return {
         path,
         score: scores[i],
-        reasons: pinReasons.has(path) ? [pinReasons.get(path)!, ...reasons] : reasons,
+        reasons: reasons.length > 0 ? reasons : ["is near files that match the task"],
         source,
         pieces: pieces.map(({ span, definition, tokens }, p) => (
           { span, definition, tokens, probability: ofPieces[i][p] / (totals[i] || 1) }
