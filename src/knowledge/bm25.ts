@@ -3,9 +3,10 @@ import type { Matches } from "./vectors.ts";
 /** Each term's weight. */
 export type Query = ReadonlyMap<number, number>;
 
+/** How soon more of one term stops counting. */
+const K1 = 1.2;
+
 export interface Bm25Options {
-  /** How soon more of one term stops counting. */
-  readonly k1?: number;
   /** How much length counts against a document, from 0 to 1. */
   readonly b?: number;
   /** Rarity from another collection, for documents too few or too alike to tell it. */
@@ -18,16 +19,16 @@ export function inverseFrequency(matches: Matches, term: number): number {
 }
 
 /** The BM25 score of every document. */
-export function bm25(matches: Matches, query: Query, { k1 = 1.2, b = 0.75, idf }: Bm25Options = {}): Float64Array {
+export function bm25(matches: Matches, query: Query, { b = 0.75, idf }: Bm25Options = {}): Float64Array {
   const { lengths } = matches;
   const meanLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
   const scores = new Float64Array(lengths.length);
   for (const [term, weight] of query) {
     const postings = matches.postings.get(term) ?? [];
-    const worth = weight * (idf?.(term) ?? inverseFrequency(matches, term)) * (k1 + 1);
+    const worth = weight * (idf?.(term) ?? inverseFrequency(matches, term)) * (K1 + 1);
     for (let i = 0; i < postings.length; i += 2) {
       const count = postings[i + 1];
-      scores[postings[i]] += worth * count / (count + k1 * (1 - b + b * lengths[postings[i]] / meanLength));
+      scores[postings[i]] += worth * count / (count + K1 * (1 - b + b * lengths[postings[i]] / meanLength));
     }
   }
   return scores;
