@@ -1,4 +1,5 @@
 // One attempt at a plan: each subtask is retrieved for and edited on top of those before it.
+import { diffLines } from "diff";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { Subtask } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
@@ -30,7 +31,7 @@ export interface Assignment {
 
 type Proposer = (assignment: Assignment) => Promise<Proposal>;
 
-const NEW_FILE_TOKENS = 400;
+const EARLIER_FILE_TOKENS = 400;
 
 /** The edits of all subtasks as one, or else what came of the first that has none to give. */
 export async function proposeInSteps(stepwise: Stepwise, propose: Proposer): Promise<Proposal> {
@@ -81,13 +82,24 @@ function ordersFor(subtasks: readonly Subtask[], index: number, changes: readonl
   // The index has no entry for a file that an earlier step made, so retrieval cannot show it.
   const created = changes.filter(({ before, after }) => !before && after)
     .map(({ path, after }) =>
-      section(`An earlier step made ${path}:`, clip(new TextDecoder().decode(after), NEW_FILE_TOKENS))
+      section(`An earlier step made ${path}:`, clip(new TextDecoder().decode(after), EARLIER_FILE_TOKENS))
+    );
+  // Nor does it know what a step added to another file, such as the function that this one is to call.
+  const edited = changes.filter(({ path, before, after }) => before && after && !subtasks[index].files.includes(path))
+    .map((change) =>
+      section(`An earlier step wrote in ${change.path}:`, clip(addedLines(change), EARLIER_FILE_TOKENS))
     );
   return paragraphs(
     section("Plan:", describePlan(subtasks)),
     ...created,
+    ...edited,
     subtasks.length > 1 && `${index > 0 ? "The steps before it are done. " : ""}Do only step ${index + 1} now.`,
   );
+}
+
+function addedLines({ before, after }: FileChange): string {
+  const [oldText, newText] = [before, after].map((bytes) => new TextDecoder().decode(bytes));
+  return diffLines(oldText, newText).filter(({ added }) => added).map(({ value }) => value).join("").trimEnd();
 }
 
 function combine(earlier: EditChanges, later: EditChanges): EditChanges {

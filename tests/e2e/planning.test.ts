@@ -39,6 +39,7 @@ Deno.test("a plan that needs the architecture conventions reads that document an
     /Recovered +1 \(100%\)[^]*1 +the architecture conventions[^]*Saved: \d/,
   );
   assert.match((await cra(repo, ["stats", "--since", "2999-01-01"])).stdout, /No run/);
+  assert.equal((await cra(repo, ["stats", "--since", "2026-02-31"])).code, 2);
 });
 
 Deno.test("a plan that needs the database schema and the agent patterns reads both", async () => {

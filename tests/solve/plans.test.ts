@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { solveOutcome } from "../../src/cli/solve-outcome.ts";
 import { Steps } from "../../src/core/steps.ts";
 import { vote } from "../recovery/support.ts";
 import { testWith } from "../support/tools.ts";
@@ -140,4 +141,19 @@ pythonTest("a patch that was turned down is kept, unapplied, when nothing better
   assert.deepEqual([solved.outcomes, solved.result.status], [["declined", "failed"], "failed"]);
   assert.ok(Deno.readTextFileSync(solved.result.patch_path).includes(FIX));
   assert.equal(solved.repo.read("shop/cart.py"), CART);
+});
+
+Deno.test("a step is shown what an earlier one wrote in a file that retrieval does not bring", async () => {
+  const replies = [planOf(["Add a constant", "zz.py"], ["Fix", "shop/cart.py"]), vote(0.9)];
+  replies.push(block("Q = 1", "Q = 1\nZXQV = 2", "zz.py"), block(BUG, FIX));
+  using solved = await solveWith(replies, { quorum: 1, testCommand: null, files: { ...SHOP, "zz.py": "Q = 1\n" } });
+  assert.match(solved.requests.at(-1).prompt, /An earlier step wrote in zz.py:\nZXQV = 2\n/);
+});
+
+pythonTest("a question after a partial patch keeps the patch, and exits 3", async () => {
+  const files = { ...SHOP, "shop/cart.py": CART.replace("sum(quantity", "max(quantity") };
+  using solved = await solveWith([block(BUG, FIX), asking({ missing_symbols: ["Zxqv"] })], { files });
+  const { status, applied, patch_path, questions } = solved.result;
+  assert.deepEqual([status, applied, !!patch_path, questions.length], ["partial", false, true, 1]);
+  assert.equal(solveOutcome({}, solved.result, {}).exitCode, 3);
 });

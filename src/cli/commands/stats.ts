@@ -15,10 +15,11 @@ const PERIOD: ValueType<string> = {
   expected: "a period such as 30m, 12h, 7d or 4w, or a date such as 2026-01-31",
   read(raw: unknown): string | undefined {
     const [, amount, unit] = /^(\d{1,5})([mhdw])$/.exec(String(raw)) ?? [];
-    const time = unit ? Date.now() - Number(amount) * UNIT_MS[unit] : Date.parse(`${raw}T00:00`);
-    return unit || (/^\d{4}-\d\d-\d\d$/.test(String(raw)) && !Number.isNaN(time))
-      ? new Date(time).toISOString()
-      : undefined;
+    if (unit) return new Date(Date.now() - Number(amount) * UNIT_MS[unit]).toISOString();
+    const [, day] = /^\d{4}-\d\d-(\d\d)$/.exec(String(raw)) ?? [];
+    const date = new Date(`${raw}T00:00`);
+    // The 31st of February would be read as a day in March.
+    return date.getDate() === Number(day) ? date.toISOString() : undefined;
   },
 };
 
