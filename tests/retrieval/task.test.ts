@@ -65,3 +65,13 @@ Deno.test("a task is taken apart into title, prose, code and what it names", () 
     [true, false, false],
   ]);
 });
+
+Deno.test("a comment is dropped from a task, but not what follows a lone opening mark", () => {
+  assert.equal(analyseTask("Crash<!-- describe it --> in `parse`").title, "Crash in `parse`");
+  assert.ok(analyseTask("A lone <!-- breaks parse_tag").mentions.some(({ name }) => name === "parse_tag"));
+});
+
+Deno.test("a form's line is recognised however far it is padded", () => {
+  const padding = " ".repeat(900);
+  assert.equal(analyseTask(`Crash\n${padding}Python:${padding}3.12\n${padding}run()`).code.trim(), "run()");
+});

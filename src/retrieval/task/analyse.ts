@@ -79,7 +79,7 @@ export function namerOf({ written }: TaskAnalysis, words: string): string {
 function clean(text: string): string {
   const bounded = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH / 2)}\n${text.slice(-MAX_LENGTH / 2)}` : text;
   return bounded
-    .replace(/<!--[^]*?(?:-->|$)/g, "")
+    .replace(/<!--[^]*?(?:-->|$)/g, (comment) => comment.endsWith("-->") ? "" : comment)
     .split(/\r\n|\r|\n/)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
     .join("\n");
@@ -92,14 +92,19 @@ function separate(text: string): Pick<TaskAnalysis, "title" | "prose" | "code"> 
   for (const line of rest) {
     if (/^\s*(?:```|~~~)/.test(line) && !/```.+```/.test(line)) fenced = !fenced;
     else if (fenced || LOOKS_LIKE_CODE.test(line)) code.push(line);
-    else if (!FORM_LINE.test(line)) prose.push(line);
+    else if (!isFormLine(line)) prose.push(line);
   }
   const title = first.length > MAX_TITLE_LENGTH ? first.split(/(?<=[.!?])\s/, 1)[0] : first;
   return {
     title,
     prose: prose.join("\n"),
-    code: code.filter((line) => !FORM_LINE.test(line) || /^\s*#/.test(line)).join("\n"),
+    code: code.filter((line) => !isFormLine(line) || /^\s*#/.test(line)).join("\n"),
   };
+}
+
+/** The pattern is slow on a long run of white space, whose length it does not need. */
+function isFormLine(line: string): boolean {
+  return FORM_LINE.test(line.replace(/(\s{40})\s+/g, "$1"));
 }
 
 function findMentions(title: string, prose: string, code: string, tests: string): Mention[] {
