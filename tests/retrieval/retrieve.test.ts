@@ -112,7 +112,7 @@ Deno.test("retrieval", async (t) => {
   });
 
   await t.step("keeps a pinned symbol's own signature when none of its body fits", async () => {
-    const { context } = await contextFor(repo, "`band_7` is wrong", { tokens: 34, symbols: ["tax_for"] });
+    const { context } = await contextFor(repo, "parcel_cost", { tokens: 130, symbols: ["band_7", "tax_for"] });
     assert.match(context, /def tax_for\(amount\):\n⋮/);
   });
 
