@@ -1,7 +1,7 @@
 import { UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
+import { fitPrompt, type FittedPrompt, type Prompt } from "../models/fit-prompt.ts";
 import type { GenerateRequest, Model, Reply, Usage } from "../models/types.ts";
-import { fitPrompt, type FittedPrompt, type Prompt } from "./prompt.ts";
 import type { SolveOptions } from "./types.ts";
 
 export interface Call

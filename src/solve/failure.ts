@@ -1,8 +1,8 @@
 import { isTestPath } from "../core/path-kinds.ts";
+import { clip, fenced, paragraphs, section, shorten } from "../core/prompt-text.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Attempt, Brief } from "./attempt.ts";
 import { framesIn } from "./frames.ts";
-import { clip, fenced, paragraphs, section, shorten } from "./prompt.ts";
 import { dedent, indentOf, sourceLines } from "./source-lines.ts";
 
 export interface FailureFocus {

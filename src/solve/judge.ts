@@ -1,6 +1,6 @@
+import { paragraphs, shorten } from "../core/prompt-text.ts";
 import type { Attempt, Brief, Proposal } from "./attempt.ts";
 import type { EditChanges } from "./edits/types.ts";
-import { paragraphs, shorten } from "./prompt.ts";
 import type { Validator } from "./validation/types.ts";
 import { formatPatch } from "./workspace/patch.ts";
 

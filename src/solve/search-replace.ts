@@ -1,7 +1,7 @@
+import { paragraphs, section } from "../core/prompt-text.ts";
 import type { Brief, Proposal } from "./attempt.ts";
 import { editsFromReply, SEARCH_REPLACE_INSTRUCTIONS } from "./edits/reply.ts";
 import { describeFailure } from "./failure.ts";
-import { paragraphs, section } from "./prompt.ts";
 import { REQUEST_FORM } from "./refinement.ts";
 
 const KEEP_TESTS = " Leave the existing tests as they are.";

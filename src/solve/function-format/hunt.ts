@@ -1,10 +1,10 @@
 // How a tiny model looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
 // promising step not yet taken, which is to mend a doubted line or to write a definition anew.
+import { fenced } from "../../core/prompt-text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import { type Brief, partialSuccess, type Proposal, rewritesOf } from "../attempt.ts";
 import type { Conversation } from "../conversation.ts";
 import { editsFromDefinitions } from "../edits/definitions.ts";
-import { fenced } from "../prompt.ts";
 import { formatPatch } from "../workspace/patch.ts";
 import { type Candidate, isOf } from "./candidates.ts";
 import type { Doubt } from "./doubts.ts";

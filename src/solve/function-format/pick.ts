@@ -1,11 +1,12 @@
+import { clip, fenced, paragraphs, section } from "../../core/prompt-text.ts";
 import { languageOf } from "../../languages/registry.ts";
+import type { Prompt } from "../../models/fit-prompt.ts";
 import type { RefinementRequest } from "../../retrieval/types.ts";
 import { type Attempt, type Brief, type Proposal, rewritesOf } from "../attempt.ts";
 import { findContextRequest } from "../edits/context-request.ts";
 import { answerLines } from "../edits/reasoning.ts";
 import { describeFailure } from "../failure.ts";
 import type { ModelSize } from "../model-size.ts";
-import { clip, fenced, paragraphs, type Prompt, section } from "../prompt.ts";
 import { REQUEST_FORM } from "../refinement.ts";
 import type { Candidate } from "./candidates.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";

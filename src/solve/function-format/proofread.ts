@@ -1,8 +1,9 @@
 // Shown faulty code, a tiny model copies it. Made to recite code that it has not seen, it shows what it expected instead.
+import { fenceFor } from "../../core/prompt-text.ts";
 import { languageOf } from "../../languages/registry.ts";
+import type { Prompt } from "../../models/fit-prompt.ts";
 import type { Brief } from "../attempt.ts";
 import { describeFailure } from "../failure.ts";
-import { fenceFor, type Prompt } from "../prompt.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Doubt, findDoubts } from "./doubts.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";

@@ -1,12 +1,13 @@
+import { clip, fenced, fenceFor, paragraphs, section } from "../../core/prompt-text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import { languageOf } from "../../languages/registry.ts";
+import type { Prompt } from "../../models/fit-prompt.ts";
 import type { Reply } from "../../models/types.ts";
 import type { Attempt, Brief } from "../attempt.ts";
 import { definitionIsComplete } from "../edits/definitions.ts";
 import { mentions } from "../edits/source.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { describeFailure } from "../failure.ts";
-import { clip, fenced, fenceFor, paragraphs, type Prompt, section } from "../prompt.ts";
 import { REQUEST_FORM } from "../refinement.ts";
 import { type Candidate, isOf, isRequested, triesOf } from "./candidates.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
