@@ -51,8 +51,11 @@ async function retrieveContext(run: RunContext, input: RetrieveInput): Promise<A
   const { result, session } = await retrieve(run, { task: input.task, budget, files, symbols: input.symbols });
   await session.close();
   const { context, used, ranking } = result;
+  const whyEmpty = ranking.length > 0
+    ? "Files match the task, but none fits so few tokens. Ask for more."
+    : "Nothing in the repository matches the task. Name what matters in `files` or `symbols`.";
   return {
-    text: context || "Nothing in the repository matches the task. Name what matters in `files` or `symbols`.",
+    text: context || whyEmpty,
     json: { task_id: run.taskId, used, ranking: ranking.slice(0, RANKED), files: filesJson(result), context },
   };
 }

@@ -53,7 +53,10 @@ export async function fitPrompt(model: Model, budget: BudgetConfig, prompt: Prom
 
 function account(prompt: Prompt, allocation: BudgetAllocation, budget: BudgetConfig, total: number): PromptBudget {
   const { allocations, pruned } = allocation;
-  const tokens = (name: ComponentName): number => allocations[name]?.tokens ?? 0;
+  // The subject is budgeted with the task, but what the reader sees in it is source.
+  const subject = countTokens(prompt.subject ?? "");
+  const moved: Partial<Record<ComponentName, number>> = { task: -subject, sources: subject };
+  const tokens = (name: ComponentName): number => (allocations[name]?.tokens ?? 0) + (moved[name] ?? 0);
   const shown = prompt.files?.filter(({ text }) => allocations.sources?.text.includes(text.trimEnd())) ?? [];
   const inTier = (wanted: Tier): number =>
     shown.reduce((sum, file) => sum + (file.tier === wanted ? file.tokens : 0), 0);

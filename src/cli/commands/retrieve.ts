@@ -52,7 +52,7 @@ async function retrieveContext(invocation: Invocation<typeof FLAGS>): Promise<Ou
       return result;
     };
     const result = await (needsModel ? withModel(invocation, run, { settings, budget }, retrieveWith) : retrieveWith());
-    if (result.files.length === 0) {
+    if (result.ranking.length === 0) {
       invocation.reporter.note(
         "Nothing in the repository matches the task. Name what matters with --file or --symbol.",
       );
