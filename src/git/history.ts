@@ -2,8 +2,6 @@ import { git, tryGit } from "./run.ts";
 
 export interface Commit {
   readonly hash: string;
-  /** Seconds since the epoch. */
-  readonly time: number;
   readonly message: string;
   /** The paths that it added or changed. */
   readonly paths: readonly string[];
@@ -25,19 +23,18 @@ export async function listAncestors(
 export async function readCommits(repo: string, hashes: readonly string[], signal?: AbortSignal): Promise<Commit[]> {
   if (hashes.length === 0) return [];
   // Plumbing ignores the user's log settings; exact renames need no file content, which a partial clone would fetch.
-  const args = ["diff-tree", "--stdin", "-r", "-z", "--always", "--name-status", "-M100%", "--format=%H %ct %B"];
+  const args = ["diff-tree", "--stdin", "-r", "-z", "--always", "--name-status", "-M100%", "--format=%H %B"];
   const fields = (await git(repo, args, { input: `${hashes.join("\n")}\n`, signal })).split("\0");
   const commits: Commit[] = [];
   let paths: string[] = [];
   let renames: [string, string][] = [];
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i].trimStart();
-    const header = field.match(/^([0-9a-f]{40,64}) (-?\d*) /);
+    const header = field.match(/^([0-9a-f]{40,64}) /);
     if (header) {
       [paths, renames] = [[], []];
       commits.push({
         hash: header[1],
-        time: Number(header[2]),
         message: field.slice(header[0].length),
         paths,
         renames,

@@ -26,7 +26,7 @@ export interface FileMatches {
 }
 
 const AMONG_PATHS = "path IN (SELECT value FROM json_each(?))";
-const NEWEST_FIRST = "FROM commits ORDER BY time DESC, hash";
+const NEWEST_FIRST = "FROM commits ORDER BY age";
 /** Keeps one read of vectors far below SQLite's limit on a value. */
 const SCAN_PAGE = 20_000;
 

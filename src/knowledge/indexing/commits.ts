@@ -9,6 +9,8 @@ import { MAX_COMMITS, MAX_FILES_PER_COMMIT } from "./limits.ts";
 export interface HistoryUpdate {
   /** The commit up to which history is now complete; null if it should be read again next time. */
   readonly head: string | null;
+  /** Every commit to keep, newest first. Times cannot tell the order: a rebase makes many commits in one second. */
+  readonly order: readonly string[];
   readonly added: readonly SqlValue[][];
   readonly dropped: readonly string[];
 }
@@ -21,7 +23,7 @@ export async function planHistory(
   head: string | undefined,
   stored: readonly string[],
 ): Promise<HistoryUpdate> {
-  if (head === undefined) return { head: null, added: [], dropped: stored };
+  if (head === undefined) return { head: null, order: [], added: [], dropped: stored };
   try {
     const ancestors = await listAncestors(run.repo, head, MAX_COMMITS, run.signal);
     const [wanted, present] = [new Set(ancestors), new Set(stored)];
@@ -29,26 +31,30 @@ export async function planHistory(
     const mayGrow = ancestors.length < MAX_COMMITS && await isShallow(run.repo);
     return {
       head: mayGrow ? null : head,
+      order: ancestors,
       added: commits.map(commitRow),
       dropped: stored.filter((h) => !wanted.has(h)),
     };
   } catch (error) {
     if (!(error instanceof StateError)) throw error;
     run.emit({ type: "warning", message: `Indexing without history, which weakens ranking: ${messageOf(error)}` });
-    return { head: null, added: [], dropped: stored };
+    return { head: null, order: [], added: [], dropped: stored };
   }
 }
 
-export async function applyHistory(db: Database, { added, dropped }: HistoryUpdate): Promise<void> {
+export async function applyHistory(db: Database, { order, added, dropped }: HistoryUpdate): Promise<void> {
   await db.run("DELETE FROM commits WHERE hash IN (SELECT value FROM json_each(?))", [JSON.stringify(dropped)]);
   await db.insert("INSERT INTO commits", added);
+  await db.run("UPDATE commits SET age = place.key FROM json_each(?) place WHERE hash = place.value", [
+    JSON.stringify(order),
+  ]);
 }
 
-function commitRow({ hash, time, message, paths, renames }: Commit): SqlValue[] {
+function commitRow({ hash, message, paths, renames }: Commit): SqlValue[] {
   const text = message.slice(0, MAX_MESSAGE_LENGTH).replace(/^[\w-]+-by: .*$/gim, "");
   return [
     hash,
-    time,
+    0,
     text.split("\n", 1)[0],
     JSON.stringify(paths.length > MAX_FILES_PER_COMMIT ? [] : paths),
     JSON.stringify(renames),
