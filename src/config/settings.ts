@@ -1,5 +1,6 @@
 // Every setting, once: its flag, its place in config.toml and its kind of value all come from this table.
 // config.toml is kept for years, so a table or key here is never renamed or removed.
+import { PROVIDERS } from "../models/names.ts";
 import { LIST, numberBetween, oneOf, SWITCH, TEXT, tokenCount, type ValueType, wholeNumber } from "./values.ts";
 
 export interface Setting<T = unknown> {
@@ -37,7 +38,7 @@ const TABLE = {
   },
   provider: {
     table: "model",
-    type: oneOf("ollama", "openai", "anthropic", "embedded"),
+    type: oneOf(...PROVIDERS),
     placeholder: "NAME",
     help: "ollama, openai, anthropic or embedded (default: detected)",
     access: "guarded",

@@ -14,8 +14,12 @@ export interface Bm25Options {
 }
 
 export function inverseFrequency(matches: Matches, term: number): number {
-  const holding = (matches.postings.get(term)?.length ?? 0) / 2;
-  return Math.log(1 + (matches.lengths.length - holding + 0.5) / (holding + 0.5));
+  return rarityAmong(matches.lengths.length, (matches.postings.get(term)?.length ?? 0) / 2);
+}
+
+/** The inverse frequency of a term that `holding` of so many documents hold. */
+export function rarityAmong(documents: number, holding: number): number {
+  return Math.log(1 + (documents - holding + 0.5) / (holding + 0.5));
 }
 
 /** The BM25 score of every document. */

@@ -48,3 +48,8 @@ export async function loadSource(
   }
   return { path, hash, lines: splitLines(decodeText(bytes)?.text ?? ""), lineTokens, ...decodeOutline(outline) };
 }
+
+/** The tokens of some lines, 1-based and inclusive. */
+export function tokensOf({ lineTokens }: SourceFile, [start, end]: readonly [number, number]): number {
+  return lineTokens.slice(start - 1, end).reduce((sum, tokens) => sum + tokens, 0);
+}

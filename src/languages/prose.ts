@@ -1,4 +1,5 @@
 // Turns comments and declarations into short lines of text.
+import { shorten } from "../core/prompt-text.ts";
 
 const MAX_DOC = 400;
 const MAX_SIGNATURE = 200;
@@ -38,8 +39,4 @@ export function oneLine(code: string): string {
   const head = code.slice(0, 8 * MAX_SIGNATURE).trim();
   if (!head.includes("\n")) return shorten(head, MAX_SIGNATURE);
   return shorten(head.replace(/\s+/g, " ").replace(/\( /g, "(").replace(/,? \)/g, ")"), MAX_SIGNATURE);
-}
-
-function shorten(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1).toWellFormed()}…`;
 }

@@ -1,11 +1,13 @@
 // Turns the stages' choices into the final text, and holds the budget on exactly that text.
 import type { RetrievalDecision } from "../core/events.ts";
 import { countTokens } from "../core/tokens.ts";
+import type { Definition } from "../languages/types.ts";
+import { contextFile } from "./packing/context-file.ts";
 import { loadNotes } from "./packing/notes.ts";
 import { type Choice, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
 import type { RetrievalState, ScopedFile, StageContext } from "./stage.ts";
-import type { ContextFile, RetrievalResult, ShownDefinition, Span } from "./types.ts";
+import type { RetrievalResult, Span } from "./types.ts";
 
 const MAX_RANKED = 50;
 
@@ -22,7 +24,7 @@ export async function assemble(state: RetrievalState, context: StageContext): Pr
 
   const places = new Map(state.ranking.map(({ path }, place) => [path, place]));
   const placeOf = ({ source }: SelectedFile): number => places.get(source.path) ?? places.size;
-  const files = selected.map((file) => contextFile(file, state.ranking[placeOf(file)]));
+  const files = selected.map((file) => contextFile(file, scoreIn(state.ranking[placeOf(file)])));
   const text = joinFiles(files);
   return {
     ranking: state.ranking.slice(0, MAX_RANKED).map(({ path, score, reasons }) => ({
@@ -49,20 +51,15 @@ function wholeFiles(ranking: readonly ScopedFile[], selection: Selection, { pins
   return selection.choices;
 }
 
-function contextFile({ source, tier, spans, text }: SelectedFile, ranked: ScopedFile | undefined): ContextFile {
-  const definitions = source.definitions
-    .filter(({ kind, declarationLine, endLine }) =>
-      kind !== "window" && spans.some(([start, end]) => start <= declarationLine && endLine <= end)
-    )
-    .map((definition): ShownDefinition => {
-      // A piece lends a definition the part of its probability that their lines share.
-      const within = (ranked?.pieces ?? []).reduce((sum, { span: [start, end], probability }) => {
-        const shared = Math.min(end, definition.endLine) - Math.max(start, definition.startLine) + 1;
-        return sum + probability * Math.max(0, shared) / (end - start + 1);
-      }, 0);
-      return { ...definition, score: (ranked?.score ?? 0) * within };
-    });
-  return { path: source.path, tier, tokens: countTokens(text), spans, definitions, text };
+/** A piece lends a definition the part of its probability that their lines share. */
+function scoreIn(ranked: ScopedFile | undefined): (definition: Definition) => number {
+  return ({ startLine, endLine }) => {
+    const within = (ranked?.pieces ?? []).reduce((sum, { span: [start, end], probability }) => {
+      const shared = Math.min(end, endLine) - Math.max(start, startLine) + 1;
+      return sum + probability * Math.max(0, shared) / (end - start + 1);
+    }, 0);
+    return (ranked?.score ?? 0) * within;
+  };
 }
 
 function decide(

@@ -44,3 +44,9 @@ export interface Stage {
   readonly needsModel: boolean;
   run(state: RetrievalState, context: StageContext): Promise<RetrievalState>;
 }
+
+/** The positions of the definitions that a file's pieces lie in, likeliest first. */
+export function likeliestDefinitions({ pieces }: ScopedFile): number[] {
+  const positions = pieces.toSorted((a, b) => b.probability - a.probability).map(({ definition }) => definition);
+  return [...new Set(positions)].filter((position) => position >= 0);
+}

@@ -2,7 +2,9 @@
 import type { RetrievalDecision } from "../core/events.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
-import type { SourceFile } from "../knowledge/source-file.ts";
+import { type SourceFile, tokensOf } from "../knowledge/source-file.ts";
+import type { Definition } from "../languages/types.ts";
+import { contextFile } from "./packing/context-file.ts";
 import { type Choice, headsOf, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
 import type { ContextFile, RetrievalResult, Span } from "./types.ts";
@@ -45,7 +47,7 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
   // The final text can count a little more than its lines, and then the last and least choices go.
   let count = selection.choices.length;
   while (countTokens(joinFiles(inOrder(count))) > tokens) count--;
-  const files = inOrder(count).map((file) => contextFile(file, shown.get(file.source.path)));
+  const files = inOrder(count).map((file) => contextFile(file, scoreIn(shown.get(file.source.path))));
   const context = joinFiles(files);
   return { ...current, files, context, used: countTokens(context), decisions: decide(files, widening) };
 }
@@ -75,7 +77,7 @@ function partsByWorth(current: RetrievalResult, sources: ReadonlyMap<string, Sou
       );
       const heads = headsOf(source, around).filter((head) => showsSpan(current, path, head));
       const score = units[unitAt(span[0])]?.score ?? fileScore * LOOSE_LINES_SHARE;
-      const size = source.lineTokens.slice(span[0] - 1, span[1]).reduce((a, b) => a + b, OVERHEAD_TOKENS);
+      const size = tokensOf(source, span) + OVERHEAD_TOKENS;
       const isBlank = source.lines.slice(span[0] - 1, span[1]).every((line) => !line.trim());
       const choice: Choice = { source, spans: [span, ...heads], tier, reason: "" };
       return { choice, score, worth: isBlank ? -1 : score / size };
@@ -97,19 +99,9 @@ function runsOf(lines: readonly number[], keyOf: (line: number) => number): Span
   return runs;
 }
 
-function contextFile({ source, tier, spans, text }: SelectedFile, before: ContextFile | undefined): ContextFile {
-  const definitions = source.definitions
-    .filter(({ kind, declarationLine, endLine }) =>
-      kind !== "window" && spans.some(([start, end]) => start <= declarationLine && endLine <= end)
-    )
-    .map((definition) => ({
-      ...definition,
-      score:
-        before?.definitions.find(({ startLine, endLine }) =>
-          startLine === definition.startLine && endLine === definition.endLine
-        )?.score ?? 0,
-    }));
-  return { path: source.path, tier, tokens: countTokens(text), spans, definitions, text };
+function scoreIn(before: ContextFile | undefined): (definition: Definition) => number {
+  return ({ startLine, endLine }) =>
+    before?.definitions.find((known) => known.startLine === startLine && known.endLine === endLine)?.score ?? 0;
 }
 
 function decide(files: readonly ContextFile[], { current, pins }: Widening): RetrievalDecision[] {

@@ -1,10 +1,9 @@
 // How much of a place to show: all of it, or else its relevant passages and an outline.
-import type { SourceFile } from "../../knowledge/source-file.ts";
+import { type SourceFile, tokensOf } from "../../knowledge/source-file.ts";
 import { headsOf } from "../../retrieval/packing/selection.ts";
 import type { RetrievalResult, Span } from "../../retrieval/types.ts";
 import { showsSpan } from "../../retrieval/widen.ts";
 import type { Place } from "./locate.ts";
-import { tokensOf } from "./passages.ts";
 
 export interface Excerpt {
   /** The most important first. */

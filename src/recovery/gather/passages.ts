@@ -1,5 +1,5 @@
 // A file as the passages that are scored and shown: its functions and sections, and the lines between them.
-import type { SourceFile } from "../../knowledge/source-file.ts";
+import { type SourceFile, tokensOf } from "../../knowledge/source-file.ts";
 import { countTerms } from "../../knowledge/terms.ts";
 import type { Span } from "../../retrieval/types.ts";
 
@@ -34,10 +34,6 @@ export function passagesOf(source: SourceFile): Passage[] {
       nameTerms: countTerms(definition && definition.kind !== "window" ? definition.qualifiedName : ""),
     };
   });
-}
-
-export function tokensOf({ lineTokens }: SourceFile, [start, end]: Span): number {
-  return lineTokens.slice(start - 1, end).reduce((sum, tokens) => sum + tokens, 0);
 }
 
 /** For each line, the innermost definition around it that is not part of a short function. */

@@ -10,12 +10,11 @@ const BRIDGING_TESTS = 15;
 
 export function addBridges(
   sheet: SignalSheet,
-  { paths, kinds, positions, graph, history, sourcesChangedBy, sourcesNamed }: Repository,
+  { paths, kinds, positions, graph, history, isSource, sourcesChangedBy, sourcesNamed }: Repository,
   queries: TaskQueries,
   { text, names }: FileMatches,
   namedTests: readonly number[],
 ): void {
-  const isSource = (file: number): boolean => kinds[file] === "source";
   const isTest = (file: number): boolean => kinds[file] === "test";
   const [whole, title, titleInNames] = [
     bm25(text, queries.whole),

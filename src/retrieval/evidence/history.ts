@@ -28,7 +28,7 @@ export function addHistory(
   task: TaskAnalysis,
   likeness: Float64Array,
 ): void {
-  const { history, positions, kinds, sourcesChangedBy } = repository;
+  const { history, positions, isSource, sourcesChangedBy } = repository;
   for (const commit of bestOf(likeness, SIMILAR_COMMITS)) {
     const { subject, paths } = history.commits[commit];
     const worth = likeness[commit] ** 3 / Math.sqrt(Math.max(1, sourcesChangedBy(commit).length));
@@ -37,7 +37,7 @@ export function addHistory(
     }
   }
   const similar = sheet.column("similarCommits").map(Math.sqrt);
-  sheet.setRelative("similarCommits", similar, (file) => kinds[file] === "source");
+  sheet.setRelative("similarCommits", similar, isSource);
 
   for (const commit of namedCommits(repository, task)) {
     const files = sourcesChangedBy(commit);

@@ -9,7 +9,7 @@ import type { SignalSheet } from "./sheet.ts";
 
 export function addLexical(
   sheet: SignalSheet,
-  { paths, kinds }: Repository,
+  { paths, isSource }: Repository,
   queries: TaskQueries,
   { text, names, metadata, commits }: FileMatches & { metadata: Matches; commits: Matches },
 ): void {
@@ -32,6 +32,6 @@ export function addLexical(
     metadata: bm25(metadata, queries.title),
   };
   for (const [signal, column] of Object.entries(scores)) {
-    sheet.setRelative(signal, column, (file) => kinds[file] === "source");
+    sheet.setRelative(signal, column, isSource);
   }
 }

@@ -1,6 +1,6 @@
 // Evidence from what the task names outright: definitions, paths and stack frames.
 import { posix } from "node:path";
-import type { Query } from "../../knowledge/bm25.ts";
+import { type Query, rarityAmong } from "../../knowledge/bm25.ts";
 import { definedNameTerm, termsOfWord } from "../../knowledge/terms.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
 import { namerOf, type TaskAnalysis } from "../task/analyse.ts";
@@ -17,12 +17,17 @@ export interface PlacedFrame extends Frame {
 /** A plain word may be a name by chance. */
 export const PLAIN_WORD_WORTH: number = 0.3;
 
-export function addDefinedNames(sheet: SignalSheet, { kinds }: Repository, task: TaskAnalysis, names: Matches): void {
+export function addDefinedNames(
+  sheet: SignalSheet,
+  { isSource }: Repository,
+  task: TaskAnalysis,
+  names: Matches,
+): void {
   for (const { name, asCode, inTitle, inProse } of task.mentions) {
     const definers = names.documentsWith(definedNameTerm(name));
-    const inSource = definers.filter((file) => kinds[file] === "source").length;
+    const inSource = definers.filter(isSource).length;
     for (const file of definers) {
-      const worth = (asCode ? 1 : PLAIN_WORD_WORTH) / (kinds[file] === "source" ? inSource : definers.length);
+      const worth = (asCode ? 1 : PLAIN_WORD_WORTH) / (isSource(file) ? inSource : definers.length);
       sheet.add(
         inProse ? "definesNamed" : "definesUsed",
         file,
@@ -53,17 +58,16 @@ export function addNamedPaths(sheet: SignalSheet, repository: Repository, task: 
 /** A file named after a word of the task, such as `duration.js` for "Duration rounds wrongly", by how rare the word is. */
 export function addNamesakes(
   sheet: SignalSheet,
-  { kinds, sourcesNamed }: Repository,
+  { kinds, isSource, sourcesNamed }: Repository,
   query: Query,
   inFiles: Matches,
 ): void {
-  const isSource = (file: number): boolean => kinds[file] === "source";
   const sources = kinds.filter((kind) => kind === "source").length;
   for (const [name, files] of sourcesNamed) {
     const term = termsOfWord(name).at(-1);
     if (term === undefined || !query.has(term)) continue;
     const holding = inFiles.documentsWith(term).filter(isSource).length;
-    const rarity = Math.log(1 + (sources - holding + 0.5) / (holding + 0.5)) / Math.log(1 + sources);
+    const rarity = rarityAmong(sources, holding) / Math.log(1 + sources);
     for (const file of files) {
       sheet.add("namesake", file, rarity * query.get(term)!, "is named after a word of the task");
     }
@@ -75,7 +79,7 @@ export function placeFrames(repository: Repository, task: TaskAnalysis): PlacedF
   return task.frames.flatMap((frame) => {
     const files = plausibleFiles(repository, frame.path);
     const closeness = 1 / (1 + depth) / files.length;
-    if (files.some((file) => repository.kinds[file] === "source")) depth++;
+    if (files.some(repository.isSource)) depth++;
     return files.map((file) => ({ ...frame, file, closeness }));
   });
 }

@@ -11,7 +11,7 @@ export async function readCandidates(
   evidence: Evidence,
   chosen: readonly number[],
 ): Promise<ReadFile[]> {
-  const { knowledge, positions, kinds } = repository;
+  const { knowledge, positions, isSource } = repository;
   const candidateAt = new Map(chosen.map((candidate) => [evidence.candidates[candidate].path, candidate]));
   const paths = [...candidateAt.keys()];
   const [changes, sources] = await Promise.all([
@@ -20,7 +20,7 @@ export async function readCandidates(
   ]);
   const files = sources.map((source) => ({
     source,
-    isProjectCode: kinds[positions.get(source.path)!] === "source",
+    isProjectCode: isSource(positions.get(source.path)!),
     frames: evidence.frames.filter(({ file }) => file === positions.get(source.path)),
     changes: changes.filter(({ path }) => path === source.path),
   }));

@@ -17,6 +17,7 @@ export interface Repository {
   readonly history: History;
   /** The source files by what they are named after. */
   readonly sourcesNamed: ReadonlyMap<string, readonly number[]>;
+  isSource(file: number): boolean;
   /** Takes a position in `history.commits`. */
   sourcesChangedBy(commit: number): readonly number[];
 }
@@ -38,6 +39,7 @@ export async function loadRepository(knowledge: KnowledgeBase): Promise<Reposito
     finder: new PathFinder(paths),
     graph: await knowledge.graph(),
     history,
+    isSource,
     sourcesNamed: Map.groupBy(paths.keys().filter(isSource), (file) => subjectName(paths[file])),
     sourcesChangedBy: (commit) =>
       changedSources[commit] ??= history.commits[commit].paths.flatMap((path) => positions.get(path) ?? []).filter(

@@ -10,10 +10,9 @@ const SEEDS = 4;
 const NEIGHBOURS = 10;
 
 export function shortlist(sheet: SignalSheet, repository: Repository, pinned: readonly number[]): number[] {
-  const { kinds, paths } = repository;
+  const { kinds, paths, isSource } = repository;
   const columns = [...sheet.columns.values()];
   const total = Float64Array.from(paths, (_, file) => columns.reduce((sum, column) => sum + column[file], 0));
-  const isSource = (file: number): boolean => kinds[file] === "source";
   const chosen = new Set([
     ...pinned,
     ...Object.entries(PLACES).flatMap(([kind, places]) => bestOf(total, places, (file) => kinds[file] === kind)),

@@ -2,7 +2,7 @@
 import { truncateToTokens } from "../../core/tokens.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Message, Model } from "../../models/types.ts";
-import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
+import { likeliestDefinitions, type RetrievalState, type ScopedFile, type Stage, type StageContext } from "../stage.ts";
 
 const MAX_CANDIDATES = 8;
 const MAX_SIGNATURES = 5;
@@ -76,12 +76,9 @@ async function fitPrompt(
   return undefined;
 }
 
-function outline({ path, source, pieces }: ScopedFile, signatures: number): string {
-  const likeliest = new Set(
-    pieces.toSorted((a, b) => b.probability - a.probability).map(({ definition }) => definition),
-  );
-  likeliest.delete(-1);
-  const heads = [...likeliest].slice(0, signatures).sort((a, b) => a - b).map((i) =>
+function outline(file: ScopedFile, signatures: number): string {
+  const { path, source } = file;
+  const heads = likeliestDefinitions(file).slice(0, signatures).sort((a, b) => a - b).map((i) =>
     source.definitions[i].signature.slice(0, 100)
   );
   return [path, ...heads].join("\n   ");

@@ -1,10 +1,11 @@
 // Precision: which lines of the ranked files to show, within the budget.
+import { tokensOf } from "../../knowledge/source-file.ts";
 import { calleeSignatures, calleeSources, importsOf, nearestTests } from "../packing/companions.ts";
 import { loadNotes } from "../packing/notes.ts";
 import { Packer } from "../packing/packer.ts";
 import { type Choice, headsOf, Selection } from "../packing/selection.ts";
 import type { Pin } from "../pins.ts";
-import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
+import { likeliestDefinitions, type RetrievalState, type ScopedFile, type Stage, type StageContext } from "../stage.ts";
 import type { Span } from "../types.ts";
 
 /** The most of the budget that each purpose may take. What one leaves goes to the likeliest pieces. */
@@ -53,13 +54,7 @@ function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly
     const file = ranking.find((ranked) => ranked.path === path);
     if (!file) return [];
     const [start, end]: Span = span ?? [1, file.source.lines.length];
-    return [{
-      file,
-      reason,
-      start,
-      end,
-      size: file.source.lineTokens.slice(start - 1, end).reduce((a, b) => a + b, 0),
-    }];
+    return [{ file, reason, start, end, size: tokensOf(file.source, [start, end]) }];
   }).sort((a, b) => a.size - b.size);
 
   placed.forEach(({ file, reason, start, end }, i) => {
@@ -140,11 +135,9 @@ function showDemoted(packer: Packer, ranking: readonly ScopedFile[], tokens: num
   }
 }
 
-function signaturesOf({ source, pieces }: ScopedFile, reason: string): Choice[] {
-  const likeliest = new Set(
-    pieces.toSorted((a, b) => b.probability - a.probability).map(({ definition }) => definition),
-  );
-  return [...likeliest]
+function signaturesOf(file: ScopedFile, reason: string): Choice[] {
+  const { source } = file;
+  return likeliestDefinitions(file)
     .map((position): Choice => ({ source, spans: headsOf(source, position), tier: "type_context", reason }))
     .filter(({ spans }) => spans.length > 0);
 }
