@@ -18,6 +18,7 @@ export interface Check {
   readonly code: number;
   readonly timedOut: boolean;
   readonly durationMs: number;
+  readonly limitMs: number;
   /** False where only the exit code is known. */
   readonly recognised: boolean;
   readonly tests: ReadonlyMap<string, TestResult>;
@@ -128,7 +129,8 @@ export class Checker {
     }
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
     const durationMs = Math.round(performance.now() - started);
-    return { code, timedOut, durationMs, recognised: reports.length > 0, tests, passed, output: excerpt.text() };
+    const recognised = reports.length > 0;
+    return { code, timedOut, durationMs, limitMs: timeoutMs, recognised, tests, passed, output: excerpt.text() };
   }
 
   #shellLine(command: string, wrapper: string | undefined): string {

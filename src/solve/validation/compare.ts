@@ -9,6 +9,9 @@ export interface Comparison {
   readonly lost: number;
 }
 
+/** Under a limit closer than this to the time that the tests need, a slow run looks like a hang. */
+const HANG_MARGIN = 2;
+
 export function compareChecks(before: Check, after: Check, hasNewTests: boolean): Comparison {
   const lost = countLost(before, after, hasNewTests);
   const [broken, revealed]: string[][] = [[], []];
@@ -33,6 +36,16 @@ export function nowPasses(name: string, before: Check, after: Check): boolean {
   const executed = (check: Check): number => check.passed + failuresOf(check).filter(({ whole }) => !whole).length;
   return hasUnnamedPasses(after) && after.passed > before.passed &&
     (after.code === 0 || executed(after) >= executed(before));
+}
+
+/** Whether `again` repeats a failure in `seen`. `passing` is a complete run, which tells a hang from a slow run. */
+export function failsAgain(name: string, seen: Check, again: Check, passing: Check): boolean {
+  const result = again.tests.get(name);
+  if (result?.outcome !== "failed") return false;
+  // Whatever stops a run fails the command or a file as a whole, so both runs have to end in the same way.
+  if (!result.whole) return true;
+  if (!seen.timedOut && !again.timedOut) return name !== WHOLE_COMMAND || seen.code === again.code;
+  return seen.timedOut && again.timedOut && again.limitMs >= HANG_MARGIN * passing.durationMs;
 }
 
 export function hasUnnamedPasses(check: Check): boolean {

@@ -14,9 +14,15 @@ import type { ValidatorOptions } from "./types.ts";
 export interface Suite {
   readonly first: Check;
   readonly targets: readonly string[];
-  runAll(purpose: CheckPurpose, changes: readonly FileChange[]): Promise<Check>;
+  /** `pace` is a complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
+  runAll(purpose: CheckPurpose, changes: readonly FileChange[], pace?: Check): Promise<Check>;
   /** Undefined where the runner cannot select these tests. */
-  runSome(purpose: CheckPurpose, changes: readonly FileChange[], names: readonly string[]): Promise<Check | undefined>;
+  runSome(
+    purpose: CheckPurpose,
+    changes: readonly FileChange[],
+    names: readonly string[],
+    pace?: Check,
+  ): Promise<Check | undefined>;
 }
 
 /** An edit that loops forever should not cost the whole default limit. The floor leaves room for a rebuild. */
@@ -34,19 +40,26 @@ export async function startSuite(
   const warn = (message: string): void => run.emit({ type: "warning", message });
   const advice = leftOutAdvice(first, workspace);
   if (advice) warn(advice);
-  const scaledMs = Math.max(EDIT_TIMEOUT.floorMs, EDIT_TIMEOUT.factor * first.durationMs);
   // A suite that stopped at its start says nothing of how long it takes.
   const ranThrough = first.passed > 0 && !failuresOf(first).some(({ whole }) => whole);
-  const timeoutMs = options.timeoutSeconds === undefined && ranThrough && !first.timedOut ? scaledMs : undefined;
+  const usualMs = options.timeoutSeconds === undefined && ranThrough && !first.timedOut ? scaled(first) : undefined;
+  const limit = (pace?: Check): number | undefined =>
+    pace && first.timedOut ? Math.min(scaled(pace), first.limitMs) : usualMs;
   return {
     first,
     targets: chooseTargets(first, options, warn),
-    runAll: (purpose, changes) => checker.check({ purpose, command: full, changes, runners, timeoutMs }),
-    async runSome(purpose, changes, names): Promise<Check | undefined> {
+    runAll: (purpose, changes, pace) =>
+      checker.check({ purpose, command: full, changes, runners, timeoutMs: limit(pace) }),
+    async runSome(purpose, changes, names, pace): Promise<Check | undefined> {
       const command = names.some((name) => first.tests.get(name)?.whole) ? undefined : select(names.map(withoutNumber));
-      return command === undefined ? undefined : await checker.check({ purpose, command, changes, runners, timeoutMs });
+      if (command === undefined) return undefined;
+      return await checker.check({ purpose, command, changes, runners, timeoutMs: limit(pace) });
     },
   };
+}
+
+function scaled({ durationMs }: Check): number {
+  return Math.max(EDIT_TIMEOUT.floorMs, EDIT_TIMEOUT.factor * durationMs);
 }
 
 function chooseTargets(first: Check, options: ValidatorOptions, warn: (message: string) => void): string[] {

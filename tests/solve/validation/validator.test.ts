@@ -1,6 +1,7 @@
 // A shell script that prints TAP stands in for a project's suite here, as it starts in a millisecond. The real runners
 // are in runners.test.ts.
 import assert from "node:assert/strict";
+import { startSuite } from "../../../src/solve/validation/suite.ts";
 import { change, isThere, project } from "../workspace/support.ts";
 
 const SUITE = `. ./lib.sh
@@ -94,6 +95,89 @@ Deno.test("a result that does not repeat is neither a fix nor a regression", asy
   assert.deepEqual(await failsOnRun("1", "goal=1"), ["no_regression", ["test_moody"]]);
   assert.deepEqual(await failsOnRun("1|3", "goal=1"), ["failed", ["test_moody"]]);
   assert.deepEqual(await failsOnRun("2", "goal=0"), ["solved", ["test_moody"]]);
+});
+
+/** Judges an edit of `goal=0`. `script` is a `case` over the number of the run, and comes before the tests. */
+async function judgeByRun(
+  script,
+  { command = "sh suite.sh", after = "", lib = "goal=0", added = [], ...options } = {},
+) {
+  const count = `echo >> $COUNT; run=$(($(wc -l < $COUNT))); case $run in ${script};; esac`;
+  await using app = shellProject(`${lib}\n${count}`, { test_goal: "[ $goal = 1 ]" }, { "tests/last.sh": after });
+  const validator = await app.validator(command, { extraEnv: { COUNT: app.home.path("count") }, ...options });
+  const newTests = added.map(({ path }) => path);
+  return await validator.validate([app.edit("lib.sh", /goal=./, "goal=1 # edited"), ...added], { newTests });
+}
+
+const BY_EXIT_CODE = { command: "sh suite.sh > /dev/null" };
+
+Deno.test("a second run without the edit that crashes or times out confirms no fix", async () => {
+  for (const command of [{}, BY_EXIT_CODE]) {
+    for (const [mishap, reason] of [["exit 3", /exit code 3/], ["sleep 500", /timed out/]]) {
+      const verdict = await judgeByRun(`4) ${mishap}`, { ...command, timeoutSeconds: 1 });
+      assert.deepEqual([...brief(verdict), verdict.flaky], ["unverified", [], [], [], []]);
+      assert.match(verdict.summary, reason);
+    }
+  }
+});
+
+Deno.test("a test's own result counts in a second run that crashes after it", async () => {
+  const after = "[ $run != 4 ] || exit 3";
+  const passed = await judgeByRun("4) goal=1", { after });
+  assert.deepEqual([passed.status, passed.flaky], ["no_regression", ["test_goal"]]);
+  assert.equal((await judgeByRun("4) true", { after })).status, "solved");
+});
+
+Deno.test("a first run that was slow once makes no edit a fix", async () => {
+  const verdict = await judgeByRun("1) sleep 500", { lib: "goal=1", timeoutSeconds: 1 });
+  assert.deepEqual(brief(verdict), ["no_regression", [], [], []]);
+});
+
+Deno.test("two timeouts are no hang where the tests need most of the limit", async () => {
+  const verdict = await judgeByRun("1|4) sleep 500;; 2) sleep 1.1", { lib: "goal=1", timeoutSeconds: 2 });
+  assert.equal(verdict.status, "unverified");
+  assert.match(verdict.summary, /raise --test-timeout/);
+});
+
+Deno.test("a new test has to fail twice without the edit", async () => {
+  const added = [change("tests/new.sh", undefined, `t test_new '[ -z "$moody" ]'`)];
+  const status = async (script) => (await judgeByRun(script, { lib: "goal=1", added })).status;
+  assert.equal(await status("3|5) moody=1"), "solved");
+  assert.equal(await status("3) moody=1"), "no_regression");
+  assert.equal(await status("3) exit 3"), "no_regression");
+  assert.equal(await status("3) moody=1;; 5) exit 3"), "unverified");
+});
+
+Deno.test("a broken test is not cleared by a second run that leaves it out", async () => {
+  const verdict = await judgeByRun("2) moody=1", { after: `[ $run = 3 ] || t test_other '[ -z "$moody" ]'` });
+  assert.deepEqual([verdict.cause, verdict.broken], ["regression", ["test_other"]]);
+});
+
+Deno.test("a timeout does not show that the tests execute the edited file", async () => {
+  await using app = shellProject("a=1", { test_a: "[ $a = 1 ]" }, { "unused.sh": "b=1" });
+  const options = { timeoutSeconds: 1, extraEnv: { COUNT: app.home.path("count") } };
+  const validator = await app.validator(
+    "echo >> $COUNT; [ $(wc -l < $COUNT) != 3 ] || sleep 500; sh suite.sh",
+    options,
+  );
+  assert.equal((await validator.validate([app.edit("unused.sh", "1", "2")])).status, "unverified");
+});
+
+Deno.test("the second run of a hang waits a multiple of the passing run, within the user's limit", async () => {
+  const limitAfter = async (limitMs, durationMs) => {
+    const asked = [];
+    const check = ({ timeoutMs }) => {
+      asked.push(timeoutMs);
+      return { code: 130, timedOut: true, limitMs, durationMs: limitMs, passed: 0, tests: new Map(), output: "" };
+    };
+    const workspace = { root: "/", paths: [], leftOut: [] };
+    const suite = await startSuite({}, workspace, { check }, { testCommand: "check", task: "" });
+    await suite.runAll("without_edit", [], { durationMs });
+    return asked.at(-1);
+  };
+  assert.equal(await limitAfter(600_000, 100), 60_000);
+  assert.equal(await limitAfter(600_000, 20_000), 100_000);
+  assert.equal(await limitAfter(30_000, 100), 30_000);
 });
 
 Deno.test("an unknown runner is judged by its exit code", async () => {
