@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { ifExists } from "../core/files.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { decodeText, splitLines } from "../core/text.ts";
+import { indentOf } from "./edits/indentation.ts";
 
 const MAX_FILE_BYTES = 4 << 20;
 
@@ -12,12 +13,10 @@ export async function sourceLines(root: string, path: string): Promise<string[]>
   return splitLines(decodeText(await Deno.readFile(join(root, path)))?.text ?? "");
 }
 
-export function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
-}
+export { widthOf as indentOf } from "./edits/indentation.ts";
 
 /** Takes the first line's indentation off every line that has it. */
 export function dedent(lines: readonly string[]): string {
-  const margin = lines[0]?.slice(0, indentOf(lines[0])) ?? "";
+  const margin = indentOf(lines[0] ?? "");
   return lines.map((line) => line.startsWith(margin) ? line.slice(margin.length) : line).join("\n");
 }
