@@ -1,4 +1,5 @@
 // Reads one file's part of a unified diff. Models miscount lines, so a hunk is placed by its text.
+import { isBlank } from "./indentation.ts";
 import type { Hunk, Operation, Parsed } from "./operations.ts";
 import { clip, Refusal } from "./refusal.ts";
 
@@ -6,6 +7,9 @@ const NO_FILE: string = "/dev/null";
 const GIT_HEADER =
   /^(index |(new|deleted) file mode |(old|new) mode |(dis)?similarity |(rename|copy) |Binary |GIT binary)/;
 const UNSUPPORTED = /^(old mode|copy from|Binary|GIT binary|new file mode 1[26]0000)/;
+const BOUNDARY = /^(@@|diff --git |`{3,}|~{3,}|<{4,} *SEARCH|DELETE |RENAME )/;
+/** An added or removed line, as opposed to a bullet, a rule or a flag in prose. */
+const CHANGE = /^(\+|-(?!-))(?!$| \S| {3}\S)/;
 
 export function parseDiff(lines: readonly string[], start: number): Parsed | undefined {
   const header = parseHeader(lines, start);
@@ -14,24 +18,40 @@ export function parseDiff(lines: readonly string[], start: number): Parsed | und
   const hunks: Hunk[] = [];
   let { next } = header;
   let growth = 0;
+  let statedSize = 0;
   for (let at = next; lines[at]?.startsWith("@@") || lines[at] === ""; at = Math.max(at + 1, next)) {
     if (lines[at] === "") continue;
     next = hunkEnd(lines, at);
     const hunk = parseHunk(to, lines.slice(at, next), growth);
     growth += hunk.replace.length - hunk.search.length;
+    statedSize += countsOf(lines[at])[1];
     hunks.push(hunk);
   }
   if (to === NO_FILE) return { operations: [{ kind: "delete", path: from }], next };
   if (from === NO_FILE) {
+    const content = hunks.flatMap((hunk) => hunk.replace);
+    const following = lines[next] ?? "";
+    const goesOn = !isBlank(following) && !BOUNDARY.test(following) && !namesFiles(lines, next);
+    if (goesOn && content.length < statedSize) throw outsideHunk(following);
     const finalNewline = hunks.at(-1)?.finalNewline ?? true;
-    return {
-      operations: [{ kind: "create", path: to, lines: hunks.flatMap((hunk) => hunk.replace), finalNewline }],
-      next,
-    };
+    return { operations: [{ kind: "create", path: to, lines: content, finalNewline }], next };
   }
   const rename: Operation[] = header.renames ? [{ kind: "rename", path: from, to }] : [];
   if (hunks.length + rename.length === 0) throw new Refusal(`The diff of ${clip(to)} has no @@ hunk.`, "malformed");
   return { operations: [...rename, ...hunks], next };
+}
+
+/** Refuses a change that follows a diff and is in none of its hunks, since the rest would be applied without it. */
+export function checkNoStrayChange(line: string): void {
+  if (CHANGE.test(line.trimEnd())) throw outsideHunk(line);
+}
+
+function outsideHunk(line: string): Refusal {
+  return new Refusal(
+    `This line is outside every hunk of the diff: ${clip(line)}\n` +
+      "Start each hunk with @@, and each of its lines with a space, + or -.",
+    "malformed",
+  );
 }
 
 interface Header {
@@ -57,9 +77,14 @@ function parseHeader(lines: readonly string[], start: number): Header | undefine
   return {
     from: says("new file") ? NO_FILE : from,
     to: says("deleted file") ? NO_FILE : to,
-    renames: says("rename") || (prefixed && from !== to),
+    renames: says("rename") || (prefixed && !isRespelled(from, to)),
     next,
   };
+}
+
+/** Whether two names mean one file: with folders left out or invented, or as its backup. */
+function isRespelled(from: string, to: string): boolean {
+  return `/${from}`.endsWith(`/${to}`) || to.endsWith(`/${from}`) || from.replace(/\.(orig|old|bak)$/, "") === to;
 }
 
 function namesFiles(lines: readonly string[], at: number): boolean {
@@ -76,20 +101,27 @@ function unquote(name: string): string {
 
 /** A line without a mark is context if more changes follow it, so that no change is dropped in silence. */
 function hunkEnd(lines: readonly string[], start: number): number {
-  const counts = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(lines[start]);
-  let [oldLeft, newLeft] = counts ? [Number(counts[1] ?? 1), Number(counts[2] ?? 1)] : [NaN, NaN];
+  let [oldLeft, newLeft] = countsOf(lines[start]);
   let end = start + 1;
   for (let at = end; at < lines.length; at++) {
     const line = lines[at];
     const startsFile = namesFiles(lines, at) && (lines[at + 2]?.startsWith("@@") || !(oldLeft > 0));
-    if (startsFile || /^(@@|diff --git |`{3,}|~{3,}|<{4,} *SEARCH|DELETE |RENAME )/.test(line)) break;
+    if (startsFile || BOUNDARY.test(line)) break;
     const isMarked = /^[-+ \\]/.test(line);
     if (!isMarked && oldLeft === 0 && newLeft === 0 && !/^(\+|-\S)/m.test(lines.slice(at, at + 4).join("\n"))) break;
-    if (/^[-+]/.test(line) || (isMarked && end === at)) end = at + 1;
+    // Models drop the space of a blank context line.
+    const adjoins = end === at || (oldLeft > 0 && lines.slice(end, at).every(isBlank));
+    if (/^[-+]/.test(line) || (isMarked && adjoins)) end = at + 1;
     if (!/^[+\\]/.test(line)) oldLeft--;
     if (!/^[-\\]/.test(line)) newLeft--;
   }
   return end;
+}
+
+/** The old and new sizes that a hunk's header states; NaN where it has none. */
+function countsOf(header: string): [number, number] {
+  const counts = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(header);
+  return counts ? [Number(counts[1] ?? 1), Number(counts[2] ?? 1)] : [NaN, NaN];
 }
 
 /** `growth` is how many lines the file's earlier hunks add. */

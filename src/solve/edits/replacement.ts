@@ -22,6 +22,9 @@ export function applyReplacement(file: TextFile, edit: Replacement, notes: Set<s
   const matches = findMatches(lines, edit.search);
   if (matches.length === 0) return replaceFragment(file, edit, notes);
   const match = matches.length === 1 ? matches[0] : matches.find(({ start, exact }) => exact && start === edit.start);
+  if (!match && edit.search.length === 0) {
+    throw new Refusal(`A hunk for ${file.path} has no place. Add the lines above and below it as context.`);
+  }
   if (!match) throw ambiguous(file.path, matches.map(({ start }) => start));
   const replace = reindent(file, match, edit);
   if (!match.exact) notes.add(`${file.path}:${match.start + 1}: inexact match, differing in whitespace only.`);

@@ -82,7 +82,7 @@ async function onlyShownFile(draft: Draft, fits: (lines: readonly string[]) => b
 }
 
 async function performHunk(draft: Draft, hunk: Hunk): Promise<string> {
-  if (hunk.search.length === 0 && !await draft.has(hunk.path)) {
+  if (hunk.search.length === 0 && !hunk.start && !await draft.has(hunk.path)) {
     return await create(draft, hunk.path, hunk.replace, hunk.finalNewline ?? true);
   }
   const file = await draft.read(await resolveExisting(draft, hunk.path, (lines) => occursIn(lines, hunk.search)));

@@ -49,3 +49,36 @@ Deno.test("any exact diff yields the text it was made from", async () => {
   });
   await fc.assert(property, { seed: 6, numRuns: 300 });
 });
+
+Deno.test("a diff is never applied without a change that fell outside its hunks", async () => {
+  const files = { "a.txt": "a\n```\nDELETE FROM x;\nb\n" };
+  for (
+    const reply of [
+      `${HEADER}@@\n-a\n+A\n\`\`\`\nDELETE FROM x;\n-b\n+B\n`,
+      `${HEADER}@@\n-\`\`\`\nDELETE FROM x;\n+  c\n`,
+      `\`\`\`diff\n${HEADER}@@\n-a\n+A\n\`\`\`\nand\n\`\`\`diff\n-b\n\`\`\``,
+      "--- /dev/null\n+++ b/n.txt\n@@ -0,0 +1,3 @@\n+x\ny\nz\n",
+    ]
+  ) assertRefused(await edit(files, reply), /outside every hunk/, "malformed");
+  const prose = `\`\`\`diff\n${HEADER}@@\n-a\n+A\n\`\`\`\n---\n- one\n-   two\n+ three\n--flag`;
+  assert.equal((await edit(files, prose)).kind, "changes");
+});
+
+Deno.test("context below a blank line without its space still places a hunk", async () => {
+  const outcome = await edit({ "a.txt": "x\n\ny\nx\n\nz\n" }, `${HEADER}@@ -1,3 +1,3 @@\n-x\n+X\n\n z\n`);
+  assert.deepEqual(written(outcome), { "a.txt": "x\n\ny\nX\n\nz\n" });
+});
+
+Deno.test("an insertion that has no place is refused, and creates no file", async () => {
+  const files = { "a.txt": "a\nb\n" };
+  assertRefused(await edit(files, "--- a/b.txt\n+++ b/b.txt\n@@ -1,0 +2 @@\n+x\n"), /b\.txt does not exist/);
+  assertRefused(await edit(files, `${HEADER}@@ -20,0 +21 @@\n+x\n`), /has no place/);
+});
+
+Deno.test("two spellings of one name in a diff's header are no rename", async () => {
+  const diff = (from, to) => edit({ "lib/a.txt": "a\n" }, `--- a/${from}\n+++ b/${to}\n@@\n-a\n+b\n`);
+  for (const names of [["lib/a.txt", "a.txt"], ["lib/a.txt", "lib/lib/a.txt"], ["lib/a.txt.orig", "lib/a.txt"]]) {
+    assert.deepEqual(written(await diff(...names)), { "lib/a.txt": "b\n" });
+  }
+  assert.deepEqual(written(await diff("lib/a.txt", "lib/b.txt")), { "lib/a.txt": undefined, "lib/b.txt": "b\n" });
+});
