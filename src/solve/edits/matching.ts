@@ -1,5 +1,5 @@
 // Finds where a SEARCH text stands in a file.
-import { isBlank } from "./indentation.ts";
+import { isBlank, widthOf } from "./indentation.ts";
 
 export interface Match {
   /** The file's line for each SEARCH line; undefined for a blank one that the file lacks. */
@@ -55,19 +55,28 @@ export interface Fragment {
   readonly column: number;
 }
 
-/** Where a one-line SEARCH stands as part of a longer line, without cutting a word. */
+/** Where a one-line SEARCH stands as part of a longer line, without cutting a word, a number or an operator. */
 export function findFragments(lines: readonly string[], search: readonly string[]): Fragment[] {
   const text = search.length === 1 ? search[0].trim() : "";
   if (text === "") return [];
-  const joins = (left: string = "", right: string = ""): boolean => /^[\p{L}\p{N}_$]{2}$/u.test(left + right);
+  // An indented SEARCH claims to start its line, so a comment that quotes it is no match.
+  const startsLine = widthOf(search[0]) > 1;
   const fragments: Fragment[] = [];
   for (const [line, whole] of lines.entries()) {
     for (let column = whole.indexOf(text); column >= 0; column = whole.indexOf(text, column + 1)) {
-      const cutsWord = joins(whole[column - 1], text[0]) || joins(text.at(-1), whole[column + text.length]);
-      if (!cutsWord) fragments.push({ line, column });
+      if (startsLine && !isBlank(whole.slice(0, column))) break;
+      if (!cutsToken(whole, column) && !cutsToken(whole, column + text.length)) fragments.push({ line, column });
     }
   }
   return fragments;
+}
+
+const INSIDE_TOKEN =
+  /(?<=[\p{L}\p{N}_$])[\p{L}\p{N}_$]|(?<=\d)\.\d|(?<=\d\.)\d|(?<=[-+*/%<>=!&|^])=|(?<=([-+*&|=]))\1/uy;
+
+function cutsToken(line: string, column: number): boolean {
+  INSIDE_TOKEN.lastIndex = column;
+  return INSIDE_TOKEN.test(line);
 }
 
 export function occursIn(lines: readonly string[], search: readonly string[]): boolean {

@@ -8,6 +8,7 @@ import { textsOf } from "./text-file.ts";
 const MAX_HEADING_CHARACTERS: number = 1000;
 const LABEL = /^((create|add|edit|update|modify|in|a|the|new|file ?(name|path)?|path)\b:?\s+|(file|path):)+/i;
 const PATH_LIKE = /^[^\s`"'<>|?*,;=]*([/\\][^\s`"'<>|?*,;=]+|\.[a-z][\w-]*)$|^([A-Z][a-z]+file|LICENSE|README)$/;
+const PROSE = /^(e\.g|i\.e|and\/or)$|:\/\//i;
 
 /** The path that a heading gives, without its decoration. Undefined for prose. */
 export function pathInHeading(heading: string, paths: readonly string[]): string | undefined {
@@ -20,7 +21,7 @@ export function pathInHeading(heading: string, paths: readonly string[]): string
     .replace(/(:\d+(-\d+)?|\s+\([^()]*\))?[:.]?$/, "")
     .replace(/^[[<]([^[\]<>]+)[\]>]$/, "$1")
     .trim();
-  if (paths.includes(bare) || PATH_LIKE.test(bare)) return bare;
+  if (paths.includes(bare) || (PATH_LIKE.test(bare) && !PROSE.test(bare))) return bare;
   const words = heading.split(/[\s`"'*(),:]+/).map((word) => word.replace(/\.$/, ""));
   const mentioned = new Set(words.filter((word) => PATH_LIKE.test(word) && relatives(word, paths).length > 0));
   return mentioned.size === 1 ? [...mentioned][0] : undefined;
@@ -68,18 +69,36 @@ export function notFound(draft: Draft, name: string): Refusal {
 /** Refuses a new file whose name looks like a slip for another. A leading `./` says that it is none. */
 export async function checkNewName(draft: Draft, name: string): Promise<void> {
   if (await draft.has(name) || name.startsWith("./")) return;
+  checkNoInventedFolder(draft, name);
   const path = normalizePath(name);
   const paths = draft.paths();
-  const isFolder = (folder: string): boolean => paths.some((known) => known.startsWith(`${folder}/`));
-  if (isFolder(posix.dirname(path))) return;
+  if (isFolder(posix.dirname(path), paths)) return;
   const [top] = path.split("/");
-  const stripped = path.replace(/^path\/to\/|^([^/]+\/)(?=\1)/, "");
+  // A file that the reply has deleted or renamed is not what it means.
+  const shown = draft.scope.shownPaths.filter((known) => paths.includes(known));
   const meant = top === path
-    ? relatives(path, draft.scope.shownPaths)[0]
-    : stripped !== path
-    ? stripped
-    : relatives(path, paths).find((known) => !isFolder(top) && (known.includes("/") || /^[ab]$/.test(top)));
-  if (meant) throw new Refusal(`Did you mean ${meant}? Use that path, or write ./${path} to create this new file.`);
+    ? relatives(path, shown)[0]
+    : relatives(path, paths).find((known) => !isFolder(top, paths) && (known.includes("/") || /^[ab]$/.test(top)));
+  if (meant) throw slip(path, meant);
+}
+
+/** Refuses a new name under `path/to`, a doubled folder, or the `a` or `b` of a diff. */
+export function checkNoInventedFolder(draft: Draft, name: string): void {
+  const path = normalizePath(name);
+  const paths = [...draft.scope.paths, ...draft.paths()];
+  if (name.startsWith("./") || isFolder(posix.dirname(path), paths)) return;
+  const [top, second] = path.split("/");
+  const hasDiffPrefix = /^[ab]$/.test(top) && !isFolder(top, paths) && isFolder(second, paths);
+  const meant = hasDiffPrefix ? path.slice(2) : path.replace(/^path\/to\/|^([^/]+\/)(?=\1)/, "");
+  if (meant !== path) throw slip(path, meant);
+}
+
+function isFolder(folder: string, paths: readonly string[]): boolean {
+  return paths.some((known) => known.startsWith(`${folder}/`));
+}
+
+function slip(path: string, meant: string): Refusal {
+  return new Refusal(`Did you mean ${meant}? Use that path, or write ./${path} to create this new file.`);
 }
 
 /** Files whose path ends with the name, or that the name ends with. */

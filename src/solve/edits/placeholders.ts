@@ -10,12 +10,14 @@ const OMISSION = new RegExp(
   "i",
 );
 const NAMES_OMITTED_CODE = new RegExp(
-  `^\\W*(keep |the |all )*((rest|remainder) of (the |your )?(\\w+ )?${CODE}\\b|` +
+  `^\\W*(todo:? )?(keep |the |all )*((rest|remainder) of (the |your )?(\\w+ )?${CODE}\\b|` +
     `(existing|remaining|previous|original|other) ${CODE}( (goes |go )?here)?\\W*$)`,
   "i",
 );
 const SAYS_UNCHANGED =
   /^\W*(\w+ ){0,4}(unchanged|as before|as above|omitted|(stay|remain)s? the same)( for brevity)?\W*$/i;
+/** Words between two ellipses mark a gap in any language. */
+const MARKS_GAP = /^(\.{3}|…)(.+(\.{3}|…)| rest)$|^\W*(snip|etc)\W*$/i;
 
 /** Refuses new text that says "the rest as before" in place of the rest. */
 export function checkNoPlaceholder(path: string, before: readonly string[], after: readonly string[]): void {
@@ -36,12 +38,21 @@ export function findPlaceholder(before: readonly string[], after: readonly strin
   const shrinks = losesLines && filled.length <= old.length;
   return filled.find((line, at) => {
     if (known.has(line.trim())) return false;
-    const comment = COMMENT.exec(clip(line.trim()).replace(/^.*?[{:;]\s*(?=(#|\/\/|\/\*)\s*(\.{3}|…))/, ""))?.[1];
+    const comment = commentIn(line);
     if (comment === undefined) return false;
     if (EDGE_ELLIPSIS.test(comment) && OMISSION.test(comment)) return true;
     if (ELLIPSIS.test(comment)) return losesLines && !isStubBody(filled, at);
-    return (losesLines && NAMES_OMITTED_CODE.test(comment)) || (shrinks && SAYS_UNCHANGED.test(comment));
+    if (losesLines && NAMES_OMITTED_CODE.test(comment)) return true;
+    return shrinks && (SAYS_UNCHANGED.test(comment) || MARKS_GAP.test(comment));
   });
+}
+
+/** The words of a line that is a comment or a docstring, or one behind filler or an opened block. */
+function commentIn(line: string): string | undefined {
+  const text = clip(line.trim())
+    .replace(/^("""|''')(.+)\1$/, "# $2")
+    .replace(/^pass\s+(?=#)|^.*?[{:;]\s*(?=(#|\/\/|\/\*)\s*(\.{3}|…))/, "");
+  return COMMENT.exec(text)?.[1];
 }
 
 /** Python's `...` as the whole body of a block. */

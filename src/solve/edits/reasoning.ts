@@ -1,13 +1,16 @@
 import { CLOSING, OPENING } from "./markers.ts";
 
 const TAG = "(?:think|thinking|reasoning|thought)";
-const OPENING_TAG = new RegExp(`^<${TAG}>`);
-const CLOSING_TAG = new RegExp(`(?<!["'\`])</${TAG}>`);
+const OPENING_TAG = new RegExp(`^(?:<${TAG}>|\\[THINK\\])|^\\p{Lu}[\\p{L} ,']*[.!:] *<${TAG}>`, "u");
+const CLOSING_TAG = new RegExp(`(?<!["'\`])(?:</${TAG}>|\\[/THINK\\])`);
+/** Prose up to the end of a sentence, as opposed to code, a comment or a line of a diff. */
+const SENTENCE = /^(- )?\p{L}[^"]*\p{L}[.!?] *$/u;
 
 /** The reply's lines without its reasoning, or undefined if the reasoning never ends. */
 export function answerLines(reply: string): string[] | undefined {
   const lines = reply.replace(/^\s+(?=<\w+>)/, "").split(/\r?\n/);
   const isContent = linesInsideBlocks(lines);
+  const isDiff = lines.some((line) => line.startsWith("@@"));
   let answer: string[] = [];
   let reasoning = false;
   for (const [at, line] of lines.entries()) {
@@ -15,7 +18,9 @@ export function answerLines(reply: string): string[] | undefined {
     const rest = closing ? line.slice(closing.index + closing[0].length) : "";
     if (!isContent[at] && OPENING_TAG.test(line)) reasoning = true;
     // Some chat templates put the opening tag in the prompt, so that only the closing one arrives.
-    const closesUnopened = closing && (closing.index === 0 || (rest.trim() === "" && /^[^\s+#/-]/.test(line)));
+    const closesUnopened = closing &&
+      (closing.index === 0 || (rest.trim() === "" && /^[^\s+#/-]/.test(line)) ||
+        (!isDiff && SENTENCE.test(line.slice(0, closing.index))));
     if (closing && (reasoning || closesUnopened)) {
       answer = [...(reasoning ? answer : []), rest.trimStart()];
       reasoning = false;

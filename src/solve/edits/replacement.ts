@@ -53,9 +53,13 @@ function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>):
   if (fragments.length === 0) throw new Refusal(describeMiss(file.path, lines, edit.search));
   if (fragments.length > 1) throw ambiguous(file.path, fragments.map(({ line }) => line));
   const [{ line, column }] = fragments;
-  const rest = lines[line].slice(column + edit.search[0].trim().length);
+  const [old, fresh] = [edit.search[0].trim(), edit.replace[0].trim()];
+  const lead = fresh.indexOf(old);
+  if (fresh !== old && lead >= 0 && lead <= column && lines[line].startsWith(fresh, column - lead)) {
+    throw new Refusal(`Line ${line + 1} of ${file.path} already has this change:\n${quote([lines[line]])}`);
+  }
   notes.add(`${file.path}:${line + 1}: matched part of the line.`);
-  const text = lines[line].slice(0, column) + edit.replace[0].trim() + rest;
+  const text = lines[line].slice(0, column) + fresh + lines[line].slice(column + old.length);
   return spliceLines(file, line, line + 1, [{ ...file.lines[line], text }]);
 }
 

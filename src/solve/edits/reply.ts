@@ -1,11 +1,20 @@
+import { isCode, languageOf } from "../../languages/registry.ts";
 import { checkNoStrayDivider, chooseSplit, splitsOf } from "./block-splitting.ts";
 import { findContextRequest } from "./context-request.ts";
 import { Draft } from "./draft.ts";
 import { isBlank } from "./indentation.ts";
+import { FENCE } from "./markers.ts";
 import { occursIn } from "./matching.ts";
 import type { Block, Hunk, Operation } from "./operations.ts";
 import { BLOCK_FORM, malformed, parseOperations } from "./parse-reply.ts";
-import { checkNewName, filesThatFit, notFound, pathInHeading, resolveExisting } from "./path-names.ts";
+import {
+  checkNewName,
+  checkNoInventedFolder,
+  filesThatFit,
+  notFound,
+  pathInHeading,
+  resolveExisting,
+} from "./path-names.ts";
 import { checkNoPlaceholder } from "./placeholders.ts";
 import { answerLines, UNFINISHED_REASONING } from "./reasoning.ts";
 import { outcomeOf, Refusal } from "./refusal.ts";
@@ -33,9 +42,10 @@ export function editsFromReply(reply: string, scope: EditScope): Promise<EditOut
       throw malformed("The reply holds no edit.");
     }
     const draft = new Draft(scope);
+    const done = new Set<string>();
     let path: string | undefined;
     for (const [at, operation] of operations.entries()) {
-      path = await perform(draft, operation, path).catch((error: unknown) => {
+      path = await perform(draft, operation, done, path).catch((error: unknown) => {
         if (!(error instanceof Refusal) || operations.length === 1) throw error;
         throw new Refusal(
           `Edit ${at + 1} of ${operations.length} failed, so none was made. ${error.message}`,
@@ -48,17 +58,29 @@ export function editsFromReply(reply: string, scope: EditScope): Promise<EditOut
 }
 
 /** Returns the path that a following block without a heading goes on with. */
-async function perform(draft: Draft, operation: Operation, previous?: string): Promise<string | undefined> {
-  if (operation.kind === "block") return await performBlock(draft, operation, previous);
+async function perform(
+  draft: Draft,
+  operation: Operation,
+  done: Set<string>,
+  previous?: string,
+): Promise<string | undefined> {
+  if (operation.kind === "block") return await performBlock(draft, operation, done, previous);
   if (operation.kind === "hunk") return await performHunk(draft, operation);
   if (operation.kind === "create") return await create(draft, operation.path, operation.lines, operation.finalNewline);
   if (!await draft.has(operation.path)) throw notFound(draft, operation.path);
   if (operation.kind === "delete") return void await draft.remove(operation.path);
+  checkNoInventedFolder(draft, operation.to);
   await draft.rename(operation.path, operation.to);
   return operation.to;
 }
 
-async function performBlock(draft: Draft, block: Block, previous: string | undefined): Promise<string> {
+/** `done` holds the blocks applied so far. A reply may sum up by repeating one, which would double what it adds. */
+async function performBlock(
+  draft: Draft,
+  block: Block,
+  done: Set<string>,
+  previous: string | undefined,
+): Promise<string> {
   const splits = splitsOf(block.body);
   const named = block.headings.map((heading) => pathInHeading(heading, draft.paths())).find(Boolean);
   if (splits[0].search.every(isBlank) && (splits.length === 1 || !named || !await draft.has(named))) {
@@ -69,7 +91,11 @@ async function performBlock(draft: Draft, block: Block, previous: string | undef
   const fits = (lines: readonly string[]): boolean => splits.some(({ search }) => occursIn(lines, search));
   const name = named ?? (block.headings.length === 0 ? previous : undefined) ?? await onlyShownFile(draft, fits);
   const file = await draft.read(await resolveExisting(draft, name, fits));
-  draft.write(applyReplacement(file, chooseSplit(file.path, textsOf(file), splits), draft.notes));
+  const key = [file.path, ...block.body].join("\n");
+  const isRepeat = done.has(key) && splits.some(({ replace }) => occursIn(textsOf(file), replace));
+  if (isRepeat) draft.notes.add(`${file.path}: a repeated edit was made once.`);
+  else draft.write(applyReplacement(file, chooseSplit(file.path, textsOf(file), splits), draft.notes));
+  done.add(key);
   return file.path;
 }
 
@@ -95,5 +121,15 @@ async function create(draft: Draft, name: string, lines: readonly string[], fina
   await checkNewName(draft, name);
   await draft.create(name, lines.every(isBlank) ? [] : lines, finalNewline);
   checkNoPlaceholder(name, [], lines);
+  checkNotFenced(name, lines);
   return name;
+}
+
+/** The syntax guard misses this: most such files have no grammar, and JavaScript reads a fence as a template. */
+function checkNotFenced(path: string, lines: readonly string[]): void {
+  const filled = lines.filter((line) => !isBlank(line));
+  const holdsCode = isCode(languageOf(path)) || /\.(sh|bash|ya?ml|ini|cfg|s?css|html|xml|sql)$|[a-z]file$/.test(path);
+  if (holdsCode && filled.length > 1 && FENCE.test(filled[0]) && FENCE.test(filled.at(-1)!)) {
+    throw new Refusal(`The fence around the new text would become part of ${path}. Leave it out.`);
+  }
 }

@@ -28,6 +28,7 @@ async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> 
   if (path.endsWith(".json")) {
     return ALLOWS_COMMENTS.test(posix.basename(path)) ? jsonProblems(plainJson(text)) : jsonProblems(text);
   }
+  if (MAKEFILE.test(path)) return recipeProblems(splitLines(text));
   if (path.endsWith(".toml")) return [tomlProblem(text) ?? []].flat();
   try {
     return await syntaxErrors(languageOf(path), text);
@@ -35,6 +36,27 @@ async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> 
     if (error instanceof ParseTimeout) return [{ line: 1, message: "it takes too long to parse" }];
     throw error;
   }
+}
+
+const MAKEFILE = /(^|\/)(GNU)?makefile$|\.mk$/i;
+const RULE = /^[^\s#=][^#=]*:[^=]*$/;
+/** What make reads by itself, and so may be indented with spaces. */
+const STATEMENT =
+  /^ +(#|\$[({]|(ifn?eq|ifn?def|else|endif|-?include|(un)?export|override|define|endef|vpath)\b|[^\s=]+\s*[:+?!]*=|\S+\s*:)/;
+
+function recipeProblems(lines: readonly string[]): SyntaxProblem[] {
+  if (lines.some((line) => line.startsWith(".RECIPEPREFIX"))) return [];
+  const problems: SyntaxProblem[] = [];
+  let [inRule, inDefine] = [false, false];
+  for (const [at, line] of lines.entries()) {
+    if (/^ *(define|endef)\b/.test(line)) inDefine = line.trimStart().startsWith("define");
+    if (inDefine || lines[at - 1]?.endsWith("\\")) continue;
+    if (/^[^\s#]/.test(line) && !/^(ifn?eq|ifn?def|else|endif)\b/.test(line)) inRule = RULE.test(line);
+    else if (inRule && /^ +\S/.test(line) && !STATEMENT.test(line)) {
+      problems.push({ line: at + 1, message: "a recipe uses tabs, not spaces" });
+    }
+  }
+  return problems;
 }
 
 const ALLOWS_COMMENTS = /^([jt]sconfig.*|deno|devcontainer|settings|launch|tasks|\..*rc)\.json$/;

@@ -14,6 +14,11 @@ Deno.test("a placeholder for omitted code is refused", async () => {
       "...",
       "// ... existing code ...",
       "/* (other methods remain the same) */",
+      "pass  # rest unchanged",
+      '"""... rest unchanged ..."""',
+      "# ... 其余代码不变 ...",
+      "# TODO: keep the remaining lines",
+      "# <snip>",
     ]
   ) {
     const reply = block("a.py", FUNCTION, `def run():\n    first()\n    ${placeholder}`);
@@ -99,4 +104,12 @@ Deno.test("the rest of a shared file may change, and new tests are flagged", asy
       block("src/lib.rs", "    2", "    1") + block("tests/test_new.py", "", "def test_new():\n    assert f()"),
   );
   assert.deepEqual([outcome.changes.length, outcome.newTests, outcome.editedTests], [6, ["tests/test_new.py"], []]);
+});
+
+Deno.test("a recipe indented with spaces is refused, also in a new or mixed Makefile", async () => {
+  const files = { Makefile: "X = a \\\n    b\nall:\n\techo one\n" };
+  assertRefused(await edit(files, block("Makefile", "all:", "all:\n    echo zero")), /line 4: a recipe uses tabs/);
+  assertRefused(await edit({}, block("a.mk", "", "all:\n  cc a.c")), /uses tabs/);
+  const valid = "all: a \\\n  b\n  # note\n\tcc \\\n  a.c\nifdef X\n  Y := 1\nendif\ndefine Z\nz:\n  text\nendef";
+  assert.equal((await edit({}, block("a.mk", "", valid))).kind, "changes");
 });

@@ -98,3 +98,22 @@ Deno.test("bytes that an edit does not name never change", async () => {
   });
   await fc.assert(property, { seed: 6, numRuns: 300 });
 });
+
+Deno.test("part of a line is never a cut number or operator, or a comment's quote of an indented line", async () => {
+  for (
+    const [text, search, replacement] of [
+      ["x = 1.5\n", "x = 1", "x = 2"],
+      ["x = 1.5 * y\n", "5 * y", "6 * y"],
+      ["x = a <= b\n", "a <", "a >"],
+      ["x = a ** b\n", "* b", "* c"],
+      ["# was: return a - b\ndef f():\n    return a-b\n", "    return a - b", "    return a + b"],
+    ]
+  ) assertRefused(await replace("a.py", text, search, replacement), /not in a\.py/);
+  assert.equal(await replaced("a.js", "  go(1); // x\n", "  go(1)", "  go(2)"), "  go(2); // x\n");
+});
+
+Deno.test("a change that a line already has is not made twice", async () => {
+  assertRefused(await replace("a.py", "x = a + 1\n", "x = a", "x = a + 1"), /already has this change/);
+  assertRefused(await replace("a.py", "x = not a\n", "a", "not a"), /already has this change/);
+  assert.equal(await replaced("a.py", "x = a + 1\n", "a + 1", "a"), "x = a\n");
+});

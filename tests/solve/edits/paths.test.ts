@@ -48,7 +48,16 @@ Deno.test("decoration is stripped from a path", async () => {
 });
 
 Deno.test("prose never becomes a file name", async () => {
-  for (const prose of ["Sure, this is the corrected version:", "very ".repeat(80), "x".repeat(400), "Done."]) {
+  for (
+    const prose of [
+      "Sure, this is the corrected version:",
+      "very ".repeat(80),
+      "x".repeat(400),
+      "Done.",
+      "e.g.",
+      "https://x.org/a",
+    ]
+  ) {
     assertRefused(await edit(CALC, change(prose)), /names no file/, "malformed");
     assertRefused(await edit(CALC, block(prose, "", "x")), /names no file/, "malformed");
     assert.deepEqual(written(await edit(CALC, change(prose), { shownPaths: ["other.py"] })), { "other.py": "n = 2\n" });
@@ -112,4 +121,13 @@ Deno.test("an edit through a link inside the repository changes its target", asy
   const scope = scopeOf(folder.root, [...Object.keys(CALC), "alias.py"]);
   assert.deepEqual(written(await editsFromReply(change("alias.py"), scope)), { "lib/calc.py": "n = 2\n" });
   assertRefused(await editsFromReply("DELETE alias.py", scope), /is a link/);
+});
+
+Deno.test("neither a new file nor a rename makes an invented folder", async () => {
+  for (const name of ["b/lib/sum.py", "path/to/lib/sum.py", "lib/lib/sum.py"]) {
+    for (const reply of [block(name, "", "x = 1"), `RENAME lib/calc.py -> ${name}`]) {
+      assertRefused(await edit(CALC, reply), /Did you mean lib\/sum\.py/);
+    }
+  }
+  assert.equal((await edit(CALC, "RENAME lib/calc.py -> src/lib/calc.py")).kind, "changes");
 });

@@ -64,11 +64,15 @@ Deno.test("drafts in reasoning are ignored", async () => {
       `<think>\n${draft}</think>\n${final}`,
       `${draft}</think>\n${final}`,
       `${draft}So be it.</think>\n${final}`,
+      `${draft}That works.</think>Here it is:\n${final}`,
+      `${draft}- that works.</think>\n${final}`,
+      `[THINK]\n${draft}[/THINK]\n${final}`,
       `<think>${draft.trimEnd()}</think>${final}`,
       `<think>\n<<<<<<< SEARCH\nhm\n</think>\n${final}`,
     ]
   ) assert.deepEqual(written(await edit(N, reply)), { "a.py": "n = 8\n" });
   assertRefused(await edit(N, `<think>\n${draft}${final}`), /reasoning/, "malformed");
+  assertRefused(await edit(N, `Okay. <think>\n${draft}`), /reasoning/, "malformed");
 });
 
 Deno.test("reasoning tags inside an edit are kept", async () => {
@@ -127,4 +131,23 @@ Deno.test("a request for context is read wherever it stands", async () => {
     request: { reason: "no {x}", missing_files: ["b.py"], missing_symbols: ["f"], missing_tests: [] },
   });
   assert.equal((await edit({ "a.txt": "x\n" }, block("a.txt", "x", json))).kind, "changes");
+});
+
+Deno.test("an edit that a reply repeats is made once in each file", async () => {
+  const [first, second] = ["a.py", "b.py"].map((path) => block(path, "n = 1", "n = 1\nm = 2"));
+  const outcome = await edit({ ...N, "b.py": "n = 1\n" }, `${first}${second}To sum up:\n${first}`);
+  assert.deepEqual(written(outcome), { "a.py": "n = 1\nm = 2\n", "b.py": "n = 1\nm = 2\n" });
+  assert.deepEqual(outcome.notes, ["a.py: a repeated edit was made once."]);
+  const [there, back] = [block("a.py", "n = 1", "n = 2"), block("a.py", "n = 2", "n = 1")];
+  assert.deepEqual(written(await edit(N, there + back + there)), { "a.py": "n = 2\n" });
+});
+
+Deno.test("a fence around a new file's code is refused, and kept in a document", async () => {
+  const text = "```js\nx = 1\n```";
+  for (const path of ["b.js", "ci.yml", "Dockerfile"]) assertRefused(await edit(N, block(path, "", text)), /fence/);
+  assert.deepEqual(written(await edit(N, block("b.md", "", text))), { "b.md": `${text}\n` });
+});
+
+Deno.test("a deleted file can be created anew", async () => {
+  assert.deepEqual(written(await edit(N, `DELETE a.py\n${block("a.py", "", "x = 2")}`)), { "a.py": "x = 2\n" });
 });
