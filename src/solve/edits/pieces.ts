@@ -14,6 +14,8 @@ export interface Piece {
   readonly chunk: Chunk;
   /** As parsed on its own, so its lines mean nothing. */
   readonly definition: Definition;
+  /** Every name that it declares, where it is a Go group such as `const ( … )`. */
+  readonly groupNames?: readonly string[];
   /** The file's definition whose head the reply wrapped it in. */
   readonly wrapper: Definition | undefined;
   /** Whether it parses only inside a class. */
@@ -45,7 +47,7 @@ export async function readReply(source: Source, target: Definition, lines: reado
         await read(chunksOf(language, bodyOf(language, chunk)), container.owner ?? wrapper);
         continue;
       }
-      const parsed = await identify(source, chunk, target);
+      const parsed = await newGoGroup(source, chunk) ?? await identify(source, chunk, target);
       if (parsed) reading.pieces.push({ ...parsed, chunk, wrapper, place });
       if (parsed?.definition.name === target.name && place === "before") place = "after";
       else if (!parsed && place === "after" && !SCAFFOLDING.test(chunk.masked[0])) {
@@ -98,6 +100,18 @@ function containerOf(source: Source, target: Definition, chunk: Chunk): { owner?
 
 function traitOf(head: string): string | undefined {
   return /(\w+)(<.*>)? for /.exec(head)?.[1];
+}
+
+/** A group stays whole for the sake of `iota`, so it can be added only if the file has none of its names. */
+async function newGoGroup(
+  { language, facts }: Source,
+  chunk: Chunk,
+): Promise<Pick<Piece, "definition" | "needsClass" | "groupNames"> | undefined> {
+  if (language !== "go" || !chunk.closed || !/^\s*(const|var|type) *\(\s*$/.test(chunk.masked[0])) return undefined;
+  const declared = (await factsOf(language, chunk.lines)).definitions.filter(({ parent }) => parent < 0);
+  const groupNames = declared.map(({ name }) => name);
+  const isKnown = facts.definitions.some(({ qualifiedName }) => groupNames.includes(qualifiedName));
+  return declared.length === 0 || isKnown ? undefined : { definition: declared[0], needsClass: false, groupNames };
 }
 
 /** Parses the chunk alone, then as a member. Broken code counts only as the picked definition, to be told so. */

@@ -36,7 +36,27 @@ export function placePieces(source: Source, target: Definition, pieces: readonly
     added.set(keyOf(source, next), next);
   }
   const additions = fresh.filter((piece) => added.get(keyOf(source, piece)) === piece);
-  return [...placements, ...additions.map((piece) => addition(source, target, piece, code()))];
+  const surroundings = {
+    keptCode: code(),
+    showsClass: versions.get(target)?.some(({ wrapper }) => wrapper && isType(wrapper)) ?? false,
+    anchor: familyOf(source.language) === "c" ? firstUser(target, placements, additions) : target,
+  };
+  return [...placements, ...additions.map((piece) => addition(source, target, piece, surroundings))];
+}
+
+interface Surroundings {
+  readonly keptCode: string;
+  /** Whether the reply wrote the class around the picked definition, so that what it put outside is no member. */
+  readonly showsClass: boolean;
+  /** The definition beside which those go that are no members. */
+  readonly anchor: Definition;
+}
+
+/** C and C++ need a name declared above its first use, which may be in another rewritten definition. */
+function firstUser(target: Definition, placements: readonly Placement[], additions: readonly Piece[]): Definition {
+  return placements
+    .filter(({ lines }) => additions.some(({ definition }) => mentions(lines.join("\n"), definition.name)))
+    .reduce((first, { original }) => original && original.startLine < first.startLine ? original : first, target);
 }
 
 function hasOverloads({ language }: Source): boolean {
@@ -110,17 +130,19 @@ function isSetting({ definition, place, wrapper }: Piece): boolean {
 
 function isWanted(source: Source, piece: Piece, keptCode: string): boolean {
   const { name, kind } = piece.definition;
+  if (piece.groupNames) return piece.groupNames.some((member) => mentions(keptCode, member));
   const isUsed = mentions(keptCode, name);
   if (kind === "variable") return isUsed && isSetting(piece) && !source.facts.references.has(name);
   if (isExample(piece)) return isUsed && !source.facts.references.has(name) && mentions(keptCode, name, "\\(");
   return isUsed || piece.place !== "late";
 }
 
-function addition(source: Source, target: Definition, piece: Piece, keptCode: string): Placement {
+function addition(source: Source, target: Definition, piece: Piece, surroundings: Surroundings): Placement {
+  const { anchor } = surroundings;
   const chain = lineage(source, target);
-  const owner = piece.wrapper ?? (isMember(source, piece, keptCode) ? chain.find(isType) : undefined);
+  const owner = piece.wrapper ?? (isMember(source, piece, surroundings) ? chain.find(isType) : undefined);
   const members = owner ? membersOf(source, owner) : [];
-  const outermost = chain.findLast(({ kind }) => kind !== "module") ?? target;
+  const outermost = lineage(source, anchor).findLast(({ kind }) => kind !== "module") ?? anchor;
   const neighbour = members.find((member) => chain.includes(member)) ?? members.at(-1) ?? outermost;
   const lines = addedLines(source, piece.chunk, indentOf(source.lines[neighbour.declarationLine - 1]));
   checkNoPlaceholder(source.path, [], lines);
@@ -132,9 +154,13 @@ function addition(source: Source, target: Definition, piece: Piece, keptCode: st
   return { start: at, end: at, lines: spaced, original: undefined, name: piece.definition.qualifiedName };
 }
 
-function isMember({ language }: Source, { definition, chunk, needsClass }: Piece, keptCode: string): boolean {
+function isMember(
+  { language }: Source,
+  { definition, chunk, needsClass }: Piece,
+  { keptCode, showsClass }: Surroundings,
+): boolean {
   if (needsClass || language === "java" || language === "csharp") return true;
-  if (language === "ruby" || language === "cpp") return isCallable(definition);
+  if (language === "ruby" || language === "cpp") return isCallable(definition) && !showsClass;
   const takesSelf = /\(\s*(&('\w+ )?)?(mut )?(self|cls)\b/.test(definition.signature);
   const isStatic = chunk.lead.some(({ masked }) => !isBlank(masked[0]) && masked[0].includes("@staticmethod"));
   const owned = ["self.", "cls.", "Self::", "self::", "$this->"].some((owner) =>

@@ -238,3 +238,24 @@ Deno.test("any jumble of a reply's lines ends in an outcome, and spares the rest
   });
   await fc.assert(property, { seed: 6, numRuns: 200 });
 });
+
+Deno.test("a new C helper goes above the first rewritten function that uses it", async () => {
+  const define = (name, value) => `int ${name}(void) {\n  return ${value};\n}\n`;
+  const after = [define("h", 3), define("f", "h()"), define("g", 2)].join("\n");
+  const outcome = await rewrite("a.c", `${define("f", 1)}\n${define("g", 1)}`, ["g", after]);
+  assert.equal(written(outcome)["a.c"], after);
+});
+
+Deno.test("a C++ function that the reply puts outside the class stays outside", async () => {
+  const type = (value) => `class A {\npublic:\n  int f() {\n    return ${value};\n  }\n};\n`;
+  const after = `static int h() {\n  return 2;\n}\n\n${type("h()")}`;
+  assert.equal(written(await rewrite("a.cpp", type(1), ["A.f", after]))["a.cpp"], after);
+});
+
+Deno.test("a new Go group of constants is added whole, if any of them is used", async () => {
+  const f = (value) => `func F() int {\n\treturn ${value}\n}\n`;
+  const group = "const (\n\tlow = iota\n\thigh\n)\n\n";
+  const result = async (reply) => written(await rewrite("a.go", `package a\n\n${f(1)}`, ["F", reply]))["a.go"];
+  assert.equal(await result(group + f("high")), `package a\n\n${group}${f("high")}`);
+  assert.equal(await result(group + f(2)), `package a\n\n${f(2)}`);
+});
