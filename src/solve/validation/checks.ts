@@ -1,7 +1,9 @@
 // Runs one command on one state of the workspace, and reads what it printed.
+import { join } from "node:path";
 import type { RunContext } from "../../core/run-context.ts";
 import type { CheckPurpose } from "../../core/validation-events.ts";
 import type { FileChange } from "../edits/types.ts";
+import { lstatOrUndefined } from "../workspace/inventory.ts";
 import { replaceFolder } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { commandEnvironment } from "./environment.ts";
@@ -91,7 +93,9 @@ export class Checker {
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
     const readReports = runners && watchReports(root, paths, command, clean);
-    const readers = (runners ?? []).map((runner) => runner.createReader());
+    const source = (path: string): string | undefined =>
+      lstatOrUndefined(join(root, path))?.isFile ? Deno.readTextFileSync(join(root, path)) : undefined;
+    const readers = (runners ?? []).map((runner) => runner.createReader(source));
     const excerpt = new Excerpt();
     using live = new LiveOutput((event) => this.run.emit(event));
     let [previous, repeats] = ["", 0];

@@ -81,6 +81,8 @@ export interface OutputReader {
   finish(): TestReport | undefined;
 }
 
+export type SourceText = (path: string) => string | undefined;
+
 export interface Runner {
   /** Matches a simple command that starts this runner. */
   readonly command: RegExp;
@@ -90,5 +92,6 @@ export interface Runner {
   selectArguments?(names: readonly string[], command: string): string[] | undefined;
   /** Set where the runner takes options only before its files. */
   readonly optionsFirst?: boolean;
-  createReader(): OutputReader;
+  /** `source` gives the text of a project's file, by the path that the runner prints. */
+  createReader(source?: SourceText): OutputReader;
 }

@@ -7,6 +7,8 @@ import { isNamed, namedInTask } from "../../../src/solve/validation/targets.ts";
 import { readTestCommand } from "../../../src/solve/validation/test-command.ts";
 import { tempDir } from "../../support/repo.ts";
 
+const JEST_OPTIONS = "--verbose --bail=0 --reporters=default";
+
 function read(runner, output) {
   const reader = runner.createReader();
   for (const line of output.split("\n")) reader.read(line);
@@ -83,10 +85,11 @@ Deno.test("arguments go where the runner gets them, and nowhere if that is unsur
   });
   const command = (text) => readTestCommand(text, root.root, ["a/package.json", "package.json"]);
   const expected = {
-    "npm test": "npm test -- --verbose",
-    "yarn test": "yarn test --verbose",
-    "npm test --workspaces": "npm test --workspaces -- --reporter=verbose",
-    "cd a && X='a; b' npx -y jest 2>&1 | cat": "cd a && X='a; b' npx -y jest 2>&1 --verbose | cat",
+    "npm test": `npm test -- ${JEST_OPTIONS}`,
+    "yarn test": `yarn test ${JEST_OPTIONS}`,
+    "npm test --workspaces": "npm test --workspaces -- --reporter=verbose --bail=0",
+    "vitest --bail 1": "vitest --bail 1 --reporter=verbose",
+    "cd a && X='a; b' npx -y jest 2>&1 | cat": `cd a && X='a; b' npx -y jest 2>&1 ${JEST_OPTIONS} | cat`,
     "cargo test -- --nocapture": "cargo test --no-fail-fast -- --nocapture",
     "node --test a.js": "node --test --test-reporter=tap a.js",
   };
@@ -96,7 +99,17 @@ Deno.test("arguments go where the runner gets them, and nowhere if that is unsur
   ) {
     assert.deepEqual([command(given).full, command(given).select(["a"])], [given, undefined]);
   }
-  assert.equal(command("jest").select(["a.js > it's $(x)"]), String.raw`jest --verbose -t '(it'\''s \$\(x\))$' a.js`);
+  assert.equal(
+    command("jest").select(["a.js > it's $(x)"]),
+    String.raw`jest ${JEST_OPTIONS} -t '(it'\''s \$\(x\))$' a.js`,
+  );
+});
+
+Deno.test("a file with brackets in its path is selected as a pattern for Jest, and as it is for Vitest", () => {
+  const file = "app/(shop)/[id].test.js";
+  const selected = (runner) => runner.selectArguments([`${file} > adds`], "").at(-1);
+  assert.match(file, new RegExp(selected(jest)));
+  assert.equal(selected(vitest), file);
 });
 
 Deno.test("a task names a test by its title or file, never by a common word", () => {

@@ -245,3 +245,12 @@ testWith("python3", "pytest")(
     assert.equal((await baseline("report")).targets.length, 1);
   },
 );
+
+testWith("node")("a node:test file that exits before its tests is not fixed, while a plain script can be", async () => {
+  const status = async (test, lib) => {
+    await using app = project({ "lib.js": "throw 1;", "a.test.js": `require("./lib.js");\n${test}` });
+    return (await (await app.validator("node --test")).validate([app.edit("lib.js", "throw 1;", lib)])).status;
+  };
+  assert.equal(await status('require("node:test")("fails", () => { throw 1; });', "process.exit(0);"), "unverified");
+  assert.equal(await status('require("assert").ok(true);', "// mended"), "solved");
+});

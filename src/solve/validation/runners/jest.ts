@@ -6,8 +6,15 @@ const TEST = /^( +)([✓√✕×○✎]) (?:(?<=[○✎] )(?:skipped|todo) )?(.*
 
 export const jest: Runner = {
   command: /^((\S*\/)?jest(\.js)?|react-scripts test)(?=\s|$)/,
-  reportArguments: (command) => command.includes("--verbose") ? [] : ["--verbose"],
-  selectArguments: selectByFileAndTitle,
+  reportArguments: (command) => [
+    ...command.includes("--verbose") ? [] : ["--verbose"],
+    "--bail=0",
+    // Where it detects a coding agent, Jest otherwise picks a reporter that names only failures.
+    ...command.includes("--reporters") ? [] : ["--reporters=default"],
+  ],
+  // Jest reads a file as a pattern, in which `[id]` or `(group)` would not match itself.
+  selectArguments: (names, command) =>
+    selectByFileAndTitle(names, command, (file) => file.replace(/[$+()[\]]/g, "\\$&")),
   createReader(): OutputReader {
     const results = new Results();
     let file = "";

@@ -1,5 +1,5 @@
 // Off a terminal, Node prints TAP up to version 22 and its "spec" format after that.
-import type { OutputReader, Runner, TestReport, TestResult } from "../types.ts";
+import type { OutputReader, Runner, SourceText, TestReport, TestResult } from "../types.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const TAP_START = /^( *)# Subtest: (.*)$/;
@@ -18,8 +18,8 @@ export const nodeTest: Runner = {
     // A subtest runs only if its parents are selected too.
     return [`--test-name-pattern=^${anyOf(names.flatMap((name) => name.split(SEPARATOR)))}$`];
   },
-  createReader(): OutputReader {
-    const [tap, spec] = [createTapReader(), createSpecReader()];
+  createReader(source?: SourceText): OutputReader {
+    const [tap, spec] = [createTapReader(new Tree(source)), createSpecReader(new Tree(source))];
     return {
       read(line: string): void {
         tap.read(line);
@@ -36,6 +36,8 @@ class Tree {
   /** What the tests printed since the last result: all that is known of a file that could not load. */
   printed: Detail = new Detail();
   #open: { readonly title: string; hasChildren?: boolean; hasFailure?: boolean }[] = [];
+
+  constructor(private readonly source?: SourceText) {}
 
   start(depth: number, title: string): void {
     this.#open = [...this.#open.slice(0, depth), { title }];
@@ -54,14 +56,15 @@ class Tree {
       const name = [...this.#open.map((group) => group.title), title].join(SEPARATOR);
       const isFile = TEST_FILE.test(name);
       const detail = isFile ? this.printed.lines() : undefined;
-      this.results.add(name, outcome, { whole: isFile || self?.hasChildren, detail });
+      // Node passes a file that exits before its first test, as it does a plain script of assertions.
+      const ranNothing = isFile && outcome === "passed" && this.source?.(name)?.includes("node:test");
+      this.results.add(name, ranNothing ? "skipped" : outcome, { whole: isFile || self?.hasChildren, detail });
     }
     this.printed = new Detail();
   }
 }
 
-function createTapReader(): OutputReader {
-  const tree = new Tree();
+function createTapReader(tree: Tree): OutputReader {
   const unescape = (text: string): string => text.replace(/\\([#\\])/g, "$1");
   let isTap = false;
   let yaml: { readonly indent: number; key: string } | undefined;
@@ -93,8 +96,7 @@ function createTapReader(): OutputReader {
   };
 }
 
-function createSpecReader(): OutputReader {
-  const tree = new Tree();
+function createSpecReader(tree: Tree): OutputReader {
   let isSpec = false;
   let inRecap = false;
   return {

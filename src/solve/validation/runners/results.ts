@@ -95,9 +95,13 @@ export function anyOf(texts: readonly string[]): string {
 }
 
 /** Jest and Vitest both select by file, and by a pattern over the title. */
-export function selectByFileAndTitle(names: readonly string[], command: string): string[] | undefined {
+export function selectByFileAndTitle(
+  names: readonly string[],
+  command: string,
+  spell: (file: string) => string = (file) => file,
+): string[] | undefined {
   if (/\s(-t|--testNamePattern|--test-name-pattern)\b/.test(command)) return undefined;
   const parts = names.map((name) => name.split(SEPARATOR));
-  const files = new Set(parts.map(([file]) => file.split(" ").at(-1) ?? file));
+  const files = new Set(parts.map(([file]) => spell(file.split(" ").at(-1) ?? file)));
   return ["-t", `${anyOf(parts.map((part) => part.at(-1) ?? ""))}$`, ...files];
 }

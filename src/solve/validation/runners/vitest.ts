@@ -6,7 +6,11 @@ const FAILURE = /^ FAIL +(.+?)( \[ .+ \])?$/;
 
 export const vitest: Runner = {
   command: /^(\S*\/)?vitest(?=\s|$)/,
-  reportArguments: (command) => /--reporter[= ]verbose/.test(command) ? [] : ["--reporter=verbose"],
+  reportArguments: (command) => [
+    .../--reporter[= ]verbose/.test(command) ? [] : ["--reporter=verbose"],
+    // Vitest refuses a second value.
+    ...command.includes("--bail") ? [] : ["--bail=0"],
+  ],
   selectArguments: selectByFileAndTitle,
   createReader(): OutputReader {
     const results = new Results();
