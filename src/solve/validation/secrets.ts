@@ -9,6 +9,8 @@ const SECRET_NAME = /SECRET|PASSWORD|PASSWD|CREDENTIAL|TOKEN(?!IZER)|(^|_)KEY$/i
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([\w./:@-]+?)["']?\s*(?:=|:\s)\s*(?:"(.*)"|'(.*)'|(.*?)(?:\s+#.*)?),?\s*$/;
 /** Settings such as `development`, `8080` or `http://localhost:3000`, which ordinary output is full of. */
 const HARMLESS_VALUE = /^([a-z]+|[\d.]+|\w+:\/\/[\w.:/-]*|[./][\w./-]*)$/;
+/** A driver that cannot connect tends to print it apart from the rest. */
+const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/@]+)@/;
 const MIN_SECRET_CHARS = 8;
 const MAX_FILE_BYTES = 100_000;
 const MAX_SECRETS = 2_000;
@@ -27,7 +29,11 @@ export function createRedactor(
     .filter(([name, value]) => isKeyVariable(name) || (SECRET_NAME.test(name) && !HARMLESS_VALUE.test(value)))
     .flatMap(([, value]) => value.split("\n"));
   const fromFiles = paths.filter(isSecretPath).flatMap((path) => secretsIn(join(repo, path)));
-  const secrets = [...new Set([...fromEnv, ...fromFiles])].filter((value) => value.length >= MIN_SECRET_CHARS);
+  const inUrls = [...Object.values(env), ...fromFiles].flatMap((value) => URL_PASSWORD.exec(value)?.[1] ?? [])
+    .filter((password) => !HARMLESS_VALUE.test(password));
+  const secrets = [...new Set([...fromEnv, ...fromFiles, ...inUrls])].filter((value) =>
+    value.length >= MIN_SECRET_CHARS
+  );
   if (secrets.length === 0) return (line) => line;
   const longestFirst = secrets.slice(0, MAX_SECRETS).sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map(escapeRegExp).join("|"), "g");

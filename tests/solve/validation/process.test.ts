@@ -74,3 +74,10 @@ Deno.test("keys are kept from the tests, and secrets from their output", async (
   assert.doesNotMatch(JSON.stringify(result), /canary/);
   assert.match(result.output, /^\[\] \[\[redacted\]\][^]*development$/);
 });
+
+Deno.test("the password inside a URL is kept from the output on its own too", async () => {
+  const extraEnv = { DATABASE_URL: "postgres://app:canary-one@db/app", OTHER_URL: "postgres://postgres:postgres@db" };
+  const files = { ".env.prod": "CACHE=redis://:canary-two@cache\n" };
+  const { output } = await firstRun("echo canary-one canary-two postgres; exit 1", { extraEnv }, files);
+  assert.equal(output, "[redacted] [redacted] postgres");
+});
