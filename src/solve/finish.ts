@@ -11,6 +11,7 @@ import { adviceAfterFailure } from "./next-step.ts";
 import { rescuePatch } from "./rescue.ts";
 import { flagsOf } from "./review.ts";
 import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
+import { listed } from "./validation/targets.ts";
 import type { Baseline } from "./validation/types.ts";
 import { applyToCheckout } from "./workspace/apply.ts";
 import { commitChanges } from "./workspace/commit.ts";
@@ -74,8 +75,12 @@ function summaryOf({ history, halt }: Work, best: TestedEdit | undefined): strin
     return "No better patch came after the one you turned down.";
   }
   if (!best) return `No edit to test came of ${plural(history.length, "attempt")}.`;
-  const { edit: { editedTests }, verdict: { summary } } = best;
-  return editedTests.length === 0 ? summary : `${summary} The patch edits tests: ${editedTests.join(", ")}.`;
+  const { edit: { editedTests }, verdict: { summary, earlierFailures } } = best;
+  return [
+    summary,
+    earlierFailures.length > 0 && `Failing before the edit too: ${listed(earlierFailures)}.`,
+    editedTests.length > 0 && `The patch edits tests: ${editedTests.join(", ")}.`,
+  ].filter(Boolean).join(" ");
 }
 
 function adviceFor({ history, halt }: Work, options: SolveOptions): string {

@@ -51,6 +51,16 @@ Deno.test("a run that fails once and then succeeds can be listed, shown, exporte
   assert.equal(repo.git("status", "--porcelain"), "");
 });
 
+Deno.test("a solved run names the tests that failed before the edit too", async () => {
+  using repo = tempRepo(JAVASCRIPT.files);
+  await using server = modelServer([edit(JAVASCRIPT)]);
+  const tests =
+    `echo '# Subtest: goal'; ${QUICK_CHECK} || printf 'not '; printf 'ok 1 - goal\\nnot ok 2 - old\\n'; false`;
+  const { code, stdout } = await cra(repo, [...solveArgs(server, { tests }), "--target-test", "goal"]);
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /Solved\. The edit fixes goal.* Failing before the edit too: old\./);
+});
+
 Deno.test("exit codes separate could not run from not solved", async () => {
   using repo = tempRepo(JAVASCRIPT.files);
   await using wrong = modelServer([edit(JAVASCRIPT, "  return 0;")]);

@@ -7,6 +7,7 @@ import { type Check, failuresOf, WHOLE_COMMAND } from "./checks.ts";
 import { compareChecks, failsAgain, nowPasses } from "./compare.ts";
 import { breakOnPurpose } from "./sabotage.ts";
 import type { Suite } from "./suite.ts";
+import { listed } from "./targets.ts";
 import type { Verdict } from "./types.ts";
 
 /** A verdict whose failures are still to be distilled from `check`. */
@@ -74,7 +75,21 @@ export class Judge {
       return { status: "unverified", summary, fixed, flaky };
     }
     if (doubt) return { status: "unverified", summary: doubt, fixed, flaky };
-    return { flaky, ...fixed.length > 0 ? solved(fixed) : await this.#judgeWithoutTarget(changes, newTests, check) };
+    if (fixed.length === 0) return { flaky, ...await this.#judgeWithoutTarget(changes, newTests, check) };
+    return { flaky, ...await this.#judgeWithoutNewTests(changes, fixed) };
+  }
+
+  /** A new test file runs in the process of the old ones, where it can replace the code that they test. */
+  async #judgeWithoutNewTests(changes: Changes, fixed: readonly string[]): Promise<Finding> {
+    const tests = changes.filter(({ path }) => isTestPath(path));
+    // An edited test may need the new files, and is flagged anyway.
+    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed);
+    const code = changes.filter((change) => !tests.includes(change));
+    const standing = await this.#passAgain(code, fixed, this.suite.first);
+    if (standing.length === fixed.length) return solved(fixed);
+    const propped = listed(fixed.filter((name) => !standing.includes(name)));
+    const summary = `Without the new ${listed(tests.map(({ path }) => path))}, the edit does not fix ${propped}.`;
+    return { status: "unverified", summary, fixed: standing };
   }
 
   async #judgeWithoutTarget(changes: Changes, newTests: readonly string[], check: Check): Promise<Finding> {
@@ -189,8 +204,4 @@ function stillFailing(names: readonly string[]): Finding {
 function timeout(check: Check): Finding {
   const summary = "With the edit, the tests did not finish in time: it may loop forever.";
   return { status: "failed", cause: "timeout", summary, stillFailing: [WHOLE_COMMAND], check };
-}
-
-function listed(names: readonly string[]): string {
-  return names.length <= 2 ? names.join(" and ") : `${names[0]} and ${names.length - 1} other tests`;
 }

@@ -1,7 +1,8 @@
 // Tells a first run that could not start from one that failed: only the second is the model's to mend.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
-import { isSecretPath } from "../../core/path-kinds.ts";
+import { isSecretPath, isTestPath } from "../../core/path-kinds.ts";
+import { ancestorsOf } from "../workspace/file-step.ts";
 import { lstatOrUndefined } from "../workspace/inventory.ts";
 import { escapeRegExp } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
@@ -20,10 +21,9 @@ export function throwIfNotStarted(what: string, check: Check, workspace: Workspa
   if (check.timedOut || check.code === 0) return;
   const ranNothing = check.passed === 0 && [...check.tests.keys()].every((name) => name === WHOLE_COMMAND);
   const didNotStart = NOT_EXECUTABLE.includes(check.code) || (ranNothing && CANNOT_START.test(check.output));
-  if (didNotStart || (check.passed === 0 && lacksPackage(check.output, workspace.root))) {
-    throw commandError(`${what} could not start`, check, workspace);
-  }
-  const advice = check.passed === 0 && installAdvice(check.output, workspace);
+  if (didNotStart) throw commandError(`${what} could not start`, check, workspace);
+  const advice = check.passed === 0 &&
+    (packageAdvice(check.output, workspace) ?? installAdvice(check.output, workspace));
   if (advice) throw commandError(`${what} could not start`, check, workspace, advice);
 }
 
@@ -46,11 +46,18 @@ export function leftOutAdvice(check: Check, workspace: Workspace): string | unde
   return path && `The output names ${path}, which git ignores and the workspace lacks. Add --copy-ignored ${path}.`;
 }
 
-function lacksPackage(output: string, root: string): boolean {
-  const { dependencies, devDependencies } = readManifest(join(root, "package.json"));
-  const declared = new Set(Object.keys({ ...dependencies, ...devDependencies }));
-  const isAbsent = (name: string): boolean => !readManifest(join(root, "node_modules", name, "package.json")).name;
-  return [...output.matchAll(MISSING_PACKAGE)].some(([, name]) => declared.has(name) && isAbsent(name));
+function packageAdvice(output: string, { root, paths }: Workspace): string | undefined {
+  const missing = Array.from(output.matchAll(MISSING_PACKAGE), ([, name]) => name);
+  if (missing.length === 0) return undefined;
+  for (const manifest of paths.filter((path) => basename(path) === "package.json" && !isTestPath(path))) {
+    const { dependencies, devDependencies } = readManifest(join(root, manifest));
+    const declared = new Set(Object.keys({ ...dependencies, ...devDependencies }));
+    const folders = ["", ...ancestorsOf(manifest)].map((folder) => join(root, folder, "node_modules"));
+    const absent = missing.find((name) =>
+      declared.has(name) && !folders.some((folder) => readManifest(join(folder, name, "package.json")).name)
+    );
+    if (absent) return `Install ${absent}, which ${manifest} declares.`;
+  }
 }
 
 /** A Python module that is neither the project's nor one of its dependencies may be what the task is to write. */

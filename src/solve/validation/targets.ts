@@ -34,3 +34,8 @@ function titleOf(test: string): string {
   const last = test.replace(/(?<=::\w+)\[.*\]$/, "").split(/::| > /).at(-1) ?? test;
   return /^(?:[\w.]+\.)?([Tt]est\w+)(\/\S*|\(\))?$/.exec(last)?.[1] ?? last;
 }
+
+/** Test names for a sentence. */
+export function listed(names: readonly string[]): string {
+  return names.length <= 2 ? names.join(" and ") : `${names[0]} and ${names.length - 1} other tests`;
+}

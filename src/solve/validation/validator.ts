@@ -51,6 +51,8 @@ class WorkspaceValidator implements Validator {
     { newTests = [] }: { readonly newTests?: readonly string[] } = {},
   ): Promise<Verdict> {
     const start = await (this.#start ??= this.#begin());
+    // Without a command to run, nothing is written that would make this check.
+    await this.workspace.watch?.throwIfChanged(changes);
     const { check, ...finding } = await this.#examine(start, changes, newTests);
     await this.#checker.tidy();
     const { broken = [], stillFailing = [] } = finding;
@@ -77,6 +79,8 @@ class WorkspaceValidator implements Validator {
       ? undefined
       : await startSuite(this.run, this.workspace, this.#checker, { ...this.options, testCommand });
     await this.#checker.tidy();
+    // Started only now, as the commands above may rewrite files before the model sees them.
+    this.workspace.watch?.start();
     return { lint, suite, judge: suite && new Judge(suite) };
   }
 

@@ -1,4 +1,5 @@
 import type { FileChange } from "../edits/types.ts";
+import type { CheckoutWatch } from "./watch.ts";
 
 export interface WorkspaceOptions {
   /** Ignored files and folders to copy besides the usual dependency folders. */
@@ -21,6 +22,8 @@ export interface Workspace {
   readonly leftOut: readonly string[];
   /** A folder of our own for `PYTHONPATH`, which points editable installs at the copy. */
   readonly pythonHook: string | undefined;
+  /** Set in place. Once it is started, `write` refuses a file that the user has changed since. */
+  readonly watch?: CheckoutWatch;
   /** Lays changes over the original files, until the next `reset`. */
   write(changes: readonly FileChange[]): Promise<void>;
   /** Undoes `write`, and in a copy whatever a command did there, build caches aside. */

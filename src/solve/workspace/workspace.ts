@@ -11,6 +11,7 @@ import { isInside, pythonHookSource } from "./relocate.ts";
 import { claimSlot, type Slot } from "./slots.ts";
 import { defaultHome, hasJournal } from "./traces.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";
+import { CheckoutWatch } from "./watch.ts";
 
 /** A private copy of what the user sees, or with `inPlace` the checkout itself. */
 export async function openWorkspace(run: RunContext, options: WorkspaceOptions = {}): Promise<Workspace> {
@@ -109,6 +110,7 @@ class Copy implements Workspace {
 async function openInPlace(run: RunContext): Promise<Workspace> {
   const { paths, submodules } = await listSources(run.repo, run.signal);
   const lock = await lockCheckout(run);
+  const watch = new CheckoutWatch(run, paths);
   let isClosed = false;
   const reset = async (): Promise<void> => {
     const { conflicts } = await rollBack(run.repo);
@@ -121,9 +123,11 @@ async function openInPlace(run: RunContext): Promise<Workspace> {
     submodules,
     leftOut: [],
     pythonHook: undefined,
+    watch,
     reset,
     async write(changes: readonly FileChange[]): Promise<void> {
       await reset();
+      await watch.throwIfChanged(changes);
       await writeProvisionally(run.repo, await recordIfUnchanged(run, run.repo, changes));
     },
     keepAdditions(): void {},

@@ -247,3 +247,38 @@ Deno.test("in place, the checkout is as it was after each verdict", async () => 
   assert.equal((await validator.validate([app.edit("lib.sh", "0", "1")])).status, "solved");
   assert.equal(app.git("status", "-s"), "");
 });
+
+Deno.test("in place, an edit is refused if the user changed its file after the first run", async () => {
+  for (const [command, earlierAttempts] of [["sh suite.sh", 0], ["sh suite.sh", 2], [undefined, 0]]) {
+    await using app = shellProject("goal=0", { test_goal: "[ $goal = 1 ]" });
+    const validator = await app.validator(command, { inPlace: true, setupCommand: "echo ' # tidied' >> lib.sh" });
+    await validator.baseline();
+    for (let n = 0; n < earlierAttempts; n++) await validator.validate([app.edit("lib.sh", "0", "2")]);
+    app.write({ "lib.sh": "goal=0 mine=1" });
+    await assert.rejects(validator.validate([app.edit("lib.sh", /.*/, "goal=1")]), { message: /lib\.sh changed/ });
+    assert.equal(app.read("lib.sh"), "goal=0 mine=1");
+    assert.match(app.read(`.clean_room/patches/${app.run.taskId}.patch`), /^\+goal=1/m);
+  }
+});
+
+Deno.test("a target that passes only beside a new test file is not fixed", async () => {
+  await using app = shellProject("goal=0", { test_goal: "[ $goal = 1 ]" });
+  const validator = await app.validator("sh suite.sh");
+  const withTest = (edit, text) =>
+    validator.validate([edit, change("tests/a.sh", undefined, text)], { newTests: ["tests/a.sh"] });
+  const propped = await withTest(app.edit("lib.sh", "0", "2"), "goal=1");
+  assert.deepEqual(brief(propped), ["unverified", [], [], []]);
+  assert.match(propped.summary, /Without the new tests\/a\.sh/);
+  assert.equal((await withTest(app.edit("lib.sh", "0", "1"), "t test_new true")).status, "solved");
+});
+
+Deno.test("a workspace package's dependency that is not installed is the environment's failure", async () => {
+  await using app = project({ ".gitignore": "node_modules\n", "a/package.json": '{ "dependencies": { "pad": "1" } }' });
+  const baseline = async () => (await app.validator(`echo "Cannot find module 'pad/typo'"; false`)).baseline();
+  await assert.rejects(baseline(), { kind: "validation", hint: "Install pad, which a/package.json declares." });
+  for (const folder of ["node_modules", "a/node_modules"]) {
+    app.write({ [`${folder}/pad/package.json`]: '{ "name": "pad" }' });
+    assert.equal((await baseline()).failing.length, 1);
+    app.remove(folder);
+  }
+});
