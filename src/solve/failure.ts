@@ -2,8 +2,9 @@ import { isTestPath } from "../core/path-kinds.ts";
 import { clip, fenced, paragraphs, section, shorten } from "../core/prompt-text.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Attempt, Brief } from "./attempt.ts";
+import { widthOf } from "./edits/indentation.ts";
 import { framesIn } from "./frames.ts";
-import { dedent, indentOf, sourceLines } from "./source-lines.ts";
+import { dedent, sourceLines } from "./source-lines.ts";
 
 export interface FailureFocus {
   /** The partial success that the shown code includes, if any. */
@@ -71,12 +72,12 @@ function bareError(failure: string, test: readonly string[]): string {
 
 /** The statement at `index`, after those before it in its block. */
 function leadUpTo(lines: readonly string[], index: number, maxLines: number): string[] {
-  const depth = indentOf(lines[index]);
+  const depth = widthOf(lines[index]);
   let [start, end] = [index, index + 1];
   const continues = (line: string): boolean =>
-    indentOf(line) > depth || (indentOf(line) === depth && /^\s*[)\]}]/.test(line));
+    widthOf(line) > depth || (widthOf(line) === depth && /^\s*[)\]}]/.test(line));
   while (end < lines.length && end - index < MAX_TEST_LINES && continues(lines[end])) end++;
-  const belongs = (line: string): boolean => depth > 0 && (line.trim() === "" || indentOf(line) >= depth);
+  const belongs = (line: string): boolean => depth > 0 && (line.trim() === "" || widthOf(line) >= depth);
   while (start > 0 && end - start < maxLines && belongs(lines[start - 1])) start--;
   while (start < index && (lines[start].trim() === "" || continues(lines[start]))) start++;
   return lines.slice(start, end);

@@ -13,8 +13,6 @@ export async function sourceLines(root: string, path: string): Promise<string[]>
   return splitLines(decodeText(await Deno.readFile(join(root, path)))?.text ?? "");
 }
 
-export { widthOf as indentOf } from "./edits/indentation.ts";
-
 /** Takes the first line's indentation off every line that has it. */
 export function dedent(lines: readonly string[]): string {
   const margin = indentOf(lines[0] ?? "");
