@@ -13,6 +13,7 @@ import { loadProjectNotes } from "./project-notes.ts";
 import { planRoom, type PromptRoom } from "./room.ts";
 import { SEARCH_REPLACE } from "./search-replace.ts";
 import type { TaskOptions } from "./types.ts";
+import { warnOfNamedSecrets } from "./withheld.ts";
 
 export interface Layout {
   readonly size: ModelSize;
@@ -29,6 +30,7 @@ export interface Briefing extends Layout, AsyncDisposable {
 
 /** Throws if the task does not fit, which is best known before any test has run. */
 export async function layOut(run: RunContext, { task, answers = [], model, budget }: TaskOptions): Promise<Layout> {
+  warnOfNamedSecrets(run, task);
   const size = modelSize(model);
   const notes = section("Project notes:", await loadProjectNotes(run));
   // Planned for the longer of the two formats' instructions, since `auto` may change between them.

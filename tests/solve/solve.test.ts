@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { GenerationError } from "../../src/core/errors.ts";
 import { testWith } from "../support/tools.ts";
-import { block, BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
+import { block, BUG, CART, FIX, SHOP, solveWith, TASK, WRONG } from "./support.ts";
 
 const TWO_BUGS = { ...SHOP, "shop/cart.py": CART.replace("sum(quantity for price, quantity in items)", "len(items)") };
 const WORKING = { ...SHOP, "shop/cart.py": CART.replace(BUG, FIX) };
@@ -103,4 +103,13 @@ pythonTest("after a malformed reply, auto changes to the other format", async ()
     "search-replace malformed",
     "function solved",
   ]);
+});
+
+pythonTest("an ignored secret that the task names is withheld, and the user is told", async () => {
+  const files = { ...SHOP, ".gitignore": ".env\n" };
+  const prepare = (repo) => Deno.writeTextFileSync(repo.path(".env"), "RATE=canary-8f31c2\n");
+  const task = `${TASK} See .env. There is no .env.local.`;
+  using solved = await solveWith([block(BUG, FIX)], { files, prepare, task });
+  assert.match(solved.eventsOf("warning").map(({ message }) => message).join(), /Withheld.*: \.env\. It/);
+  assert.ok(!JSON.stringify(solved.requests).includes("canary"));
 });
