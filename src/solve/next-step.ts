@@ -12,7 +12,8 @@ export function adviceAfterFailure(history: readonly Attempt[], options: SolveOp
     return "With the patch applied, run the task again for the tests that still fail.";
   }
   if (mostly("cut_off")) {
-    return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}.`;
+    return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}, or if they ` +
+      "stopped short of that, look in the server's log.";
   }
   if (history.some(({ detail }) => detail.startsWith("The tests and test configuration"))) {
     return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
