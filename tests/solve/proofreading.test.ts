@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { extractFacts } from "../../src/languages/extract.ts";
+import { findDepartures } from "../../src/solve/function-format/departures.ts";
 import { findDoubts } from "../../src/solve/function-format/doubts.ts";
 import { abridge } from "../../src/solve/function-format/opening.ts";
 import { testWith } from "../support/tools.ts";
@@ -8,7 +9,7 @@ import { BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 const test = testWith("python3");
 const split = (text) => text.match(/ ?\w+| ?[^\w\s]+|\s+(?= \S)|\s+/g);
 
-/** The tokens of `text`, each as expected unless `surprises` gives its rival and that one's lead. */
+/** The tokens of `text`, each as expected unless `surprises` gives its rival and that one's lead, or lag. */
 function weigh(text, surprises) {
   let at = 0;
   return split(text).map((token) => {
@@ -16,8 +17,8 @@ function weigh(text, surprises) {
     return {
       at: (at += token.length) - token.length,
       text: token,
-      logprob: -lead,
-      rivals: [{ text: rival, logprob: 0 }],
+      logprob: Math.min(0, -lead),
+      rivals: [{ text: rival, logprob: Math.min(0, lead) }],
     };
   });
 }
@@ -35,7 +36,7 @@ function reciting(surprises, refusal) {
       const text = grammar.match(/\d+/g).map((id) => vocabulary[id]).join("");
       const events = weigh(text, surprises).map(({ text: content, logprob, rivals: [rival] }) => ({
         content,
-        completion_probabilities: [{ logprob, top_logprobs: [{ token: rival.text, logprob: 0 }] }],
+        completion_probabilities: [{ logprob, top_logprobs: [{ token: rival.text, logprob: rival.logprob }] }],
       }));
       return new Response([...events, { content: "", stop: true }].map(event).join(""));
     },
@@ -68,7 +69,26 @@ test("a doubt that proves wrong is followed by a rewrite, and a mere copy costs 
   const routes = reciting({ " +": [" -", 8] });
   using solved = await solveWith(replies, { ...withCart(WRONG), task: "`subtotal` is off.", routes });
   assert.deepEqual(solved.outcomes, ["failed", "solved"]);
-  assert.deepEqual(purposes(solved).filter((purpose) => purpose !== "proofread"), ["solve", "diagnose", "solve"]);
+  assert.deepEqual(purposes(solved).filter((purpose) => purpose !== "proofread"), [
+    "steer",
+    "solve",
+    "diagnose",
+    "steer",
+    "solve",
+  ]);
+});
+
+test("a rewrite starts where the model came closest to departing from a copy, and never there again", async () => {
+  const body = (sign) => `    return sum(price ${sign} count for price, count in items)`;
+  const routes = reciting({ " +": [" *", -5], " sum": [" max", -2] });
+  const script = ({ prefill }) => {
+    if (prefill.endsWith(" max")) return "(price + count for price, count in items)\n```";
+    return prefill.endsWith(" *") ? " count for price, count in items)\n```" : "return`.";
+  };
+  using solved = await solveWith(script, { ...withCart(body("+")), routes, task: "`subtotal` is off." });
+  assert.deepEqual(solved.outcomes, ["failed", "solved"]);
+  const starts = solved.requests.map(({ prefill }) => prefill.split("\n").at(-1).trim());
+  assert.deepEqual(starts, ["return max", "The bug is in the line `", "return sum(price *"]);
 });
 
 test("a server that refuses the grammar is used without proofreading", async () => {
@@ -96,4 +116,26 @@ Deno.test("a docstring is abridged to its first paragraph", async () => {
   const [definition] = (await extractFacts("python", `${code}\n`)).definitions;
   const { head, fullHead, body } = abridge({ path: "a.py", code, definition });
   assert.deepEqual([head, fullHead + body], ['def f():\n    """ Adds.\n    Twice.\n    """', code]);
+});
+
+Deno.test("a departure changes the code: not its comments, its spacing or its quotes", () => {
+  const code = "def f(nodes):\n    size = len(nodes) + 1  # why so\n    if size <= 2:\n        return 'a'";
+  const departed = (surprises) =>
+    findDepartures("a.py", code, weigh(code, surprises)).map(({ start }) =>
+      start.split("\n").at(-1) || start.slice(-12)
+    );
+  assert.deepEqual(departed({ " <=": [" <", -1], " 1": [" 2", -3], " +": ["\n", -4] }), [
+    "    if size <",
+    "    size = len(nodes) + 2",
+    " len(nodes)\n",
+  ]);
+  const idle = {
+    " why": [" how", 1],
+    " size": [" #", 1],
+    " '": [' "', 1],
+    " len": [" le", 1],
+    " 2": ["\n", 1],
+    " +": ["+", 1],
+  };
+  assert.deepEqual(departed(idle), []);
 });

@@ -11,6 +11,7 @@ const LABELS: Readonly<Record<string, string>> = {
   plan: "Plan",
   proofread: "Proofread",
   mend: "Mend",
+  steer: "Weigh",
 };
 
 /** A shorter span gives a rate that means nothing. */
@@ -19,7 +20,7 @@ const SHORTEST_TIMED_MS = 300;
 /** One reply as it streams. */
 export class ModelCall {
   readonly label: string;
-  /** A proofreader recites code that exists, and writes nothing new. */
+  /** It repeats code that exists, for its odds, and writes nothing new. */
   readonly recites: boolean;
   reply = "";
   reasoning = "";
@@ -31,7 +32,7 @@ export class ModelCall {
 
   constructor(purpose: string, promptTokens: number) {
     this.label = LABELS[purpose] ?? "Model";
-    this.recites = purpose === "proofread";
+    this.recites = purpose === "proofread" || purpose === "steer";
     this.#promptTokens = promptTokens;
   }
 

@@ -34,6 +34,11 @@ export function maskLines(language: string, lines: readonly string[]): string[] 
   }).split("\n");
 }
 
+/** The same for a whole text, whose offsets it keeps. */
+export function maskCode(language: string, code: string): string {
+  return maskLines(language, code.split("\n")).map((line) => continuesString(line) ? line.slice(1) : line).join("\n");
+}
+
 /** The language whose lexical rules this one shares. */
 export function familyOf(language: string): string {
   return { typescript: "javascript", tsx: "javascript", cpp: "c" }[language] ?? language;

@@ -2,7 +2,7 @@
 // new name, or another way to go on. What is left is a token in place of a much likelier one of its own kind.
 import { languageOf } from "../../languages/registry.ts";
 import type { WeighedToken } from "../../models/types.ts";
-import { continuesString, maskLines } from "../edits/masking.ts";
+import { maskCode } from "../edits/masking.ts";
 
 export interface Doubt {
   /** The offset of the doubted token in the code. */
@@ -32,9 +32,7 @@ const NAME_DISCOUNT = 1;
 
 /** The most surprising first. */
 export function findDoubts(path: string, code: string, tokens: readonly WeighedToken[]): Doubt[] {
-  const masked = maskLines(languageOf(path), code.split("\n"))
-    .map((line) => continuesString(line) ? line.slice(1) : line)
-    .join("\n");
+  const masked = maskCode(languageOf(path), code);
   const words = new Set(code.match(/[A-Za-z_]\w*/g));
   return tokens.flatMap(({ at, text: found, logprob, rivals }) => {
     const start = at + found.length - found.trimStart().length;

@@ -17,6 +17,8 @@ interface Notes {
   doubts?: Doubt[];
   mends: number;
   rewrites: number;
+  /** The definition as each step left it. */
+  readonly replies: string[];
 }
 
 interface Step {
@@ -102,8 +104,11 @@ async function take(brief: Brief, ranked: readonly Candidate[], { candidate, dou
   if (doubt) {
     [notes.doubts, notes.mends] = [notes.doubts!.filter((other) => other !== doubt), notes.mends + 1];
     code = fenced(await mendLine(brief, candidate, doubt));
+    notes.replies.push(code);
   } else {
-    const reply = await rewrite(brief, { candidate, ranked, base, settled, retries: notes.rewrites++ });
+    const assignment = { candidate, ranked, base, settled, retries: notes.rewrites++, avoided: notes.replies };
+    const reply = await rewrite(brief, assignment);
+    if (reply) notes.replies.push(reply.text);
     if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
     code = reply.text;
   }
@@ -119,7 +124,7 @@ function isNewEdit({ scope, history }: Brief, { outcome }: Proposal): boolean {
 
 function notesOn({ conversation }: Brief, { path, code }: Candidate): Notes {
   const notebook = NOTEBOOKS.get(conversation) ?? new Map<string, Notes>();
-  const notes = notebook.get(`${path}\n${code}`) ?? { mends: 0, rewrites: 0 };
+  const notes = notebook.get(`${path}\n${code}`) ?? { mends: 0, rewrites: 0, replies: [] };
   NOTEBOOKS.set(conversation, notebook.set(`${path}\n${code}`, notes));
   return notes;
 }

@@ -10,6 +10,7 @@ import type { DefinitionRewrite } from "../edits/types.ts";
 import { describeFailure } from "../failure.ts";
 import { REQUEST_FORM } from "../refinement.ts";
 import { type Candidate, isOf, isRequested, triesOf } from "./candidates.ts";
+import { steer } from "./departures.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 import { abridge, headOf } from "./opening.ts";
 
@@ -22,6 +23,8 @@ export interface Assignment {
   readonly settled: readonly DefinitionRewrite[];
   /** How often it has been written anew already, if not once for each attempt that names it. */
   readonly retries?: number;
+  /** The replies for it so far. Where given, this one is steered away from them and from a copy of the code. */
+  readonly avoided?: readonly string[];
 }
 
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
@@ -32,22 +35,27 @@ const DIAGNOSIS_TOKENS = 80;
 /** Has one definition written anew, from a prompt about it alone. Undefined if the budget cannot hold it whole. */
 export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omit<Reply, "usage"> | undefined> {
   const { conversation, size } = brief;
-  const { candidate } = assignment;
+  const { candidate, avoided } = assignment;
   const tries = triesOf(candidate, brief.history);
   const { retries = tries.length } = assignment;
-  const prompt = await promptFor(brief, { ...assignment, retries }, tries);
+  const { prompt, shown } = await promptFor(brief, { ...assignment, retries }, tries);
   const preface = prompt.prefill && size === "tiny" ? await prefaceFor(brief, prompt, retries) : "";
-  const fitted = await brief.conversation.fitWhole({ ...prompt, prefill: prompt.prefill && preface + prompt.prefill });
-  if (!fitted) return undefined;
+  const prefill = prompt.prefill && preface + prompt.prefill;
   const { head, fullHead, body } = abridge(candidate);
-  const isAbridged = size === "tiny" && prompt.prefill?.endsWith(head);
+  const isAbridged = size === "tiny" && prefill?.endsWith(head);
+  const start = isAbridged && avoided
+    ? await steer(brief, { ...prompt, prefill }, { candidate, body: shown.slice(head.length), avoided })
+    : "";
+  const fitted = await conversation.fitWhole({ ...prompt, prefill: prefill && prefill + start });
+  if (!fitted) return undefined;
   const written = isAbridged ? body : candidate.code;
   const capped = size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
   // A large model ends by itself, and may explain itself between two blocks of code.
   const endsEarly = prompt.prefill !== undefined || size !== "large";
   const { text, finish } = await conversation.send(fitted, {
     purpose: "solve",
-    retries,
+    // A steered reply differs already, and warmth would only add slips.
+    retries: start ? 0 : retries,
     maxTokens: capped ? countTokens(written) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
     isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, text.slice(preface.length)),
   });
@@ -82,8 +90,12 @@ function hasBug({ baseline }: Brief): boolean {
   return baseline.targets.length > 0;
 }
 
-async function promptFor(brief: Brief, assignment: Assignment, tries: readonly Attempt[]): Promise<Prompt> {
-  const { candidate, base, settled, retries = 0 } = assignment;
+async function promptFor(
+  brief: Brief,
+  assignment: Assignment,
+  tries: readonly Attempt[],
+): Promise<{ prompt: Prompt; shown: string }> {
+  const { candidate, base, settled, avoided, retries = 0 } = assignment;
   const { path, definition: { qualifiedName } } = candidate;
   const tiny = brief.size === "tiny";
   const earlier = settled.find((other) => isOf(candidate, other));
@@ -92,13 +104,13 @@ async function promptFor(brief: Brief, assignment: Assignment, tries: readonly A
   const lacksName = UNKNOWN_NAME.test(failure);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = brief.conversation.capabilities;
-  const keepsHead = canPrefill && retries < (tiny && !lacksName ? 2 : 1);
+  const keepsHead = canPrefill && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
   const { code, head } = shownOf(candidate, earlier ? codeIn(earlier.code) : candidate.code, keepsHead, tiny);
   const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
   const [heading, order] = tiny && hasBug(brief)
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
     : [`The code to change, in ${path}:`, `Write \`${qualifiedName}\` anew with the change.`];
-  return {
+  const prompt = {
     parts: {
       instructions: FUNCTION_INSTRUCTIONS,
       project_notes: brief.notes,
@@ -115,6 +127,7 @@ async function promptFor(brief: Brief, assignment: Assignment, tries: readonly A
     ].filter(Boolean).join(" "),
     prefill,
   };
+  return { prompt, shown: code };
 }
 
 /** The code as the model sees it, and how much of it starts the reply. */
