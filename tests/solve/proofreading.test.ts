@@ -91,6 +91,17 @@ test("a rewrite starts where the model came closest to departing from a copy, an
   assert.deepEqual(starts, ["return max", "The bug is in the line `", "return sum(price *"]);
 });
 
+test("the head is left open after an edit that needs an import, but not after one that dropped a variable", async () => {
+  const body = (name) => `\n    rows = items\n    return sum(price + quantity for price, quantity in ${name})\n\`\`\``;
+  const original = body("rows").slice(1, -4);
+  for (const [edit, keepsHead] of [[body("rows").replace("rows = items", "pass"), true], [body("itertools"), false]]) {
+    const script = ({ prefill }) => prefill.endsWith("`") ? "return`." : edit;
+    const settings = { ...withCart(original), task: "`subtotal` is off.", routes: reciting({}), maxAttempts: 2 };
+    using solved = await solveWith(script, settings);
+    assert.equal(solved.requests[2].prefill.includes("def subtotal"), keepsHead);
+  }
+});
+
 test("a server that refuses the grammar is used without proofreading", async () => {
   const script = (request) => request.choices?.find((name) => name === "subtotal") ?? `\n${FIX}\n\`\`\``;
   using solved = await solveWith(script, { ...withCart(BUG), routes: reciting({}, "failed to parse grammar") });
@@ -109,6 +120,17 @@ Deno.test("only a token in place of another of its kind is doubted", () => {
   assert.deepEqual(doubted({ " low": [" not", 2] }), [" low> not"]);
   const innocent = { " +": [" -", 9], " ==": [" !=", 9], " mid": [" low", 9], " <": [",", 9], " high": [" other", 9] };
   assert.deepEqual(doubted(innocent), []);
+});
+
+Deno.test("a line that leaves a bracket open is mended by a swap or not at all", () => {
+  const code = "def f(lowest, high):\n    top = max(high,\n        0)";
+  const doubts = (rival) => findDoubts("a.py", code, weigh(code, { "high": [rival, 5] }));
+  assert.deepEqual(doubts("low").map(({ found, expected, isSwap }) => [found, expected, isSwap]), [[
+    "high",
+    "lowest",
+    true,
+  ]]);
+  assert.deepEqual(doubts("not"), []);
 });
 
 Deno.test("a docstring is abridged to its first paragraph", async () => {

@@ -2,7 +2,7 @@
 // new name, or another way to go on. What is left is a token in place of a much likelier one of its own kind.
 import { languageOf } from "../../languages/registry.ts";
 import type { WeighedToken } from "../../models/types.ts";
-import { maskCode } from "../edits/masking.ts";
+import { depthChange, maskCode } from "../edits/masking.ts";
 
 export interface Doubt {
   /** The offset of the doubted token in the code. */
@@ -43,9 +43,29 @@ export function findDoubts(path: string, code: string, tokens: readonly WeighedT
     return rivals.flatMap(({ text: expected, logprob: rivalLogprob }) => {
       const slip = slipOf(before, code.slice(start), found.trim(), expected, words);
       const surprise = rivalLogprob - logprob - (slip === "name" ? NAME_DISCOUNT : 0);
-      return slip && surprise > 0 ? [{ at, found, expected, surprise, isSwap: slip === "swap" }] : [];
+      if (!slip || surprise <= 0) return [];
+      const doubt = { at, found, expected, surprise, isSwap: slip === "swap" };
+      if (doubt.isSwap || !runsOn(masked, start)) return [doubt];
+      return slip === "name" ? asSwap(doubt, code, words) : [];
     });
   }).sort((a, b) => b.surprise - a.surprise);
+}
+
+/** Whether the line at this offset ends within other brackets than it began in, so that it cannot be mended alone. */
+function runsOn(masked: string, at: number): boolean {
+  const line = masked.slice(masked.lastIndexOf("\n", at) + 1).split("\n", 1)[0];
+  return depthChange(line.replace(/[{}]/g, "")) !== 0;
+}
+
+/** The whole name in place of the doubted one, if only one name fits. */
+function asSwap(doubt: Doubt, code: string, words: ReadonlySet<string>): Doubt[] {
+  const { at, expected } = doubt;
+  const found = /^\s*\w+/.exec(code.slice(at))![0];
+  const begun = /\w*$/.exec(code.slice(0, at) + expected)![0];
+  const names = words.has(begun) ? [begun] : [...words].filter((word) => word.startsWith(begun));
+  return names.length === 1
+    ? [{ ...doubt, found, expected: expected + names[0].slice(begun.length), isSwap: true }]
+    : [];
 }
 
 function slipOf(

@@ -28,6 +28,7 @@ export interface Assignment {
 }
 
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
+const UNDEFINED_NAME = /(\w+)'? is not defined|undefined: (\w+)|cannot find \w+ `(\w+)`/;
 /** A tiny model that has written this much more than the original is running on. */
 const RUNAWAY = { factor: 2, tokens: 120 } as const;
 const DIAGNOSIS_TOKENS = 80;
@@ -101,7 +102,7 @@ async function promptFor(
   const earlier = settled.find((other) => isOf(candidate, other));
   // What went wrong with another definition only distracts a tiny model.
   const failure = await describeFailure(brief, { base, last: tiny ? tries.at(-1) : brief.history.at(-1) });
-  const lacksName = UNKNOWN_NAME.test(failure);
+  const lacksName = UNKNOWN_NAME.test(failure) && !lostOwnName(failure, candidate, brief);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = brief.conversation.capabilities;
   const keepsHead = canPrefill && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
@@ -128,6 +129,12 @@ async function promptFor(
     prefill,
   };
   return { prompt, shown: code };
+}
+
+/** Whether the unknown name is one that the code had, until an attempt dropped what defined it. No import mends that. */
+function lostOwnName(failure: string, { code }: Candidate, { baseline }: Brief): boolean {
+  const name = UNDEFINED_NAME.exec(failure)?.slice(1).find(Boolean);
+  return name !== undefined && mentions(code, name) && !UNKNOWN_NAME.test(baseline.failure);
 }
 
 /** The code as the model sees it, and how much of it starts the reply. */
