@@ -16,11 +16,20 @@ export interface Hunk extends Replacement {
   readonly finalNewline?: boolean;
 }
 
+interface Creation {
+  readonly kind: "create";
+  readonly path: string;
+  readonly lines: readonly string[];
+  readonly finalNewline: boolean;
+  readonly isExecutable: boolean;
+}
+
 export type Operation =
   | Block
   | Hunk
-  | { readonly kind: "create"; readonly path: string; readonly lines: readonly string[]; finalNewline: boolean }
-  | { readonly kind: "delete"; readonly path: string }
+  | Creation
+  /** `lines` is what a diff says that the file holds. */
+  | { readonly kind: "delete"; readonly path: string; readonly lines?: readonly string[] }
   | { readonly kind: "rename"; readonly path: string; readonly to: string };
 
 export interface Parsed {

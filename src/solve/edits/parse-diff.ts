@@ -6,15 +6,17 @@ import { clip, Refusal } from "./refusal.ts";
 const NO_FILE: string = "/dev/null";
 const GIT_HEADER =
   /^(index |(new|deleted) file mode |(old|new) mode |(dis)?similarity |(rename|copy) |Binary |GIT binary)/;
-const UNSUPPORTED = /^(old mode|copy from|Binary|GIT binary|new file mode 1[26]0000)/;
+const UNSUPPORTED = /^((old|new) mode|copy from|Binary|GIT binary|new file mode 1[26]0000)/;
 const BOUNDARY = /^(@@|diff --git |`{3,}|~{3,}|<{4,} *SEARCH|DELETE |RENAME )/;
 /** An added or removed line, as opposed to a bullet, a rule or a flag in prose. */
 const CHANGE = /^(\+|-(?!-))(?!$| \S| {3}\S)/;
+/** Prose, or a change to a line with an indentation of one, other than that of a block comment. */
+const BULLET = /^[-+] (\*\*|[^\s*])/;
 
 export function parseDiff(lines: readonly string[], start: number): Parsed | undefined {
   const header = parseHeader(lines, start);
   if (!header) return undefined;
-  const { from, to } = header;
+  const { from, to, isExecutable } = header;
   const hunks: Hunk[] = [];
   let { next } = header;
   let growth = 0;
@@ -23,18 +25,25 @@ export function parseDiff(lines: readonly string[], start: number): Parsed | und
     if (lines[at] === "") continue;
     next = hunkEnd(lines, at);
     const hunk = parseHunk(to, lines.slice(at, next), growth);
+    checkNoBullet(lines, at, next, hunk);
     growth += hunk.replace.length - hunk.search.length;
     statedSize += countsOf(lines[at])[1];
     hunks.push(hunk);
   }
-  if (to === NO_FILE) return { operations: [{ kind: "delete", path: from }], next };
+  if (to === NO_FILE) {
+    if (hunks.some((hunk) => !hunk.replace.every(isBlank))) {
+      throw new Refusal(`The diff deletes ${clip(from)}, yet keeps or adds lines. To edit it, name it after +++.`);
+    }
+    const removed = hunks.length > 0 ? hunks.flatMap((hunk) => hunk.search) : undefined;
+    return { operations: [{ kind: "delete", path: from, lines: removed }], next };
+  }
   if (from === NO_FILE) {
     const content = hunks.flatMap((hunk) => hunk.replace);
     const following = lines[next] ?? "";
     const goesOn = !isBlank(following) && !BOUNDARY.test(following) && !namesFiles(lines, next);
     if (goesOn && content.length < statedSize) throw outsideHunk(following);
     const finalNewline = hunks.at(-1)?.finalNewline ?? true;
-    return { operations: [{ kind: "create", path: to, lines: content, finalNewline }], next };
+    return { operations: [{ kind: "create", path: to, lines: content, finalNewline, isExecutable }], next };
   }
   const rename: Operation[] = header.renames ? [{ kind: "rename", path: from, to }] : [];
   if (hunks.length + rename.length === 0) throw new Refusal(`The diff of ${clip(to)} has no @@ hunk.`, "malformed");
@@ -44,6 +53,31 @@ export function parseDiff(lines: readonly string[], start: number): Parsed | und
 /** Refuses a change that follows a diff and is in none of its hunks, since the rest would be applied without it. */
 export function checkNoStrayChange(line: string): void {
   if (CHANGE.test(line.trimEnd())) throw outsideHunk(line);
+}
+
+/** Refuses a mode that stands in no `diff --git` header, where it would pass for prose. */
+export function checkNoStrayMode(line: string): void {
+  if (/^new (mode |file mode (?!100644))\d{6}\s*$/.test(line)) throw notText(line);
+}
+
+function notText(line: string): Refusal {
+  return new Refusal(`A diff can change only text, not "${clip(line)}".`);
+}
+
+/** Only a fence or the header's counts tell a hunk's last lines from a list below it. */
+function checkNoBullet(lines: readonly string[], start: number, end: number, { search, replace }: Hunk): void {
+  const body = lines.slice(start + 1, end);
+  const first = body.findLastIndex((line) => !BULLET.test(line)) + 1;
+  const [oldSize, newSize] = countsOf(lines[start]);
+  const isCounted = search.length === oldSize && replace.length === newSize;
+  const isFenced = lines.slice(0, start).filter((line) => /^(```|~~~)/.test(line)).length % 2 === 1;
+  if (first === body.length || isCounted || isFenced) return;
+  // Some models put a space after every mark.
+  if (BULLET.test(body.find((line) => /^[-+]/.test(line))!) && body[first - 1] !== "") return;
+  throw new Refusal(
+    `This line may be a change or a remark: ${clip(body[first])}\nPut the diff in a fence, and remarks outside it.`,
+    "malformed",
+  );
 }
 
 function outsideHunk(line: string): Refusal {
@@ -58,6 +92,7 @@ interface Header {
   readonly from: string;
   readonly to: string;
   readonly renames: boolean;
+  readonly isExecutable: boolean;
   readonly next: number;
 }
 
@@ -68,7 +103,7 @@ function parseHeader(lines: readonly string[], start: number): Header | undefine
   while (git && GIT_HEADER.test(lines[next] ?? "")) next++;
   const details = lines.slice(start, next);
   const unsupported = details.find((line) => UNSUPPORTED.test(line));
-  if (unsupported) throw new Refusal(`A diff can change only text, not "${clip(unsupported)}".`);
+  if (unsupported) throw notText(unsupported);
   const says = (words: string): boolean => details.some((line) => line.startsWith(words));
   const named = namesFiles(lines, next) ? lines.slice(next, next += 2).map((line) => line.slice(4)) : git!.slice(1);
   const names = named.map((name) => unquote(name.replace(/\t.*/, "").trim()));
@@ -78,6 +113,7 @@ function parseHeader(lines: readonly string[], start: number): Header | undefine
     from: says("new file") ? NO_FILE : from,
     to: says("deleted file") ? NO_FILE : to,
     renames: says("rename") || (prefixed && !isRespelled(from, to)),
+    isExecutable: says("new file mode 1007"),
     next,
   };
 }

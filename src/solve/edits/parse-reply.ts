@@ -1,7 +1,7 @@
 import { isBlank } from "./indentation.ts";
 import { CLOSING, DIVIDER, FENCE, MARKER_LIKE, OPENING } from "./markers.ts";
 import type { Operation, Parsed } from "./operations.ts";
-import { checkNoStrayChange, parseDiff } from "./parse-diff.ts";
+import { checkNoStrayChange, checkNoStrayMode, parseDiff } from "./parse-diff.ts";
 import { clip, Refusal } from "./refusal.ts";
 
 export const BLOCK_FORM: string = `<<<<<<< SEARCH
@@ -23,6 +23,7 @@ export function parseOperations(lines: readonly string[]): Operation[] {
       throw malformed(`This line is not part of a complete edit: ${clip(lines[at].trim())}`);
     } else {
       if (operations.some(({ kind }) => kind === "hunk" || kind === "create")) checkNoStrayChange(lines[at]);
+      checkNoStrayMode(lines[at]);
       at++;
     }
   }

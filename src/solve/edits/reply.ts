@@ -4,7 +4,7 @@ import { findContextRequest } from "./context-request.ts";
 import { Draft } from "./draft.ts";
 import { isBlank } from "./indentation.ts";
 import { FENCE } from "./markers.ts";
-import { occursIn } from "./matching.ts";
+import { occursIn, withoutSpacing } from "./matching.ts";
 import type { Block, Hunk, Operation } from "./operations.ts";
 import { BLOCK_FORM, malformed, parseOperations } from "./parse-reply.ts";
 import {
@@ -20,7 +20,7 @@ import { answerLines, UNFINISHED_REASONING } from "./reasoning.ts";
 import { outcomeOf, Refusal } from "./refusal.ts";
 import { applyReplacement } from "./replacement.ts";
 import { review } from "./review.ts";
-import { textsOf, withFinalNewline } from "./text-file.ts";
+import { type TextFile, textsOf, withFinalNewline } from "./text-file.ts";
 import type { EditOutcome, EditScope } from "./types.ts";
 
 export const SEARCH_REPLACE_INSTRUCTIONS: string = `Write each edit as the file's path on a line of its own, then:
@@ -66,12 +66,28 @@ async function perform(
 ): Promise<string | undefined> {
   if (operation.kind === "block") return await performBlock(draft, operation, done, previous);
   if (operation.kind === "hunk") return await performHunk(draft, operation);
-  if (operation.kind === "create") return await create(draft, operation.path, operation.lines, operation.finalNewline);
+  if (operation.kind === "create") {
+    if (operation.isExecutable) draft.notes.add(`${operation.path}: not made executable, though the diff asks for it.`);
+    return await create(draft, operation.path, operation.lines, operation.finalNewline);
+  }
   if (!await draft.has(operation.path)) throw notFound(draft, operation.path);
-  if (operation.kind === "delete") return void await draft.remove(operation.path);
+  if (operation.kind === "delete") {
+    if (operation.lines) checkHolds(await draft.read(operation.path), operation.lines);
+    return void await draft.remove(operation.path);
+  }
   checkNoInventedFolder(draft, operation.to);
   await draft.rename(operation.path, operation.to);
   return operation.to;
+}
+
+/** A diff that lists other lines than the file's may mean another file, or only a part of this one. */
+function checkHolds(file: TextFile, removed: readonly string[]): void {
+  const textOf = (lines: readonly string[]): string => lines.map(withoutSpacing).filter(Boolean).join("\n");
+  if (textOf(textsOf(file)) === textOf(removed)) return;
+  throw new Refusal(
+    `The diff deletes ${file.path}, but its lines are not the file's. ` +
+      `To remove some lines, name the file after +++. To delete it all, write: DELETE ${file.path}`,
+  );
 }
 
 /** `done` holds the blocks applied so far. A reply may sum up by repeating one, which would double what it adds. */

@@ -82,3 +82,40 @@ Deno.test("two spellings of one name in a diff's header are no rename", async ()
   }
   assert.deepEqual(written(await diff("lib/a.txt", "lib/b.txt")), { "lib/a.txt": undefined, "lib/b.txt": "b\n" });
 });
+
+Deno.test("a diff deletes a file only if the lines that it removes are the file's", async () => {
+  const remove = (hunk) => edit({ "a.txt": "a\r\n\r\n  b\r\n" }, `--- a/a.txt\n+++ /dev/null\n${hunk}`);
+  for (const hunk of ["@@ -1,3 +0,0 @@\n-a\n-\n-  b\n", "@@\n-a\n\n-b\n", ""]) {
+    assert.deepEqual(written(await remove(hunk)), { "a.txt": undefined });
+  }
+  for (const hunk of ["@@ -1 +0,0 @@\n-a\n", "@@\n-x\n-y\n"]) assertRefused(await remove(hunk), /not the file's/);
+  assertRefused(await remove("@@\n a\n-\n-  b\n"), /keeps or adds lines/);
+});
+
+Deno.test("a bullet below an unfenced hunk is not taken as a change", async () => {
+  const files = { "a.txt": "a\nb\n" };
+  for (const header of ["@@", "@@ -1 +1 @@"]) {
+    for (const prose of ["+ Upper case", "\n+ **Upper** case\n+ Done", "- b"]) {
+      assertRefused(await edit(files, `${HEADER}${header}\n-a\n+A\n${prose}\n`), /change or a remark/, "malformed");
+    }
+  }
+  for (
+    const [reply, text] of [
+      [`${HEADER}@@ -1 +1,2 @@\n-a\n+A\n+ c\n`, "A\n c\nb\n"],
+      [`~~~diff\n${HEADER}@@\n-a\n+A\n+ c\n~~~`, "A\n c\nb\n"],
+      [`${HEADER}@@\n-a\n+/*\n+ */\n`, "/*\n */\nb\n"],
+      [`${HEADER}@@\n- a\n+ A\n`, "A\nb\n"],
+    ]
+  ) assert.deepEqual(written(await edit(files, reply)), { "a.txt": text });
+});
+
+Deno.test("a mode in a diff is noted or refused, never passed over", async () => {
+  const script = (mode) => `new file mode ${mode}\n--- /dev/null\n+++ b/x.sh\n@@\n+ls\n`;
+  const notes = async (mode) => (await edit({}, `diff --git a/x.sh b/x.sh\n${script(mode)}`)).notes;
+  assert.match((await notes(100755)).join(), /x\.sh: not made executable/);
+  assert.deepEqual(await notes(100644), []);
+  assertRefused(await edit({}, script(100755)), /only text/);
+  for (const above of ["diff --git a/a.txt b/a.txt", "old mode 100644"]) {
+    assertRefused(await edit({ "a.txt": "a\n" }, `${above}\nnew mode 100755\n${HEADER}@@\n-a\n+b\n`), /only text/);
+  }
+});
