@@ -49,6 +49,14 @@ export function continuesString(masked: string | undefined): boolean {
   return masked?.[0] === CONTINUED;
 }
 
+/** Whether a line begins inside a string whose indentation is content, as a Python docstring's is not. */
+export function continuesData(language: string, masked: readonly string[], at: number): boolean {
+  if (!continuesString(masked[at])) return false;
+  while (continuesString(masked[at])) at--;
+  const above = masked.slice(0, at).findLast((line) => line.trim() !== "") ?? "";
+  return !(language === "python" && new RegExp(`^\\s*r?${STRING_MARK}`).test(masked[at]) && /:\s*$/.test(above));
+}
+
 export function depthChange(masked: string): number {
   return (masked.match(/[([{]/g)?.length ?? 0) - (masked.match(/[)\]}]/g)?.length ?? 0);
 }

@@ -2,7 +2,7 @@
 import type { Definition } from "../../languages/types.ts";
 import { bodyStart, type Chunk, type Code, isDecorator, leadAt, nextFilled, slice } from "./chunks.ts";
 import { indentation, indentOf, isBlank, stepOf, styleOf, widthOf } from "./indentation.ts";
-import { continuesString, STRING_MARK } from "./masking.ts";
+import { continuesData, continuesString } from "./masking.ts";
 import { mentions, type Source } from "./source.ts";
 
 /** The lines that replace `original`, from its doc comment to its end. */
@@ -45,9 +45,7 @@ function reindent(source: Source, chunk: Chunk, margin: string, old?: Code): str
     if (isInPlace || isBlank(line) || widthOf(line) < base) return line;
     const moved = indentation(target + Math.round((widthOf(line) - base) * scale), style) + text;
     // The inside of a string is data, unless the model moved it along with the code.
-    return continuesString(chunk.masked[at]) && !oldLines.has(moved) && !isDocstring(language, chunk, at)
-      ? line
-      : moved;
+    return continuesData(language, chunk.masked, at) && !oldLines.has(moved) ? line : moved;
   });
 }
 
@@ -64,12 +62,6 @@ function writtenMargin(language: string, chunk: Chunk, target: number, step: num
   const body = language === "python" ? bodyStep(language, chunk, 0) : undefined;
   const implied = body === undefined ? closer : body - step;
   return implied === 0 || implied === target ? implied : head;
-}
-
-function isDocstring(language: string, { masked }: Code, at: number): boolean {
-  while (continuesString(masked[at])) at--;
-  const above = masked.slice(0, at).findLast((line) => !isBlank(line)) ?? "";
-  return language === "python" && new RegExp(`^\\s*r?${STRING_MARK}`).test(masked[at]) && /:\s*$/.test(above);
 }
 
 const VISIBILITY = /^(\s*)((?:export(?: default)?|pub(?:\([\w: ]+\))?|public|protected|private|internal) )/;

@@ -1,6 +1,8 @@
 // Puts new lines in the place of matched ones, and touches nothing else.
 import { diffArrays } from "diff";
+import { isCode, languageOf } from "../../languages/registry.ts";
 import { indentOf, isBlank, type LinePair, shiftLike, styleOf } from "./indentation.ts";
+import { continuesData, maskLines } from "./masking.ts";
 import { findFragments, findMatches, type Match } from "./matching.ts";
 import { describeMiss } from "./nearest-lines.ts";
 import { checkNoPlaceholder } from "./placeholders.ts";
@@ -26,7 +28,7 @@ export function applyReplacement(file: TextFile, edit: Replacement, notes: Set<s
     throw new Refusal(`A hunk for ${file.path} has no place. Add the lines above and below it as context.`);
   }
   if (!match) throw ambiguous(file.path, matches.map(({ start }) => start));
-  const replace = reindent(file, match, edit);
+  const replace = reindentAroundStrings(file, match, edit);
   if (!match.exact) notes.add(`${file.path}:${match.start + 1}: inexact match, differing in whitespace only.`);
   else if (replace !== edit.replace) notes.add(`${file.path}:${match.start + 1}: indented with tabs, like the file.`);
   return spliceLines(file, match.start, match.end, mergedLines(file, match, edit, replace));
@@ -61,6 +63,22 @@ function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>):
   notes.add(`${file.path}:${line + 1}: matched part of the line.`);
   const text = lines[line].slice(0, column) + fresh + lines[line].slice(column + old.length);
   return spliceLines(file, line, line + 1, [{ ...file.lines[line], text }]);
+}
+
+/** The inside of a string is data, unless SEARCH shows that the model moved it along with the code. */
+function reindentAroundStrings(file: TextFile, match: Match, edit: Replacement): readonly string[] {
+  const { search, replace } = edit;
+  const shifted = reindent(file, match, edit);
+  const language = languageOf(file.path);
+  if (shifted === replace || !isCode(language)) return shifted;
+  const lines = textsOf(file);
+  const before = maskLines(language, lines);
+  const movesStrings = match.positions.some((real, at) =>
+    !isBlank(search[at]) && indentOf(search[at]) !== indentOf(lines[real!]) && continuesData(language, before, real!)
+  );
+  if (movesStrings) return shifted;
+  const after = maskLines(language, lines.toSpliced(match.start, match.end - match.start, ...replace));
+  return shifted.map((line, at) => continuesData(language, after, match.start + at) ? replace[at] : line);
 }
 
 function reindent(file: TextFile, match: Match, { search, replace }: Replacement): readonly string[] {

@@ -117,3 +117,18 @@ Deno.test("a change that a line already has is not made twice", async () => {
   assertRefused(await replace("a.py", "x = not a\n", "a", "not a"), /already has this change/);
   assert.equal(await replaced("a.py", "x = a + 1\n", "a + 1", "a"), "x = a\n");
 });
+
+Deno.test("a loose match indents new code and docstrings, but not the inside of a new string", async () => {
+  assert.equal(
+    await replaced("a.py", "def f():\n    return 1\n", "return 1\n", '"""A\nb.\n"""\nreturn """x\n y\n"""\n'),
+    'def f():\n    """A\n    b.\n    """\n    return """x\n y\n"""\n',
+  );
+  assert.equal(
+    await replaced("a.go", "package a\nfunc f() {\n\tg(1)\n}\n", "    g(1)", "    g(`\n    x`)"),
+    "package a\nfunc f() {\n\tg(`\n    x`)\n}\n",
+  );
+});
+
+Deno.test("a string that SEARCH moved along with the code is moved back", async () => {
+  assert.equal(await replaced("a.js", "  g(`\n    x\n  `);\n", "g(`\n  x", "g(`\n  y"), "  g(`\n    y\n  `);\n");
+});
