@@ -1,5 +1,6 @@
 import { languageOf } from "../../languages/registry.ts";
 import { type Chunk, SCAFFOLDING, sectionsOf } from "./chunks.ts";
+import { statementOf } from "./declarations.ts";
 import { isImport } from "./import-statements.ts";
 import { answerLines } from "./reasoning.ts";
 
@@ -11,7 +12,7 @@ const KEYWORD_HEAD =
 const TYPED_HEAD =
   /^\s*(?!(?:if|for|foreach|while|switch|return|new)\b)(?:[\w:<>[\],.?]+[ *&]+)*([\w$:~#]+)(?:<.*>)?\((?:[^()]|\([^()]*\))*\)[^;]*?(?:\{|=>)/;
 const ASSIGNED_HEAD =
-  /^\s*(?:export +)?(?:(?:const|let|var|static|pub|public|private|protected|readonly) +)*(?:([A-Z][A-Z\d_]+)\b.*=|([\w$.]+) *[=:].*(?:=>|function\b))/;
+  /^\s*(?:export +)?(?:(?:const|let|var|static|pub|public|private|protected|readonly) +)*(?:([A-Z][A-Z\d_]+|[A-Z](?= *[=:]))\b.*=|([\w$.]+) *[=:].*(?:=>|function\b))/;
 
 /**
  * Whether more of the reply would be wasted: a definition has ended, and a fence, prose, an example, a test or a
@@ -29,7 +30,7 @@ export function definitionIsComplete(path: string, replySoFar: string): boolean 
       const head = chunk.masked[0].trim();
       if (name === undefined) {
         const isHarmless = SCAFFOLDING.test(head) || (at === chunks.length - 1 && mayGoOn(language, head));
-        if (heads.size > 0 && !isHarmless && !isImport(language, chunk)) return true;
+        if (heads.size > 0 && !isHarmless && !isImport(language, chunk) && !statementOf(language, chunk)) return true;
       } else if (heads.size > 0 && (EXAMPLE_NAME.test(name) || heads.has(head + leadOf(chunk)))) return true;
       else if (chunk.closed && (heads.size > 0 || chunk.lines.length > 1 || /[{:;>]/.test(head))) {
         heads.add(head + leadOf(chunk));

@@ -1,16 +1,18 @@
 // The `function` format: the model writes a definition anew, and we find its place by parsing.
 import type { Definition } from "../../languages/types.ts";
 import { findContextRequest } from "./context-request.ts";
+import { placeDeclaration } from "./declarations.ts";
 import { Draft } from "./draft.ts";
 import { importSplices, type WrittenImport } from "./imports.ts";
 import { readReply } from "./pieces.ts";
-import { type Placement, placePieces } from "./placement.ts";
+import { placePieces } from "./placement.ts";
 import { answerLines, UNFINISHED_REASONING } from "./reasoning.ts";
 import { outcomeOf, Refusal } from "./refusal.ts";
 import { replaceLines } from "./replacement.ts";
 import { review } from "./review.ts";
-import { lineage, parseSource, type Source, type Splice } from "./source.ts";
+import { lineage, parseSource, type Placement, type Source, type Splice } from "./source.ts";
 import type { TextFile } from "./text-file.ts";
+import { valueImportSplices } from "./type-imports.ts";
 import type { DefinitionRewrite, EditOutcome, EditScope } from "./types.ts";
 
 export { definitionIsComplete } from "./completion.ts";
@@ -47,7 +49,8 @@ async function rewriteFile(
     if (!lines) throw new Refusal(UNFINISHED_REASONING, "malformed");
     const reading = await readReply(source, target, lines);
     const earlier = [...placements];
-    for (const placement of placePieces(source, target, reading.pieces)) {
+    const declared = reading.declarations.flatMap((declaration) => placeDeclaration(source, declaration));
+    for (const placement of [...declared, ...placePieces(source, target, reading.pieces)]) {
       const { original, name } = placement;
       // Each picked definition comes from its own reply, and any other from the first that has it.
       const isTaken = earlier.some((other) => other.original === original && other.name === name);
@@ -62,7 +65,8 @@ async function rewriteFile(
   );
   for (const placement of changed) checkStandsAlone(source, placement, changed);
   const code = placements.flatMap(({ lines }) => lines).join("\n");
-  return applySplices(file, [...importSplices(source, imports, code), ...changed]);
+  const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code)];
+  return applySplices(file, [...imported, ...changed]);
 }
 
 function findTarget({ path, facts }: Source, { qualifiedName, startLine }: DefinitionRewrite): Definition {

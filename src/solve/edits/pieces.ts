@@ -3,11 +3,12 @@ import { syntaxErrors } from "../../languages/extract.ts";
 import type { Definition } from "../../languages/types.ts";
 import { bodyOf, bodyStart, type Chunk, chunksOf, type Code, SCAFFOLDING, sectionsOf, slice } from "./chunks.ts";
 import { EXAMPLE_NAME } from "./completion.ts";
+import { type Declaration, readDeclaration } from "./declarations.ts";
 import { isImport } from "./import-statements.ts";
 import type { WrittenImport } from "./imports.ts";
 import { indentOf } from "./indentation.ts";
 import { clip, Refusal } from "./refusal.ts";
-import { factsOf, isCallable, lineage, membersOf, mentions, type Source } from "./source.ts";
+import { factsOf, isCallable, isInObject, lineage, membersOf, mentions, type Source } from "./source.ts";
 
 /** A definition in the reply. */
 export interface Piece {
@@ -18,7 +19,7 @@ export interface Piece {
   readonly groupNames?: readonly string[];
   /** The file's definition whose head the reply wrapped it in. */
   readonly wrapper: Definition | undefined;
-  /** Whether it parses only inside a class. */
+  /** Whether it parses only inside a class or an object literal. */
   readonly needsClass: boolean;
   /** Before the picked definition, after it, or after the model went on to examples or prose. */
   readonly place: "before" | "after" | "late";
@@ -27,6 +28,7 @@ export interface Piece {
 export interface Reading {
   readonly pieces: Piece[];
   readonly imports: WrittenImport[];
+  readonly declarations: Declaration[];
 }
 
 /** Bounds the parsing spent on a reply that never stops. */
@@ -34,10 +36,15 @@ const MAX_CHUNKS: number = 200;
 
 export async function readReply(source: Source, target: Definition, lines: readonly string[]): Promise<Reading> {
   const { language } = source;
-  const reading: Reading = { pieces: [], imports: [] };
+  const reading: Reading = { pieces: [], imports: [], declarations: [] };
   let place: Piece["place"] = "before";
   const read = async (chunks: readonly Chunk[], wrapper: Definition | undefined): Promise<void> => {
     for (const chunk of chunks.slice(0, MAX_CHUNKS)) {
+      const declaration = readDeclaration(source, target, chunk, wrapper);
+      if (declaration) {
+        if (place !== "late") reading.declarations.push(declaration);
+        continue;
+      }
       if (isImport(language, chunk)) {
         reading.imports.push({ chunk, isLate: place === "late" });
         continue;
@@ -126,8 +133,11 @@ async function identify(
   // In a class, a call reads as a method's signature.
   const isCall = isBodiless(language, chunk) &&
     !isBodiless(language, slice(source, target.declarationLine - 1, target.endLine));
+  const [head, closer] = isInObject(source, target)
+    ? ["const Wrapper = {", "};"]
+    : ["class Wrapper {", language === "cpp" ? "};" : "}"];
   for (const needsClass of ["python", "ruby", "go", "rust", "c"].includes(language) ? [false] : [false, true]) {
-    const text = [...opening, ...(needsClass ? ["class Wrapper {", ...lines, language === "cpp" ? "};" : "}"] : lines)];
+    const text = [...opening, ...(needsClass ? [head, ...lines, closer] : lines)];
     const [first, second] = (await factsOf(language, text)).definitions;
     const found = needsClass ? second : first;
     const headLine = opening.length + (needsClass ? 2 : 1);

@@ -8,13 +8,7 @@ import type { Piece } from "./pieces.ts";
 import { checkNoPlaceholder, findPlaceholder } from "./placeholders.ts";
 import { Refusal } from "./refusal.ts";
 import { addedLines, rewrittenLines } from "./reindenting.ts";
-import { isCallable, isType, lineage, membersOf, mentions, type Source, type Splice } from "./source.ts";
-
-export interface Placement extends Splice {
-  readonly name: string;
-  /** Undefined for a new definition. */
-  readonly original: Definition | undefined;
-}
+import { isCallable, isInObject, isType, lineage, membersOf, mentions, type Placement, type Source } from "./source.ts";
 
 /** One for each definition that is kept. The picked one is there even if it is unchanged. */
 export function placePieces(source: Source, target: Definition, pieces: readonly Piece[]): Placement[] {
@@ -125,7 +119,7 @@ function isSketch({ language }: Source, { definition, chunk }: Piece): boolean {
 /** A variable after the definition is an example's, unless it is named like a constant. */
 function isSetting({ definition, place, wrapper }: Piece): boolean {
   return definition.kind !== "variable" || place === "before" || wrapper !== undefined ||
-    /^_|^[A-Z][A-Z\d_]+$/.test(definition.name);
+    /^_|^[A-Z][A-Z\d_]*$/.test(definition.name);
 }
 
 function isWanted(source: Source, piece: Piece, keptCode: string): boolean {
@@ -143,15 +137,26 @@ function addition(source: Source, target: Definition, piece: Piece, surroundings
   const owner = piece.wrapper ?? (isMember(source, piece, surroundings) ? chain.find(isType) : undefined);
   const members = owner ? membersOf(source, owner) : [];
   const outermost = lineage(source, anchor).findLast(({ kind }) => kind !== "module") ?? anchor;
-  const neighbour = members.find((member) => chain.includes(member)) ?? members.at(-1) ?? outermost;
+  const isProperty = piece.needsClass && !piece.wrapper && isInObject(source, target);
+  const neighbour = isProperty
+    ? target
+    : members.find((member) => chain.includes(member)) ?? members.at(-1) ?? outermost;
   const lines = addedLines(source, piece.chunk, indentOf(source.lines[neighbour.declarationLine - 1]));
   checkNoPlaceholder(source.path, [], lines);
+  // A property goes above the picked one, which may have no comma after it.
+  if (isProperty) lines.push(withComma(lines.pop()!, piece.chunk.masked.at(-1)!));
   const gap = source.language === "python" && indentOf(lines[0]) === "" ? ["", ""] : [""];
   const mustPrecede = familyOf(source.language) === "c" && !isType(neighbour);
-  const goesAbove = piece.place === "before" || piece.definition.kind === "variable" || mustPrecede;
+  const goesAbove = piece.place === "before" || piece.definition.kind === "variable" || mustPrecede || isProperty;
   const at = goesAbove ? neighbour.startLine - 1 : neighbour.endLine;
   const spaced = goesAbove ? [...lines, ...gap] : [...gap, ...lines];
   return { start: at, end: at, lines: spaced, original: undefined, name: piece.definition.qualifiedName };
+}
+
+/** The comma goes before any comment at the end of the line. */
+function withComma(line: string, masked: string): string {
+  const end = line.length - (masked.length - masked.trimEnd().length);
+  return line.slice(0, end).replace(/[,;]?$/, ",") + line.slice(end);
 }
 
 function isMember(

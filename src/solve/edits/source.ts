@@ -2,6 +2,7 @@ import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
 import { isCode, languageOf } from "../../languages/registry.ts";
 import type { Definition, FileFacts } from "../../languages/types.ts";
 import { type Code, codeOf } from "./chunks.ts";
+import { familyOf } from "./masking.ts";
 import { Refusal } from "./refusal.ts";
 import { type TextFile, textsOf } from "./text-file.ts";
 
@@ -17,6 +18,12 @@ export interface Splice {
   readonly start: number;
   readonly end: number;
   readonly lines: readonly string[];
+}
+
+export interface Placement extends Splice {
+  readonly name: string;
+  /** Undefined for a new definition. */
+  readonly original: Definition | undefined;
 }
 
 export async function parseSource(file: TextFile): Promise<Source> {
@@ -52,6 +59,11 @@ export function isCallable({ kind }: Definition): boolean {
 
 export function isType({ kind }: Definition): boolean {
   return ["class", "interface", "struct", "enum", "impl"].includes(kind);
+}
+
+/** Whether it is a method of a JavaScript object literal. */
+export function isInObject({ language, facts }: Source, { kind, parent }: Definition): boolean {
+  return familyOf(language) === "javascript" && kind === "method" && (parent < 0 || !isType(facts.definitions[parent]));
 }
 
 /** Whether `code` has `name` as a whole word, followed by the pattern `next`. */

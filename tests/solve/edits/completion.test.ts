@@ -17,6 +17,7 @@ const REPLIES = [
   ["A.cs", "public int F()\n{\n  return G();\n}\nprivate int G() => 2;\n", "Console.WriteLine(F());\n"],
   ["A.java", "public List<T> f() {\n  return g();\n}\n@Nullable\nList<T> g() {\n  return null;\n}\n", "```"],
   ["a.rb", "def f\n  if x\n    g\n  end\nend\n\nprivate\n\ndef g\n  1\nend\n", "puts f\n"],
+  ["a.rb", "def f\n  y + g\nend\n\nattr_reader :y\nN = 3\n\ndef g\n  N\nend\n", "puts f\n"],
   ["a.php", "public function f()\n{\n  return 1;\n}\n", "echo f();\n"],
 ];
 

@@ -259,3 +259,64 @@ Deno.test("a new Go group of constants is added whole, if any of them is used", 
   assert.equal(await result(group + f("high")), `package a\n\n${group}${f("high")}`);
   assert.equal(await result(group + f(2)), `package a\n\n${f(2)}`);
 });
+
+Deno.test("a constant of one letter after the function is added if the function uses it", async () => {
+  const result = async (value) =>
+    written(await rewrite("a.py", "def f():\n    return 1\n", ["f", `def f():\n    return ${value}\n\nN = 3`]))["a.py"];
+  assert.equal(await result("N"), "N = 3\n\n\ndef f():\n    return N\n");
+  assert.equal(await result(2), "def f():\n    return 2\n");
+});
+
+Deno.test("a Ruby class gains the attributes and mixins that the reply declares and it lacks", async () => {
+  const type = (top, value) => `class A\n${top}\n\n  def f\n    ${value}\n  end\nend\n`;
+  const own = "  attr_reader :x";
+  for (
+    const [reply, top] of [
+      [type("  attr_reader :x, :y", "y"), `  attr_reader :y\n${own}`],
+      ["def f\n  y\nend\n\nattr_accessor :y", `  attr_accessor :y\n${own}`],
+      [type(`  include Sized\n${own}`, "y"), `  include Sized\n${own}`],
+      ["def f\n  y\nend\n\nputs f\nattr_reader :z", own],
+    ]
+  ) assert.equal(written(await rewrite("a.rb", type(own, 1), ["A.f", reply]))["a.rb"], type(top, "y"));
+});
+
+Deno.test("a PHP class gains the trait that the reply uses, once, with its import", async () => {
+  const type = (top, value) => `class A\n{\n${top}    function f()\n    {\n        return ${value};\n    }\n}\n`;
+  const file = (value) => `<?php\n\nuse Lib\\Logs;\n\n${type("    use Logs;\n\n", value)}`;
+  for (const before of [`<?php\n\n${type("", 1)}`, file(1)]) {
+    assert.equal(written(await rewrite("a.php", before, ["A.f", file("$this->log()")]))["a.php"], file("$this->log()"));
+  }
+});
+
+Deno.test("an import of a type becomes that of a value only where the new code needs the value", async () => {
+  const file = (names, value) => `import ${names} from "./b.ts";\n\nfunction f(): A {\n  return ${value};\n}\n`;
+  for (
+    const [before, asked, value, after] of [
+      ["type { A, B }", "{ A }", "new A()", "{ A, type B }"],
+      ["type {\n  B as C, // Why.\n  A,\n}", "{ A }", "A.one", "{\n  type B as C, // Why.\n  A,\n}"],
+      ["{ type A, type B, c }", "{ A }", "c(A)", "{ A, type B, c }"],
+      ["type A", "A", "new A()", "A"],
+      ["type { A }", "{ A }", "make<A>()", "type { A }"],
+    ]
+  ) {
+    assert.equal(
+      written(await rewrite("a.ts", file(before, 1), ["f", file(asked, value)]))["a.ts"],
+      file(after, value),
+    );
+  }
+});
+
+Deno.test("a new method of an object literal joins the object, whatever commas the reply has", async () => {
+  for (const [opening, name] of [["const api = {", "api.f"], ["module.exports = {", "f"]]) {
+    const object = (above, value) => `${opening}\n${above}  f() {\n    return ${value};\n  }\n};\n`;
+    for (const head of ["g() {", "g: () => {"]) {
+      for (const comma of ["", ","]) {
+        const reply = `f() {\n  return this.g();\n}\n${head}\n  return 2;\n}${comma} // Two.`;
+        assert.equal(
+          written(await rewrite("a.js", object("", 1), [name, reply]))["a.js"],
+          object(`  ${head}\n    return 2;\n  }, // Two.\n\n`, "this.g()"),
+        );
+      }
+    }
+  }
+});
