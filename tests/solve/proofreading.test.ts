@@ -91,6 +91,15 @@ test("a rewrite starts where the model came closest to departing from a copy, an
   assert.deepEqual(starts, ["return max", "The bug is in the line `", "return sum(price *"]);
 });
 
+test("an operator's shorter form is still tried after an edit further on", async () => {
+  const body = (sign, rest) => `    return sum(price ${sign}${rest}`;
+  const rest = " count for price, count in items)";
+  const script = ({ prefill }) => prefill.endsWith("`") ? "return`." : `${prefill.endsWith(" *") ? rest : ")"}\n\`\`\``;
+  const routes = reciting({ " **": [" *", -5], " items": [" set(items)", -2] });
+  using solved = await solveWith(script, { ...withCart(body("**", rest)), routes, task: "`subtotal` is off." });
+  assert.deepEqual(solved.outcomes, ["failed", "solved"]);
+});
+
 test("the head is left open after an edit that needs an import, but not after one that dropped a variable", async () => {
   const body = (name) => `\n    rows = items\n    return sum(price + quantity for price, quantity in ${name})\n\`\`\``;
   const original = body("rows").slice(1, -4);

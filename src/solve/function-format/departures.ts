@@ -18,11 +18,13 @@ interface Course {
 export interface Departure {
   /** The code up to the departure, and the token that departs. */
   readonly start: string;
+  /** The same with the code's own token, of which the other may be a part, as `<` is of `<=`. */
+  readonly copy: string;
   /** The natural logarithm of the chance that the model, left to itself, first changes the code in this way. */
   readonly logprob: number;
 }
 
-const NO_CODE = /^(#|\/\/(?!=)|\/\*|```|"""|''')/;
+const NO_CODE = /^(```|"""|''')/;
 const OPERATOR = /^[-+*/%<>=!&|]+$/;
 /** Keeps the code after a nearly certain departure within reach of later tries. */
 const LEAST_CHANCE_TO_COPY = 0.05;
@@ -34,9 +36,14 @@ export async function steer(brief: Brief, prompt: Prompt, { candidate, body, avo
   const { head, fullHead } = abridge(candidate);
   const { tokens = [] } = await brief.conversation.send(fitted, { purpose: "steer", recite: body });
   const shift = (fitted.prefill ?? "").length - head.length;
-  return findDepartures(candidate.path, head + body, tokens.map((token) => ({ ...token, at: token.at - shift })))
-    .map(({ start }) => start.slice(head.length))
-    .find((start) => !avoided.some((reply) => reply.includes(fullHead + start))) ?? "";
+  const inCode = tokens.map((token) => ({ ...token, at: token.at - shift }));
+  // The shown code may hold a partial fix, and the way back to the original is no departure.
+  const known = [candidate.code, ...avoided];
+  const opens = (code: string, start: string): boolean => code.includes(fullHead + start.slice(head.length));
+  const isTaken = ({ start, copy }: Departure): boolean =>
+    known.some((code) => opens(code, start) && !(copy.startsWith(start) && opens(code, copy)));
+  return findDepartures(candidate.path, head + body, inCode).find((one) => !isTaken(one))?.start.slice(head.length) ??
+    "";
 }
 
 /** The likeliest first. Comments, spacing and another way to spell the same text change nothing. */
@@ -45,26 +52,32 @@ export function findDepartures(path: string, code: string, tokens: readonly Weig
   const bare = code.replace(/[^]/g, (character, at: number) => masked[at] === " " ? " " : character);
   let copied = 0;
   return tokens.flatMap(({ at, text: found, rivals }) => {
-    const isInComment = bare[at - 1] !== code[at - 1] || bare[at] !== code[at];
+    const lineStart = code.lastIndexOf("\n", at - 1) + 1;
+    const isInComment = bare.slice(lineStart, at + 1) !== code.slice(lineStart, at + 1);
     if (isInComment || !code.startsWith(found, at)) return [];
-    const line = masked.slice(masked.lastIndexOf("\n", at - 1) + 1, at);
-    const real = rivals.filter(({ text }) => departs(line, bare.slice(at), found, text));
-    const departures = real.map(({ text, logprob }) => ({
-      start: code.slice(0, at) + text,
-      logprob: copied + logprob,
-    }));
+    const real = rivals.filter(({ text }) =>
+      !opensComment(path, text) && departs(masked.slice(lineStart, at), bare.slice(at), found, text)
+    );
+    const before = code.slice(0, at);
+    const departures = real.map(({ text, logprob }) => (
+      { start: before + text, copy: before + found, logprob: copied + logprob }
+    ));
     const chance = real.reduce((sum, { logprob }) => sum + Math.exp(logprob), 0);
     copied += Math.log(Math.max(LEAST_CHANCE_TO_COPY, 1 - chance));
     return departures;
   }).sort((a, b) => b.logprob - a.logprob);
 }
 
+function opensComment(path: string, token: string): boolean {
+  return token.trim() !== "" && maskCode(languageOf(path), token).trim() === "";
+}
+
 function departs(line: string, rest: string, found: string, rival: string): boolean {
   const text = rival.trim();
   if (text === "") return rival.includes("\n") && endsStatementEarly(line, rest.split("\n", 1)[0]);
-  if (text === found.trim() || text.includes("\ufffd") || (NO_CODE.test(text) && text !== "//")) return false;
+  if (text === found.trim() || text.includes("\ufffd") || NO_CODE.test(text)) return false;
   if (OPERATOR.test(text) && OPERATOR.test(found.trim())) return true;
-  return text !== "//" && !plain(rest).startsWith(plain(text));
+  return !plain(rest).startsWith(plain(text));
 }
 
 function endsStatementEarly(line: string, dropped: string): boolean {

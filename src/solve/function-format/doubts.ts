@@ -61,6 +61,8 @@ function runsOn(masked: string, at: number): boolean {
 function asSwap(doubt: Doubt, code: string, words: ReadonlySet<string>): Doubt[] {
   const { at, expected } = doubt;
   const found = /^\s*\w+/.exec(code.slice(at))![0];
+  // Names are only known by their ASCII part.
+  if (/^[\p{L}$]/u.test(code.slice(at + found.length))) return [];
   const begun = /\w*$/.exec(code.slice(0, at) + expected)![0];
   const names = words.has(begun) ? [begun] : [...words].filter((word) => word.startsWith(begun));
   return names.length === 1

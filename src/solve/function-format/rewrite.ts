@@ -5,6 +5,7 @@ import type { Prompt } from "../../models/fit-prompt.ts";
 import type { Reply } from "../../models/types.ts";
 import type { Attempt, Brief } from "../attempt.ts";
 import { definitionIsComplete } from "../edits/definitions.ts";
+import { maskCode } from "../edits/masking.ts";
 import { mentions } from "../edits/source.ts";
 import type { DefinitionRewrite } from "../edits/types.ts";
 import { describeFailure } from "../failure.ts";
@@ -47,7 +48,8 @@ export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omi
   const start = isAbridged && avoided
     ? await steer(brief, { ...prompt, prefill }, { candidate, body: shown.slice(head.length), avoided })
     : "";
-  const fitted = await conversation.fitWhole({ ...prompt, prefill: prefill && prefill + start });
+  const steered = start ? await conversation.fitWhole({ ...prompt, prefill: prefill + start }) : undefined;
+  const fitted = steered ?? await conversation.fitWhole({ ...prompt, prefill });
   if (!fitted) return undefined;
   const written = isAbridged ? body : candidate.code;
   const capped = size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
@@ -56,7 +58,7 @@ export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omi
   const { text, finish } = await conversation.send(fitted, {
     purpose: "solve",
     // A steered reply differs already, and warmth would only add slips.
-    retries: start ? 0 : retries,
+    retries: steered ? 0 : retries,
     maxTokens: capped ? countTokens(written) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
     isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, text.slice(preface.length)),
   });
@@ -132,9 +134,10 @@ async function promptFor(
 }
 
 /** Whether the unknown name is one that the code had, until an attempt dropped what defined it. No import mends that. */
-function lostOwnName(failure: string, { code }: Candidate, { baseline }: Brief): boolean {
+function lostOwnName(failure: string, { path, code }: Candidate, { baseline }: Brief): boolean {
   const name = UNDEFINED_NAME.exec(failure)?.slice(1).find(Boolean);
-  return name !== undefined && mentions(code, name) && !UNKNOWN_NAME.test(baseline.failure);
+  const variables = maskCode(languageOf(path), code).replace(/\.\w+/g, "");
+  return name !== undefined && mentions(variables, name) && !UNKNOWN_NAME.test(baseline.failure);
 }
 
 /** The code as the model sees it, and how much of it starts the reply. */
