@@ -1,7 +1,7 @@
-import { Buffer } from "node:buffer";
 import { basename, join } from "node:path";
 import { isSecretPath } from "../../core/path-kinds.ts";
 import type { RunContext } from "../../core/run-context.ts";
+import { sameBytes } from "../edits/text-file.ts";
 import type { FileChange } from "../edits/types.ts";
 import { lstatOrUndefined } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
@@ -85,8 +85,7 @@ class WorkspaceValidator implements Validator {
   }
 
   async #examine(start: Start, changes: Changes, newTests: readonly string[]): Promise<Finding> {
-    const isSame = ({ before, after }: FileChange): boolean =>
-      before && after ? Buffer.compare(before, after) === 0 : before === after;
+    const isSame = ({ before, after }: FileChange): boolean => sameBytes(before, after);
     if (changes.every(isSame)) return { status: "no_change", summary: "The edit leaves every file as it was." };
     const { lintCommand: command } = this.options;
     if (command && start.lint) {

@@ -1,8 +1,8 @@
 // In place, an edit is laid over whatever its file holds when the reply arrives, which may be newer than the prompt.
-import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { StateError } from "../../core/errors.ts";
 import type { RunContext } from "../../core/run-context.ts";
+import { sameBytes } from "../edits/text-file.ts";
 import type { FileChange } from "../edits/types.ts";
 import { lstatOrUndefined } from "./inventory.ts";
 import { formatPatch, keepPatch } from "./patch.ts";
@@ -31,7 +31,7 @@ export class CheckoutWatch {
   #isAsSeen({ path, before }: FileChange): boolean {
     if (!before || !this.#stamps.has(path)) return true;
     const content = this.#contents.get(path);
-    if (content) return Buffer.compare(content, before) === 0;
+    if (content) return sameBytes(content, before);
     if (this.#stamps.get(path) !== this.#stampOf(path)) return false;
     this.#contents.set(path, before);
     return true;
