@@ -7,6 +7,7 @@ import type { Brief } from "../attempt.ts";
 import { depthChange, maskCode } from "../edits/masking.ts";
 import type { Candidate } from "./candidates.ts";
 import { abridge } from "./opening.ts";
+import { weighCode } from "./recital.ts";
 
 interface Course {
   readonly candidate: Candidate;
@@ -31,19 +32,15 @@ const LEAST_CHANCE_TO_COPY = 0.05;
 
 /** How the reply goes on after its prefill: the likeliest departure not yet taken, or nothing if there is none. */
 export async function steer(brief: Brief, prompt: Prompt, { candidate, body, avoided }: Course): Promise<string> {
-  const fitted = await brief.conversation.fitWhole(prompt);
-  if (!fitted || body.trim() === "") return "";
   const { head, fullHead } = abridge(candidate);
-  const { tokens = [] } = await brief.conversation.send(fitted, { purpose: "steer", recite: body });
-  const shift = (fitted.prefill ?? "").length - head.length;
-  const inCode = tokens.map((token) => ({ ...token, at: token.at - shift }));
+  const tokens = await weighCode(brief.conversation, prompt, { purpose: "steer", head, body }) ?? [];
   // The shown code may hold a partial fix, and the way back to the original is no departure.
   const known = [candidate.code, ...avoided];
   const opens = (code: string, start: string): boolean => code.includes(fullHead + start.slice(head.length));
   const isTaken = ({ start, copy }: Departure): boolean =>
     known.some((code) => opens(code, start) && !(copy.startsWith(start) && opens(code, copy)));
-  return findDepartures(candidate.path, head + body, inCode).find((one) => !isTaken(one))?.start.slice(head.length) ??
-    "";
+  const untaken = findDepartures(candidate.path, head + body, tokens).find((departure) => !isTaken(departure));
+  return untaken?.start.slice(head.length) ?? "";
 }
 
 /** The likeliest first. Comments, spacing and another way to spell the same text change nothing. */

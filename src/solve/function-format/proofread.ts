@@ -8,18 +8,16 @@ import type { Candidate } from "./candidates.ts";
 import { type Doubt, findDoubts } from "./doubts.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 import { abridge } from "./opening.ts";
+import { weighCode } from "./recital.ts";
 
 const LINE_TOKENS = 80;
 
 /** The doubts have offsets into the abridged code. Undefined if the server gives no odds after all. */
 export async function proofread(brief: Brief, candidate: Candidate): Promise<Doubt[] | undefined> {
   const { head, body } = abridge(candidate);
-  const opening = openingOf(candidate);
-  const prompt = await brief.conversation.fitWhole(await promptFor(brief, candidate, opening + head));
-  if (!prompt || body.trim() === "") return [];
-  const { tokens } = await brief.conversation.send(prompt, { purpose: "proofread", recite: body });
-  const inCode = tokens?.map((token) => ({ ...token, at: token.at - opening.length }));
-  return inCode && findDoubts(candidate.path, head + body, inCode);
+  const prompt = await promptFor(brief, candidate, openingOf(candidate) + head);
+  const tokens = await weighCode(brief.conversation, prompt, { purpose: "proofread", head, body });
+  return tokens && findDoubts(candidate.path, head + body, tokens);
 }
 
 /** The whole definition, with the doubted line as the model would have it. */
