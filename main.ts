@@ -1,5 +1,5 @@
 import { runProgram, type TerminalUi } from "./src/cli/program.ts";
-import { processScreen } from "./src/cli/screen.ts";
+import { processScreen } from "./src/present/stdio.ts";
 
 const loadUi = async (): Promise<TerminalUi> => (await import("./tui/mod.ts")).terminalUi;
 

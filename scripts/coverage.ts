@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 import { runScript } from "./script.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const FOLDERS = ["src/recovery", "src/core"];
-const TESTS = ["tests/recovery", "tests/core"];
+const FOLDERS = ["src/context/recovery", "src/planning", "src/core"];
+const TESTS = ["tests/context", "tests/planning", "tests/core"];
 const MIN_PERCENT = 95;
 
 interface Lines {

@@ -6,9 +6,16 @@ const SRC = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
   ["tui"],
   ["cli"],
-  ["config", "demo", "mcp"],
+  ["config", "mcp"],
+  ["present"],
+  ["app"],
   ["solve"],
-  ["recovery"],
+  ["planning"],
+  ["context"],
+  ["validation"],
+  ["edits"],
+  ["workspace"],
+  ["exec"],
   ["retrieval"],
   ["knowledge"],
   ["store", "languages", "git", "models"],
@@ -70,7 +77,7 @@ Deno.test("no module depends on itself", () => {
 Deno.test("the engine knows no screen, and neither prints nor asks", () => {
   assert.deepEqual(importers(/^(ink|react)\b|^tui\//).filter((path) => folderOf(path) !== "tui"), []);
   const talking = where(({ text }) => /\bconsole\.\w+\(|\b(Deno|process)\.(stdout|stderr|stdin)\b/.test(text));
-  assert.deepEqual(talking.filter((path) => !["cli", "tui"].includes(folderOf(path))), []);
+  assert.deepEqual(talking.filter((path) => !["cli", "present", "tui"].includes(folderOf(path))), []);
 });
 
 Deno.test("only a command that shows the terminal UI loads it", () => {

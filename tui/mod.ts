@@ -1,11 +1,11 @@
 // The terminal UI, as main.ts hands it to the command line.
 import type { Outcome } from "../src/cli/command.ts";
-import { untilStopped } from "../src/cli/interruption.ts";
 import type { TerminalUi } from "../src/cli/program.ts";
-import type { Screen } from "../src/cli/screen.ts";
 import { loadConfig } from "../src/config/config-file.ts";
 import { InterruptedError } from "../src/core/errors.ts";
 import { findRepository } from "../src/git/repository.ts";
+import { untilStopped } from "../src/present/interruption.ts";
+import type { Screen } from "../src/present/stdio.ts";
 import { bind } from "./keys.ts";
 import { Session } from "./session.ts";
 import { Terminal } from "./terminal.ts";

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { Channel } from "../src/cli/screen.ts";
+import type { Channel } from "../src/present/stdio.ts";
 import type { Frame } from "./display.ts";
 import { widthOf } from "./styled.ts";
 

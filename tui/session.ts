@@ -1,15 +1,15 @@
 // Bare `cra`: one task after another, with the index and the model kept warm.
-import { COMMANDS } from "../src/cli/command-list.ts";
 import type { Invocation } from "../src/cli/command.ts";
-import { table } from "../src/cli/format.ts";
-import { abandonOnAbort } from "../src/cli/interruption.ts";
+import { COMMANDS } from "../src/cli/command-list.ts";
 import { OpenModels } from "../src/cli/open-models.ts";
 import { describeFailure } from "../src/cli/reporter.ts";
 import { CONFIG_FILE, loadConfig, updateConfig } from "../src/config/config-file.ts";
 import { pickSettings, type Settings } from "../src/config/settings.ts";
 import { InterruptedError, messageOf, throwIfInterrupted } from "../src/core/errors.ts";
 import type { CraEvent } from "../src/core/events.ts";
+import { table } from "../src/core/format.ts";
 import { serverAddresses } from "../src/models/discover.ts";
+import { abandonOnAbort } from "../src/present/interruption.ts";
 import type { Display } from "./display.ts";
 import { Indexing } from "./indexing.ts";
 import { bind } from "./keys.ts";

@@ -1,7 +1,7 @@
 // Styled text, measured in terminal cells. As in src/cli/text.ts, colour is structure and never part of a string, so
 // whatever a file, a test or a model wrote is made harmless here, on its way to the screen.
 import stringWidth from "string-width";
-import { printable } from "../src/cli/text.ts";
+import { printable } from "../src/present/text.ts";
 
 /** Only the terminal's own palette, which its theme fits to a light or a dark background. */
 const CODES = { bold: 1, dim: 2, inverse: 7, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 } as const;

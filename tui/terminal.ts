@@ -1,6 +1,6 @@
 // Puts a display on the real terminal, and gives the terminal back as it was.
 import process from "node:process";
-import type { Channel } from "../src/cli/screen.ts";
+import type { Channel } from "../src/present/stdio.ts";
 import type { MountedApp, Picture } from "./app.tsx";
 import { Display, type Frame } from "./display.ts";
 import { ERASE_DOWN, Output, up } from "./output.ts";

@@ -1,11 +1,11 @@
 // deno task bench:recovery --clones DIR [--work DIR] [--set all|tuning|held-out] [--only TEXT] [--out FILE]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { table } from "../../src/cli/format.ts";
+import { spreadOf } from "../../src/context/recovery/stats.ts";
 import { UsageError } from "../../src/core/errors.ts";
+import { table } from "../../src/core/format.ts";
 import { cacheDir } from "../../src/core/locations.ts";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
-import { spreadOf } from "../../src/recovery/stats.ts";
 import { checkOut, quietRun } from "../retrieval/snapshots.ts";
 import { runScript } from "../script.ts";
 import { type Case, closestTo, readCases } from "./cases.ts";

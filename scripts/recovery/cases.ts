@@ -1,11 +1,11 @@
 // The cases of the recovery benchmark. A model wrote their tasks and feedback, and labelled them.
 import { basename } from "node:path";
+import { textsOf } from "../../src/context/recovery/feedback/parse.ts";
+import { contentTerms } from "../../src/context/recovery/feedback/words.ts";
+import type { Feedback } from "../../src/context/recovery/types.ts";
 import { UsageError } from "../../src/core/errors.ts";
 import type { SourceFile } from "../../src/knowledge/source-file.ts";
 import type { Definition } from "../../src/languages/types.ts";
-import { textsOf } from "../../src/recovery/feedback/parse.ts";
-import { contentTerms } from "../../src/recovery/feedback/words.ts";
-import type { Feedback } from "../../src/recovery/types.ts";
 
 export interface Case {
   readonly id: string;

@@ -1,11 +1,11 @@
 // Runs one case through the shipped retrieval and recovery. No model takes part: the case holds its feedback.
 import process from "node:process";
+import { Recovery } from "../../src/context/recovery/recovery.ts";
+import type { Feedback } from "../../src/context/recovery/types.ts";
+import { TaskContext } from "../../src/context/task-context.ts";
 import type { CraEvent } from "../../src/core/events.ts";
 import { createBudget } from "../../src/core/limits.ts";
 import type { RunContext } from "../../src/core/run-context.ts";
-import { Recovery } from "../../src/recovery/recovery.ts";
-import { TaskContext } from "../../src/recovery/task-context.ts";
-import type { Feedback } from "../../src/recovery/types.ts";
 import { showsSpan } from "../../src/retrieval/widen.ts";
 import { quietRun } from "../retrieval/snapshots.ts";
 import { type Case, namesIt, neededIn } from "./cases.ts";

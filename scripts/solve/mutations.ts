@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { maskLines } from "../../src/edits/text/masking.ts";
 import { extractFacts } from "../../src/languages/extract.ts";
 import { languageOf } from "../../src/languages/registry.ts";
-import { maskLines } from "../../src/solve/edits/masking.ts";
 import type { Mutation } from "./tasks.ts";
 
 export interface Site {

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { UsageError } from "../../src/core/errors.ts";
 import { exists } from "../../src/core/files.ts";
+import { runShell } from "../../src/exec/process.ts";
 import { git, tryGit } from "../../src/git/run.ts";
-import { runShell } from "../../src/solve/validation/process.ts";
 
 /** On one line of a file, `length` characters from `column` on give way to `text`. Lines and columns count from 1. */
 export interface Mutation {

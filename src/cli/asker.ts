@@ -1,8 +1,8 @@
 // The engine's questions as plain prompts, unless the front end brings its own way to ask.
 import type { AskUser, EscalationAnswer } from "../core/ask-user.ts";
 import type { Escalation } from "../core/recovery-events.ts";
+import { diffLines } from "../present/diff.ts";
 import type { Invocation } from "./command.ts";
-import { diffLines } from "./format.ts";
 import { repositoryPaths } from "./paths.ts";
 import { askChoice, askSeveral, askText, confirm } from "./prompts.ts";
 

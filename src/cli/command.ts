@@ -4,12 +4,12 @@ import { oneOf, SWITCH, TEXT, type ValueType } from "../config/values.ts";
 import type { AskUser } from "../core/ask-user.ts";
 import type { ExitCode } from "../core/errors.ts";
 import type { Steps } from "../core/steps.ts";
+import type { Screen } from "../present/stdio.ts";
+import type { Text } from "../present/text.ts";
 import type { COMMANDS } from "./command-list.ts";
 import type { OpenModels } from "./open-models.ts";
 import type { TextQuestion } from "./prompts.ts";
 import type { Reporter } from "./reporter.ts";
-import type { Screen } from "./screen.ts";
-import type { Text } from "./text.ts";
 
 export interface Flag {
   readonly type: ValueType<unknown>;

@@ -6,6 +6,7 @@ import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { prepareKnowledge } from "../knowledge/prepare.ts";
 import type { Answer, Answerer, Call } from "../mcp/server.ts";
 import type { RetrieveInput } from "../mcp/tools.ts";
+import { render } from "../present/text.ts";
 import { retrieve } from "../retrieval/retrieve.ts";
 import type { Invocation } from "./command.ts";
 import { repositoryPath, repositoryPaths } from "./paths.ts";
@@ -13,7 +14,6 @@ import { QUESTIONS } from "./questions.ts";
 import { Reporter } from "./reporter.ts";
 import { filesJson } from "./retrieval.ts";
 import { loggedRun } from "./run.ts";
-import { render } from "./text.ts";
 
 /** Every key of an answer may be put before the calling model, and the far end of a ranking is not worth its tokens. */
 const RANKED = 10;

@@ -1,10 +1,10 @@
 import type { Settings } from "../config/settings.ts";
 import { UsageError } from "../core/errors.ts";
+import { size } from "../core/format.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { Model } from "../models/types.ts";
 import type { Invocation } from "./command.ts";
-import { size } from "./format.ts";
 import { confirm } from "./prompts.ts";
 
 /** Opens the model that the settings name for the length of `work`, or for longer if the front end keeps models. */

@@ -1,12 +1,12 @@
 // What `plan` and `solve` share: the flags of quorum and recovery, and the models that they open.
 import type { SettingName, Settings } from "../config/settings.ts";
 import { complaint, TEXT, wholeNumber } from "../config/values.ts";
+import type { RecoverySettings } from "../context/recovery/types.ts";
 import { UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { isEmbeddedModel } from "../models/names.ts";
 import type { Model } from "../models/types.ts";
-import type { RecoverySettings } from "../recovery/types.ts";
 import { checkStages } from "../retrieval/retrieve.ts";
 import type { TaskOptions } from "../solve/types.ts";
 import { askerFor } from "./asker.ts";

@@ -1,11 +1,11 @@
 import manifest from "../../deno.json" with { type: "json" };
 import { ExitCode, UsageError } from "../core/errors.ts";
+import { untilStopped } from "../present/interruption.ts";
+import type { Screen } from "../present/stdio.ts";
 import { parseCommand, parseProgram, type ProgramInfo } from "./arguments.ts";
 import { type Command, FORMAT, type Format, type Invocation, type Outcome } from "./command.ts";
 import { COMMANDS } from "./command-list.ts";
-import { untilStopped } from "./interruption.ts";
 import { Reporter } from "./reporter.ts";
-import type { Screen } from "./screen.ts";
 
 /** What main.ts may lend the command line. It is loaded only when it is about to be shown. */
 export interface TerminalUi {

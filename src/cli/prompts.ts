@@ -1,7 +1,7 @@
 // The only module that knows @clack/prompts. Questions go to standard error, so results can be piped meanwhile.
 import { InterruptedError, NeedsInputError } from "../core/errors.ts";
+import { printable } from "../present/text.ts";
 import type { Invocation } from "./command.ts";
-import { printable } from "./text.ts";
 
 export interface TextQuestion {
   readonly message: string;

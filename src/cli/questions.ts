@@ -3,7 +3,7 @@ import type { RunLimits } from "../core/limits.ts";
 import { plural } from "../core/text.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import * as queries from "../knowledge/queries.ts";
-import { cyan, dim, type Text } from "./text.ts";
+import { cyan, dim, type Text } from "../present/text.ts";
 
 export interface Question {
   readonly takes?: "NAME" | "PATH" | "TEXT";

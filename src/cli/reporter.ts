@@ -1,11 +1,11 @@
 import { CraError, ExitCode, messageOf, SchemaError } from "../core/errors.ts";
 import type { CraEvent } from "../core/events.ts";
+import { oneLine } from "../core/format.ts";
+import { describeEvent, type LogOptions } from "../present/plain-log.ts";
+import type { Screen } from "../present/stdio.ts";
+import { dim, printableJson, red, type Text } from "../present/text.ts";
 import type { Format, Outcome } from "./command.ts";
-import { oneLine } from "./format.ts";
-import { describeEvent, type LogOptions } from "./plain-log.ts";
-import type { Screen } from "./screen.ts";
 import { StatusLine } from "./status-line.ts";
-import { dim, printableJson, red, type Text } from "./text.ts";
 
 interface Failure {
   readonly kind: string;

@@ -5,8 +5,8 @@ import { CraError, ExitCode, InterruptedError } from "../core/errors.ts";
 import { type BudgetConfig, createBudget, createRunLimits, DEFAULT_LIMITS, type RunLimits } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { findRepository } from "../git/repository.ts";
-import { recoverInterrupted } from "../solve/workspace/recover.ts";
 import type { RunOutcome } from "../store/raw-log.ts";
+import { recoverInterrupted } from "../workspace/recover.ts";
 import type { Invocation, Outcome } from "./command.ts";
 import { describeFailure } from "./reporter.ts";
 

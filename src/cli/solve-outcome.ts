@@ -1,12 +1,13 @@
 // How a solve ended, as an exit code and in words: the diff, the evidence, and what became of the patch.
 import { ExitCode } from "../core/errors.ts";
+import { count, oneLine, shortId, some } from "../core/format.ts";
 import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
+import { diffLines } from "../present/diff.ts";
+import { questionLines } from "../present/recovery-text.ts";
+import { bold, dim, green, red, type Text, yellow } from "../present/text.ts";
 import type { SolveResult } from "../solve/types.ts";
 import type { Invocation, Outcome } from "./command.ts";
-import { count, diffLines, oneLine, shortId, some } from "./format.ts";
-import { questionLines } from "./recovery-text.ts";
-import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
 const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
   solved: green("Solved."),

@@ -1,6 +1,6 @@
 import type { CraEvent } from "../core/events.ts";
-import { count, duration, oneLine, size } from "./format.ts";
-import type { Channel } from "./screen.ts";
+import { count, duration, oneLine, size } from "../core/format.ts";
+import type { Channel } from "../present/stdio.ts";
 
 type Progress = Extract<CraEvent, { type: "progress" }>;
 

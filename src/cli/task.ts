@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { linesOf, readUserFile, readUserText } from "../config/text-file.ts";
 import { TEXT } from "../config/values.ts";
 import { UsageError } from "../core/errors.ts";
+import { abandonOnAbort } from "../present/interruption.ts";
 import type { Flags, Invocation } from "./command.ts";
-import { abandonOnAbort } from "./interruption.ts";
 import { askText } from "./prompts.ts";
 
 export const TASK_ARGUMENT: Readonly<Record<string, string>> = {

@@ -47,3 +47,7 @@ export function compareText(a: string, b: string): number {
 export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : nouns}`;
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,12 +1,12 @@
 // What the loop and the two edit formats tell each other.
+import type { PromptRoom } from "../context/allowance.ts";
+import type { ModelSize } from "../context/model-size.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { AttemptOutcome, EditFormat } from "../core/solve-events.ts";
+import type { DefinitionRewrite, EditChanges, EditOutcome, EditScope } from "../edits/types.ts";
 import type { RetrievalResult } from "../retrieval/types.ts";
+import type { Baseline, Verdict } from "../validation/types.ts";
 import type { Conversation } from "./conversation.ts";
-import type { DefinitionRewrite, EditChanges, EditOutcome, EditScope } from "./edits/types.ts";
-import type { ModelSize } from "./model-size.ts";
-import type { PromptRoom } from "./room.ts";
-import type { Baseline, Verdict } from "./validation/types.ts";
 
 /** All that a format knows when it asks the model for an edit. */
 export interface Brief {

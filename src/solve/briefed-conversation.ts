@@ -1,8 +1,8 @@
+import { gapsSection } from "../context/model-calls.ts";
 import { paragraphs } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { FittedPrompt, Prompt } from "../models/fit-prompt.ts";
 import type { Reply } from "../models/types.ts";
-import { gapsSection } from "../recovery/counsel.ts";
 import type { Briefing } from "./briefing.ts";
 import { type Call, Conversation } from "./conversation.ts";
 import type { SolveOptions } from "./types.ts";

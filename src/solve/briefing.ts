@@ -1,19 +1,19 @@
 // What `plan` and `solve` both start from: the room in a prompt, the context, and the means to widen it.
+import { planRoom, type PromptRoom } from "../context/allowance.ts";
+import { Counsel } from "../context/model-calls.ts";
+import { type ModelSize, modelSize } from "../context/model-size.ts";
+import { loadProjectNotes } from "../context/project-notes.ts";
+import { Recovery } from "../context/recovery/recovery.ts";
+import type { PlanResult } from "../context/recovery/types.ts";
+import { reviewContext } from "../context/review.ts";
+import { TaskContext } from "../context/task-context.ts";
+import { warnOfNamedSecrets } from "../context/withheld.ts";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { countTokens } from "../core/tokens.ts";
-import { Counsel } from "../recovery/counsel.ts";
-import { makePlan } from "../recovery/plan.ts";
-import { Recovery } from "../recovery/recovery.ts";
-import { reviewContext } from "../recovery/review.ts";
-import { TaskContext } from "../recovery/task-context.ts";
-import type { PlanResult } from "../recovery/types.ts";
-import { type ModelSize, modelSize } from "./model-size.ts";
-import { loadProjectNotes } from "./project-notes.ts";
-import { planRoom, type PromptRoom } from "./room.ts";
-import { SEARCH_REPLACE } from "./search-replace.ts";
+import { makePlan } from "../planning/plan.ts";
+import { SEARCH_REPLACE } from "./strategies/blocks/strategy.ts";
 import type { TaskOptions } from "./types.ts";
-import { warnOfNamedSecrets } from "./withheld.ts";
 
 export interface Layout {
   readonly size: ModelSize;

@@ -1,8 +1,8 @@
 import { isTestPath } from "../core/path-kinds.ts";
 import { clip, fenced, paragraphs, section, shorten } from "../core/prompt-text.ts";
 import { countTokens } from "../core/tokens.ts";
+import { widthOf } from "../edits/text/indentation.ts";
 import type { Attempt, Brief } from "./attempt.ts";
-import { widthOf } from "./edits/indentation.ts";
 import { framesIn } from "./frames.ts";
 import { dedent, sourceLines } from "./source-lines.ts";
 

@@ -1,21 +1,21 @@
+import { ANSWER_HINT } from "../context/recovery/escalation.ts";
+import type { PlanResult } from "../context/recovery/types.ts";
 import { shorten } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
 import type { Usage } from "../models/types.ts";
-import { ANSWER_HINT } from "../recovery/escalation.ts";
-import type { PlanResult } from "../recovery/types.ts";
+import { listed } from "../validation/targets.ts";
+import type { Baseline } from "../validation/types.ts";
+import { applyToCheckout } from "../workspace/apply.ts";
+import { commitChanges } from "../workspace/commit.ts";
+import { keepPatch } from "../workspace/patch.ts";
 import { type Attempt, bestAttempt, type TestedEdit } from "./attempt.ts";
 import { type LoopResult, worthKeeping } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
 import { rescuePatch } from "./rescue.ts";
 import { flagsOf } from "./review.ts";
 import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
-import { listed } from "./validation/targets.ts";
-import type { Baseline } from "./validation/types.ts";
-import { applyToCheckout } from "./workspace/apply.ts";
-import { commitChanges } from "./workspace/commit.ts";
-import { keepPatch } from "./workspace/patch.ts";
 
 export interface Work extends LoopResult {
   readonly baseline: Baseline;

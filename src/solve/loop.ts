@@ -1,23 +1,23 @@
+import { taskSection } from "../context/model-calls.ts";
 import { throwIfInterrupted } from "../core/errors.ts";
 import { paragraphs } from "../core/prompt-text.ts";
 import type { Escalation, Subtask } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { EditFormat } from "../core/solve-events.ts";
-import { taskSection } from "../recovery/counsel.ts";
+import type { Baseline, Validator } from "../validation/types.ts";
+import type { Workspace } from "../workspace/types.ts";
 import { type Attempt, bestAttempt, type Brief, type Proposal, type TestedEdit } from "./attempt.ts";
 import type { Briefing } from "./briefing.ts";
 import type { Conversation } from "./conversation.ts";
-import { chooseFormat } from "./format-choice.ts";
-import { proposeRewrites } from "./function-format/propose.ts";
-import { judge } from "./judge.ts";
+import { judge } from "./prove.ts";
 import { type Halt, Refinements } from "./refinement.ts";
 import { rescuePatch } from "./rescue.ts";
 import { reviewPatch } from "./review.ts";
-import { proposeBlocks } from "./search-replace.ts";
+import { proposeBlocks } from "./strategies/blocks/strategy.ts";
+import { chooseFormat } from "./strategies/choice.ts";
+import { proposeRewrites } from "./strategies/function/strategy.ts";
 import { type Assignment, formatOfStep, historyForSteps, proposeInSteps } from "./subtasks.ts";
 import type { SolveOptions } from "./types.ts";
-import type { Baseline, Validator } from "./validation/types.ts";
-import type { Workspace } from "./workspace/types.ts";
 
 export interface LoopSetting {
   readonly run: RunContext;

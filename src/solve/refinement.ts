@@ -1,9 +1,9 @@
 // Solve's side of recovery: it writes what it lacks to the session, at most `max_refinement_loops` times.
+import type { Recovered } from "../context/recovery/recovery.ts";
+import type { Feedback } from "../context/recovery/types.ts";
 import { isTestPath } from "../core/path-kinds.ts";
 import type { Escalation, RecoveryTrigger } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
-import type { Recovered } from "../recovery/recovery.ts";
-import type { Feedback } from "../recovery/types.ts";
 import type { RefinementRequest } from "../retrieval/types.ts";
 import { showsSpan } from "../retrieval/widen.ts";
 import type { Brief, TestedEdit } from "./attempt.ts";

@@ -1,5 +1,5 @@
 import type { RunContext } from "../core/run-context.ts";
-import { keepPatch } from "./workspace/patch.ts";
+import { keepPatch } from "../workspace/patch.ts";
 
 /** Keeps the patch of a run that an error is about to end, says where, and throws that error. */
 export async function rescuePatch(run: RunContext, patch: string | undefined, error: unknown): Promise<never> {

@@ -1,7 +1,7 @@
 import type { PatchAnswer } from "../core/ask-user.ts";
 import type { RunContext } from "../core/run-context.ts";
+import type { EditChanges } from "../edits/types.ts";
 import type { TestedEdit } from "./attempt.ts";
-import type { EditChanges } from "./edits/types.ts";
 import { rescuePatch } from "./rescue.ts";
 import type { SolveOptions } from "./types.ts";
 

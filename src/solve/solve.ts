@@ -1,16 +1,16 @@
+import { addUsage } from "../context/model-calls.ts";
+import type { PlanResult } from "../context/recovery/types.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { addUsage } from "../recovery/counsel.ts";
-import type { PlanResult } from "../recovery/types.ts";
+import type { Baseline, Validator } from "../validation/types.ts";
+import { createValidator } from "../validation/validator.ts";
+import type { Workspace } from "../workspace/types.ts";
+import { openWorkspace } from "../workspace/workspace.ts";
 import { BriefedConversation } from "./briefed-conversation.ts";
 import { brief, layOut, planWith } from "./briefing.ts";
 import { finish, type Work } from "./finish.ts";
 import { AttemptLoop } from "./loop.ts";
 import type { Halt } from "./refinement.ts";
 import type { SolveOptions, SolveResult } from "./types.ts";
-import type { Baseline, Validator } from "./validation/types.ts";
-import { createValidator } from "./validation/validator.ts";
-import type { Workspace } from "./workspace/types.ts";
-import { openWorkspace } from "./workspace/workspace.ts";
 
 /** Retrieves, generates, validates and retries in a workspace, then applies what the tests have shown to work. */
 export async function solve(run: RunContext, options: SolveOptions): Promise<SolveResult> {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { ifExists } from "../core/files.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { decodeText, splitLines } from "../core/text.ts";
-import { indentOf } from "./edits/indentation.ts";
+import { indentOf } from "../edits/text/indentation.ts";
 
 const MAX_FILE_BYTES = 4 << 20;
 

@@ -1,17 +1,18 @@
 // One attempt at a plan: each subtask is retrieved for and edited on top of those before it.
 import { diffLines } from "diff";
+import type { TaskContext } from "../context/task-context.ts";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { Subtask } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { EditFormat } from "../core/solve-events.ts";
 import { compareText } from "../core/text.ts";
-import { describePlan } from "../recovery/planner.ts";
-import type { TaskContext } from "../recovery/task-context.ts";
+import type { DefinitionRewrite, EditChanges } from "../edits/types.ts";
+import { describePlan } from "../planning/planner.ts";
+import type { FileChange } from "../workspace/file-change.ts";
+import type { Workspace } from "../workspace/types.ts";
 import type { Attempt, Brief, Proposal } from "./attempt.ts";
-import type { DefinitionRewrite, EditChanges, FileChange } from "./edits/types.ts";
-import { chooseFormat } from "./format-choice.ts";
-import { findCandidates } from "./function-format/candidates.ts";
-import type { Workspace } from "./workspace/types.ts";
+import { chooseFormat } from "./strategies/choice.ts";
+import { findCandidates } from "./strategies/function/candidates.ts";
 
 export interface Stepwise {
   readonly run: RunContext;

@@ -1,10 +1,10 @@
+import type { PlanResult, RecoverySettings } from "../context/recovery/types.ts";
 import type { AskUser } from "../core/ask-user.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import type { Escalation } from "../core/recovery-events.ts";
 import type { AttemptOutcome, EditFormat, SolveStatus } from "../core/solve-events.ts";
 import type { Steps } from "../core/steps.ts";
 import type { Model, Usage } from "../models/types.ts";
-import type { PlanResult, RecoverySettings } from "../recovery/types.ts";
 
 /** What `plan` and `solve` both take. */
 export interface TaskOptions {

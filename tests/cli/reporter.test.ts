@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Reporter } from "../../src/cli/reporter.ts";
-import { Channel } from "../../src/cli/screen.ts";
-import { printable, printableJson } from "../../src/cli/text.ts";
+import { Channel } from "../../src/present/stdio.ts";
+import { printable, printableJson } from "../../src/present/text.ts";
 
 /** A pipe that takes a few bytes at a time, after throwing each of `errors`. */
 function pipe(errors = []) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isVote, lacking, ONE_STEP, PROJECT, TASK, vote } from "../recovery/support.ts";
+import { isVote, lacking, ONE_STEP, PROJECT, TASK, vote } from "../context/support.ts";
 import { BUDGET, cra, craInTerminal, searchReplace, solveFlags } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempRepo } from "../support/repo.ts";

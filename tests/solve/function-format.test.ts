@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { extractFacts } from "../../src/languages/extract.ts";
-import { headOf } from "../../src/solve/function-format/opening.ts";
-import { NONE, SEVERAL } from "../../src/solve/function-format/pick.ts";
+import { headOf } from "../../src/solve/strategies/function/opening.ts";
+import { NONE, SEVERAL } from "../../src/solve/strategies/function/pick.ts";
 import { testWith } from "../support/tools.ts";
 import { BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { solveOutcome } from "../../src/cli/solve-outcome.ts";
 import { Steps } from "../../src/core/steps.ts";
-import { vote } from "../recovery/support.ts";
+import { vote } from "../context/support.ts";
 import { testWith } from "../support/tools.ts";
 import { block, BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { modelSize } from "../../src/context/model-size.ts";
+import { loadProjectNotes } from "../../src/context/project-notes.ts";
 import { UsageError } from "../../src/core/errors.ts";
 import { createBudget } from "../../src/core/limits.ts";
-import { countTokens } from "../../src/core/tokens.ts";
-import { framesIn } from "../../src/solve/frames.ts";
-import { modelSize } from "../../src/solve/model-size.ts";
-import { loadProjectNotes } from "../../src/solve/project-notes.ts";
 import { clip } from "../../src/core/prompt-text.ts";
+import { countTokens } from "../../src/core/tokens.ts";
 import { fitPrompt } from "../../src/models/fit-prompt.ts";
+import { framesIn } from "../../src/solve/frames.ts";
 import { tempDir, testRun } from "../support/repo.ts";
 import { testWith } from "../support/tools.ts";
 import { block, BUG, SHOP, solveWith, WRONG } from "./support.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { extractFacts } from "../../src/languages/extract.ts";
-import { findDepartures } from "../../src/solve/function-format/departures.ts";
-import { findDoubts } from "../../src/solve/function-format/doubts.ts";
-import { abridge } from "../../src/solve/function-format/opening.ts";
+import { findDepartures } from "../../src/solve/strategies/function/departures.ts";
+import { abridge } from "../../src/solve/strategies/function/opening.ts";
+import { findDoubts } from "../../src/solve/strategies/function/proofreading/doubts.ts";
 import { testWith } from "../support/tools.ts";
 import { BUG, CART, FIX, SHOP, solveWith, WRONG } from "./support.ts";
 

@@ -1,6 +1,6 @@
 // cra, with a bug planted under its terminal UI: an error that nothing catches, once the keys are being read.
 import { runProgram } from "../../src/cli/program.ts";
-import { processScreen } from "../../src/cli/screen.ts";
+import { processScreen } from "../../src/present/stdio.ts";
 import { terminalUi } from "../../tui/mod.ts";
 
 const check = () => {

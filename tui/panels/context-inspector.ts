@@ -1,5 +1,5 @@
-import { count } from "../../src/cli/format.ts";
 import type { ContextAnswer, ContextReview, ReviewedFile } from "../../src/core/ask-user.ts";
+import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import type { Panel, Room, Work } from "../display.ts";
 import { bind, type Binding } from "../keys.ts";

@@ -1,5 +1,5 @@
-import { some } from "../../src/cli/format.ts";
 import type { ContextAnswer, ContextReview } from "../../src/core/ask-user.ts";
+import { some } from "../../src/core/format.ts";
 import { ContextInspector, type InspectorAnswer } from "../panels/context-inspector.ts";
 import { filePicker } from "../panels/file-picker.ts";
 import { dim, dotted } from "../styled.ts";

@@ -1,5 +1,5 @@
-import { oneLine, some } from "../../src/cli/format.ts";
 import type { EscalationAnswer } from "../../src/core/ask-user.ts";
+import { oneLine, some } from "../../src/core/format.ts";
 import type { Escalation } from "../../src/core/recovery-events.ts";
 import { choice, type Option } from "../panels/choice.ts";
 import { filePicker } from "../panels/file-picker.ts";

@@ -1,10 +1,10 @@
 // What an event leaves in the scrollback, for those that need no memory of earlier ones.
-import { count, oneLine, some } from "../../src/cli/format.ts";
-import { withheldLines } from "../../src/cli/knowledge-text.ts";
 import type { CraEvent } from "../../src/core/events.ts";
+import { count, oneLine, some } from "../../src/core/format.ts";
 import type { RequestOutcome, Vote } from "../../src/core/recovery-events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import type { CheckPurpose } from "../../src/core/validation-events.ts";
+import { withheldLines } from "../../src/present/knowledge-text.ts";
 import { accent, bold, dim, dotted, green, hang, red, type Styled, yellow } from "../styled.ts";
 import { patchSummary } from "../views/diff.ts";
 import { detailIndent, MARKS, quoted, type Row, rowLines } from "../views/rows.ts";

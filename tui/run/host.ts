@@ -1,12 +1,12 @@
 // Runs a command as the command line would, with the display for its log and its questions.
 import type { Command, Invocation, Outcome } from "../../src/cli/command.ts";
-import { shortId, some } from "../../src/cli/format.ts";
 import { solveOutcome } from "../../src/cli/solve-outcome.ts";
 import type { AskUser } from "../../src/core/ask-user.ts";
 import { InterruptedError } from "../../src/core/errors.ts";
 import type { CraEvent } from "../../src/core/events.ts";
-import { plural } from "../../src/core/text.ts";
+import { shortId, some } from "../../src/core/format.ts";
 import { Steps } from "../../src/core/steps.ts";
+import { plural } from "../../src/core/text.ts";
 import type { SolveResult } from "../../src/solve/types.ts";
 import type { Display } from "../display.ts";
 import { bind } from "../keys.ts";

@@ -1,4 +1,4 @@
-import { count } from "../../src/cli/format.ts";
+import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import { countTokens } from "../../src/core/tokens.ts";
 import { dim, dotted, type Styled } from "../styled.ts";

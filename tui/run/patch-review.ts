@@ -1,5 +1,5 @@
-import { count, oneLine, some } from "../../src/cli/format.ts";
 import type { PatchAnswer, PatchReview } from "../../src/core/ask-user.ts";
+import { count, oneLine, some } from "../../src/core/format.ts";
 import { choice, type Option } from "../panels/choice.ts";
 import { textField } from "../panels/text-field.ts";
 import { bold, dim, green, hang, red, type Styled, yellow } from "../styled.ts";

@@ -1,6 +1,6 @@
 // One command's events on the screen: each stage live while it runs, and a row in the scrollback when it is done.
-import { count, duration, oneLine } from "../../src/cli/format.ts";
 import type { CraEvent } from "../../src/core/events.ts";
+import { count, duration, oneLine } from "../../src/core/format.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import type { Display, Room } from "../display.ts";
 import { bold, dim, dotted, type Styled, widthOf, yellow } from "../styled.ts";

@@ -1,5 +1,5 @@
-import { size } from "../../src/cli/format.ts";
 import type { Settings } from "../../src/config/settings.ts";
+import { size } from "../../src/core/format.ts";
 import { discoverServers, type FoundServer, probeServer } from "../../src/models/discover.ts";
 import { DEMO_MODEL, isEmbeddedModel, RECOMMENDED_MODEL } from "../../src/models/names.ts";
 import { parseAddress } from "../../src/models/served/address.ts";

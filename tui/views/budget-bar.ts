@@ -1,7 +1,7 @@
 // The model's window as one stacked bar.
-import { count } from "../../src/cli/format.ts";
 import type { ContextReview } from "../../src/core/ask-user.ts";
 import type { PromptBudget, Tier } from "../../src/core/events.ts";
+import { count } from "../../src/core/format.ts";
 import type { Room } from "../display.ts";
 import { bold, dim, flow, type Style, type Styled, styler, widthOf, yellow } from "../styled.ts";
 

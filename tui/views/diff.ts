@@ -1,6 +1,6 @@
 // A patch for reading: each file with its counts, then numbered lines with the changed words marked. No line is cut.
 import { diffWordsWithSpace, parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
-import { diffLines } from "../../src/cli/format.ts";
+import { diffLines } from "../../src/present/diff.ts";
 import { bold, dim, green, hang, inverse, red, type Styled } from "../styled.ts";
 
 const LONGEST_MARKED_LINE = 400;

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import manifest from "../../deno.json" with { type: "json" };
-import { count } from "../../src/cli/format.ts";
 import type { Settings } from "../../src/config/settings.ts";
+import { count } from "../../src/core/format.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import { accent, bold, dim, dotted, flow, green, hang, type Styled, styler } from "../styled.ts";
 

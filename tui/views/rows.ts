@@ -1,6 +1,6 @@
 // A stage as a row: its state, its name, its time and its result.
-import { count, duration, size } from "../../src/cli/format.ts";
 import type { CraEvent } from "../../src/core/events.ts";
+import { count, duration, size } from "../../src/core/format.ts";
 import { splitLines } from "../../src/core/text.ts";
 import { accent, bold, clip, dim, dotted, green, hang, pad, red, type Styled, wrap, yellow } from "../styled.ts";
 

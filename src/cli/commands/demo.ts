@@ -1,6 +1,6 @@
-import { createDemoRepository, DEMO_TASK, DEMO_TEST_COMMAND, runDemo } from "../../demo/demo.ts";
+import { createDemoRepository, DEMO_TASK, DEMO_TEST_COMMAND, runDemo } from "../../app/demo/demo.ts";
+import { table } from "../../core/format.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
-import { table } from "../format.ts";
 import { refuseServerWithoutModel } from "../model.ts";
 import { loggedRun } from "../run.ts";
 import { solveOutcome } from "../solve-outcome.ts";

@@ -1,10 +1,10 @@
 import { SETTING_NAMES, type SettingName, SETTINGS } from "../../config/settings.ts";
 import { splitLines } from "../../core/text.ts";
+import { bold, dim, green, red, type Text, yellow } from "../../present/text.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
 import { examine } from "../doctor/examine.ts";
 import type { Verdict } from "../doctor/finding.ts";
 import { BUDGET_SETTINGS, SETTING_FLAGS } from "../settings.ts";
-import { bold, dim, green, red, type Text, yellow } from "../text.ts";
 
 /** Whatever names a model, a server or a command, and how long each may take. */
 const USES: readonly SettingName[] = [

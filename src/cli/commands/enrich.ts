@@ -1,11 +1,11 @@
 import { SWITCH, wholeNumber } from "../../config/values.ts";
 import type { EnrichSummary } from "../../core/events.ts";
+import { count } from "../../core/format.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { plural } from "../../core/text.ts";
 import { enrich } from "../../knowledge/enrich.ts";
+import { enrichLine } from "../../present/knowledge-text.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
-import { count } from "../format.ts";
-import { enrichLine } from "../knowledge-text.ts";
 import { refuseServerWithoutModel, withModel } from "../model.ts";
 import { budgetOf, loggedRun, openProject } from "../run.ts";
 import { BUDGET_SETTINGS, MODEL_SETTINGS, resolveSettings, SETTING_FLAGS } from "../settings.ts";

@@ -1,8 +1,8 @@
+import { count } from "../../core/format.ts";
 import { plural } from "../../core/text.ts";
 import { indexRepository } from "../../knowledge/indexer.ts";
+import { indexLine } from "../../present/knowledge-text.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
-import { count } from "../format.ts";
-import { indexLine } from "../knowledge-text.ts";
 import { loggedRun, openProject } from "../run.ts";
 
 export const command: Command = {

@@ -1,14 +1,14 @@
 import { CONFIG_FILE, loadConfig, updateConfig } from "../../config/config-file.ts";
 import { proposeBudget, proposeTestCommands } from "../../config/proposals.ts";
 import { pathOf, SETTING_NAMES, type SettingName, SETTINGS, type Settings } from "../../config/settings.ts";
+import { table } from "../../core/format.ts";
 import { probeServer } from "../../models/discover.ts";
 import { isEmbeddedModel } from "../../models/names.ts";
 import { parseAddress } from "../../models/served/address.ts";
+import { dim } from "../../present/text.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
-import { table } from "../format.ts";
 import { openRepository } from "../run.ts";
 import { askSetting } from "../settings.ts";
-import { dim } from "../text.ts";
 
 export const command: Command = {
   flags: {},

@@ -1,17 +1,17 @@
+import { ANSWER_HINT } from "../../context/recovery/escalation.ts";
+import type { PlanResult } from "../../context/recovery/types.ts";
 import { ExitCode } from "../../core/errors.ts";
+import { count, shortId } from "../../core/format.ts";
 import type { PlanStatus } from "../../core/recovery-events.ts";
 import { plural } from "../../core/text.ts";
-import { ANSWER_HINT } from "../../recovery/escalation.ts";
-import type { PlanResult } from "../../recovery/types.ts";
+import { labelled, questionLines, subtaskLines } from "../../present/recovery-text.ts";
+import { bold, dim, green, red, type Text, yellow } from "../../present/text.ts";
 import { plan } from "../../solve/briefing.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
-import { count, shortId } from "../format.ts";
 import { DEFAULT_QUORUM, PLANNING_FLAGS, PLANNING_SETTINGS, runTask } from "../planning.ts";
-import { labelled, questionLines, subtaskLines } from "../recovery-text.ts";
 import { openProject } from "../run.ts";
 import { BUDGET_SETTINGS, resolveSettings } from "../settings.ts";
 import { TASK_ARGUMENT } from "../task.ts";
-import { bold, dim, green, red, type Text, yellow } from "../text.ts";
 
 const FLAGS = {
   ...PLANNING_FLAGS,

@@ -1,12 +1,12 @@
 import { SWITCH } from "../../config/values.ts";
 import type { RetrievalDecision } from "../../core/events.ts";
+import { table } from "../../core/format.ts";
 import type { BudgetConfig } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import type { Model } from "../../models/types.ts";
 import { checkStages, retrieve } from "../../retrieval/retrieve.ts";
 import type { RetrievalResult } from "../../retrieval/types.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
-import { table } from "../format.ts";
 import { withModel } from "../model.ts";
 import { repositoryPaths } from "../paths.ts";
 import { filesJson, prepareRetrieval, RETRIEVAL_FLAGS } from "../retrieval.ts";

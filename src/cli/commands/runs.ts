@@ -1,10 +1,10 @@
 import { SWITCH, wholeNumber } from "../../config/values.ts";
 import { throwIfInterrupted, UsageError } from "../../core/errors.ts";
+import { localTime, oneLine, shortId, table } from "../../core/format.ts";
+import { printableJson } from "../../present/text.ts";
 import { archiveRuns, exportRuns, listRuns, type RunFilter } from "../../store/runs.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
-import { localTime, oneLine, shortId, table } from "../format.ts";
 import { openRepository } from "../run.ts";
-import { printableJson } from "../text.ts";
 
 const FLAGS = {
   all: { type: SWITCH, help: "include every command, not only retrieve, plan and solve" },

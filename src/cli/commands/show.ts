@@ -1,9 +1,10 @@
+import { count, duration, indented, localTime } from "../../core/format.ts";
+import { diffLines } from "../../present/diff.ts";
+import { describeCheck, describeEvent } from "../../present/plain-log.ts";
+import { bold, cyan, type Text } from "../../present/text.ts";
 import { readRun, type RunRecord } from "../../store/runs.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
-import { count, diffLines, duration, indented, localTime } from "../format.ts";
-import { describeCheck, describeEvent } from "../plain-log.ts";
 import { openRepository } from "../run.ts";
-import { bold, cyan, type Text } from "../text.ts";
 
 export const command: Command = {
   arguments: { "<id>": "a run's id, or the start of it, as `cra runs` lists them" },

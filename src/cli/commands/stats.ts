@@ -1,12 +1,12 @@
 import { loadConfig } from "../../config/config-file.ts";
 import type { ValueType } from "../../config/values.ts";
+import { type Spending, type Spread, type Stats, STATS_EVENTS, summarise } from "../../context/recovery/stats.ts";
+import { count, duration, localTime, oneLine, some, table } from "../../core/format.ts";
 import { plural } from "../../core/text.ts";
-import { type Spending, type Spread, type Stats, STATS_EVENTS, summarise } from "../../recovery/stats.ts";
+import { dim, type Text } from "../../present/text.ts";
 import { readEvents } from "../../store/runs.ts";
 import type { Command, Flags, Invocation, Outcome } from "../command.ts";
-import { count, duration, localTime, oneLine, some, table } from "../format.ts";
 import { openRepository } from "../run.ts";
-import { dim, type Text } from "../text.ts";
 
 const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 

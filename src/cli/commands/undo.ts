@@ -1,7 +1,7 @@
 import { StateError } from "../../core/errors.ts";
-import { undoLast } from "../../solve/workspace/apply.ts";
+import { shortId, some } from "../../core/format.ts";
+import { undoLast } from "../../workspace/apply.ts";
 import type { Command, Invocation, Outcome } from "../command.ts";
-import { shortId, some } from "../format.ts";
 import { loggedRun, openRepository } from "../run.ts";
 
 export const command: Command = {

@@ -1,11 +1,11 @@
 // Opens the model as `solve` would, and asks it for a few words. No other server than the named one is contacted.
 import { proposeBudget, proposeReserve } from "../../config/proposals.ts";
 import type { Settings } from "../../config/settings.ts";
+import { duration, size } from "../../core/format.ts";
 import { type BudgetConfig, createBudget } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { plural } from "../../core/text.ts";
 import { openModel } from "../../models/open.ts";
-import { duration, size } from "../format.ts";
 import { failed, type Findings, ok, skipped, type Verdict, warning } from "./finding.ts";
 
 /** Stands in where the user gave no window, or one that the model does not hold. */

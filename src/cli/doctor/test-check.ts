@@ -1,11 +1,11 @@
 import type { Settings } from "../../config/settings.ts";
 import { ValidationError } from "../../core/errors.ts";
+import { count, duration, indented, some } from "../../core/format.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { plural } from "../../core/text.ts";
-import type { Baseline } from "../../solve/validation/types.ts";
-import { createValidator } from "../../solve/validation/validator.ts";
-import { openWorkspace } from "../../solve/workspace/workspace.ts";
-import { count, duration, indented, some } from "../format.ts";
+import type { Baseline } from "../../validation/types.ts";
+import { createValidator } from "../../validation/validator.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
 import { ok, type Verdict, warning } from "./finding.ts";
 
 const SHOWN_LINES = 8;

@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Stage } from "../stage.ts";
-import { judge } from "./judge.ts";
+import { judge } from "./model-ranking.ts";
 import { precision } from "./precision.ts";
 import { scope } from "./scope.ts";
 

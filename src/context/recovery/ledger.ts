@@ -1,0 +1,51 @@
+import type { RequestOutcome } from "../../core/recovery-events.ts";
+
+const MET: readonly RequestOutcome["status"][] = ["recovered", "already_shown"];
+
+/** What one run has asked for, and what it still lacks. */
+export class Ledger {
+  readonly #history: RequestOutcome[] = [];
+  /** By target. */
+  readonly #open = new Map<string, RequestOutcome>();
+  readonly #explanations = new Map<string, string>();
+
+  get history(): readonly RequestOutcome[] {
+    return this.#history;
+  }
+
+  get open(): RequestOutcome[] {
+    return [...this.#open.values()];
+  }
+
+  /** The files that recovery has added to the context. */
+  get files(): string[] {
+    return [...new Set(this.#history.flatMap(({ status, files }) => status === "recovered" ? files : []))];
+  }
+
+  /** The needs that are not met, each with a model's explanation where there is one. */
+  get openGaps(): string[] {
+    return [...this.#open.keys()].map((target) => {
+      const explanation = this.#explanations.get(target);
+      return explanation ? `${target} [A model's explanation, not from this repository: ${explanation}]` : target;
+    });
+  }
+
+  /** Only what a model asked for can be a gap to tell it of. */
+  record(outcomes: readonly RequestOutcome[], byModel: boolean): void {
+    this.#history.push(...outcomes);
+    for (const outcome of outcomes) {
+      if (MET.includes(outcome.status)) this.#open.delete(outcome.target);
+      else if (byModel && outcome.status !== "repeated") this.#open.set(outcome.target, outcome);
+    }
+  }
+
+  explain(outcome: RequestOutcome, explanation: string): RequestOutcome {
+    this.#explanations.set(outcome.target, explanation);
+    return { ...outcome, status: "explained", detail: `${outcome.detail}; a model explained it` };
+  }
+
+  /** The user has answered for all of them. */
+  closeGaps(): void {
+    this.#open.clear();
+  }
+}

@@ -1,0 +1,151 @@
+import { FENCE } from "../core/edit-markers.ts";
+import { isCode, languageOf } from "../languages/registry.ts";
+import { Draft } from "./draft.ts";
+import { checkNoPlaceholder } from "./guard/placeholders.ts";
+import { review } from "./guard/whole-files.ts";
+import { checkNoStrayDivider, chooseSplit, splitsOf } from "./match/block-splitting.ts";
+import { occursIn, withoutSpacing } from "./match/matching.ts";
+import {
+  checkNewName,
+  checkNoInventedFolder,
+  filesThatFit,
+  notFound,
+  pathInHeading,
+  resolveExisting,
+} from "./match/path-names.ts";
+import { applyReplacement } from "./match/replacement.ts";
+import { findContextRequest } from "./parse/context-request.ts";
+import type { Block, Hunk, Operation } from "./parse/operations.ts";
+import { BLOCK_FORM, malformed, parseOperations } from "./parse/parse-reply.ts";
+import { answerLines, UNFINISHED_REASONING } from "./parse/reasoning.ts";
+import { outcomeOf, Refusal } from "./refusal.ts";
+import { isBlank } from "./text/indentation.ts";
+import { type TextFile, textsOf, withFinalNewline } from "./text/text-file.ts";
+import type { EditOutcome, EditScope } from "./types.ts";
+
+export const SEARCH_REPLACE_INSTRUCTIONS: string = `Write each edit as the file's path on a line of its own, then:
+${BLOCK_FORM}
+SEARCH must match one place only; keep it short. Write the new lines in full, never "..." for code that stays.
+To create a file, leave SEARCH empty. To delete or rename one, write one line:
+DELETE old/file.txt
+RENAME old/file.txt -> new/file.txt`;
+
+/** The changes that a reply's SEARCH/REPLACE blocks, diffs and commands ask for: all of them, or none. */
+export function editsFromReply(reply: string, scope: EditScope): Promise<EditOutcome> {
+  return outcomeOf(async () => {
+    const lines = answerLines(reply);
+    if (!lines) throw new Refusal(UNFINISHED_REASONING, "malformed");
+    const operations = parseOperations(lines);
+    if (operations.length === 0) {
+      const request = findContextRequest(lines.join("\n"));
+      if (request) return { kind: "insufficient_context", request };
+      throw malformed("The reply holds no edit.");
+    }
+    const draft = new Draft(scope);
+    const done = new Set<string>();
+    let path: string | undefined;
+    for (const [at, operation] of operations.entries()) {
+      path = await perform(draft, operation, done, path).catch((error: unknown) => {
+        if (!(error instanceof Refusal) || operations.length === 1) throw error;
+        throw new Refusal(
+          `Edit ${at + 1} of ${operations.length} failed, so none was made. ${error.message}`,
+          error.kind,
+        );
+      });
+    }
+    return await review(draft);
+  });
+}
+
+/** Returns the path that a following block without a heading goes on with. */
+async function perform(
+  draft: Draft,
+  operation: Operation,
+  done: Set<string>,
+  previous?: string,
+): Promise<string | undefined> {
+  if (operation.kind === "block") return await performBlock(draft, operation, done, previous);
+  if (operation.kind === "hunk") return await performHunk(draft, operation);
+  if (operation.kind === "create") {
+    if (operation.isExecutable) draft.notes.add(`${operation.path}: not made executable, though the diff asks for it.`);
+    return await create(draft, operation.path, operation.lines, operation.finalNewline);
+  }
+  if (!await draft.has(operation.path)) throw notFound(draft, operation.path);
+  if (operation.kind === "delete") {
+    if (operation.lines) checkHolds(await draft.read(operation.path), operation.lines);
+    return void await draft.remove(operation.path);
+  }
+  checkNoInventedFolder(draft, operation.to);
+  await draft.rename(operation.path, operation.to);
+  return operation.to;
+}
+
+/** A diff that lists other lines than the file's may mean another file, or only a part of this one. */
+function checkHolds(file: TextFile, removed: readonly string[]): void {
+  const textOf = (lines: readonly string[]): string => lines.map(withoutSpacing).filter(Boolean).join("\n");
+  if (textOf(textsOf(file)) === textOf(removed)) return;
+  throw new Refusal(
+    `The diff deletes ${file.path}, but its lines are not the file's. ` +
+      `To remove some lines, name the file after +++. To delete it all, write: DELETE ${file.path}`,
+  );
+}
+
+/** `done` holds the blocks applied so far. A reply may sum up by repeating one, which would double what it adds. */
+async function performBlock(
+  draft: Draft,
+  block: Block,
+  done: Set<string>,
+  previous: string | undefined,
+): Promise<string> {
+  const splits = splitsOf(block.body);
+  const named = block.headings.map((heading) => pathInHeading(heading, draft.paths())).find(Boolean);
+  if (splits[0].search.every(isBlank) && (splits.length === 1 || !named || !await draft.has(named))) {
+    if (!named) throw malformed("An edit with an empty SEARCH names no file to create.");
+    checkNoStrayDivider(named, splits[0]);
+    return await create(draft, named, splits[0].replace, true);
+  }
+  const fits = (lines: readonly string[]): boolean => splits.some(({ search }) => occursIn(lines, search));
+  const name = named ?? (block.headings.length === 0 ? previous : undefined) ?? await onlyShownFile(draft, fits);
+  const file = await draft.read(await resolveExisting(draft, name, fits));
+  const key = [file.path, ...block.body].join("\n");
+  const isRepeat = done.has(key) && splits.some(({ replace }) => occursIn(textsOf(file), replace));
+  if (isRepeat) draft.notes.add(`${file.path}: a repeated edit was made once.`);
+  else draft.write(applyReplacement(file, chooseSplit(file.path, textsOf(file), splits), draft.notes));
+  done.add(key);
+  return file.path;
+}
+
+async function onlyShownFile(draft: Draft, fits: (lines: readonly string[]) => boolean): Promise<string> {
+  const { shownPaths } = draft.scope;
+  const fitting = shownPaths.length === 1 ? shownPaths : await filesThatFit(draft, shownPaths, fits);
+  if (fitting.length !== 1) throw malformed("An edit names no file.");
+  draft.notes.add(`Resolved an edit without a path to ${fitting[0]}.`);
+  return fitting[0];
+}
+
+async function performHunk(draft: Draft, hunk: Hunk): Promise<string> {
+  if (hunk.search.length === 0 && !hunk.start && !await draft.has(hunk.path)) {
+    return await create(draft, hunk.path, hunk.replace, hunk.finalNewline ?? true);
+  }
+  const file = await draft.read(await resolveExisting(draft, hunk.path, (lines) => occursIn(lines, hunk.search)));
+  const edited = applyReplacement(file, hunk, draft.notes);
+  draft.write(hunk.finalNewline === undefined ? edited : withFinalNewline(edited, hunk.finalNewline));
+  return file.path;
+}
+
+async function create(draft: Draft, name: string, lines: readonly string[], finalNewline: boolean): Promise<string> {
+  await checkNewName(draft, name);
+  await draft.create(name, lines.every(isBlank) ? [] : lines, finalNewline);
+  checkNoPlaceholder(name, [], lines);
+  checkNotFenced(name, lines);
+  return name;
+}
+
+/** The syntax guard misses this: most such files have no grammar, and JavaScript reads a fence as a template. */
+function checkNotFenced(path: string, lines: readonly string[]): void {
+  const filled = lines.filter((line) => !isBlank(line));
+  const holdsCode = isCode(languageOf(path)) || /\.(sh|bash|ya?ml|ini|cfg|s?css|html|xml|sql)$|[a-z]file$/.test(path);
+  if (holdsCode && filled.length > 1 && FENCE.test(filled[0]) && FENCE.test(filled.at(-1)!)) {
+    throw new Refusal(`The fence around the new text would become part of ${path}. Leave it out.`);
+  }
+}

@@ -1,0 +1,104 @@
+// The `function` format: the model writes a definition anew, and we find its place by parsing.
+import type { Definition } from "../languages/types.ts";
+import { Draft } from "./draft.ts";
+import { review } from "./guard/whole-files.ts";
+import { replaceLines } from "./match/replacement.ts";
+import { findContextRequest } from "./parse/context-request.ts";
+import { answerLines, UNFINISHED_REASONING } from "./parse/reasoning.ts";
+import { placeDeclaration } from "./place/declarations.ts";
+import { importSplices, type WrittenImport } from "./place/imports.ts";
+import { readReply } from "./place/pieces.ts";
+import { placePieces } from "./place/placement.ts";
+import { valueImportSplices } from "./place/type-imports.ts";
+import { outcomeOf, Refusal } from "./refusal.ts";
+import { lineage, parseSource, type Placement, type Source, type Splice } from "./text/source.ts";
+import type { TextFile } from "./text/text-file.ts";
+import type { DefinitionRewrite, EditOutcome, EditScope } from "./types.ts";
+
+export { definitionIsComplete } from "./place/completion.ts";
+
+/** The changes that the replies for some picked definitions ask for: all of them, or none. */
+export function editsFromDefinitions(rewrites: readonly DefinitionRewrite[], scope: EditScope): Promise<EditOutcome> {
+  return outcomeOf(async () => {
+    const draft = new Draft(scope);
+    for (const [path, ofFile] of Map.groupBy(rewrites, ({ path }) => path)) {
+      try {
+        draft.write(await rewriteFile(await draft.read(path), ofFile, draft.notes));
+      } catch (error) {
+        const isMalformed = error instanceof Refusal && error.kind === "malformed";
+        const request = isMalformed && ofFile.map(({ code }) => findContextRequest(code)).find(Boolean);
+        if (request) return { kind: "insufficient_context", request };
+        throw error;
+      }
+    }
+    return await review(draft);
+  });
+}
+
+async function rewriteFile(
+  file: TextFile,
+  rewrites: readonly DefinitionRewrite[],
+  notes: Set<string>,
+): Promise<TextFile> {
+  const source = await parseSource(file);
+  const targets = rewrites.map((rewrite) => findTarget(source, rewrite));
+  const placements: Placement[] = [];
+  const imports: WrittenImport[] = [];
+  for (const [at, target] of targets.entries()) {
+    const lines = answerLines(rewrites[at].code);
+    if (!lines) throw new Refusal(UNFINISHED_REASONING, "malformed");
+    const reading = await readReply(source, target, lines);
+    const earlier = [...placements];
+    const declared = reading.declarations.flatMap((declaration) => placeDeclaration(source, declaration));
+    for (const placement of [...declared, ...placePieces(source, target, reading.pieces)]) {
+      const { original, name } = placement;
+      // Each picked definition comes from its own reply, and any other from the first that has it.
+      const isTaken = earlier.some((other) => other.original === original && other.name === name);
+      if (isTaken || (original && original !== target && targets.includes(original))) continue;
+      if (original !== target) notes.add(`${file.path}: ${original ? "also rewrote" : "added"} ${name}.`);
+      placements.push(placement);
+    }
+    imports.push(...reading.imports);
+  }
+  const changed = placements.filter(({ start, end, lines }) =>
+    lines.join("\n") !== source.lines.slice(start, end).join("\n")
+  );
+  for (const placement of changed) checkStandsAlone(source, placement, changed);
+  const code = placements.flatMap(({ lines }) => lines).join("\n");
+  const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code)];
+  return applySplices(file, [...imported, ...changed]);
+}
+
+function findTarget({ path, facts }: Source, { qualifiedName, startLine }: DefinitionRewrite): Definition {
+  const namesakes = facts.definitions.filter((definition) => definition.qualifiedName === qualifiedName);
+  const target = namesakes.length === 1
+    ? namesakes[0]
+    : namesakes.find((known) => known.startLine === startLine || known.declarationLine === startLine);
+  if (!target) throw new Refusal(`${path} has no definition of ${qualifiedName} at line ${startLine}.`);
+  return target;
+}
+
+/** Whole lines are replaced, so nothing else may stand on them or be written to them. */
+function checkStandsAlone(source: Source, placement: Placement, all: readonly Placement[]): void {
+  const { original, start, end, name } = placement;
+  if (!original) return;
+  const overlap = all.find((other) => other !== placement && other.start < end && start < other.end);
+  if (overlap) throw new Refusal(`${name} and ${overlap.name} overlap. Rewrite only one of them.`);
+  const neighbour = source.facts.definitions.find((other) => {
+    if (other.endLine <= start || other.startLine > end || lineage(source, other).includes(original)) return false;
+    return !lineage(source, original).includes(other) || other.declarationLine > start;
+  });
+  if (neighbour) {
+    throw new Refusal(
+      `${name} shares a line with ${neighbour.qualifiedName}, and cannot be rewritten alone.`,
+      "malformed",
+    );
+  }
+}
+
+/** From the bottom up, so that line numbers hold. Insertions at one place keep their order. */
+function applySplices(file: TextFile, splices: readonly Splice[]): TextFile {
+  return splices
+    .toSorted((a, b) => a.start - b.start || a.end - b.end)
+    .reduceRight((result, { start, end, lines }) => replaceLines(result, start, end, lines), file);
+}

@@ -1,0 +1,81 @@
+import { posix } from "node:path";
+import { messageOf } from "../../core/errors.ts";
+import { decodeText, splitLines } from "../../core/text.ts";
+import { tomlProblem } from "../../core/toml.ts";
+import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
+import { languageOf } from "../../languages/registry.ts";
+import type { SyntaxProblem } from "../../languages/types.ts";
+import { clip, quote, Refusal } from "../refusal.ts";
+
+/** Refuses a file that has more syntax errors than it had. */
+export async function checkSyntax(path: string, before?: Uint8Array, after?: Uint8Array): Promise<void> {
+  const [oldText = "", newText] = [before, after].map((bytes) => bytes && decodeText(bytes)?.text);
+  if (!newText || newText === oldText) return;
+  const problems = await problemsIn(path, newText);
+  if (problems.length === 0) return;
+  const oldProblems = oldText ? await problemsIn(path, oldText) : [];
+  if (problems.length <= oldProblems.length) return;
+  const [oldLines, lines] = [splitLines(oldText), splitLines(newText)];
+  const known = new Set(oldProblems.map(({ line }) => oldLines[line - 1]));
+  const { line, message } = problems.find(({ line }) => !known.has(lines[line - 1])) ?? problems[0];
+  throw new Refusal(
+    `The edit breaks the syntax of ${path} at line ${line}: ${clip(message)}. It would read:\n` +
+      quote(lines.slice(Math.max(0, line - 3), line + 2)),
+  );
+}
+
+async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> {
+  if (path.endsWith(".json")) {
+    return ALLOWS_COMMENTS.test(posix.basename(path)) ? jsonProblems(plainJson(text)) : jsonProblems(text);
+  }
+  if (MAKEFILE.test(path)) return recipeProblems(splitLines(text));
+  if (path.endsWith(".toml")) return [tomlProblem(text) ?? []].flat();
+  try {
+    return await syntaxErrors(languageOf(path), text);
+  } catch (error) {
+    if (error instanceof ParseTimeout) return [{ line: 1, message: "it takes too long to parse" }];
+    throw error;
+  }
+}
+
+const MAKEFILE = /(^|\/)(GNU)?makefile$|\.mk$/i;
+const RULE = /^[^\s#=][^#=]*:[^=]*$/;
+/** What make reads by itself, and so may be indented with spaces. */
+const STATEMENT =
+  /^ +(#|\$[({]|(ifn?eq|ifn?def|else|endif|-?include|(un)?export|override|define|endef|vpath)\b|[^\s=]+\s*[:+?!]*=|\S+\s*:)/;
+
+function recipeProblems(lines: readonly string[]): SyntaxProblem[] {
+  if (lines.some((line) => line.startsWith(".RECIPEPREFIX"))) return [];
+  const problems: SyntaxProblem[] = [];
+  let [inRule, inDefine] = [false, false];
+  for (const [at, line] of lines.entries()) {
+    if (/^ *(define|endef)\b/.test(line)) inDefine = line.trimStart().startsWith("define");
+    if (inDefine || lines[at - 1]?.endsWith("\\")) continue;
+    if (/^[^\s#]/.test(line) && !/^(ifn?eq|ifn?def|else|endif)\b/.test(line)) inRule = RULE.test(line);
+    else if (inRule && /^ +\S/.test(line) && !STATEMENT.test(line)) {
+      problems.push({ line: at + 1, message: "a recipe uses tabs, not spaces" });
+    }
+  }
+  return problems;
+}
+
+const ALLOWS_COMMENTS = /^([jt]sconfig.*|deno|devcontainer|settings|launch|tasks|\..*rc)\.json$/;
+
+/** JSON without its comments and trailing commas, on the same lines. */
+export function plainJson(text: string): string {
+  const blank = (match: string, string?: string): string => string ?? match.replace(/[^\n]/g, " ");
+  return text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g, blank).replace(
+    /("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])/g,
+    blank,
+  );
+}
+
+function jsonProblems(text: string): SyntaxProblem[] {
+  try {
+    JSON.parse(text);
+    return [];
+  } catch (error) {
+    const message = messageOf(error);
+    return [{ line: Number(/\(line (\d+)/.exec(message)?.[1] ?? 1), message: message.replace(/ at position.*/, "") }];
+  }
+}

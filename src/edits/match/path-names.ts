@@ -1,0 +1,108 @@
+// Turns what a model wrote above an edit into the path of a file.
+import { posix } from "node:path";
+import type { Draft } from "../draft.ts";
+import { normalizePath } from "../guard/path-safety.ts";
+import { listOf, Refusal } from "../refusal.ts";
+import { textsOf } from "../text/text-file.ts";
+
+const MAX_HEADING_CHARACTERS: number = 1000;
+const LABEL = /^((create|add|edit|update|modify|in|a|the|new|file ?(name|path)?|path)\b:?\s+|(file|path):)+/i;
+const PATH_LIKE = /^[^\s`"'<>|?*,;=]*([/\\][^\s`"'<>|?*,;=]+|\.[a-z][\w-]*)$|^([A-Z][a-z]+file|LICENSE|README)$/;
+const PROSE = /^(e\.g|i\.e|and\/or)$|:\/\//i;
+
+/** The path that a heading gives, without its decoration. Undefined for prose. */
+export function pathInHeading(heading: string, paths: readonly string[]): string | undefined {
+  if (heading.length > MAX_HEADING_CHARACTERS) return undefined;
+  if (paths.includes(heading)) return heading;
+  const bare = (/\bpath="([^"]+)"/.exec(heading)?.[1] ?? heading)
+    .replace(/^(#+|\/\/|[-=]+>?|[*>]|\d+[.)])\s+|\s+<?[-=]+$/g, "")
+    .replace(/[*`"']/g, "")
+    .replace(LABEL, "")
+    .replace(/(:\d+(-\d+)?|\s+\([^()]*\))?[:.]?$/, "")
+    .replace(/^[[<]([^[\]<>]+)[\]>]$/, "$1")
+    .trim();
+  if (paths.includes(bare) || (PATH_LIKE.test(bare) && !PROSE.test(bare))) return bare;
+  const words = heading.split(/[\s`"'*(),:]+/).map((word) => word.replace(/\.$/, ""));
+  const mentioned = new Set(words.filter((word) => PATH_LIKE.test(word) && relatives(word, paths).length > 0));
+  return mentioned.size === 1 ? [...mentioned][0] : undefined;
+}
+
+/** The existing file that `name` means. A name with folders missing or invented needs exactly one file that `fits`. */
+export async function resolveExisting(
+  draft: Draft,
+  name: string,
+  fits: (lines: readonly string[]) => boolean,
+): Promise<string> {
+  if (await draft.has(name)) return name;
+  const candidates = relatives(name, draft.paths());
+  const fitting = candidates.length === 1 ? candidates : await filesThatFit(draft, candidates, fits);
+  if (fitting.length > 1) throw new Refusal(`${name} could be ${listOf(fitting)}. Give the full path.`);
+  if (fitting.length === 0) throw notFound(draft, name);
+  draft.notes.add(`Resolved ${name} to ${fitting[0]}.`);
+  return fitting[0];
+}
+
+export async function filesThatFit(
+  draft: Draft,
+  paths: readonly string[],
+  fits: (lines: readonly string[]) => boolean,
+): Promise<string[]> {
+  const fitting: string[] = [];
+  for (const path of paths) {
+    try {
+      if (fits(textsOf(await draft.read(path)))) fitting.push(path);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return fitting;
+}
+
+export function notFound(draft: Draft, name: string): Refusal {
+  const base = posix.basename(normalizePath(name)).toLowerCase();
+  const similar = draft.paths().filter((path) => posix.basename(path).toLowerCase() === base);
+  const { shownPaths } = draft.scope;
+  if (similar.length > 0) return new Refusal(`${name} does not exist. Did you mean ${listOf(similar)}?`);
+  return new Refusal(`${name} does not exist.${shownPaths.length ? ` You were shown ${listOf(shownPaths)}.` : ""}`);
+}
+
+/** Refuses a new file whose name looks like a slip for another. A leading `./` says that it is none. */
+export async function checkNewName(draft: Draft, name: string): Promise<void> {
+  if (await draft.has(name) || name.startsWith("./")) return;
+  checkNoInventedFolder(draft, name);
+  const path = normalizePath(name);
+  const paths = draft.paths();
+  if (isFolder(posix.dirname(path), paths)) return;
+  const [top] = path.split("/");
+  // A file that the reply has deleted or renamed is not what it means.
+  const shown = draft.scope.shownPaths.filter((known) => paths.includes(known));
+  const meant = top === path
+    ? relatives(path, shown)[0]
+    : relatives(path, paths).find((known) => !isFolder(top, paths) && (known.includes("/") || /^[ab]$/.test(top)));
+  if (meant) throw slip(path, meant);
+}
+
+/** Refuses a new name under `path/to`, a doubled folder, or the `a` or `b` of a diff. */
+export function checkNoInventedFolder(draft: Draft, name: string): void {
+  const path = normalizePath(name);
+  const paths = [...draft.scope.paths, ...draft.paths()];
+  if (name.startsWith("./") || isFolder(posix.dirname(path), paths)) return;
+  const [top, second] = path.split("/");
+  const hasDiffPrefix = /^[ab]$/.test(top) && !isFolder(top, paths) && isFolder(second, paths);
+  const meant = hasDiffPrefix ? path.slice(2) : path.replace(/^path\/to\/|^([^/]+\/)(?=\1)/, "");
+  if (meant !== path) throw slip(path, meant);
+}
+
+function isFolder(folder: string, paths: readonly string[]): boolean {
+  return paths.some((known) => known.startsWith(`${folder}/`));
+}
+
+function slip(path: string, meant: string): Refusal {
+  return new Refusal(`Did you mean ${meant}? Use that path, or write ./${path} to create this new file.`);
+}
+
+/** Files whose path ends with the name, or that the name ends with. */
+function relatives(name: string, paths: readonly string[]): string[] {
+  const path = `/${normalizePath(name)}`;
+  return paths.filter((known) => `/${known}`.endsWith(path) || path.endsWith(`/${known}`));
+}

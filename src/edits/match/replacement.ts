@@ -1,0 +1,128 @@
+// Puts new lines in the place of matched ones, and touches nothing else.
+import { diffArrays } from "diff";
+import { isCode, languageOf } from "../../languages/registry.ts";
+import { checkNoPlaceholder } from "../guard/placeholders.ts";
+import { listOf, quote, Refusal } from "../refusal.ts";
+import { indentOf, isBlank, type LinePair, shiftLike, styleOf } from "../text/indentation.ts";
+import { continuesData, maskLines } from "../text/masking.ts";
+import { type Line, spliceLines, type TextFile, textsOf } from "../text/text-file.ts";
+import { findFragments, findMatches, type Match } from "./matching.ts";
+import { describeMiss } from "./nearest-lines.ts";
+
+export interface Replacement {
+  readonly search: readonly string[];
+  readonly replace: readonly string[];
+  /** Where a diff says that `search` starts (0-based). It settles a tie between exact matches. */
+  readonly start?: number;
+}
+
+const MAX_SHOWN_LINES: number = 10;
+
+export function applyReplacement(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
+  const lines = textsOf(file);
+  checkNoPlaceholder(file.path, edit.search, edit.replace);
+  const matches = findMatches(lines, edit.search);
+  if (matches.length === 0) return replaceFragment(file, edit, notes);
+  const match = matches.length === 1 ? matches[0] : matches.find(({ start, exact }) => exact && start === edit.start);
+  if (!match && edit.search.length === 0) {
+    throw new Refusal(`A hunk for ${file.path} has no place. Add the lines above and below it as context.`);
+  }
+  if (!match) throw ambiguous(file.path, matches.map(({ start }) => start));
+  const replace = reindentAroundStrings(file, match, edit);
+  if (!match.exact) notes.add(`${file.path}:${match.start + 1}: inexact match, differing in whitespace only.`);
+  else if (replace !== edit.replace) notes.add(`${file.path}:${match.start + 1}: indented with tabs, like the file.`);
+  return spliceLines(file, match.start, match.end, mergedLines(file, match, edit, replace));
+}
+
+/** Replaces lines `start` to `end` (0-based, exclusive). Those that stay keep their endings and trailing spaces. */
+export function replaceLines(file: TextFile, start: number, end: number, lines: readonly string[]): TextFile {
+  const search = file.lines.slice(start, end).map((line) => line.text.trimEnd());
+  const match = { start, end, exact: true, positions: search.map((_, at) => start + at) };
+  const replace = lines.map((line) => line.trimEnd());
+  return spliceLines(file, start, end, mergedLines(file, match, { search, replace }, lines));
+}
+
+function ambiguous(path: string, starts: readonly number[]): Refusal {
+  return new Refusal(
+    `SEARCH matches ${starts.length} places in ${path}, at lines ${listOf(starts.map((start) => start + 1))}. ` +
+      "Add more context: the lines above or below the one you mean.",
+  );
+}
+
+function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
+  const lines = textsOf(file);
+  const fragments = edit.replace.length === 1 ? findFragments(lines, edit.search) : [];
+  if (fragments.length === 0) throw new Refusal(describeMiss(file.path, lines, edit.search));
+  if (fragments.length > 1) throw ambiguous(file.path, fragments.map(({ line }) => line));
+  const [{ line, column }] = fragments;
+  const [old, fresh] = [edit.search[0].trim(), edit.replace[0].trim()];
+  const lead = fresh.indexOf(old);
+  if (fresh !== old && lead >= 0 && lead <= column && lines[line].startsWith(fresh, column - lead)) {
+    throw new Refusal(`Line ${line + 1} of ${file.path} already has this change:\n${quote([lines[line]])}`);
+  }
+  notes.add(`${file.path}:${line + 1}: matched part of the line.`);
+  const text = lines[line].slice(0, column) + fresh + lines[line].slice(column + old.length);
+  return spliceLines(file, line, line + 1, [{ ...file.lines[line], text }]);
+}
+
+/** The inside of a string is data, unless SEARCH shows that the model moved it along with the code. */
+function reindentAroundStrings(file: TextFile, match: Match, edit: Replacement): readonly string[] {
+  const { search, replace } = edit;
+  const shifted = reindent(file, match, edit);
+  const language = languageOf(file.path);
+  if (shifted === replace || !isCode(language)) return shifted;
+  const lines = textsOf(file);
+  const before = maskLines(language, lines);
+  const movesStrings = match.positions.some((real, at) =>
+    !isBlank(search[at]) && indentOf(search[at]) !== indentOf(lines[real!]) && continuesData(language, before, real!)
+  );
+  if (movesStrings) return shifted;
+  const after = maskLines(language, lines.toSpliced(match.start, match.end - match.start, ...replace));
+  return shifted.map((line, at) => continuesData(language, after, match.start + at) ? replace[at] : line);
+}
+
+function reindent(file: TextFile, match: Match, { search, replace }: Replacement): readonly string[] {
+  const lines = textsOf(file);
+  const pairs = search.flatMap((line, at): LinePair[] => isBlank(line) ? [] : [[line, lines[match.positions[at]!]]]);
+  const style = styleOf(lines) ?? styleOf(replace) ?? "spaces";
+  if (pairs.every(([written, real]) => indentOf(written) === indentOf(real))) {
+    const onlyTabs = style === "tabs" && !lines.some((line) => styleOf([line]) === "spaces");
+    const onlySpaces = styleOf(replace) === "spaces" && ![...search, ...replace].some((line) => line[0] === "\t");
+    return onlyTabs && onlySpaces ? shiftLike(pairs, replace, style) ?? replace : replace;
+  }
+  const shifted = shiftLike(pairs, replace, style);
+  if (shifted) return shifted;
+  throw new Refusal(
+    `The indentation does not fit ${file.path}, which uses ${style}. Indent SEARCH and REPLACE like the real lines:\n` +
+      quote(lines.slice(match.start, match.end).slice(0, MAX_SHOWN_LINES)),
+  );
+}
+
+/**
+ * The file's own line wherever SEARCH and REPLACE agree or SEARCH skips a blank; else a line of `newLines`, with the
+ * ending of the one that it replaces.
+ */
+function mergedLines(file: TextFile, match: Match, edit: Replacement, newLines: readonly string[]): Line[] {
+  const merged: Line[] = [];
+  let [searchAt, replaceAt, fileAt] = [0, 0, match.start];
+  const nextOld = (): Line | undefined => {
+    const position = match.positions[searchAt++];
+    if (position === undefined) return undefined;
+    while (fileAt < position) merged.push(file.lines[fileAt++]);
+    return file.lines[fileAt++];
+  };
+  const parts = diffArrays([...edit.search], [...edit.replace]);
+  for (let at = 0; at < parts.length; at++) {
+    const { added, removed, count } = parts[at];
+    const oldCount = added ? 0 : count;
+    const newCount = !removed ? count : parts[at + 1]?.added ? parts[++at].count : 0;
+    for (let step = 0; step < Math.max(oldCount, newCount); step++) {
+      const old = step < oldCount ? nextOld() : undefined;
+      if (step >= newCount) continue;
+      const text = newLines[replaceAt++];
+      if (added || removed) merged.push({ text, ending: old?.ending ?? "" });
+      else if (old) merged.push(old);
+    }
+  }
+  return merged;
+}

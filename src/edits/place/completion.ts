@@ -1,0 +1,58 @@
+import { languageOf } from "../../languages/registry.ts";
+import { answerLines } from "../parse/reasoning.ts";
+import { type Chunk, SCAFFOLDING, sectionsOf } from "../text/chunks.ts";
+import { statementOf } from "./declarations.ts";
+import { isImport } from "./import-statements.ts";
+
+/** The names that a model gives to the tests and examples it runs on with. */
+export const EXAMPLE_NAME: RegExp = /^([Tt]ests?([_A-Z\d]|$)|[Mm]ain$|[Ee]xample|[Dd]emo([_A-Z]|$)|Program$)|Tests?$/;
+
+const KEYWORD_HEAD =
+  /^\s*(?:[\w()]+ +)*(?:def|class|function\*?|func(?: *\(.*?\))?|fn|impl|struct|enum|interface|trait|mod|module|type) +(?:self\.)?([\w$]+)/;
+const TYPED_HEAD =
+  /^\s*(?!(?:if|for|foreach|while|switch|return|new)\b)(?:[\w:<>[\],.?]+[ *&]+)*([\w$:~#]+)(?:<.*>)?\((?:[^()]|\([^()]*\))*\)[^;]*?(?:\{|=>)/;
+const ASSIGNED_HEAD =
+  /^\s*(?:export +)?(?:(?:const|let|var|static|pub|public|private|protected|readonly) +)*(?:([A-Z][A-Z\d_]+|[A-Z](?= *[=:]))\b.*=|([\w$.]+) *[=:].*(?:=>|function\b))/;
+
+/**
+ * Whether more of the reply would be wasted: a definition has ended, and a fence, prose, an example, a test or a
+ * repetition has begun. Helpers and imports keep it going.
+ */
+export function definitionIsComplete(path: string, replySoFar: string): boolean {
+  const language = languageOf(path);
+  // The line still being written could turn out to be anything but a fence.
+  const lines = answerLines(replySoFar.replace(/(?<=^|\n)(?![ \t]*```)[^\n]*$/, "")) ?? [];
+  const heads = new Set<string>();
+  for (const chunks of sectionsOf(language, lines)) {
+    if (heads.size > 0) return true;
+    for (const [at, chunk] of chunks.entries()) {
+      const name = definedName(chunk);
+      const head = chunk.masked[0].trim();
+      if (name === undefined) {
+        const isHarmless = SCAFFOLDING.test(head) || (at === chunks.length - 1 && mayGoOn(language, head));
+        if (heads.size > 0 && !isHarmless && !isImport(language, chunk) && !statementOf(language, chunk)) return true;
+      } else if (heads.size > 0 && (EXAMPLE_NAME.test(name) || heads.has(head + leadOf(chunk)))) return true;
+      else if (chunk.closed && (heads.size > 0 || chunk.lines.length > 1 || /[{:;>]/.test(head))) {
+        heads.add(head + leadOf(chunk));
+      }
+    }
+  }
+  return false;
+}
+
+function leadOf(chunk: Chunk): string {
+  return chunk.lead.flatMap(({ masked }) => masked).join("").trim();
+}
+
+function definedName({ masked }: Chunk): string | undefined {
+  const head = masked.slice(0, 8).join(" ").slice(0, 400).replace(/\bextern \S+ /, "");
+  if (/^\s*[A-Z][a-z]* [a-z]+ [a-z]+ /.test(head)) return undefined;
+  const match = KEYWORD_HEAD.exec(head) ?? ASSIGNED_HEAD.exec(masked[0].slice(0, 400)) ?? TYPED_HEAD.exec(head);
+  return match?.slice(1).find(Boolean);
+}
+
+/** A head whose brace is yet to come, or the opening of a decorator. */
+function mayGoOn(language: string, head: string): boolean {
+  if (/^(@|#\[|\[)/.test(head)) return true;
+  return language !== "python" && language !== "ruby" && /^[\w<][^=.;]*[\w)(,>*&]$/.test(head);
+}

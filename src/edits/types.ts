@@ -1,0 +1,47 @@
+import type { RefinementRequest } from "../retrieval/types.ts";
+import type { FileChange } from "../workspace/file-change.ts";
+
+/** What a reply may change. */
+export interface EditScope {
+  /** The folder to read, normally the pristine workspace. */
+  readonly root: string;
+  /** The repository's files. */
+  readonly paths: readonly string[];
+  /** The files that the model was shown. */
+  readonly shownPaths: readonly string[];
+  readonly submodules: readonly string[];
+  readonly allowTestEdits: boolean;
+}
+
+/** A model's reply for one picked definition. */
+export interface DefinitionRewrite {
+  readonly path: string;
+  readonly qualifiedName: string;
+  /** The definition's `startLine`, which tells overloads apart. */
+  readonly startLine: number;
+  /** The raw reply, including whatever was prefilled. */
+  readonly code: string;
+}
+
+export interface EditChanges {
+  readonly kind: "changes";
+  /** Sorted by path, one for each, and never empty. */
+  readonly changes: readonly FileChange[];
+  /** What was not taken literally, such as an inexact match or a resolved path. */
+  readonly notes: readonly string[];
+  /** Test files that the reply creates, and source files that gain inline tests. */
+  readonly newTests: readonly string[];
+  /** Files whose tests or test configuration it changes; empty unless `allowTestEdits`. */
+  readonly editedTests: readonly string[];
+}
+
+export type EditOutcome =
+  | EditChanges
+  /** The edits are well formed and leave every file as it is. */
+  | { readonly kind: "no_change" }
+  /** The request may name nothing at all. */
+  | { readonly kind: "insufficient_context"; readonly request: RefinementRequest }
+  /** The reply is not in the format. */
+  | { readonly kind: "malformed"; readonly feedback: string }
+  /** The reply is in the format, and an edit does not fit or is not allowed. */
+  | { readonly kind: "rejected"; readonly feedback: string };

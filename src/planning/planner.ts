@@ -1,0 +1,76 @@
+// Asks a model to break a task into subtasks, and holds their files to the repository.
+import { posix } from "node:path";
+import { bullets } from "../context/model-calls.ts";
+import { matchGlob } from "../context/recovery/gather/files.ts";
+import { isSecretPath } from "../core/path-kinds.ts";
+import { paragraphs, section } from "../core/prompt-text.ts";
+import type { QuorumResult, Subtask } from "../core/recovery-events.ts";
+import type { Prompt } from "../models/fit-prompt.ts";
+import { listAt, textAt } from "../models/json.ts";
+
+const MAX_SUBTASKS = 8;
+
+export const PLAN_SCHEMA = {
+  type: "object",
+  properties: {
+    subtasks: {
+      type: "array",
+      minItems: 1,
+      maxItems: MAX_SUBTASKS,
+      items: {
+        type: "object",
+        properties: {
+          description: { type: "string", maxLength: 400 },
+          files: { type: "array", maxItems: 5, items: { type: "string", maxLength: 200 } },
+        },
+        required: ["description", "files"],
+        additionalProperties: false,
+      },
+    },
+  },
+  required: ["subtasks"],
+  additionalProperties: false,
+} as const;
+
+const REQUEST = `Break the task into as few subtasks as it needs, in the order in which to do them. Each is one edit \
+of the code. Answer with only this, filled in:
+{"subtasks": [{"description": "what to change", "files": ["the path of each file that changes"]}]}`;
+
+export interface RejectedPlan {
+  readonly subtasks: readonly Subtask[];
+  readonly quorum: QuorumResult;
+}
+
+export function planningPrompt(setting: Omit<Prompt, "request">, rejected?: RejectedPlan): Prompt {
+  const lesson = rejected && paragraphs(
+    section("This plan was rejected:", describePlan(rejected.subtasks)),
+    section("The reviewers say:", bullets([rejected.quorum.reasoning, ...rejected.quorum.suggestions])),
+  );
+  return { ...setting, parts: { ...setting.parts, previous_attempt: lesson }, request: REQUEST };
+}
+
+export function describePlan(subtasks: readonly Subtask[]): string {
+  return subtasks.map(({ description, files }, i) =>
+    `${i + 1}. ${description}${files.length > 0 ? ` (${files.join(", ")})` : ""}`
+  ).join("\n");
+}
+
+/** Empty where the reply holds no subtask. */
+export function readPlan(reply: unknown, indexed: readonly string[]): Subtask[] {
+  const subtasks = (listAt(reply, "subtasks") ?? []).flatMap((item): Subtask[] => {
+    const description = textAt(item, "description")?.replace(/\s+/g, " ").trim();
+    const files = (listAt(item, "files") ?? []).flatMap((path) => typeof path === "string" ? place(path, indexed) : []);
+    return description ? [{ description, files: [...new Set(files)] }] : [];
+  });
+  return [...Map.groupBy(subtasks, (subtask) => JSON.stringify(subtask)).values()].map(([first]) => first)
+    .slice(0, MAX_SUBTASKS);
+}
+
+/** An indexed file, by its path or the end of it, or else a path that a new file could have. */
+function place(given: string, indexed: readonly string[]): string[] {
+  const path = posix.normalize(given.trim().replaceAll("\\", "/"));
+  if (indexed.includes(path)) return [path];
+  const alike = matchGlob(path, indexed);
+  if (alike.length === 1) return alike;
+  return /^(\/|\.\.?(\/|$)|\.git\/|\w:)|[\s*]/.test(path) || isSecretPath(path) ? [] : [path];
+}

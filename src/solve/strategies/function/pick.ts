@@ -1,0 +1,132 @@
+import type { ModelSize } from "../../../context/model-size.ts";
+import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts";
+import { findContextRequest } from "../../../edits/parse/context-request.ts";
+import { answerLines } from "../../../edits/parse/reasoning.ts";
+import { languageOf } from "../../../languages/registry.ts";
+import type { Prompt } from "../../../models/fit-prompt.ts";
+import type { RefinementRequest } from "../../../retrieval/types.ts";
+import { type Attempt, type Brief, type Proposal, rewritesOf } from "../../attempt.ts";
+import { describeFailure } from "../../failure.ts";
+import { REQUEST_FORM } from "../../refinement.ts";
+import type { Candidate } from "./candidates.ts";
+import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
+
+export type Choice = { readonly kind: "picked"; readonly candidates: readonly Candidate[] } | Proposal["outcome"];
+
+export const NONE: string = "none: I need more";
+export const SEVERAL: string = "several: more than one must change";
+
+const MAX_OFFERED: Readonly<Record<ModelSize, number>> = { tiny: 3, small: 10, large: 40 };
+const MAX_PICKED = 5;
+/** How many times likelier a tiny model's pick makes a candidate. A larger model's pick stands. */
+const TINY_TRUST = 3;
+const TINY_CANDIDATE_TOKENS = 200;
+
+const NAMES = { type: "array", items: { type: "string" } };
+const REQUEST_SCHEMA = {
+  type: "object",
+  properties: {
+    status: { enum: ["insufficient_context"], type: "string" },
+    reason: { type: "string" },
+    missing_files: NAMES,
+    missing_symbols: NAMES,
+    missing_tests: NAMES,
+  },
+  required: ["status", "reason", "missing_files", "missing_symbols", "missing_tests"],
+  additionalProperties: false,
+};
+
+/** Which definitions to write anew. The model is asked only where its answer can matter. */
+export async function pickDefinitions(brief: Brief, ranked: readonly Candidate[], base?: Attempt): Promise<Choice> {
+  const { conversation, size, history } = brief;
+  const tiny = size === "tiny";
+  const offered = ranked.slice(0, MAX_OFFERED[size]).filter(({ weight }) =>
+    !tiny || weight * TINY_TRUST > ranked[0].weight
+  );
+  const likeliest: Choice = { kind: "picked", candidates: [ranked[0]] };
+  if (offered.length === 1) return likeliest;
+
+  const labels = labelsOf(offered);
+  const parts = await partsOf(brief, labels, base);
+  const list = [...labels.keys()].join("\n");
+  const choices = [...labels.keys(), ...tiny ? [] : [SEVERAL], NONE];
+  const request = `Which definition must change? Answer with one of these lines and nothing else:\n${
+    choices.join("\n")
+  }`;
+  let reply = await conversation.send(await conversation.fit({ parts, request }), {
+    purpose: "pick",
+    choices,
+    isComplete: tiny ? (text) => text.endsWith("\n") && readPicks(text, labels).length > 0 : undefined,
+  });
+  if (/^\W*several\b/i.test(answerOf(reply.text)) && readPicks(reply.text, labels).length < 2) {
+    const request = `Which of these definitions must change? Answer with their lines and nothing else:\n${list}`;
+    reply = await conversation.send(await conversation.fit({ parts, request }), { purpose: "pick" });
+  }
+
+  const asked = findContextRequest(answerOf(reply.text));
+  if (asked) return { kind: "insufficient_context", request: asked };
+  if (/^\W*none\b/i.test(answerOf(reply.text))) {
+    // A tiny model says this of the right code too, so it is believed only once an attempt has failed.
+    if (tiny && history.length === 0) return likeliest;
+    return { kind: "insufficient_context", request: await askWhatIsMissing(brief, parts) };
+  }
+  const picks = readPicks(reply.text, labels).slice(0, tiny ? 1 : MAX_PICKED);
+  return picks.length > 0 ? { kind: "picked", candidates: picks } : likeliest;
+}
+
+async function partsOf(brief: Brief, labels: ReadonlyMap<string, Candidate>, base?: Attempt): Promise<Prompt["parts"]> {
+  const bodies = [...labels.values()].map(({ path, code }) =>
+    `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), languageOf(path))}`
+  );
+  const fixed = base && rewritesOf(base).map(({ qualifiedName }) => qualifiedName);
+  return {
+    instructions: FUNCTION_INSTRUCTIONS,
+    project_notes: brief.notes,
+    task: paragraphs(brief.task, fixed && `Already changed, which fixed some of the tests: ${fixed.join(", ")}.`),
+    sources: brief.size === "tiny" ? paragraphs(...bodies) : brief.context.context,
+    staleness_notes: section("Possibly out of date:", brief.context.stalenessNotes.join("\n")),
+    previous_attempt: await describeFailure(brief, {
+      base,
+      last: brief.size === "tiny" ? undefined : brief.history.at(-1),
+    }),
+  };
+}
+
+/** Names as short as tell the candidates apart. */
+function labelsOf(candidates: readonly Candidate[]): Map<string, Candidate> {
+  const forms = ({ path, definition: { qualifiedName, startLine } }: Candidate): string[] => [
+    qualifiedName,
+    `${qualifiedName} in ${path}`,
+    `${qualifiedName} in ${path}:${startLine}`,
+  ];
+  const isUnique = (form: string): boolean => candidates.filter((other) => forms(other).includes(form)).length === 1;
+  return new Map(candidates.map((one) => [forms(one).find(isUnique) ?? forms(one)[2], one]));
+}
+
+/** Lines that are a label and no more; failing those, the first label or bare name that the prose mentions. */
+function readPicks(reply: string, labels: ReadonlyMap<string, Candidate>): Candidate[] {
+  const answer = answerOf(reply);
+  const bare = (line: string): string => line.replace(/^\s*(\d+[.)]|[-*])\s+|[`*"']|\(\)|\.\s*$/g, "").trim();
+  const listed = answer.split(/[\n,]/).flatMap((line) => labels.get(bare(line)) ?? []);
+  if (listed.length > 0) return [...new Set(listed)];
+  const mentions = [...labels].flatMap(([label, candidate]) =>
+    [label, candidate.definition.qualifiedName, candidate.definition.name].map((name) => {
+      const escaped = name.replace(/[^\w ]/g, "\\$&");
+      return { candidate, length: name.length, at: answer.search(new RegExp(`(?<![\\w/])${escaped}(?![\\w/])`)) };
+    })
+  );
+  const first = mentions.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at || b.length - a.length)[0];
+  return first ? [first.candidate] : [];
+}
+
+function answerOf(reply: string): string {
+  return answerLines(reply)?.join("\n").trim() ?? "";
+}
+
+async function askWhatIsMissing({ conversation }: Brief, parts: Prompt["parts"]): Promise<RefinementRequest> {
+  const request = `What code do you need to see? Answer with only this, filled in:\n${REQUEST_FORM}`;
+  const prompt = await conversation.fit({ parts, request });
+  const { text } = await conversation.send(prompt, { purpose: "request", schema: REQUEST_SCHEMA, maxTokens: 256 });
+  const reason = clip(answerOf(text), 100);
+  return findContextRequest(text) ?? { reason, missing_files: [], missing_symbols: [], missing_tests: [] };
+}

@@ -1,0 +1,130 @@
+// How a tiny model looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
+// promising step not yet taken, which is to mend a doubted line or to write a definition anew.
+import { fenced } from "../../../../core/prompt-text.ts";
+import { countTokens } from "../../../../core/tokens.ts";
+import { editsFromDefinitions } from "../../../../edits/from-definitions.ts";
+import { formatPatch } from "../../../../workspace/patch.ts";
+import { type Brief, partialSuccess, type Proposal, rewritesOf } from "../../../attempt.ts";
+import type { Conversation } from "../../../conversation.ts";
+import { type Candidate, isOf } from "../candidates.ts";
+import { abridge } from "../opening.ts";
+import { rewrite } from "../rewrite.ts";
+import type { Doubt } from "./doubts.ts";
+import { mendLine, proofread } from "./proofread.ts";
+
+interface Notes {
+  /** Those not yet tried. Undefined until the definition has been proofread. */
+  doubts?: Doubt[];
+  mends: number;
+  rewrites: number;
+  /** The definition as each step left it. */
+  readonly replies: string[];
+}
+
+interface Step {
+  readonly candidate: Candidate;
+  readonly promise: number;
+  readonly doubt?: Doubt;
+}
+
+/** A doubt of this surprise is as promising as writing its definition anew. */
+const EVEN_SURPRISE = 4;
+const SURPRISE_SLOPE = 0.6;
+const ON_A_TRACED_LINE = 4;
+const AFTER_A_MEND = 0.5;
+const AFTER_A_REWRITE = 0.35;
+/** Writing is slow, so within one attempt a rewrite that gave no edit makes way for the doubts. */
+const AFTER_A_VAIN_REWRITE = 0.4;
+/** A definition is proofread while a strong doubt in it could beat the best step known. */
+const STRONG_DOUBT = 10;
+/** How much is proofread before the first attempt, and before each later one. */
+const READING = { firstTokens: 600, laterTokens: 250, tokensPerCall: 50 } as const;
+/** An edit that changes nothing, repeats or does not parse is not worth an attempt, so another step is taken. */
+const STEPS_PER_ATTEMPT = 3;
+
+const NOTEBOOKS = new WeakMap<Conversation, Map<string, Notes>>();
+
+/** Undefined where the model cannot proofread. */
+export async function hunt(brief: Brief, ranked: readonly Candidate[]): Promise<Proposal | undefined> {
+  if (!await readAhead(brief, ranked)) return undefined;
+  for (let [steps, rewrites] = [1, 0];; steps++) {
+    const step = bestStep(brief, ranked, AFTER_A_VAIN_REWRITE ** rewrites);
+    const proposal = await take(brief, ranked, step);
+    if (!step.doubt) rewrites++;
+    if (steps === STEPS_PER_ATTEMPT || isNewEdit(brief, proposal)) return proposal;
+  }
+}
+
+/** Reads first where the chance is best for the cost. */
+async function readAhead(brief: Brief, ranked: readonly Candidate[]): Promise<boolean> {
+  const unread = ranked.filter((candidate) => !notesOn(brief, candidate).doubts).map((candidate) => {
+    const { head, body } = abridge(candidate);
+    return { candidate, cost: countTokens(head + body) + READING.tokensPerCall };
+  }).sort((a, b) => b.candidate.prior / Math.sqrt(b.cost) - a.candidate.prior / Math.sqrt(a.cost));
+  let room = brief.history.length === 0 ? READING.firstTokens : READING.laterTokens;
+  for (const { candidate, cost } of unread) {
+    if (room <= 0) break;
+    if (candidate.prior * STRONG_DOUBT < bestStep(brief, ranked).promise) continue;
+    const doubts = await proofread(brief, candidate);
+    if (!doubts) return false;
+    notesOn(brief, candidate).doubts = doubts;
+    room -= cost;
+  }
+  return true;
+}
+
+function bestStep(brief: Brief, ranked: readonly Candidate[], rewriteWorth: number = 1): Step {
+  return ranked.flatMap((candidate): Step[] => {
+    const { doubts = [], mends, rewrites } = notesOn(brief, candidate);
+    return [
+      { candidate, promise: rewriteWorth * candidate.prior * AFTER_A_REWRITE ** rewrites },
+      ...doubts.map((doubt) => (
+        { candidate, doubt, promise: candidate.prior * strengthOf(doubt, candidate) * AFTER_A_MEND ** mends }
+      )),
+    ];
+  }).reduce((best, step) => step.promise > best.promise ? step : best);
+}
+
+function strengthOf({ at, surprise }: Doubt, candidate: Candidate): number {
+  const { head, body } = abridge(candidate);
+  const line = candidate.definition.endLine - (body.slice(at - head.length).split("\n").length - 1);
+  const blame = candidate.tracedLines.includes(line) ? ON_A_TRACED_LINE : 1;
+  return blame * Math.exp(SURPRISE_SLOPE * (surprise - EVEN_SURPRISE));
+}
+
+async function take(brief: Brief, ranked: readonly Candidate[], { candidate, doubt }: Step): Promise<Proposal> {
+  const { path, definition: { qualifiedName, startLine } } = candidate;
+  const notes = notesOn(brief, candidate);
+  brief.run.emit({ type: "definition.chosen", attempt: brief.history.length + 1, path, name: qualifiedName });
+  // A partial success in another definition is kept. In this one it may be the wrong cure, and a mended line replaces it.
+  const base = partialSuccess(brief.history);
+  const settled = rewritesOf(base);
+  const kept = settled.filter((other) => !isOf(candidate, other));
+  let code: string;
+  if (doubt) {
+    [notes.doubts, notes.mends] = [notes.doubts!.filter((other) => other !== doubt), notes.mends + 1];
+    code = fenced(await mendLine(brief, candidate, doubt));
+    notes.replies.push(code);
+  } else {
+    const assignment = { candidate, ranked, base, settled, retries: notes.rewrites++, avoided: notes.replies };
+    const reply = await rewrite(brief, assignment);
+    if (reply) notes.replies.push(reply.text);
+    if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
+    code = reply.text;
+  }
+  const written = [{ path, qualifiedName, startLine, code }];
+  return { written, kept, outcome: await editsFromDefinitions([...kept, ...written], brief.scope) };
+}
+
+function isNewEdit({ scope, history }: Brief, { outcome }: Proposal): boolean {
+  if (outcome.kind !== "changes") return false;
+  const patch = formatPatch(scope.root, outcome.changes);
+  return !history.some(({ tested }) => tested?.patch === patch);
+}
+
+function notesOn({ conversation }: Brief, { path, code }: Candidate): Notes {
+  const notebook = NOTEBOOKS.get(conversation) ?? new Map<string, Notes>();
+  const notes = notebook.get(`${path}\n${code}`) ?? { mends: 0, rewrites: 0, replies: [] };
+  NOTEBOOKS.set(conversation, notebook.set(`${path}\n${code}`, notes));
+  return notes;
+}

@@ -1,0 +1,174 @@
+// Runs one command on one state of the workspace, and reads what it printed.
+import { join } from "node:path";
+import type { RunContext } from "../core/run-context.ts";
+import type { CheckPurpose } from "../core/validation-events.ts";
+import { splitIntoLines } from "../exec/lines.ts";
+import { runShell } from "../exec/process.ts";
+import type { FileChange } from "../workspace/file-change.ts";
+import { lstatOrUndefined } from "../workspace/inventory.ts";
+import { replaceFolder } from "../workspace/relocate.ts";
+import type { Workspace } from "../workspace/types.ts";
+import { commandEnvironment } from "./environment.ts";
+import { Excerpt } from "./excerpt.ts";
+import { LiveOutput } from "./live-output.ts";
+import { watchReports } from "./runners/junit.ts";
+import { createRedactor } from "./secrets.ts";
+import { quote } from "./test-command.ts";
+import type { Runner, TestReport, TestResult, ValidatorOptions } from "./types.ts";
+
+export interface Check {
+  readonly code: number;
+  readonly timedOut: boolean;
+  readonly durationMs: number;
+  readonly limitMs: number;
+  /** False where only the exit code is known. */
+  readonly recognised: boolean;
+  readonly tests: ReadonlyMap<string, TestResult>;
+  readonly passed: number;
+  readonly output: string;
+}
+
+export interface CheckRequest {
+  readonly purpose: CheckPurpose;
+  readonly command: string;
+  readonly changes?: readonly FileChange[];
+  /** Absent for a command that runs no tests. */
+  readonly runners?: readonly Runner[];
+  readonly timeoutMs?: number;
+  /** Runs outside the test wrapper. */
+  readonly unconfined?: boolean;
+}
+
+/** Stands for a failure that no test accounts for. */
+export const WHOLE_COMMAND: string = "the command as a whole";
+
+const DEFAULT_TIMEOUT_SECONDS = 600;
+/** A line repeated more often than this is only counted. */
+const MAX_REPEATS = 100;
+const PYTEST_FOUND_NONE = 5;
+
+export class Checker {
+  readonly redact: (line: string) => string;
+  readonly #timeoutMs: number;
+  readonly #givenEnv: Readonly<Record<string, string>>;
+  #isDirty = false;
+
+  constructor(
+    private readonly run: RunContext,
+    private readonly workspace: Workspace,
+    private readonly options: ValidatorOptions,
+  ) {
+    this.#givenEnv = options.env ?? Deno.env.toObject();
+    this.redact = createRedactor(run.repo, [".env", ...workspace.paths, ...workspace.leftOut], this.#givenEnv);
+    this.#timeoutMs = (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  }
+
+  async check(request: CheckRequest): Promise<Check> {
+    const { purpose, command, changes = [] } = request;
+    await this.tidy();
+    this.#isDirty = true;
+    if (changes.length > 0) await this.workspace.write(changes);
+    this.run.emit({ type: "check.started", purpose, command: this.redact(command) });
+    const check = await this.#execute(request);
+    this.run.emit({
+      type: "check.completed",
+      purpose,
+      exit_code: check.code,
+      timed_out: check.timedOut,
+      passed: check.passed,
+      failed: failuresOf(check).length,
+      output: check.output,
+      duration_ms: check.durationMs,
+    });
+    return check;
+  }
+
+  /** Resets the workspace, if anything has run there since the last time. */
+  async tidy(): Promise<void> {
+    if (this.#isDirty) await this.workspace.reset();
+    this.#isDirty = false;
+  }
+
+  async #execute({ command, runners, unconfined, timeoutMs = this.#timeoutMs }: CheckRequest): Promise<Check> {
+    const { root, paths } = this.workspace;
+    const clean = (line: string): string => this.redact(relativeTo(root, line));
+    const readReports = runners && watchReports(root, paths, command, clean);
+    const source = (path: string): string | undefined =>
+      lstatOrUndefined(join(root, path))?.isFile ? Deno.readTextFileSync(join(root, path)) : undefined;
+    const readers = (runners ?? []).map((runner) => runner.createReader(source));
+    const excerpt = new Excerpt();
+    using live = new LiveOutput((event) => this.run.emit(event));
+    let [previous, repeats] = ["", 0];
+    const lines = splitIntoLines(clean, (line) => {
+      [previous, repeats] = [line, line === previous ? repeats + 1 : 0];
+      excerpt.add(line);
+      live.add(line);
+      if (repeats < MAX_REPEATS) { for (const reader of readers) reader.read(line); }
+    });
+    const started = performance.now();
+    const { code, timedOut } = await runShell(
+      this.#shellLine(command, unconfined ? undefined : this.options.testWrapper),
+      {
+        cwd: root,
+        env: commandEnvironment(this.run.repo, this.workspace, this.#givenEnv),
+        timeoutMs,
+        signal: this.run.signal,
+        onOutput: lines.write,
+      },
+    );
+    lines.end();
+    const printed = readers.flatMap((reader) => reader.finish() ?? []);
+    const reports = printed.length > 0 ? printed : [readReports?.() ?? []].flat();
+    const tests = byName(reports);
+    const isExplained = [...tests.values()].some(({ outcome }) => outcome === "failed") ||
+      (code === PYTEST_FOUND_NONE && reports.length > 0 && tests.size === 0);
+    if (timedOut || (code !== 0 && !isExplained)) {
+      const ending = timedOut ? `Stopped after ${timeoutMs / 1000} s without finishing.` : `Exit code ${code}.`;
+      tests.set(WHOLE_COMMAND, {
+        name: WHOLE_COMMAND,
+        outcome: "failed",
+        whole: true,
+        detail: [...excerpt.failure(), ending],
+      });
+    }
+    const passed = reports.reduce((sum, report) => sum + report.passed, 0);
+    const durationMs = Math.round(performance.now() - started);
+    const recognised = reports.length > 0;
+    return { code, timedOut, durationMs, limitMs: timeoutMs, recognised, tests, passed, output: excerpt.text() };
+  }
+
+  #shellLine(command: string, wrapper: string | undefined): string {
+    const { root, pythonHook } = this.workspace;
+    const moved = replaceFolder(command, this.run.repo, root);
+    const hooked = pythonHook
+      ? moved.replace(/(?<=^|\s)PYTHONPATH=/g, (name) => `${name}${quote(pythonHook)}:`)
+      : moved;
+    return wrapper ? `${wrapper} sh -c ${quote(hooked)}` : hooked;
+  }
+}
+
+export function failuresOf(check: Check): TestResult[] {
+  return [...check.tests.values()].filter(({ outcome }) => outcome === "failed");
+}
+
+/** Tests that share a name are numbered in the order of their report. */
+function byName(reports: readonly TestReport[]): Map<string, TestResult> {
+  const tests = new Map<string, TestResult>();
+  const counts = new Map<string, number>();
+  for (const test of reports.flatMap((report) => report.tests)) {
+    const count = (counts.get(test.name) ?? 0) + 1;
+    counts.set(test.name, count);
+    const name = count === 1 ? test.name : `${test.name} (#${count})`;
+    tests.set(name, { ...test, name });
+  }
+  return tests;
+}
+
+export function withoutNumber(name: string): string {
+  return name.replace(/ \(#\d+\)$/, "");
+}
+
+function relativeTo(root: string, line: string): string {
+  if (!line.includes(root)) return line;
+  return replaceFolder(line.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, ""), root, ".");
+}

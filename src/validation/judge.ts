@@ -1,0 +1,207 @@
+// Decides what the tests say of an edit.
+import { isTestPath } from "../core/path-kinds.ts";
+import { plural } from "../core/text.ts";
+import type { CheckPurpose } from "../core/validation-events.ts";
+import type { FileChange } from "../workspace/file-change.ts";
+import { type Check, failuresOf, WHOLE_COMMAND } from "./checks.ts";
+import { compareChecks, failsAgain, nowPasses } from "./compare.ts";
+import { breakOnPurpose } from "./sabotage.ts";
+import type { Suite } from "./suite.ts";
+import { listed } from "./targets.ts";
+import type { Verdict } from "./types.ts";
+
+/** A verdict whose failures are still to be distilled from `check`. */
+export type Finding = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
+
+type Changes = readonly FileChange[];
+
+/** What a second run without the edit showed of tests that pass with it. */
+interface Proof {
+  readonly fixed: readonly string[];
+  /** Neither passed nor failed as before. */
+  readonly unproven: readonly string[];
+  /** Set if any is unproven: why. */
+  readonly doubt?: string;
+}
+
+export class Judge {
+  /** For each target that was run again without any edit, whether it failed again. */
+  readonly #failsSteadily = new Map<string, boolean>();
+
+  constructor(private readonly suite: Suite) {}
+
+  async judge(changes: Changes, newTests: readonly string[]): Promise<Finding> {
+    const targets = this.#targets();
+    const early = await this.suite.runSome("targets", changes, targets);
+    if (early?.timedOut) return timeout(early);
+    if (early && targets.every((name) => early.tests.get(name)?.outcome === "failed")) {
+      return { ...stillFailing(targets), check: early };
+    }
+    const check = await this.suite.runAll("suite", changes);
+    if (check.timedOut) return timeout(check);
+    const { first } = this.suite;
+    const earlierFailures = failuresOf(check).map(({ name }) => name)
+      .filter((name) => first.tests.get(name)?.outcome === "failed" && !targets.includes(name));
+    return { earlierFailures, check, ...await this.#weigh(changes, newTests, check, early) };
+  }
+
+  async #weigh(changes: Changes, newTests: readonly string[], check: Check, early?: Check): Promise<Finding> {
+    const { first } = this.suite;
+    const { broken: suspects, revealed, lost } = compareChecks(first, check, newTests.length > 0);
+    const passing = this.#targets().filter((name) => nowPasses(name, first, check));
+    const broken = await this.#stayBroken(changes, suspects, check);
+    if (broken.length > 0) {
+      const summary = `The edit breaks ${listed(broken)}.`;
+      const unfixed = this.#targets().filter((name) => !passing.includes(name));
+      return { status: "failed", cause: "regression", summary, broken, fixed: passing, stillFailing: unfixed };
+    }
+    if (check.code === 0 && check.passed === 0 && (check.recognised || first.passed > 0 || hasNamedFailure(first))) {
+      return { status: "unverified", summary: "The test command succeeded without running a test." };
+    }
+    const { fixed, unproven, doubt } = await this.#confirmFixes(changes, passing, check, early);
+    const isOpen = (name: string): boolean => !fixed.includes(name) && !unproven.includes(name);
+    const flaky = [...suspects, ...passing.filter(isOpen)];
+    const unfixed = [...this.#targets().filter(isOpen), ...revealed];
+    if (unfixed.length > 0) {
+      // A file that now loads, only to fail, is no target fixed.
+      const gained = fixed.some((name) => !first.tests.get(name)?.whole) ||
+        (fixed.length > 0 && check.passed > first.passed);
+      if (!gained || lost > 0) return { ...stillFailing(unfixed), flaky };
+      const summary = `The edit fixes ${listed(fixed)}, but not ${listed(unfixed)}.`;
+      return { status: "partial", summary, fixed, stillFailing: unfixed, flaky };
+    }
+    if (lost > 0) {
+      const summary = `With the edit, ${plural(lost, "test")} that passed before did not run.`;
+      return { status: "unverified", summary, fixed, flaky };
+    }
+    if (doubt) return { status: "unverified", summary: doubt, fixed, flaky };
+    if (fixed.length === 0) return { flaky, ...await this.#judgeWithoutTarget(changes, newTests, check) };
+    return { flaky, ...await this.#judgeWithoutNewTests(changes, fixed) };
+  }
+
+  /** A new test file runs in the process of the old ones, where it can replace the code that they test. */
+  async #judgeWithoutNewTests(changes: Changes, fixed: readonly string[]): Promise<Finding> {
+    const tests = changes.filter(({ path }) => isTestPath(path));
+    // An edited test may need the new files, and is flagged anyway.
+    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed);
+    const code = changes.filter((change) => !tests.includes(change));
+    const standing = await this.#passAgain(code, fixed, this.suite.first);
+    if (standing.length === fixed.length) return solved(fixed);
+    const propped = listed(fixed.filter((name) => !standing.includes(name)));
+    const summary = `Without the new ${listed(tests.map(({ path }) => path))}, the edit does not fix ${propped}.`;
+    return { status: "unverified", summary, fixed: standing };
+  }
+
+  async #judgeWithoutTarget(changes: Changes, newTests: readonly string[], check: Check): Promise<Finding> {
+    const tests = changes.filter(({ path }) => isTestPath(path));
+    const code = changes.filter((change) => !tests.includes(change));
+    if (code.length > 0 && tests.some(({ path }) => newTests.includes(path))) {
+      const bare = await this.suite.runAll("without_edit", tests, check);
+      const passing = newFailures(this.suite.first, bare).filter((name) => nowPasses(name, bare, check));
+      const steady = await this.#passAgain(changes, passing, bare);
+      const { fixed, doubt } = await this.#failWithoutEdit(tests, steady, bare, check);
+      if (doubt) return { status: "unverified", summary: doubt, fixed };
+      if (fixed.length > 0) return solved(fixed);
+    }
+    // A new test that passes without the edit vouches for nothing, so it stays out of this run.
+    const kept = tests.filter(({ before }) => before);
+    const sabotaged = code.length > 0 ? [...code.map(breakOnPurpose), ...kept] : tests.map(breakOnPurpose);
+    const probe = await this.suite.runAll("broken_on_purpose", sabotaged, check);
+    const noticed = newFailures(check, probe).filter((name) => !probe.timedOut || !probe.tests.get(name)?.whole);
+    if (noticed.length === 0 && probe.timedOut) {
+      return {
+        status: "unverified",
+        summary: "The run that shows whether a test executes the edited files timed out.",
+      };
+    }
+    if (noticed.length === 0) {
+      return { status: "unverified", summary: "No test executes the edited files: they can be broken unnoticed." };
+    }
+    return { status: "no_regression", summary: "The tests execute the edited files, and none that passed fails." };
+  }
+
+  /** A fix counts once the test has passed twice with the edit and failed twice without. */
+  async #confirmFixes(changes: Changes, passing: readonly string[], check: Check, early?: Check): Promise<Proof> {
+    const { first } = this.suite;
+    const seenOnce = passing.filter((name) => early?.tests.get(name)?.outcome !== "passed");
+    const seenTwice = await this.#passAgain(changes, seenOnce, first);
+    const steady = passing.filter((name) => !seenOnce.includes(name) || seenTwice.includes(name));
+    const untried = steady.filter((name) => !this.#failsSteadily.has(name));
+    const { fixed, unproven, doubt } = await this.#failWithoutEdit([], untried, first, check);
+    for (const name of untried) if (!unproven.includes(name)) this.#failsSteadily.set(name, fixed.includes(name));
+    return { fixed: steady.filter((name) => this.#failsSteadily.get(name)), unproven, doubt };
+  }
+
+  async #passAgain(changes: Changes, names: readonly string[], before: Check): Promise<string[]> {
+    if (names.length === 0) return [];
+    const again = await this.suite.runAll("rerun", changes);
+    return names.filter((name) => nowPasses(name, before, again));
+  }
+
+  /** Only a pass in a run that ends properly clears a test that failed with the edit. */
+  async #stayBroken(changes: Changes, names: readonly string[], seen: Check): Promise<string[]> {
+    if (names.length === 0) return [];
+    const again = await this.#repeat("rerun", changes, names, seen);
+    return names.filter((name) => !nowPasses(name, seen, again) || again.tests.has(WHOLE_COMMAND));
+  }
+
+  /** Runs again, with only `tests` changed, what failed in `seen` and passes in `passing`. */
+  async #failWithoutEdit(tests: Changes, names: readonly string[], seen: Check, passing: Check): Promise<Proof> {
+    if (names.length === 0) return { fixed: [], unproven: [] };
+    const again = await this.#repeat("without_edit", tests, names, seen, passing);
+    const fixed = names.filter((name) => failsAgain(name, seen, again, passing));
+    const unproven = names.filter((name) => !fixed.includes(name) && !nowPasses(name, seen, again));
+    return { fixed, unproven, doubt: unproven.length > 0 ? doubtAbout(unproven, seen, again) : undefined };
+  }
+
+  /** Passing on its own does not clear a test, as its failure may need the others to run before it. */
+  async #repeat(
+    purpose: CheckPurpose,
+    changes: Changes,
+    names: readonly string[],
+    seen: Check,
+    pace?: Check,
+  ): Promise<Check> {
+    const isSelectable = !names.some((name) => seen.tests.get(name)?.whole);
+    const alone = isSelectable ? await this.suite.runSome(purpose, changes, names, pace) : undefined;
+    if (alone && names.every((name) => alone.tests.get(name)?.outcome === "failed")) return alone;
+    return await this.suite.runAll(purpose, changes, pace);
+  }
+
+  #targets(): string[] {
+    return this.suite.targets.filter((name) => this.#failsSteadily.get(name) !== false);
+  }
+}
+
+function newFailures(before: Check, after: Check): string[] {
+  return failuresOf(after).map(({ name }) => name).filter((name) => before.tests.get(name)?.outcome !== "failed");
+}
+
+function hasNamedFailure(check: Check): boolean {
+  return failuresOf(check).some(({ name }) => name !== WHOLE_COMMAND);
+}
+
+function solved(fixed: readonly string[]): Finding {
+  const summary = fixed.length === 1 && fixed[0] === WHOLE_COMMAND
+    ? "The test command fails without the edit and succeeds with it."
+    : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
+  return { status: "solved", summary, fixed };
+}
+
+function doubtAbout(names: readonly string[], seen: Check, again: Check): string {
+  const reason = again.timedOut && seen.timedOut
+    ? "timed out, and may only have been slow: raise --test-timeout"
+    : again.timedOut
+    ? "timed out"
+    : `ended with exit code ${again.code}, and showed neither a pass nor the same failure`;
+  return `The edit may fix ${listed(names)}, but the second run without it ${reason}.`;
+}
+
+function stillFailing(names: readonly string[]): Finding {
+  return { status: "failed", cause: "still_failing", summary: `Still failing: ${listed(names)}.`, stillFailing: names };
+}
+
+function timeout(check: Check): Finding {
+  const summary = "With the edit, the tests did not finish in time: it may loop forever.";
+  return { status: "failed", cause: "timeout", summary, stillFailing: [WHOLE_COMMAND], check };
+}

@@ -1,0 +1,33 @@
+import type { Emit } from "../core/events.ts";
+import { shorten } from "../exec/lines.ts";
+
+const INTERVAL_MS = 200;
+const MAX_LINES = 20;
+const MAX_LINE_CHARS = 200;
+
+/** Emits a running check's newest lines a few times a second, however fast they come. */
+export class LiveOutput implements Disposable {
+  readonly #emit: Emit;
+  #lines: string[] = [];
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(emit: Emit) {
+    this.#emit = emit;
+  }
+
+  add(line: string): void {
+    if (this.#lines.push(line) > MAX_LINES) this.#lines.shift();
+    this.#timer ??= setTimeout(() => this.#flush(), INTERVAL_MS);
+  }
+
+  [Symbol.dispose](): void {
+    this.#flush();
+  }
+
+  #flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const text = this.#lines.splice(0).map((line) => `${shorten(line, MAX_LINE_CHARS)}\n`).join("");
+    if (text) this.#emit({ type: "check.output", text });
+  }
+}

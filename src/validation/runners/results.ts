@@ -1,0 +1,107 @@
+import { escapeRegExp } from "../../core/text.ts";
+import { detached } from "../../exec/lines.ts";
+import type { TestReport, TestResult } from "../types.ts";
+
+/** Joins a test's file, groups and title, wherever the runner has no spelling of its own. */
+export const SEPARATOR: string = " > ";
+
+/** Jest and Vitest print the lines around a failing one, which cost tokens and say little. */
+export const NEARBY_SOURCE: RegExp = /^ +\d+ ?\|/;
+
+const MAX_TESTS = 500_000;
+const MAX_DETAILS = 300;
+const DETAIL_END_LINES = 60;
+
+/** What was printed about one failure: its first and last lines. */
+export class Detail {
+  readonly #head: string[] = [];
+  #tail: string[] = [];
+  #count = 0;
+
+  add(line: string): void {
+    if (this.#count++ < DETAIL_END_LINES) this.#head.push(detached(line));
+    else if (this.#tail.push(line) > 2 * DETAIL_END_LINES) this.#tail = this.#tail.slice(-DETAIL_END_LINES);
+  }
+
+  lines(): string[] {
+    const cut = this.#count - this.#head.length - this.#tail.length;
+    return [...this.#head, ...cut > 0 ? [`[… ${cut} lines cut …]`] : [], ...this.#tail.map(detached)];
+  }
+}
+
+interface Entry {
+  readonly name: string;
+  readonly outcome: TestResult["outcome"];
+  readonly whole: boolean;
+  detail?: readonly string[];
+}
+
+/** Collects one run's results, in bounded memory. */
+export class Results {
+  readonly #entries: Entry[] = [];
+  readonly #failures: Entry[] = [];
+  #open: { readonly entry: Entry; readonly detail: Detail } | undefined;
+  #details = 0;
+
+  add(name: string, outcome: TestResult["outcome"], { whole = false, detail }: Partial<TestResult> = {}): void {
+    if (this.#entries.length >= MAX_TESTS) return;
+    const entry: Entry = { name: detached(name), outcome, whole };
+    this.#entries.push(entry);
+    if (outcome !== "failed") return;
+    this.#failures.push(entry);
+    if (detail?.length && this.#details++ < MAX_DETAILS) entry.detail = detail;
+  }
+
+  /** Sends the lines given to `note` to this failure, which is added if only its explanation names it. */
+  explain(name: string, whole: boolean = false): void {
+    if (!this.#failures.some((entry) => entry.name === name)) this.add(name, "failed", { whole });
+    this.explainMatching((known) => known === name);
+  }
+
+  explainMatching(matches: (name: string) => boolean): void {
+    this.endExplanation();
+    if (this.#details >= MAX_DETAILS) return;
+    const entry = this.#failures.find(({ name, detail }) => !detail && matches(name));
+    this.#open = entry && { entry, detail: new Detail() };
+  }
+
+  note(line: string): void {
+    this.#open?.detail.add(line);
+  }
+
+  endExplanation(): void {
+    if (!this.#open) return;
+    this.#open.entry.detail = this.#open.detail.lines();
+    this.#details++;
+    this.#open = undefined;
+  }
+
+  /** `passed` is the runner's own count, where it may have passed tests without naming them. */
+  report(passed: number = 0): TestReport {
+    this.endExplanation();
+    const named = this.#entries.filter(({ outcome }) => outcome === "passed").length;
+    return { tests: this.#entries, passed: Math.max(passed, named) };
+  }
+}
+
+/** The number before `word` in a summary line, or 0. */
+export function countOf(word: string, summary: string): number {
+  return Number(new RegExp(`(\\d+) ${word}`).exec(summary)?.[1] ?? 0);
+}
+
+/** A regular expression's source that matches any of these texts. */
+export function anyOf(texts: readonly string[]): string {
+  return `(${[...new Set(texts)].map(escapeRegExp).join("|")})`;
+}
+
+/** Jest and Vitest both select by file, and by a pattern over the title. */
+export function selectByFileAndTitle(
+  names: readonly string[],
+  command: string,
+  spell: (file: string) => string = (file) => file,
+): string[] | undefined {
+  if (/\s(-t|--testNamePattern|--test-name-pattern)\b/.test(command)) return undefined;
+  const parts = names.map((name) => name.split(SEPARATOR));
+  const files = new Set(parts.map(([file]) => spell(file.split(" ").at(-1) ?? file)));
+  return ["-t", `${anyOf(parts.map((part) => part.at(-1) ?? ""))}$`, ...files];
+}

@@ -1,0 +1,89 @@
+// The user's test command, with what its first run showed.
+import { UsageError } from "../core/errors.ts";
+import type { RunContext } from "../core/run-context.ts";
+import type { CheckPurpose } from "../core/validation-events.ts";
+import type { FileChange } from "../workspace/file-change.ts";
+import type { Workspace } from "../workspace/types.ts";
+import { type Check, type Checker, failuresOf, withoutNumber } from "./checks.ts";
+import { hasUnnamedPasses } from "./compare.ts";
+import { leftOutAdvice, throwIfNotStarted } from "./start-errors.ts";
+import { isNamed, namedInTask } from "./targets.ts";
+import { readTestCommand } from "./test-command.ts";
+import type { ValidatorOptions } from "./types.ts";
+
+export interface Suite {
+  readonly first: Check;
+  readonly targets: readonly string[];
+  /** `pace` is a complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
+  runAll(purpose: CheckPurpose, changes: readonly FileChange[], pace?: Check): Promise<Check>;
+  /** Undefined where the runner cannot select these tests. */
+  runSome(
+    purpose: CheckPurpose,
+    changes: readonly FileChange[],
+    names: readonly string[],
+    pace?: Check,
+  ): Promise<Check | undefined>;
+}
+
+/** An edit that loops forever should not cost the whole default limit. The floor leaves room for a rebuild. */
+const EDIT_TIMEOUT = { factor: 5, floorMs: 60_000 };
+
+export async function startSuite(
+  run: RunContext,
+  workspace: Workspace,
+  checker: Checker,
+  options: ValidatorOptions & { readonly testCommand: string },
+): Promise<Suite> {
+  const { runners, full, select } = readTestCommand(options.testCommand, workspace.root, workspace.paths);
+  const first = await checker.check({ purpose: "baseline", command: full, runners });
+  throwIfNotStarted("The test command", first, workspace);
+  const warn = (message: string): void => run.emit({ type: "warning", message });
+  const advice = leftOutAdvice(first, workspace);
+  if (advice) warn(advice);
+  // A suite that stopped at its start says nothing of how long it takes.
+  const ranThrough = first.passed > 0 && !failuresOf(first).some(({ whole }) => whole);
+  const usualMs = options.timeoutSeconds === undefined && ranThrough && !first.timedOut ? scaled(first) : undefined;
+  const limit = (pace?: Check): number | undefined =>
+    pace && first.timedOut ? Math.min(scaled(pace), first.limitMs) : usualMs;
+  return {
+    first,
+    targets: chooseTargets(first, options, warn),
+    runAll: (purpose, changes, pace) =>
+      checker.check({ purpose, command: full, changes, runners, timeoutMs: limit(pace) }),
+    async runSome(purpose, changes, names, pace): Promise<Check | undefined> {
+      const command = names.some((name) => first.tests.get(name)?.whole) ? undefined : select(names.map(withoutNumber));
+      if (command === undefined) return undefined;
+      return await checker.check({ purpose, command, changes, runners, timeoutMs: limit(pace) });
+    },
+  };
+}
+
+function scaled({ durationMs }: Check): number {
+  return Math.max(EDIT_TIMEOUT.floorMs, EDIT_TIMEOUT.factor * durationMs);
+}
+
+function chooseTargets(first: Check, options: ValidatorOptions, warn: (message: string) => void): string[] {
+  const failing = failuresOf(first).map(({ name }) => name);
+  // While a file or the command fails as a whole, a named test may be hidden behind it.
+  const unopened = failuresOf(first).filter(({ whole }) => whole).map(({ name }) => name);
+  if (!options.targetTests?.length) {
+    const named = namedInTask(failing, options.task);
+    return named.length > 0 ? named : failing;
+  }
+  const targets = options.targetTests.flatMap((given) => {
+    const matches = [...first.tests.keys()].filter((name) => isNamed(withoutNumber(name), given));
+    const failingMatches = matches.filter((name) => first.tests.get(name)?.outcome === "failed");
+    if (failingMatches.length > 0) return failingMatches;
+    if (matches.length === 0 && unopened.length > 0) return unopened;
+    if (matches.length === 0 && first.recognised && !hasUnnamedPasses(first)) {
+      throw new UsageError(`--target-test ${given} names none of the tests that the test command runs.`, {
+        hint: failing.length > 0
+          ? `These fail: ${failing.slice(0, 5).join(", ")}`
+          : "No test fails; leave the flag out.",
+      });
+    }
+    warn(`${given} does not fail before any edit, so it cannot show a fix.`);
+    return [];
+  });
+  return [...new Set(targets)];
+}

@@ -1,0 +1,105 @@
+// Decides what a copy of the checkout holds.
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { UsageError } from "../core/errors.ts";
+import { exists } from "../core/files.ts";
+import { STATE_FOLDER } from "../core/locations.ts";
+import { isSecretPath } from "../core/path-kinds.ts";
+import { listIgnored } from "../git/ignored.ts";
+import { listFiles } from "../git/repository.ts";
+import { isInside } from "./relocate.ts";
+
+export interface Inventory {
+  /** The repository's own files and links. */
+  readonly paths: string[];
+  readonly submodules: string[];
+  /** Files of submodules, and ignored files outside ignored folders: generated modules, built extensions. */
+  readonly extraFiles: string[];
+  /** Ignored paths that are copied whole. */
+  readonly dependencies: string[];
+  readonly leftOut: string[];
+}
+
+const DEPENDENCY_FOLDER = /^(node_modules|\.venv|venv|vendor|\.yarn|\.bundle|__pypackages__|.+\.egg-info)$/;
+/** For all ignored files together, dependencies aside. */
+const MAX_IGNORED_FILE_BYTES = 300_000_000;
+
+export async function takeInventory(
+  repo: string,
+  copyIgnored: readonly string[],
+  signal: AbortSignal,
+): Promise<Inventory> {
+  const [{ paths, submodules, nestedFiles }, ignored] = await Promise.all([
+    listSources(repo, signal),
+    listIgnored(repo, signal),
+  ]);
+  // A Python environment needs its paths rewritten, even where nobody has told git to ignore it.
+  const dependencies = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map(dirname)
+    .filter((folder) => lstatOrUndefined(join(repo, folder, "bin/python")));
+  const own = paths.filter((path) => !dependencies.some((folder) => isInside(folder, path)));
+  const inventory: Inventory = { paths: own, submodules, extraFiles: nestedFiles, dependencies, leftOut: [] };
+  for (const given of copyIgnored) inventory.dependencies.push(await namedPath(repo, given));
+  let room = MAX_IGNORED_FILE_BYTES;
+  for (const [at, entry] of ignored.entries()) {
+    const path = entry.replace(/\/$/, "");
+    const info = lstatOrUndefined(join(repo, path));
+    if (!info || isBytecode(entry) || inventory.dependencies.some((folder) => isInside(folder, path))) continue;
+    if (info.isFile) {
+      const isWanted = !isSecretPath(path) && info.size <= room;
+      inventory[isWanted ? "extraFiles" : "leftOut"].push(path);
+      if (isWanted) room -= info.size;
+    } else if (await isDependencyFolder(join(repo, path))) inventory.dependencies.push(path);
+    else if (!ignored[at + 1]?.startsWith(`${path}/`)) inventory.leftOut.push(path);
+  }
+  return inventory;
+}
+
+async function isDependencyFolder(folder: string): Promise<boolean> {
+  return DEPENDENCY_FOLDER.test(basename(folder)) || await exists(join(folder, "pyvenv.cfg")).catch(() => false);
+}
+
+export async function listSources(
+  repo: string,
+  signal: AbortSignal,
+): Promise<{ paths: string[]; submodules: string[]; nestedFiles: string[] }> {
+  const sources = { paths: [] as string[], submodules: [] as string[], nestedFiles: [] as string[] };
+  for (const entry of await listFiles(repo, signal)) {
+    const path = entry.replace(/\/$/, "");
+    const info = lstatOrUndefined(join(repo, path));
+    if (!info || isBytecode(path)) continue;
+    if (!info.isDirectory) sources.paths.push(path);
+    else if (await exists(join(repo, path, ".git"))) {
+      const inner = await listSources(join(repo, path), signal);
+      sources.submodules.push(path);
+      sources.nestedFiles = sources.nestedFiles.concat(
+        [...inner.paths, ...inner.nestedFiles].map((file) => `${path}/${file}`),
+      );
+    } else if ((await Array.fromAsync(Deno.readDir(join(repo, path)))).length === 0) sources.submodules.push(path);
+  }
+  return sources;
+}
+
+/** Compiled for the checkout, it would name the checkout's files in tracebacks. */
+function isBytecode(path: string): boolean {
+  return /(^|\/)__pycache__\/|\.pyc$/.test(path);
+}
+
+async function namedPath(repo: string, given: string): Promise<string> {
+  const path = relative(repo, resolve(repo, given));
+  if (
+    isAbsolute(path) || ["", "..", ".git", STATE_FOLDER].includes(path.split("/")[0]) || !await exists(join(repo, path))
+  ) {
+    throw new UsageError(`--copy-ignored ${given} names no file or folder of the project.`, {
+      hint: "Give a path relative to the repository's top folder.",
+    });
+  }
+  return path;
+}
+
+/** Undefined for whatever is gone or closed to us. */
+export function lstatOrUndefined(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,54 @@
+import type { FileChange } from "./file-change.ts";
+import type { CheckoutWatch } from "./watch.ts";
+
+export interface WorkspaceOptions {
+  /** Ignored files and folders to copy besides the usual dependency folders. */
+  readonly copyIgnored?: readonly string[];
+  /** Work in the checkout itself, under a journal, for projects that cannot run from a copy. */
+  readonly inPlace?: boolean;
+  /** Where copies are kept; by default in the user's cache. */
+  readonly home?: string;
+}
+
+/** Where attempts run. Close it before the result is applied. */
+export interface Workspace {
+  /** Holds the user's files as they were at the start, except between `write` and `reset`. */
+  readonly root: string;
+  /** The repository's files, relative and sorted, without those of submodules. */
+  readonly paths: readonly string[];
+  /** Submodules and nested repositories. */
+  readonly submodules: readonly string[];
+  /** Ignored folders of the checkout that `root` lacks. */
+  readonly leftOut: readonly string[];
+  /** A folder of our own for `PYTHONPATH`, which points editable installs at the copy. */
+  readonly pythonHook: string | undefined;
+  /** Set in place. Once it is started, `write` refuses a file that the user has changed since. */
+  readonly watch?: CheckoutWatch;
+  /** Lays changes over the original files, until the next `reset`. */
+  write(changes: readonly FileChange[]): Promise<void>;
+  /** Undoes `write`, and in a copy whatever a command did there, build caches aside. */
+  reset(): Promise<void>;
+  /** Makes what a setup command has added survive every later `reset`. */
+  keepAdditions(): void;
+  /** May be called more than once. */
+  close(): Promise<void>;
+}
+
+/** The user's files are not what the patch was made for, so nothing was written. */
+export interface Conflict {
+  readonly kind: "conflict";
+  readonly paths: readonly string[];
+}
+
+export type ApplyResult = { readonly kind: "applied" } | Conflict;
+
+export type UndoResult =
+  | { readonly kind: "undone"; readonly taskId: string; readonly files: readonly string[] }
+  | { readonly kind: "nothing" }
+  /** `patchPath` holds the reverse patch, to apply by hand. */
+  | Conflict & { readonly taskId: string; readonly patchPath: string };
+
+export type CommitResult =
+  | { readonly kind: "committed"; readonly commit: string }
+  /** In the words of git or its hook. The files stay patched, and the index is as it was. */
+  | { readonly kind: "refused"; readonly reason: string };
