@@ -1,6 +1,13 @@
-import { runProgram, type TerminalUi } from "./src/cli/program.ts";
-import { processScreen } from "./src/present/stdio.ts";
+import { runProgram } from "./src/cli/program.ts";
+import type { Screens } from "./src/present/screen.ts";
+import { processStdio } from "./src/present/stdio.ts";
 
-const loadUi = async (): Promise<TerminalUi> => (await import("./tui/mod.ts")).terminalUi;
+const screens: Screens = {
+  loadTerminalUi: () => import("./tui/mod.ts"),
+  // Each is the command `cra NAME`.
+  named: {
+    mcp: { summary: "Serve retrieval and queries to other agents", load: () => import("./src/mcp/screen.ts") },
+  },
+};
 
-Deno.exit(await runProgram(Deno.args, processScreen(), loadUi));
+Deno.exit(await runProgram(Deno.args, processStdio(), screens));

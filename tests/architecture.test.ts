@@ -4,9 +4,7 @@ import { fileURLToPath } from "node:url";
 
 const SRC = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
-  ["tui"],
-  ["cli"],
-  ["config", "mcp"],
+  ["tui", "cli", "mcp"],
   ["present"],
   ["app"],
   ["solve"],
@@ -18,6 +16,7 @@ const LAYERS = [
   ["exec"],
   ["retrieval"],
   ["knowledge"],
+  ["config"],
   ["store", "languages", "git", "models"],
   ["core"],
 ];

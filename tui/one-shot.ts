@@ -1,30 +1,27 @@
 // `cra solve` and `cra plan` on a terminal.
-import type { Command, Invocation, Outcome } from "../src/cli/command.ts";
+import { openProject } from "../src/app/project.ts";
+import type { ExitCode } from "../src/core/errors.ts";
 import type { CraEvent } from "../src/core/events.ts";
-import { findRepository } from "../src/git/repository.ts";
 import { hasIndex } from "../src/knowledge/readiness.ts";
 import { Indexing } from "./indexing.ts";
 import { Names } from "./names.ts";
-import { host } from "./run/host.ts";
+import { host, type RequestFor, type Visit } from "./run/host.ts";
 import type { Terminal } from "./terminal.ts";
 import { taskLines, title } from "./views/heading.ts";
 import { MARKS, rowLines } from "./views/rows.ts";
 
-export async function runOnce(
-  terminal: Terminal,
-  command: Command,
-  invocation: Omit<Invocation, "reporter">,
-): Promise<Outcome> {
+export async function runOnce(terminal: Terminal, visit: Visit, requestFor: RequestFor): Promise<ExitCode> {
   const { display } = terminal;
-  const { flags, signal } = invocation;
-  const repo = await findRepository(flags.repo ?? Deno.cwd());
+  await using project = await openProject(visit.repo ?? Deno.cwd(), { prepare: false });
+  const { repo } = project;
   display.print("", title(repo), "");
   await terminal.mounted();
-  if ("prepare" in flags && !await hasIndex(repo)) {
-    await using indexing = new Indexing(display, repo, signal);
+  const indexFirst = async (): Promise<void> => {
+    if (await hasIndex(repo)) return;
+    await using indexing = new Indexing(display, repo, visit.signal);
     using _live = display.follow({ view: (room) => indexing.view(room), bindings: () => [] });
     await indexing.done;
-  }
+  };
   const names = new Names();
   names.loadFromGit(repo).catch(() => {});
   let announced = false;
@@ -37,10 +34,6 @@ export async function runOnce(
       display.printAll(rowLines({ mark: MARKS.done, label: "Model", detail: event.model }, columns));
     }
   };
-  const outcome = await host(
-    { display, names, inspection: "counts down", undo: "cra undo", onEvent },
-    command,
-    invocation,
-  );
-  return { ...outcome, text: [] };
+  const hosting = { display, names, project, undo: "cra undo", onEvent, indexFirst };
+  return await host({ ...hosting, inspection: "counts down" }, visit, requestFor);
 }

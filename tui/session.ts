@@ -1,27 +1,26 @@
 // Bare `cra`: one task after another, with the index and the model kept warm.
-import type { Invocation } from "../src/cli/command.ts";
-import { COMMANDS } from "../src/cli/command-list.ts";
-import { OpenModels } from "../src/cli/open-models.ts";
-import { describeFailure } from "../src/cli/reporter.ts";
-import { CONFIG_FILE, loadConfig, updateConfig } from "../src/config/config-file.ts";
+import type { Project } from "../src/app/project.ts";
+import { PLAN, type TaskRequest } from "../src/app/requests.ts";
+import { CONFIG_FILE } from "../src/config/config-file.ts";
 import { pickSettings, type Settings } from "../src/config/settings.ts";
 import { InterruptedError, messageOf, throwIfInterrupted } from "../src/core/errors.ts";
 import type { CraEvent } from "../src/core/events.ts";
+import { failureOf } from "../src/core/failure.ts";
 import { table } from "../src/core/format.ts";
 import { serverAddresses } from "../src/models/discover.ts";
 import { abandonOnAbort } from "../src/present/interruption.ts";
+import { undoLine } from "../src/present/solve-text.ts";
 import type { Display } from "./display.ts";
 import { Indexing } from "./indexing.ts";
 import { bind } from "./keys.ts";
 import { Names } from "./names.ts";
 import { type Task, TaskEditor } from "./panels/task-editor.ts";
+import type { Visit } from "./run/host.ts";
 import { isComplete, setUp } from "./setup/setup.ts";
 import type { Chosen } from "./setup/step.ts";
 import { dim, hang, red } from "./styled.ts";
 import { settingsLines, taskLines, title } from "./views/heading.ts";
 import { MARKS, rowLines } from "./views/rows.ts";
-
-export type SessionInvocation = Pick<Invocation, "flags" | "screen" | "signal">;
 
 const SLASH_COMMANDS = {
   "plan TASK": "break it into steps that a quorum judges; edit nothing",
@@ -47,20 +46,21 @@ export class Session {
   /** Whether a task is under way, so that leaving now interrupts something. */
   busy = false;
   readonly #display: Display;
-  readonly #invocation: SessionInvocation;
+  readonly #visit: Visit;
   readonly #repo: string;
   readonly #names = new Names();
-  readonly #models = new OpenModels();
+  readonly #project: Project;
   readonly #editor: TaskEditor;
   #indexing: Indexing | undefined;
   /** What the set-up gave and the config does not hold. It stands in for flags. */
   #chosen: Chosen = { settings: {}, noTest: false };
   #inspects = true;
 
-  constructor(display: Display, invocation: SessionInvocation, repo: string) {
+  constructor(display: Display, visit: Visit, project: Project) {
     this.#display = display;
-    this.#invocation = invocation;
-    this.#repo = repo;
+    this.#visit = visit;
+    this.#project = project;
+    this.#repo = project.repo;
     this.#editor = new TaskEditor({
       names: this.#names,
       commands: SLASH_COMMANDS,
@@ -69,24 +69,20 @@ export class Session {
   }
 
   async run(config: Settings): Promise<void> {
-    const { signal } = this.#invocation;
+    const { signal } = this.#visit;
     this.#display.print("", title(this.#repo));
     if (isComplete(config)) this.#printSettings(config);
     else if (!await this.#setUp(config, "missing")) return;
     await using _indexing = this.#indexing = new Indexing(this.#display, this.#repo, signal);
     this.#indexing.done.catch((error) => error instanceof InterruptedError || this.#printFailure(error));
     this.#loadCompletions(this.#indexing);
-    try {
-      for (;;) {
-        const task = await this.#display.ask<Task | undefined>(signal, (answer) => this.#editor.open(answer));
-        if (!task || /^\/(quit|exit)$/.test(task.text)) return;
-        this.busy = true;
-        this.#display.printAll(taskLines(task.typed, this.#display.room.columns));
-        await this.#obey(task).catch((error) => this.#report(error));
-        this.busy = false;
-      }
-    } finally {
-      await this.#models.close();
+    for (;;) {
+      const task = await this.#display.ask<Task | undefined>(signal, (answer) => this.#editor.open(answer));
+      if (!task || /^\/(quit|exit)$/.test(task.text)) return;
+      this.busy = true;
+      this.#display.printAll(taskLines(task.typed, this.#display.room.columns));
+      await this.#obey(task).catch((error) => this.#report(error));
+      this.busy = false;
     }
   }
 
@@ -99,14 +95,14 @@ export class Session {
         if (rest) return await this.#work("plan", { ...task, text: rest });
         return this.#say("Put the task after it: /plan add a discount code");
       case "undo":
-        return await this.#host("undo", [], {}, {});
+        return await this.#undo();
       case "inspect":
         this.#inspects = !this.#inspects;
         return this.#say(
           this.#inspects ? "Each task waits at its context again." : "Tasks now start without a look at their context.",
         );
       case "setup":
-        return void await this.#setUp(await loadConfig(this.#repo) ?? {}, "everything");
+        return void await this.#setUp(await this.#project.config() ?? {}, "everything");
       case "help": {
         const commands = Object.entries(SLASH_COMMANDS).map(([command, does]) => [`/${command}`, does]);
         return this.#display.printAll(table([...KEYS, ["", ""], ...commands], "  "));
@@ -116,34 +112,28 @@ export class Session {
     }
   }
 
-  async #work(command: "solve" | "plan", { text, files, symbols }: Task): Promise<void> {
-    if (this.#indexing?.running) await this.#awaitIndex(this.#indexing);
-    const { settings, noTest } = this.#chosen;
-    const flags = { use_config: true, prepare: true, file: files, symbol: symbols, no_test: noTest };
-    // A lone dash would ask for standard input.
-    await this.#host(
-      command,
-      [`${text} `],
-      flags,
-      pickSettings(settings, (name) => !(noTest && name === "test_command")),
-    );
+  async #undo(): Promise<void> {
+    const onEvent = (event: CraEvent): void => void (event.type === "warning" && this.#say(event.message));
+    this.#display.printAll(["", undoLine(await this.#project.undo({ signal: this.#visit.signal, onEvent }))]);
   }
 
-  async #host(name: string, args: readonly string[], flags: object, settings: Settings): Promise<void> {
-    const [{ host }, { command }] = await Promise.all([import("./run/host.ts"), COMMANDS[name].load()]);
+  async #work(kind: "solve" | "plan", { text, files, symbols }: Task): Promise<void> {
+    if (this.#indexing?.running) await this.#awaitIndex(this.#indexing);
+    const { settings, noTest } = this.#chosen;
+    const { host } = await import("./run/host.ts");
+    const task = { task: text, file: files, symbol: symbols };
+    const request: TaskRequest = kind === "plan"
+      ? { kind, ...task, ...pickSettings(settings, (name) => PLAN.settings.some((used) => used === name)) }
+      : { kind, ...task, ...settings, ...noTest && { no_test: true, test_command: undefined } };
     const inspection = this.#inspects ? "waits" : "off";
     let reindexed = false;
     const onEvent = (event: CraEvent): void => {
       reindexed ||= event.type === "index.completed" && event.summary.changed + event.summary.removed > 0;
     };
-    await host({ display: this.#display, names: this.#names, inspection, undo: "/undo", onEvent }, command, {
-      ...this.#invocation,
-      command: name,
-      args,
-      flags: { ...this.#invocation.flags, ...flags },
-      settings,
-      models: this.#models,
-    }).finally(() => void (reindexed && this.#names.loadFromIndex(this.#repo).catch(() => {})));
+    const hosting = { display: this.#display, names: this.#names, project: this.#project, undo: "/undo", onEvent };
+    await host({ ...hosting, inspection }, this.#visit, () => request).finally(() =>
+      void (reindexed && this.#names.loadFromIndex(this.#repo).catch(() => {}))
+    );
   }
 
   /** Esc gives up the wait, and the indexing goes on. */
@@ -153,7 +143,7 @@ export class Session {
       view: (room) => indexing.view(room),
       bindings: () => [bind("esc", () => waiting.abort(), "cancel the task")],
     });
-    await abandonOnAbort(indexing.done.catch(() => {}), AbortSignal.any([waiting.signal, this.#invocation.signal]));
+    await abandonOnAbort(indexing.done.catch(() => {}), AbortSignal.any([waiting.signal, this.#visit.signal]));
   }
 
   async #setUp(config: Settings, scope: "missing" | "everything"): Promise<boolean> {
@@ -161,7 +151,7 @@ export class Session {
       {
         display: this.#display,
         repo: this.#repo,
-        signal: this.#invocation.signal,
+        signal: this.#visit.signal,
         config,
         addresses: serverAddresses(),
       },
@@ -176,7 +166,7 @@ export class Session {
 
   async #save(): Promise<void> {
     try {
-      await updateConfig(this.#repo, this.#chosen.settings);
+      await this.#project.configure(this.#chosen.settings);
     } catch (error) {
       return this.#say(`The settings could not be saved, and hold until you leave. ${messageOf(error)}`);
     }
@@ -189,8 +179,7 @@ export class Session {
   /** The editor works without them, so a failure here is left for the first task to report. */
   #loadCompletions(indexing: Indexing): void {
     const history = async (): Promise<void> => {
-      const { listRuns } = await import("../src/store/runs.ts");
-      const runs = await listRuns(this.#repo, { commands: ["solve", "plan"], limit: HISTORY_LENGTH });
+      const runs = await this.#project.runs({ commands: ["solve", "plan"], limit: HISTORY_LENGTH });
       const earlier = [...new Set(runs.flatMap(({ task }) => task ?? []))].reverse();
       this.#editor.history = [...earlier, ...this.#editor.history];
     };
@@ -210,7 +199,7 @@ export class Session {
   }
 
   #report(error: unknown): void {
-    throwIfInterrupted(this.#invocation.signal);
+    throwIfInterrupted(this.#visit.signal);
     if (error instanceof InterruptedError) {
       return this.#display.print("", [MARKS.warning, " Stopped.", dim(" ↑ brings the task back.")]);
     }
@@ -218,7 +207,7 @@ export class Session {
   }
 
   #printFailure(error: unknown): void {
-    const { kind, message, hint } = describeFailure(error);
+    const { kind, message, hint } = failureOf(error);
     const { columns } = this.#display.room;
     this.#display.print("", ...hang(red("✗ "), message, columns), ...hang("  ", dim(hint), columns));
     if (/(^|\s)--[a-z]/.test(`${message} ${hint}`)) {

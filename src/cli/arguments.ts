@@ -1,9 +1,10 @@
 // The only module that knows commander.
 import { Command as Parser, CommanderError, Option } from "commander";
-import { flagOf, type SettingName, SETTINGS, type Settings } from "../config/settings.ts";
+import { flagsOf, type Option as Flag, type Options as Flags, type OptionValues } from "../app/form.ts";
+import { flagOf, type SettingName, type Settings } from "../config/settings.ts";
 import { complaint, LIST } from "../config/values.ts";
 import { SchemaError, UsageError } from "../core/errors.ts";
-import { type Command, COMMON_FLAGS, type Flag, type Flags, type FlagValues } from "./command.ts";
+import { type Command, COMMON_FLAGS } from "./command.ts";
 
 export interface ProgramInfo {
   readonly description: string;
@@ -20,7 +21,7 @@ export interface Notice {
 
 export interface ParsedArguments {
   readonly args: readonly string[];
-  readonly flags: FlagValues<Flags & typeof COMMON_FLAGS>;
+  readonly flags: OptionValues<Flags & typeof COMMON_FLAGS>;
   readonly settings: Settings;
 }
 
@@ -42,7 +43,7 @@ export function parseCommand(
 ): Notice | ParsedArguments {
   const parser = new Parser(`cra ${name}`).description(program.commands[name].summary);
   for (const [syntax, help] of Object.entries(command.arguments ?? {})) parser.argument(syntax, help);
-  const settings = Object.fromEntries((command.settings ?? []).map((setting) => [setting, SETTINGS[setting]]));
+  const settings = flagsOf({ options: {}, settings: command.settings ?? [] });
   const given = new Map<string, unknown[]>();
   addFlags(parser, command.flags, "Options:", given);
   addFlags(parser, settings, "Settings, also kept in config.toml:", given);

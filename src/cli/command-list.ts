@@ -1,12 +1,6 @@
-import type { Command } from "./command.ts";
+import type { CommandList } from "./command.ts";
 
-interface CommandEntry {
-  readonly summary: string;
-  /** Only the command that runs is loaded, with the part of the engine that it needs. */
-  load(): Promise<{ command: Command }>;
-}
-
-export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+export const COMMANDS: CommandList = {
   demo: { summary: "Watch a small model fix a bug in a sample project", load: () => import("./commands/demo.ts") },
   init: { summary: "Save settings in .clean_room/config.toml", load: () => import("./commands/init.ts") },
   index: { summary: "Build or update the knowledge base", load: () => import("./commands/index.ts") },
@@ -20,7 +14,6 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   show: { summary: "Show a run's context, prompts, replies and tests", load: () => import("./commands/show.ts") },
   stats: { summary: "Sum up recoveries, tokens and cost", load: () => import("./commands/stats.ts") },
   doctor: { summary: "Check the set-up, and say how to mend it", load: () => import("./commands/doctor.ts") },
-  mcp: { summary: "Serve retrieval and queries to other agents", load: () => import("./commands/mcp.ts") },
   completions: { summary: "Print completions for a shell", load: () => import("./commands/completions.ts") },
   backup: { summary: "Copy the databases, even while they are in use", load: () => import("./commands/backup.ts") },
 };

@@ -1,23 +1,13 @@
 import manifest from "../../deno.json" with { type: "json" };
 import { ExitCode, UsageError } from "../core/errors.ts";
 import { untilStopped } from "../present/interruption.ts";
-import type { Screen } from "../present/stdio.ts";
+import type { Screen, Screens } from "../present/screen.ts";
+import type { Stdio } from "../present/stdio.ts";
 import { parseCommand, parseProgram, type ProgramInfo } from "./arguments.ts";
-import { type Command, FORMAT, type Format, type Invocation, type Outcome } from "./command.ts";
+import type { Command, CommandLine, CommandList } from "./command.ts";
 import { COMMANDS } from "./command-list.ts";
-import { Reporter } from "./reporter.ts";
-
-/** What main.ts may lend the command line. It is loaded only when it is about to be shown. */
-export interface TerminalUi {
-  /** Takes one task after another, until the user leaves. */
-  converse(invocation: Pick<Invocation, "flags" | "screen">): Promise<void>;
-  /** Runs one command, and shows its result too. */
-  watch(command: Command, invocation: Omit<Invocation, "reporter" | "signal">): Promise<Outcome>;
-}
-
-type LoadUi = () => Promise<TerminalUi>;
-
-const WATCHED_COMMANDS: readonly string[] = ["solve", "plan"];
+import { LinePrompter } from "./prompts.ts";
+import { FORMAT, type Format, Reporter } from "./reporter.ts";
 
 const EXAMPLES: readonly string[] = [
   "cra    # the terminal UI, which sets itself up",
@@ -28,10 +18,10 @@ const EXAMPLES: readonly string[] = [
 ];
 
 /** Runs one command line to its end, and prints its result or its error. */
-export async function runProgram(argv: readonly string[], screen: Screen, loadUi?: LoadUi): Promise<ExitCode> {
-  const reporter = new Reporter(screen, formatOf(argv));
+export async function runProgram(argv: readonly string[], stdio: Stdio, screens: Screens): Promise<ExitCode> {
+  const reporter = new Reporter(stdio, formatOf(argv));
   try {
-    return await dispatch(argv, screen, reporter, screen.canAsk && screen.out.canRedraw ? loadUi : undefined);
+    return await dispatch(argv, stdio, reporter, screens);
   } catch (error) {
     return reporter.fail(error);
   }
@@ -39,55 +29,76 @@ export async function runProgram(argv: readonly string[], screen: Screen, loadUi
 
 async function dispatch(
   argv: readonly string[],
-  screen: Screen,
+  stdio: Stdio,
   reporter: Reporter,
-  loadUi?: LoadUi,
+  screens: Screens,
 ): Promise<ExitCode> {
+  const commands: CommandList = { ...COMMANDS, ...commandsOf(screens) };
   const program: ProgramInfo = {
     description: "A coding agent for small and local models.",
     version: manifest.version,
     examples: EXAMPLES,
-    commands: COMMANDS,
-    helpWidth: Math.min(screen.out.columns, 110),
+    commands,
+    helpWidth: Math.min(stdio.out.columns, 110),
   };
   const { name, rest } = splitCommand(argv);
-  if (name === undefined && !rest.includes("--help")) return await converse(program, rest, screen, loadUi);
-  if (name === undefined || !Object.hasOwn(COMMANDS, name)) {
-    screen.out.printExactly(parseProgram(program, name === undefined ? [] : [name]).notice);
+  if (name === undefined && !rest.includes("--help")) return await converse(program, rest, stdio, screens);
+  if (name === undefined || !Object.hasOwn(commands, name)) {
+    stdio.out.printExactly(parseProgram(program, name === undefined ? [] : [name]).notice);
     return ExitCode.done;
   }
-  const { command } = await COMMANDS[name].load();
+  const { command } = await commands[name].load();
   const parsed = parseCommand(program, name, command, rest);
   if ("notice" in parsed) {
-    screen.out.printExactly(parsed.notice);
+    stdio.out.printExactly(parsed.notice);
     return ExitCode.done;
   }
+  const { request } = command;
   // A task that is typed on standard input needs the terminal as it is.
-  if (loadUi && WATCHED_COMMANDS.includes(name) && !wantsLines(parsed.flags) && parsed.args[0] !== "-") {
-    return reporter.finish(await (await loadUi()).watch(command, { ...parsed, command: name, screen }));
+  if (request && canShowUi(stdio, parsed.flags) && parsed.args[0] !== "-") {
+    const { terminalUi } = await screens.loadTerminalUi();
+    return await terminalUi.watch(
+      { ...parsed.flags, stdio },
+      (prompter, signal) => request({ ...parsed, stdio, prompter, signal }),
+    );
   }
-  reporter.log = { command: name, verbose: parsed.flags.verbose ?? false };
-  const outcome = await untilStopped((signal) =>
-    command.run({ ...parsed, command: name, commands: COMMANDS, screen, reporter, signal })
+  reporter.options = { command: name, verbose: parsed.flags.verbose ?? false };
+  return reporter.finish(
+    await untilStopped((signal) => {
+      const prompter = stdio.canAsk ? new LinePrompter((...lines) => reporter.note(...lines), signal) : undefined;
+      return command.run({ ...parsed, commands, stdio, reporter, prompter, signal });
+    }),
   );
-  return reporter.finish(outcome);
 }
 
 /** `cra` with no command, and at most the flags of every command. */
-async function converse(program: ProgramInfo, argv: string[], screen: Screen, loadUi?: LoadUi): Promise<ExitCode> {
+async function converse(program: ProgramInfo, argv: string[], stdio: Stdio, screens: Screens): Promise<ExitCode> {
   const bare = { ...program, commands: { "": { summary: program.description } } };
   const parsed = parseCommand(bare, "", { flags: {}, examples: [], run: () => Promise.resolve({ text: [] }) }, argv);
-  if ("notice" in parsed || wantsLines(parsed.flags) || !loadUi) {
+  if ("notice" in parsed || !canShowUi(stdio, parsed.flags)) {
     throw new UsageError("Without a command cra opens its terminal UI, which needs a terminal and no plain output.", {
       hint: 'Name a command, as in `cra solve -c "what to do"`. `cra --help` lists them.',
     });
   }
-  await (await loadUi()).converse({ flags: parsed.flags, screen });
+  await (await screens.loadTerminalUi()).terminalUi.converse({ ...parsed.flags, stdio });
   return ExitCode.done;
 }
 
-function wantsLines({ no_tui, verbose, format = "text" }: Invocation["flags"]): boolean {
-  return !!no_tui || !!verbose || format !== "text";
+function commandsOf({ named }: Screens): CommandList {
+  const commandOf = (screen: Screen): Command => ({
+    flags: {},
+    examples: screen.examples,
+    run: ({ flags, stdio, signal }) => screen.run({ ...flags, stdio }, signal).then(() => ({ text: [] })),
+  });
+  return Object.fromEntries(
+    Object.entries(named).map((
+      [name, { summary, load }],
+    ) => [name, { summary, load: async () => ({ command: commandOf((await load()).screen) }) }]),
+  );
+}
+
+function canShowUi({ canAsk, out }: Stdio, { no_tui, verbose, format = "text" }: CommandLine["flags"]): boolean {
+  return canAsk && out.canRedraw && !no_tui && !verbose && format === "text";
 }
 
 /** The flags of every command may stand before its name too, and `help NAME` is `NAME --help`. */

@@ -1,78 +1,56 @@
-import { CraError, ExitCode, messageOf, SchemaError } from "../core/errors.ts";
+import { oneOf } from "../config/values.ts";
+import { ExitCode } from "../core/errors.ts";
 import type { CraEvent } from "../core/events.ts";
-import { oneLine } from "../core/format.ts";
-import { describeEvent, type LogOptions } from "../present/plain-log.ts";
-import type { Screen } from "../present/stdio.ts";
+import { exitCodeOf, failureOf } from "../core/failure.ts";
+import { PlainLog } from "../present/plain-log.ts";
+import type { Channel, Stdio } from "../present/stdio.ts";
 import { dim, printableJson, red, type Text } from "../present/text.ts";
-import type { Format, Outcome } from "./command.ts";
-import { StatusLine } from "./status-line.ts";
 
-interface Failure {
-  readonly kind: string;
-  readonly message: string;
-  readonly hint: string;
-  readonly problems?: readonly string[];
+export const FORMAT = oneOf("text", "json", "jsonl");
+export type Format = NonNullable<ReturnType<typeof FORMAT.read>>;
+
+export interface Outcome {
+  /** What `--format json` prints. Absent when the command has written its output itself. */
+  readonly json?: object;
+  /** What `--format text` prints: lines for people, or data that a pipe gets byte for byte. */
+  readonly text: readonly Text[] | { readonly exactly: string };
+  readonly exitCode?: ExitCode;
 }
 
 /** Shows a command's events, and then its result or its error, in the format that was asked for. */
-export class Reporter {
-  readonly format: Format;
-  log: LogOptions = { command: "", verbose: false };
-  readonly #screen: Screen;
-  readonly #status: StatusLine;
+export class Reporter extends PlainLog {
+  readonly #format: Format;
+  readonly #out: Channel;
 
-  constructor(screen: Screen, format: Format) {
-    this.format = format;
-    this.#screen = screen;
-    this.#status = new StatusLine(screen.err);
+  constructor({ out, err }: Stdio, format: Format) {
+    super(err, { command: "", verbose: false });
+    this.#format = format;
+    this.#out = out;
   }
 
-  event(event: CraEvent): void {
-    if (this.format === "jsonl") this.#printJson(event);
-    this.#screen.err.print(describeEvent(event, this.log));
-    this.#status.follow(event);
-  }
-
-  warn(message: string): void {
-    this.event({ type: "warning", message });
-  }
-
-  /** Says something that is no part of the result. */
-  note(...lines: readonly Text[]): void {
-    this.#status.stop();
-    this.#screen.err.print(lines);
+  override event(event: CraEvent): void {
+    if (this.#format === "jsonl") this.#printJson(event);
+    super.event(event);
   }
 
   finish({ json, text, exitCode = ExitCode.done }: Outcome): ExitCode {
-    const { out } = this.#screen;
-    this.#status.stop();
-    if (this.format === "text") "exactly" in text ? out.printExactly(text.exactly) : out.print(text);
-    else if (json) this.#printJson(this.format === "jsonl" ? { type: "result", ...json } : json);
+    const out = this.#out;
+    this.note();
+    if (this.#format === "text") "exactly" in text ? out.printExactly(text.exactly) : out.print(text);
+    else if (json) this.#printJson(this.#format === "jsonl" ? { type: "result", ...json } : json);
     if (out.failure) throw out.failure;
     return exitCode;
   }
 
   fail(thrown: unknown): ExitCode {
-    const error = describeFailure(thrown);
-    if (this.format !== "text") this.#printJson(this.format === "jsonl" ? { type: "error", error } : { error });
+    const error = failureOf(thrown);
+    if (this.#format !== "text") this.#printJson(this.#format === "jsonl" ? { type: "error", error } : { error });
     this.note(...error.kind === "interrupted" ? [error.message] : [[red("error: "), error.message], dim(error.hint)]);
     if (Deno.env.get("CRA_DEBUG")) this.note(Deno.inspect(thrown, { colors: false }));
-    return thrown instanceof CraError ? thrown.exitCode : ExitCode.environment;
+    return exitCodeOf(thrown);
   }
 
   #printJson(value: object): void {
-    this.#screen.out.printExactly(`${printableJson(value, this.format === "json" ? 2 : undefined)}\n`);
+    this.#out.printExactly(`${printableJson(value, this.#format === "json" ? 2 : undefined)}\n`);
   }
-}
-
-export function describeFailure(error: unknown): Failure {
-  if (error instanceof CraError) {
-    const { kind, message, hint } = error;
-    return { kind, message, hint, ...error instanceof SchemaError && { problems: error.problems } };
-  }
-  return {
-    kind: "internal",
-    message: `internal error: ${oneLine(messageOf(error), 300)}`,
-    hint: "This is a bug in cra. Run the command again with CRA_DEBUG=1 to see where, and report it.",
-  };
 }

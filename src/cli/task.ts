@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Options } from "../app/form.ts";
 import { linesOf, readUserFile, readUserText } from "../config/text-file.ts";
 import { TEXT } from "../config/values.ts";
 import { UsageError } from "../core/errors.ts";
 import { abandonOnAbort } from "../present/interruption.ts";
-import type { Flags, Invocation } from "./command.ts";
-import { askText } from "./prompts.ts";
+import type { CommandLine } from "./command.ts";
 
 export const TASK_ARGUMENT: Readonly<Record<string, string>> = {
   "[task]": "what to do, in words; - reads it from standard input",
@@ -12,21 +12,21 @@ export const TASK_ARGUMENT: Readonly<Record<string, string>> = {
 
 export const TASK_FLAGS = {
   task_file: { type: TEXT, placeholder: "FILE", help: "read the task from a file" },
-} as const satisfies Flags;
+} as const satisfies Options;
 
 const WAYS = "Give it as an argument, with --task-file FILE, or on standard input.";
 
 /** Standard input is read only when no task was given, or when `-` asks for it. */
-export async function readTask(invocation: Invocation<typeof TASK_FLAGS>): Promise<string> {
-  const { args: [argument], flags: { task_file } } = invocation;
+export async function readTask(line: CommandLine<typeof TASK_FLAGS>): Promise<string> {
+  const { args: [argument], flags: { task_file } } = line;
   if (argument !== undefined && task_file) throw new UsageError("The task was given twice.", { hint: WAYS });
   const source = task_file ?? argument;
-  const text = source === undefined && invocation.screen.stdinIsTerminal
-    ? await askTask(invocation)
+  const text = source === undefined && line.stdio.stdinIsTerminal
+    ? await askTask(line)
     : source === undefined || source === "-"
-    ? await abandonOnAbort(readUserText(Deno.stdin.readable, "the task on standard input"), invocation.signal)
+    ? await abandonOnAbort(readUserText(Deno.stdin.readable, "the task on standard input"), line.signal)
     : task_file
-    ? await abandonOnAbort(readUserFile(task_file, "the task file"), invocation.signal)
+    ? await abandonOnAbort(readUserFile(task_file, "the task file"), line.signal)
     : source;
   // A task is often the coloured output of a test run.
   const task = linesOf(stripVTControlCharacters(text)).join("\n").trim();
@@ -34,9 +34,9 @@ export async function readTask(invocation: Invocation<typeof TASK_FLAGS>): Promi
   throw new UsageError(task_file ? `The task file ${task_file} is empty.` : "There is no task.", { hint: WAYS });
 }
 
-async function askTask(invocation: Invocation): Promise<string> {
-  if (!invocation.screen.canAsk || invocation.flags.yes) return "";
-  return await askText(invocation, {
+async function askTask({ prompter, flags }: CommandLine): Promise<string> {
+  if (!prompter || flags.yes) return "";
+  return await prompter.text({
     message: "What is the task?",
     check: (task) => task ? undefined : "Describe it.",
   });

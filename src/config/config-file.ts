@@ -3,7 +3,7 @@ import { SchemaError } from "../core/errors.ts";
 import { atomicWrite, exists } from "../core/files.ts";
 import { ensureStateDir, STATE_FOLDER } from "../core/locations.ts";
 import { CONFIG_KEYS, CONFIG_VERSION, toSettings } from "./schema.ts";
-import { pathOf, SETTING_NAMES, type Settings } from "./settings.ts";
+import { pathOf, SETTING_NAMES, type Settings, type SettingsTable } from "./settings.ts";
 import { linesOf, readUserFile } from "./text-file.ts";
 
 /** Relative to the repository. */
@@ -14,13 +14,13 @@ version = ${CONFIG_VERSION}
 `;
 
 /** The repository's settings, or undefined when it has no config file. */
-export async function loadConfig(repo: string): Promise<Settings | undefined> {
+export async function loadConfig(repo: string, table: SettingsTable): Promise<Settings | undefined> {
   const text = await readConfigText(repo);
-  return text === undefined ? undefined : await parseConfig(linesOf(text));
+  return text === undefined ? undefined : await parseConfig(linesOf(text), table);
 }
 
 /** Writes these values into the config, keeping its comments and other values. Returns all that it then holds. */
-export async function updateConfig(repo: string, changes: Settings): Promise<Settings> {
+export async function updateConfig(repo: string, changes: Settings, table: SettingsTable): Promise<Settings> {
   const { setTomlValue } = await import("./toml-edit.ts");
   const existing = await readConfigText(repo);
   const original = linesOf(existing ?? NEW_FILE);
@@ -28,9 +28,9 @@ export async function updateConfig(repo: string, changes: Settings): Promise<Set
   for (const name of SETTING_NAMES) {
     if (changes[name] !== undefined) lines = setTomlValue(lines, pathOf(name), changes[name]);
   }
-  const settings = await parseConfig(lines).catch(async (error) => {
+  const settings = await parseConfig(lines, table).catch(async (error) => {
     // Nothing is written, so the line numbers to report are those of the file as it stands.
-    await parseConfig(original);
+    await parseConfig(original, table);
     if (!(error instanceof SchemaError)) throw error;
     throw new SchemaError("Nothing was saved", error.problems.map((problem) => problem.replace(/^\S+:\d+: /, "")));
   });
@@ -46,7 +46,7 @@ async function readConfigText(repo: string): Promise<string | undefined> {
   return await exists(path) ? await readUserFile(path, "the config") : undefined;
 }
 
-async function parseConfig(lines: readonly string[]): Promise<Settings> {
+async function parseConfig(lines: readonly string[], table: SettingsTable): Promise<Settings> {
   const { readToml } = await import("./toml.ts");
-  return toSettings(CONFIG_FILE, readToml(lines), CONFIG_KEYS);
+  return toSettings(CONFIG_FILE, readToml(lines), CONFIG_KEYS, table);
 }

@@ -2,7 +2,14 @@
 import { SchemaError } from "../core/errors.ts";
 import type { Entry, ParsedFile, Problem } from "./entries.ts";
 import { isInOpenTable, readOpenTables } from "./open-tables.ts";
-import { pathOf, SETTING_NAMES, type SettingName, SETTINGS, type Settings } from "./settings.ts";
+import {
+  BASE_SETTINGS,
+  pathOf,
+  SETTING_NAMES,
+  type SettingName,
+  type Settings,
+  type SettingsTable,
+} from "./settings.ts";
 import { closest } from "./suggest.ts";
 import { complaint, wholeNumber } from "./values.ts";
 
@@ -16,7 +23,12 @@ export const CONFIG_KEYS: Keys = new Map(SETTING_NAMES.map((name) => [pathOf(nam
 
 const VERSION = wholeNumber(1);
 
-export function toSettings(file: string, parsed: ParsedFile, keys: Keys): Settings {
+export function toSettings(
+  file: string,
+  parsed: ParsedFile,
+  keys: Keys,
+  table: SettingsTable = BASE_SETTINGS,
+): Settings {
   const problems: Problem[] = [...parsed.problems];
   const settings: Partial<Record<SettingName, unknown>> = {};
   const lines: Partial<Record<SettingName, number>> = {};
@@ -31,8 +43,8 @@ export function toSettings(file: string, parsed: ParsedFile, keys: Keys): Settin
     else if (lines[name]) problems.push({ line, message: `${key} is set already, on line ${lines[name]}` });
     else {
       lines[name] = line;
-      settings[name] = SETTINGS[name].type.read(value);
-      if (settings[name] === undefined) problems.push({ line, message: complaint(key, SETTINGS[name].type, value) });
+      settings[name] = table[name].type.read(value);
+      if (settings[name] === undefined) problems.push({ line, message: complaint(key, table[name].type, value) });
     }
   }
   for (const [lower, upper] of MUST_BE_BELOW) {

@@ -124,9 +124,10 @@ const TABLE = {
   },
   edit_format: {
     table: "solve",
-    type: oneOf("auto", "search-replace", "function"),
+    // Its values are the strategies' names, which app/settings-table.ts fills in.
+    type: TEXT,
     placeholder: "FORMAT",
-    help: "auto, search-replace or function (default: auto)",
+    help: "how the model writes its edits",
   },
   quorum_threshold: {
     table: "recovery",
@@ -167,12 +168,14 @@ export type Settings =
   & { readonly [Name in SettingName]?: typeof TABLE[Name]["type"] extends ValueType<infer T> ? T : never }
   & TableSettings;
 
-export const SETTINGS: Readonly<Record<SettingName, Setting>> = TABLE;
+export type SettingsTable = Readonly<Record<SettingName, Setting>>;
+
+export const BASE_SETTINGS: SettingsTable = TABLE;
 export const SETTING_NAMES: readonly SettingName[] = Object.keys(TABLE) as SettingName[];
 
 /** Its table and key in config.toml. */
 export function pathOf(name: SettingName): readonly [table: string, key: string] {
-  return [SETTINGS[name].table, SETTINGS[name].key ?? name];
+  return [BASE_SETTINGS[name].table, BASE_SETTINGS[name].key ?? name];
 }
 
 export function flagOf(name: string): string {

@@ -4,7 +4,7 @@ import { countTokens } from "../core/tokens.ts";
 import type { ModelSize } from "./model-size.ts";
 
 /** The most tokens that each part of a prompt takes. */
-export interface PromptRoom {
+export interface TokenAllowance {
   readonly sources: number;
   readonly notes: number;
   readonly failure: number;
@@ -13,7 +13,7 @@ export interface PromptRoom {
 }
 
 /** A small model does better with less, however large its window. */
-const APPETITES: Readonly<Record<ModelSize, PromptRoom>> = {
+const APPETITES: Readonly<Record<ModelSize, TokenAllowance>> = {
   tiny: { sources: 2_500, notes: 150, failure: 300, related: 150 },
   small: { sources: 5_000, notes: 600, failure: 800, related: 1_200 },
   large: { sources: Infinity, notes: 4_000, failure: 2_500, related: Infinity },
@@ -32,7 +32,11 @@ export interface FixedParts {
 }
 
 /** Sets aside the instructions, the task, the notes and room for a failure. The sources get what is left. */
-export function planRoom(budget: BudgetConfig, size: ModelSize, { instructions, task, notes }: FixedParts): PromptRoom {
+export function allowanceFor(
+  budget: BudgetConfig,
+  size: ModelSize,
+  { instructions, task, notes }: FixedParts,
+): TokenAllowance {
   const { total } = allocateBudget({ instructions, task }, budget.maxTokens - FRAMING_TOKENS, budget.reservedTokens);
   const free = budget.promptTokens - FRAMING_TOKENS - total;
   const appetite = APPETITES[size];

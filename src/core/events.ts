@@ -91,7 +91,7 @@ export type CraEvent =
     readonly decisions: readonly RetrievalDecision[];
   }
   /** Comes just before the `model.started` of its prompt. */
-  | ({ readonly type: "prompt.fitted"; readonly purpose: string } & PromptBudget)
+  | ({ readonly type: "prompt.fitted"; readonly call_id: string; readonly purpose: string } & PromptBudget)
   | ModelEvent
   | RecoveryEvent
   | SolveEvent

@@ -11,3 +11,11 @@ export interface RunContext {
   readonly emit: Emit;
   readonly signal: AbortSignal;
 }
+
+/** The part of a run that something longer-lived, such as a model, is handed with each call. */
+export type Caller = Pick<RunContext, "signal" | "emit">;
+
+/** For the events of something that starts and ends, and may overlap with others of its kind. */
+export function newId(): string {
+  return crypto.randomUUID().slice(0, 8);
+}

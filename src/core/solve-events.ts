@@ -7,7 +7,8 @@ export type SolveStatus =
   | "failed"
   | "needs_input";
 
-export type EditFormat = "search-replace" | "function";
+/** The name of a strategy, such as `search-replace` or `function`. */
+export type EditFormat = string;
 
 export type AttemptOutcome =
   | "solved"

@@ -2,7 +2,7 @@ import { FENCE } from "../core/edit-markers.ts";
 import { isCode, languageOf } from "../languages/registry.ts";
 import { Draft } from "./draft.ts";
 import { checkNoPlaceholder } from "./guard/placeholders.ts";
-import { review } from "./guard/whole-files.ts";
+import { guardedChanges } from "./guard/whole-files.ts";
 import { checkNoStrayDivider, chooseSplit, splitsOf } from "./match/block-splitting.ts";
 import { occursIn, withoutSpacing } from "./match/matching.ts";
 import {
@@ -17,7 +17,6 @@ import { applyReplacement } from "./match/replacement.ts";
 import { findContextRequest } from "./parse/context-request.ts";
 import type { Block, Hunk, Operation } from "./parse/operations.ts";
 import { BLOCK_FORM, malformed, parseOperations } from "./parse/parse-reply.ts";
-import { answerLines, UNFINISHED_REASONING } from "./parse/reasoning.ts";
 import { outcomeOf, Refusal } from "./refusal.ts";
 import { isBlank } from "./text/indentation.ts";
 import { type TextFile, textsOf, withFinalNewline } from "./text/text-file.ts";
@@ -33,8 +32,7 @@ RENAME old/file.txt -> new/file.txt`;
 /** The changes that a reply's SEARCH/REPLACE blocks, diffs and commands ask for: all of them, or none. */
 export function editsFromReply(reply: string, scope: EditScope): Promise<EditOutcome> {
   return outcomeOf(async () => {
-    const lines = answerLines(reply);
-    if (!lines) throw new Refusal(UNFINISHED_REASONING, "malformed");
+    const lines = reply.split(/\r?\n/);
     const operations = parseOperations(lines);
     if (operations.length === 0) {
       const request = findContextRequest(lines.join("\n"));
@@ -53,7 +51,7 @@ export function editsFromReply(reply: string, scope: EditScope): Promise<EditOut
         );
       });
     }
-    return await review(draft);
+    return await guardedChanges(draft);
   });
 }
 

@@ -1,10 +1,9 @@
 // The `function` format: the model writes a definition anew, and we find its place by parsing.
 import type { Definition } from "../languages/types.ts";
 import { Draft } from "./draft.ts";
-import { review } from "./guard/whole-files.ts";
+import { guardedChanges } from "./guard/whole-files.ts";
 import { replaceLines } from "./match/replacement.ts";
 import { findContextRequest } from "./parse/context-request.ts";
-import { answerLines, UNFINISHED_REASONING } from "./parse/reasoning.ts";
 import { placeDeclaration } from "./place/declarations.ts";
 import { importSplices, type WrittenImport } from "./place/imports.ts";
 import { readReply } from "./place/pieces.ts";
@@ -31,7 +30,7 @@ export function editsFromDefinitions(rewrites: readonly DefinitionRewrite[], sco
         throw error;
       }
     }
-    return await review(draft);
+    return await guardedChanges(draft);
   });
 }
 
@@ -45,8 +44,7 @@ async function rewriteFile(
   const placements: Placement[] = [];
   const imports: WrittenImport[] = [];
   for (const [at, target] of targets.entries()) {
-    const lines = answerLines(rewrites[at].code);
-    if (!lines) throw new Refusal(UNFINISHED_REASONING, "malformed");
+    const lines = rewrites[at].code.split(/\r?\n/);
     const reading = await readReply(source, target, lines);
     const earlier = [...placements];
     const declared = reading.declarations.flatMap((declaration) => placeDeclaration(source, declaration));

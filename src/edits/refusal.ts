@@ -7,10 +7,14 @@ export class Refusal extends Error {
   }
 }
 
+/** The edit is sound, and would change tests that it may not. */
+export class TestEditRefusal extends Refusal {}
+
 export async function outcomeOf(work: () => Promise<EditOutcome>): Promise<EditOutcome> {
   try {
     return await work();
   } catch (error) {
+    if (error instanceof TestEditRefusal) return { kind: "rejected", feedback: error.message, editsTests: true };
     if (error instanceof Refusal) return { kind: error.kind, feedback: error.message };
     throw error;
   }

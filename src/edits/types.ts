@@ -19,7 +19,7 @@ export interface DefinitionRewrite {
   readonly qualifiedName: string;
   /** The definition's `startLine`, which tells overloads apart. */
   readonly startLine: number;
-  /** The raw reply, including whatever was prefilled. */
+  /** The answer, including whatever was prefilled. */
   readonly code: string;
 }
 
@@ -44,4 +44,4 @@ export type EditOutcome =
   /** The reply is not in the format. */
   | { readonly kind: "malformed"; readonly feedback: string }
   /** The reply is in the format, and an edit does not fit or is not allowed. */
-  | { readonly kind: "rejected"; readonly feedback: string };
+  | { readonly kind: "rejected"; readonly feedback: string; readonly editsTests?: true };

@@ -9,38 +9,20 @@ import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/proto
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import { once } from "node:events";
 import { type Readable, Writable } from "node:stream";
+import type { CallOptions } from "../app/call.ts";
+import type { Project } from "../app/project.ts";
+import type { Question } from "../app/requests.ts";
 import { CraError, throwIfInterrupted } from "../core/errors.ts";
 import type { CraEvent, Emit } from "../core/events.ts";
-import {
-  INSTRUCTIONS,
-  QUERY_TOOLS,
-  queryInput,
-  RETRIEVE_DESCRIPTION,
-  RETRIEVE_INPUT,
-  type RetrieveInput,
-} from "./tools.ts";
-
-export interface Call {
-  /** Aborts when the client cancels the call, or the server is stopped. */
-  readonly signal: AbortSignal;
-  readonly emit: Emit;
-}
-
-export interface Answer {
-  readonly text: string;
-  readonly json: Record<string, unknown>;
-}
-
-/** Does the work behind the tools, one call at a time. */
-export interface Answerer {
-  retrieve(input: RetrieveInput, call: Call): Promise<Answer>;
-  query(input: { question: string; subject: string; limit: number }, call: Call): Promise<Answer>;
-}
+import { Turns } from "../core/turns.ts";
+import { type Answer, answerQuery, answerRetrieve } from "./answers.ts";
+import { INSTRUCTIONS, QUERY_TOOLS, queryInput, RETRIEVE_DESCRIPTION, RETRIEVE_INPUT } from "./tools.ts";
 
 export interface ServerOptions {
   readonly version: string;
   readonly input: Readable;
   write(text: string): void;
+  readonly onEvent: Emit;
   warn(message: string): void;
   readonly signal: AbortSignal;
 }
@@ -50,22 +32,21 @@ type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
 /** Serves until the input ends and every call made by then is answered. */
-export async function serve(answerer: Answerer, options: ServerOptions): Promise<void> {
+export async function serve(project: Project, options: ServerOptions): Promise<void> {
   const { version, input, signal } = options;
   const server = new McpServer({ name: "cra", version }, { instructions: INSTRUCTIONS });
-  let queue: Promise<unknown> = Promise.resolve();
-  // Each call first updates the index, so calls take turns.
-  const inTurn = (request: Request, work: (call: Call) => Promise<Answer>): Promise<CallToolResult> => {
-    const call = { signal: AbortSignal.any([signal, request.signal]), emit: progressTo(request) };
-    const result = queue.then(() => resultOf(work, call));
-    queue = result.catch(() => {});
-    return result;
+  // Each call first updates the index.
+  const turns = new Turns();
+  const inTurn = (request: Request, work: (call: CallOptions) => Promise<Answer>): Promise<CallToolResult> => {
+    const readers = [options.onEvent, progressTo(request)];
+    const onEvent: Emit = (event) => readers.forEach((read) => read(event));
+    return turns.take(() => resultOf(work, { signal: AbortSignal.any([signal, request.signal]), onEvent }));
   };
 
   server.registerTool(
     "retrieve",
     { description: RETRIEVE_DESCRIPTION, inputSchema: RETRIEVE_INPUT, annotations: READ_ONLY },
-    (given, request) => inTurn(request, (call) => answerer.retrieve(given, call)),
+    (given, request) => inTurn(request, (call) => answerRetrieve(project, given, call)),
   );
   for (const [question, tool] of Object.entries(QUERY_TOOLS)) {
     server.registerTool(
@@ -73,11 +54,11 @@ export async function serve(answerer: Answerer, options: ServerOptions): Promise
       { description: tool.description, inputSchema: queryInput(tool), annotations: READ_ONLY },
       (given, request) => {
         const asked = {
-          question,
+          question: question as Question,
           subject: tool.subject ? String(given[tool.subject]) : "",
           limit: Number(given.limit),
         };
-        return inTurn(request, (call) => answerer.query(asked, call));
+        return inTurn(request, (call) => answerQuery(project, asked, call));
       },
     );
   }
@@ -97,14 +78,14 @@ export async function serve(answerer: Answerer, options: ServerOptions): Promise
   } finally {
     // The SDK takes a few promise turns to hand over a call, and again to send its answer.
     await nextTurn();
-    await queue;
+    await turns.take(() => Promise.resolve());
     await nextTurn();
     await server.close();
   }
 }
 
 /** A failure is a result too, so that the calling model reads its cause and the next step. */
-async function resultOf(work: (call: Call) => Promise<Answer>, call: Call): Promise<CallToolResult> {
+async function resultOf(work: (call: CallOptions) => Promise<Answer>, call: CallOptions): Promise<CallToolResult> {
   try {
     throwIfInterrupted(call.signal);
     const { text, json } = await work(call);

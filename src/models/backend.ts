@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
-import type { RunContext } from "../core/run-context.ts";
 import type { BudgetConfig } from "../core/limits.ts";
+import type { Caller, RunContext } from "../core/run-context.ts";
 import type {
   Environment,
   GenerateRequest,
@@ -19,7 +19,7 @@ export interface Backend {
   /** 1 if absent. */
   readonly concurrency?: number;
   /** The model's own count of a prompt, or undefined where it cannot be asked. */
-  count?(messages: readonly Message[], prefill: string | undefined): Promise<number | undefined>;
+  count?(messages: readonly Message[], prefill: string | undefined, caller?: Caller): Promise<number | undefined>;
   stream(request: GenerateRequest, signal: AbortSignal): AsyncIterable<Chunk>;
   close?(): Promise<void>;
 }
@@ -39,6 +39,7 @@ export interface Chunk {
 }
 
 export interface OpenOptions {
+  /** The run that opens the model. Once it is open, this signal never aborts and these events go nowhere. */
   readonly run: RunContext;
   readonly settings: ModelSettings;
   readonly budget: BudgetConfig;

@@ -1,4 +1,5 @@
 import { allocateBudget, type BudgetAllocation, type ComponentName, type Priorities } from "../core/budget.ts";
+import { UsageError } from "../core/errors.ts";
 import type { PromptBudget, Tier } from "../core/events.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import { paragraphs } from "../core/prompt-text.ts";
@@ -17,6 +18,8 @@ export interface Prompt {
 }
 
 export interface FittedPrompt {
+  /** What it was made from. */
+  readonly prompt: Prompt;
   readonly messages: readonly Message[];
   readonly prefill?: string;
   readonly budget: PromptBudget;
@@ -46,8 +49,25 @@ export async function fitPrompt(model: Model, budget: BudgetConfig, prompt: Prom
     const messages: Message[] = [{ role: "system", content: system }, { role: "user", content: user }];
     const ours = countTokens(paragraphs(system, user, prefill));
     const size = Math.max(ours, await model.countPrompt(messages, prefill));
-    if (size <= budget.promptTokens) return { messages, prefill, budget: account(prompt, allocation, budget, size) };
+    if (size <= budget.promptTokens) {
+      return { prompt, messages, prefill, budget: account(prompt, allocation, budget, size) };
+    }
     limit = budget.reservedTokens + allocation.total - Math.ceil((size - budget.promptTokens) * ours / size);
+  }
+}
+
+/** The first of these ever shorter prompts of which the budget holds the parts that are never cut. */
+export async function fitFirst(
+  model: Model,
+  budget: BudgetConfig,
+  prompts: Iterable<Prompt>,
+): Promise<FittedPrompt | undefined> {
+  for (const prompt of prompts) {
+    try {
+      return await fitPrompt(model, budget, prompt);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+    }
   }
 }
 

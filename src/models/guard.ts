@@ -1,19 +1,26 @@
 // What holds for every provider: the budget, retries, truncation checks and the events.
 import { GenerationError, throwIfInterrupted } from "../core/errors.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import { newId } from "../core/run-context.ts";
 import { plural } from "../core/text.ts";
 import { countTokens } from "../core/tokens.ts";
-import { type Backend, type OpenOptions, withPrefill } from "./backend.ts";
+import { type Backend, withPrefill } from "./backend.ts";
 import { PromptTooLargeError, PromptTruncatedError } from "./errors.ts";
 import { plainSize, PromptEstimator } from "./prompt-size.ts";
+import type { Expected } from "./reasoning.ts";
 import { ReplyReader } from "./reply-reader.ts";
 import { withRetries } from "./retry.ts";
-import type { GenerateRequest, Message, Model, ProviderName, Reply } from "./types.ts";
+import type { GenerateRequest, Message, Model, ModelCall, ModelSettings, ProviderName, Reply } from "./types.ts";
 
 /** How long a finished reply waits for its usage, where that is the only sign of what the server read. */
 const USAGE_GRACE_MS = 500;
 /** No server cuts a prompt to fewer tokens: a lower report is a server that does not count. */
 const SMALLEST_WINDOW = 256;
 const QUOTING_TOKENS = 8;
+
+type Call = Required<ModelCall>;
+/** `isJson` holds even where the server cannot be held to the schema. */
+type Supported = GenerateRequest & Expected;
 
 interface PromptSize {
   readonly tokens: number;
@@ -26,29 +33,31 @@ export class GuardedModel implements Model {
   readonly capabilities: Model["capabilities"];
   readonly concurrency: number;
   readonly #backend: Backend;
-  readonly #options: OpenOptions;
+  readonly #settings: ModelSettings;
+  readonly #budget: BudgetConfig;
   readonly #estimator = new PromptEstimator();
   #reasons: boolean;
 
-  constructor(backend: Backend, options: OpenOptions) {
+  constructor(backend: Backend, settings: ModelSettings, budget: BudgetConfig) {
     this.provider = backend.provider;
-    this.name = options.settings.name;
-    this.#reasons = options.settings.think ?? false;
+    this.name = settings.name;
+    this.#reasons = settings.think ?? false;
     // A reply that is started or constrained for the model leaves it no place to think.
     this.capabilities = this.#reasons ? { prefill: false, constrain: false } : backend.capabilities;
     this.concurrency = backend.concurrency ?? 1;
     this.#backend = backend;
-    this.#options = options;
+    this.#settings = settings;
+    this.#budget = budget;
   }
 
-  async countPrompt(messages: readonly Message[], prefill?: string): Promise<number> {
-    return (await this.#measure(messages, this.capabilities.prefill ? prefill : undefined)).tokens;
+  async countPrompt(messages: readonly Message[], prefill?: string, call: ModelCall = {}): Promise<number> {
+    return (await this.#measure(messages, this.capabilities.prefill ? prefill : undefined, completed(call))).tokens;
   }
 
-  async generate(asked: GenerateRequest): Promise<Reply> {
-    const { run, budget } = this.#options;
+  async generate(asked: GenerateRequest, given: ModelCall = {}): Promise<Reply> {
+    const [call, budget] = [completed(given), this.#budget];
     const request = this.#supported(asked);
-    const size = await this.#measure(request.messages, request.prefill);
+    const size = await this.#measure(request.messages, request.prefill, call);
     if (size.tokens > budget.promptTokens) {
       throw new PromptTooLargeError(
         `The ${request.purpose} prompt has ${size.exact ? "" : "about "}${plural(size.tokens, "token")}, ` +
@@ -59,7 +68,7 @@ export class GuardedModel implements Model {
     const send = (): Promise<Reply> => {
       const wanted = Math.max(request.maxTokens, this.#reasons ? budget.reservedTokens : 0, roomToChoose(request));
       const maxTokens = Math.min(wanted, budget.maxTokens - size.tokens);
-      return withRetries(run, () => this.#exchange({ ...request, maxTokens }, size));
+      return withRetries(call, () => this.#exchange({ ...request, maxTokens }, size, call));
     };
     const knewOfReasoning = this.#reasons;
     const reply = await send();
@@ -72,10 +81,11 @@ export class GuardedModel implements Model {
     await this.#backend.close?.();
   }
 
-  #supported(request: GenerateRequest): GenerateRequest {
-    const { temperature, seed } = this.#options.settings;
+  #supported(request: GenerateRequest): Supported {
+    const { temperature, seed } = this.#settings;
     return {
       ...request,
+      isJson: request.schema !== undefined,
       ...this.capabilities.prefill ? {} : { prefill: undefined },
       ...this.capabilities.constrain ? {} : { choices: undefined, schema: undefined },
       ...this.capabilities.recite ? {} : { recite: undefined },
@@ -84,21 +94,22 @@ export class GuardedModel implements Model {
     };
   }
 
-  async #measure(messages: readonly Message[], prefill: string | undefined): Promise<PromptSize> {
-    throwIfInterrupted(this.#options.run.signal);
-    const counted = await this.#backend.count?.(messages, prefill);
+  async #measure(messages: readonly Message[], prefill: string | undefined, call: Call): Promise<PromptSize> {
+    throwIfInterrupted(call.signal);
+    const counted = await this.#backend.count?.(messages, prefill, call);
     return {
       tokens: counted ?? this.#estimator.estimate(withPrefill(messages, prefill)),
       exact: counted !== undefined,
     };
   }
 
-  async #exchange(request: GenerateRequest, size: PromptSize): Promise<Reply> {
-    const { emit } = this.#options.run;
-    const call = { purpose: request.purpose, model: this.name };
+  async #exchange(request: Supported, size: PromptSize, call: Call): Promise<Reply> {
+    const { emit } = call;
+    const about = { call_id: call.callId, purpose: request.purpose, model: this.name };
     const started = performance.now();
-    emit({ type: "model.started", ...call, prompt_tokens: size.tokens });
-    const { text, reasoning, usage: reported, end, tokens } = await this.#read(request, size);
+    emit({ type: "model.started", ...about, prompt_tokens: size.tokens });
+    const reader = await this.#read(request, size, call);
+    const { text, reasoning, usage: reported, end, tokens } = reader;
     if (reasoning) this.#reasons = true;
     const sent = withPrefill(request.messages, request.prefill);
     const usage = {
@@ -107,23 +118,23 @@ export class GuardedModel implements Model {
     };
     const finish = end === "complete" ? end : "cut_off";
     const duration_ms = Math.round(performance.now() - started);
-    emit({ type: "model.completed", ...call, messages: sent, reply: text, finish, usage, duration_ms });
+    emit({ type: "model.completed", ...about, messages: sent, reply: text, finish, usage, duration_ms });
     if (end === "refused") {
       throw new GenerationError(`${this.name} declined to answer, or its server's content filter stopped it.`, {
         hint: "Reword the task, or use another model.",
       });
     }
     if (reported.prompt !== undefined) this.#checkReading(sent, size, reported.prompt);
-    return { text, finish, usage, ...tokens && { tokens } };
+    const parted = reader.parted();
+    return { ...parted, reasoning: reasoning + parted.reasoning, finish, usage, ...tokens && { tokens } };
   }
 
-  async #read(request: GenerateRequest, size: PromptSize): Promise<ReplyReader> {
-    const { run } = this.#options;
-    const reader = new ReplyReader(request, run.emit);
+  async #read(request: Supported, size: PromptSize, { signal, emit, callId }: Call): Promise<ReplyReader> {
+    const reader = new ReplyReader(request, (type, text) => emit({ type, call_id: callId, text }));
     const hangUp = new AbortController();
     let grace: ReturnType<typeof setTimeout> | undefined;
     try {
-      for await (const chunk of this.#backend.stream(request, AbortSignal.any([run.signal, hangUp.signal]))) {
+      for await (const chunk of this.#backend.stream(request, AbortSignal.any([signal, hangUp.signal]))) {
         reader.read(chunk);
         if (reader.end && !chunk.end && size.exact) break;
         if (reader.end) grace ??= setTimeout(() => hangUp.abort(), USAGE_GRACE_MS);
@@ -134,7 +145,7 @@ export class GuardedModel implements Model {
       clearTimeout(grace);
       hangUp.abort();
     }
-    throwIfInterrupted(run.signal);
+    throwIfInterrupted(signal);
     return reader;
   }
 
@@ -149,6 +160,10 @@ export class GuardedModel implements Model {
     }
     this.#estimator.learn(sent, read);
   }
+}
+
+function completed({ signal = new AbortController().signal, emit = () => {}, callId = newId() }: ModelCall): Call {
+  return { signal, emit, callId };
 }
 
 /** A constrained model may spell its choice a byte at a time, in quotes and with white space around. */

@@ -30,3 +30,15 @@ export function listAt(json: unknown, ...path: Path): readonly unknown[] | undef
   const value = valueAt(json, ...path);
   return Array.isArray(value) ? value : undefined;
 }
+
+/** The object in a model's answer, or undefined if there is none. */
+export function objectIn(answer: string): unknown {
+  // A reply that was cut off still holds the keys before its last.
+  const lastKey = [...answer.matchAll(/,\s*"\w+"\s*:/g)].at(-1)?.index;
+  const readings = [answer.slice(0, answer.lastIndexOf("}") + 1), `${answer.slice(0, lastKey)}}`];
+  // Without a constraint, a model may put prose with braces of its own before the object.
+  for (const { index } of answer.matchAll(/\{\s*"/g)) {
+    const object = readings.map((text) => parseJson(text.slice(index))).find(Boolean);
+    if (object) return object;
+  }
+}

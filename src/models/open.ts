@@ -1,15 +1,42 @@
-import { UsageError } from "../core/errors.ts";
+import { throwIfInterrupted, UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
-import type { RunContext } from "../core/run-context.ts";
+import type { Caller, RunContext } from "../core/run-context.ts";
 import type { Backend, OpenOptions } from "./backend.ts";
 import { GuardedModel } from "./guard.ts";
 import { isEmbeddedModel } from "./names.ts";
-import type { Model, ModelSettings } from "./types.ts";
+import type { Model, ModelCall, ModelSettings } from "./types.ts";
 
 /** Connects to a model, or loads an embedded one, and checks that it holds the budget's window. */
 export async function openModel(run: RunContext, settings: ModelSettings, budget: BudgetConfig): Promise<Model> {
-  const options = { run, settings, budget };
-  return new GuardedModel(await openBackend(options), options);
+  // A backend may keep its options, and must not fail a later run because this one was interrupted.
+  const opening = new AbortController();
+  const interrupt = (): void => opening.abort();
+  const { signal } = run;
+  let emit = run.emit;
+  throwIfInterrupted(signal);
+  signal.addEventListener("abort", interrupt);
+  try {
+    const opener: RunContext = { ...run, signal: opening.signal, emit: (event) => emit(event) };
+    return new GuardedModel(await openBackend({ run: opener, settings, budget }), settings, budget);
+  } finally {
+    signal.removeEventListener("abort", interrupt);
+    emit = (): void => {};
+  }
+}
+
+/** The model as one run is lent it: each call reports to that run, and stops with it. */
+export function lentTo(run: Caller, model: Model): Model {
+  const { provider, name, capabilities, concurrency } = model;
+  const within = (call?: ModelCall): ModelCall => ({ signal: run.signal, emit: run.emit, ...call });
+  return {
+    provider,
+    name,
+    capabilities,
+    concurrency,
+    countPrompt: (messages, prefill, call) => model.countPrompt(messages, prefill, within(call)),
+    generate: (request, call) => model.generate(request, within(call)),
+    close: () => Promise.resolve(),
+  };
 }
 
 async function openBackend(options: OpenOptions): Promise<Backend> {

@@ -1,28 +1,26 @@
-import type { Emit } from "../core/events.ts";
 import type { Chunk } from "./backend.ts";
+import { type Expected, LeadingReasoning, type Parted, partReasoning } from "./reasoning.ts";
 import type { GenerateRequest, Usage, WeighedToken } from "./types.ts";
 
-const THINK_OPEN = "<think>";
-const THINK_CLOSE = "</think>";
+type OnPiece = (type: "model.delta" | "model.reasoning", text: string) => void;
 
 /** Gathers one reply from its chunks, keeps reasoning out of it, and knows when it is over. */
 export class ReplyReader {
+  /** As it was streamed: `parted` gives the answer. */
   text: string = "";
   reasoning: string = "";
   usage: Partial<Usage> = {};
   tokens: WeighedToken[] | undefined;
   /** Set by the stream, a stop string or the request's `isComplete`. After that, only usage is read. */
   end: Chunk["end"];
-  readonly #request: GenerateRequest;
-  readonly #emit: Emit;
-  /** Some servers leave reasoning in the text, in a `<think>` block that comes first. */
-  #place: "start" | "thinking" | "answer";
-  #held = "";
+  readonly #request: GenerateRequest & Expected;
+  readonly #onPiece: OnPiece;
+  readonly #leading: LeadingReasoning;
 
-  constructor(request: GenerateRequest, emit: Emit) {
+  constructor(request: GenerateRequest & Expected, onPiece: OnPiece) {
     this.#request = request;
-    this.#emit = emit;
-    this.#place = request.prefill ? "answer" : "start";
+    this.#onPiece = onPiece;
+    this.#leading = new LeadingReasoning(request);
     this.#append(request.prefill ?? "");
   }
 
@@ -31,34 +29,22 @@ export class ReplyReader {
     if (this.end) return;
     if (reasoning) this.#reason(reasoning);
     if (text && odds) (this.tokens ??= []).push({ at: this.text.length, text, ...odds });
-    if (text) this.#sort(text);
+    const piece = this.#leading.read(text ?? "");
+    if (piece.reasoning) this.#reason(piece.reasoning);
+    if (piece.text) this.#answer(piece.text);
     if (!end || this.end) return;
-    this.end = this.#place === "thinking" && end === "complete" ? "cut_off" : end;
-    if (this.#place === "start") this.#append(this.#held);
+    this.end = this.#leading.isOpen && end === "complete" ? "cut_off" : end;
+    this.#append(this.#leading.rest());
   }
 
-  #sort(piece: string): void {
-    if (this.#place === "answer") return this.#answer(piece);
-    const held = this.#held += piece;
-    if (this.#place === "start") {
-      if (THINK_OPEN.startsWith(held.trimStart()) && held.trimStart() !== THINK_OPEN) return;
-      const thinks = held.trimStart().startsWith(THINK_OPEN);
-      this.#place = thinks ? "thinking" : "answer";
-      this.#held = "";
-      return this.#sort(thinks ? held.trimStart().slice(THINK_OPEN.length) : held);
-    }
-    const close = held.indexOf(THINK_CLOSE);
-    const sure = close >= 0 ? close : Math.max(0, held.length - THINK_CLOSE.length);
-    if (sure > 0) this.#reason(held.slice(0, sure));
-    this.#held = held.slice(sure);
-    if (close < 0) return;
-    this.#place = "answer";
-    this.#answer(held.slice(close + THINK_CLOSE.length));
+  /** The reply so far, without the reasoning that could be told only from more of it. */
+  parted(): Parted {
+    return this.#request.recite ? { text: this.text, reasoning: "" } : partReasoning(this.text, this.#request);
   }
 
   #reason(text: string): void {
     this.reasoning += text;
-    this.#emit({ type: "model.reasoning", text });
+    this.#onPiece("model.reasoning", text);
   }
 
   #answer(piece: string): void {
@@ -67,11 +53,11 @@ export class ReplyReader {
     const stopAt = Math.min(...stop.map((mark) => whole.indexOf(mark, prefill.length)).filter((at) => at >= 0));
     this.#append(whole.slice(this.text.length, stopAt));
     this.text = whole.slice(0, stopAt);
-    if (stopAt < Infinity || isComplete?.(this.text)) this.end = "complete";
+    if (stopAt < Infinity || isComplete?.(this.parted().text)) this.end = "complete";
   }
 
   #append(text: string): void {
     this.text += text;
-    if (text) this.#emit({ type: "model.delta", text });
+    if (text) this.#onPiece("model.delta", text);
   }
 }

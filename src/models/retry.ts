@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { throwIfInterrupted } from "../core/errors.ts";
-import type { RunContext } from "../core/run-context.ts";
+import type { Caller } from "../core/run-context.ts";
 import { TransientError } from "./errors.ts";
 
 const FIRST_WAIT_MS = 500;
@@ -8,18 +8,18 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 300_000;
 
 /** Runs `action` again after each `TransientError`, waiting as the server asked or else twice as long each time. */
-export async function withRetries<T>(run: RunContext, action: () => Promise<T>, tries: number = 5): Promise<T> {
+export async function withRetries<T>(caller: Caller, action: () => Promise<T>, tries: number = 5): Promise<T> {
   for (let tried = 1;; tried++) {
     try {
       return await action();
     } catch (error) {
-      throwIfInterrupted(run.signal);
+      throwIfInterrupted(caller.signal);
       if (!(error instanceof TransientError) || tried === tries) throw error;
       const waitMs = error.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (tried - 1);
       if (waitMs > LONGEST_WAIT_MS) throw error;
       const seconds = Number((waitMs / 1000).toFixed(1));
-      run.emit({ type: "warning", message: `${error.message} (retry ${tried} of ${tries - 1} in ${seconds} s)` });
-      await pause(waitMs, run.signal);
+      caller.emit({ type: "warning", message: `${error.message} (retry ${tried} of ${tries - 1} in ${seconds} s)` });
+      await pause(waitMs, caller.signal);
     }
   }
 }

@@ -1,3 +1,5 @@
+import type { Caller } from "../core/run-context.ts";
+
 export type ProviderName = "ollama" | "openai" | "anthropic" | "embedded";
 
 export interface Message {
@@ -10,7 +12,7 @@ export interface GenerateRequest {
   readonly purpose: string;
   readonly messages: readonly Message[];
   readonly maxTokens: number;
-  /** Starts the reply for the model, where `capabilities.prefill` holds. The reply's text includes it. */
+  /** Starts the reply for the model, where `capabilities.prefill` holds. The reply's text includes it, unless the model reasons and starts over. */
   readonly prefill?: string;
   /** Holds the reply to one of these strings, where `capabilities.constrain` holds. */
   readonly choices?: readonly string[];
@@ -19,7 +21,7 @@ export interface GenerateRequest {
   /** Makes this text the reply, to learn the odds of its tokens, where `capabilities.recite` holds. */
   readonly recite?: string;
   readonly stop?: readonly string[];
-  /** Called with the reply so far; true ends it early as a complete reply. */
+  /** Called with the answer so far; true ends it early as a complete reply. */
   readonly isComplete?: (text: string) => boolean;
   readonly temperature?: number;
   readonly seed?: number;
@@ -46,8 +48,11 @@ export interface WeighedToken extends Odds {
 }
 
 export interface Reply {
-  /** Without any reasoning that the server sent apart. */
+  /** The answer, without any reasoning. */
   readonly text: string;
+  readonly reasoning: string;
+  /** The model ended its reply while still reasoning, so there is no answer. */
+  readonly isUnfinished?: true;
   /** `cut_off`: the reply hit its limit, or the stream ended without its terminal marker. */
   readonly finish: "complete" | "cut_off";
   readonly usage: Usage;
@@ -55,7 +60,10 @@ export interface Reply {
   readonly tokens?: readonly WeighedToken[];
 }
 
-/** One model behind any provider. It streams `model.delta` events and stops when the run's signal aborts. */
+/** What belongs to a run travels with each call. The call's events all carry its id, which is made up if absent. */
+export type ModelCall = Partial<Caller> & { readonly callId?: string };
+
+/** One model behind any provider. It belongs to a project, and outlives the run that opened it. */
 export interface Model {
   readonly provider: ProviderName;
   readonly name: string;
@@ -63,9 +71,9 @@ export interface Model {
   /** How many requests the server works on at once. */
   readonly concurrency: number;
   /** The size of this prompt to this model: exact where it can be asked, otherwise on the high side. */
-  countPrompt(messages: readonly Message[], prefill?: string): Promise<number>;
+  countPrompt(messages: readonly Message[], prefill?: string, call?: ModelCall): Promise<number>;
   /** Refuses a prompt above the budget before anything is sent. */
-  generate(request: GenerateRequest): Promise<Reply>;
+  generate(request: GenerateRequest, call?: ModelCall): Promise<Reply>;
   close(): Promise<void>;
 }
 

@@ -1,31 +1,20 @@
 // Plan, vote, recover, and plan again, until the quorum passes a plan or the user is needed.
-import { type Counsel, gapsSection, ownFailure, taskSection } from "../context/model-calls.ts";
-import type { Recovery } from "../context/recovery/recovery.ts";
-import type { Feedback, PlanResult, RecoverySettings } from "../context/recovery/types.ts";
-import type { TaskContext } from "../context/task-context.ts";
-import { section } from "../core/prompt-text.ts";
+import { ownFailure } from "../context/model-calls.ts";
+import type { PreparedTask, TaskOptions } from "../context/prepared-task.ts";
+import type { Feedback, RecoverySettings } from "../context/recovery/types.ts";
+import { gapsSection, stalenessSection, taskSection } from "../context/sections.ts";
 import type { Escalation, PlanStatus, QuorumResult, Subtask, Vote } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
-import type { Steps } from "../core/steps.ts";
 import type { Prompt } from "../models/fit-prompt.ts";
-import type { Model } from "../models/types.ts";
+import { objectIn } from "../models/json.ts";
 import { PLAN_SCHEMA, planningPrompt, readPlan, type RejectedPlan } from "./planner.ts";
 import { readJudgement, seatVoters, tally, VOTE_SCHEMA, type Voter, votingPrompt } from "./quorum.ts";
+import type { PlanResult } from "./types.ts";
 
-export interface Planning extends RecoverySettings {
+/** `model` plans, and votes too unless there are `voterModels`. */
+interface Planning extends PreparedTask, RecoverySettings, Omit<TaskOptions, "recovery"> {
   readonly run: RunContext;
-  readonly context: TaskContext;
-  readonly recovery: Recovery;
-  readonly counsel: Counsel;
-  /** It plans, and votes unless there are `voterModels`. */
-  readonly model: Model;
   readonly voters: number;
-  readonly voterModels?: readonly Model[];
-  /** The project's notes under their heading. */
-  readonly notes: string;
-  readonly temperature?: number;
-  readonly seed?: number;
-  readonly steps?: Steps;
 }
 
 export const DEFAULT_THRESHOLD: number = 0.75;
@@ -39,8 +28,14 @@ const SEED_LIMIT = 2 ** 31;
 
 const AFTER_ESCALATION = { continue: "accepted", stop: "rejected", unanswered: "needs_input" } as const;
 
-export async function makePlan(planning: Planning): Promise<PlanResult> {
-  const { run, recovery, maxRetries = DEFAULT_MAX_RETRIES } = planning;
+export async function makePlan(
+  run: RunContext,
+  options: TaskOptions,
+  prepared: PreparedTask,
+  voters: number,
+): Promise<PlanResult> {
+  const planning: Planning = { ...options, ...options.recovery, ...prepared, run, voters };
+  const { recovery, maxRetries = DEFAULT_MAX_RETRIES } = planning;
   let rejected: RejectedPlan | undefined;
   for (let round = 1;; round++) {
     const subtasks = await decompose(planning, round, rejected);
@@ -75,13 +70,14 @@ async function mend(planning: Planning, quorum: QuorumResult, mayRetry: boolean)
 }
 
 async function decompose(planning: Planning, round: number, rejected?: RejectedPlan): Promise<Subtask[]> {
-  const { run, context, counsel, model, temperature = 0 } = planning;
+  const { run, context, calls, model, temperature = 0 } = planning;
   run.emit({ type: "plan.started", round });
   const indexed = (await (await context.knowledge()).files()).map(({ path }) => path);
   const prompt = planningPrompt(settingOf(planning), rejected);
   const ask = async (least: number): Promise<Subtask[]> => {
     const call = { purpose: "plan", schema: PLAN_SCHEMA, temperature: Math.max(temperature, least) };
-    return readPlan(await counsel.askForObject(model, prompt, { ...call, seed: seedOf(planning, round) }), indexed);
+    const reply = await calls.fitAndSend(model, prompt, { ...call, seed: seedOf(planning, round) });
+    return readPlan(objectIn(reply.text), indexed);
   };
   let subtasks = await ask(rejected ? RETRY_TEMPERATURE : 0);
   if (subtasks.length === 0) subtasks = await ask(2 * RETRY_TEMPERATURE);
@@ -117,7 +113,7 @@ async function askVoter(
   subtasks: readonly Subtask[],
   { number, model, lens }: Voter,
 ): Promise<Pick<Vote, "judgement" | "abstention">> {
-  const { counsel, temperature = VOTING_TEMPERATURE } = planning;
+  const { calls, temperature = VOTING_TEMPERATURE } = planning;
   const call = {
     purpose: "vote",
     schema: VOTE_SCHEMA,
@@ -125,8 +121,8 @@ async function askVoter(
     seed: seedOf(planning, round * planning.voters + number),
   };
   try {
-    const reply = await counsel.askForObject(model, votingPrompt(settingOf(planning), subtasks, lens), call);
-    const judgement = readJudgement(reply) ?? null;
+    const reply = await calls.fitAndSend(model, votingPrompt(settingOf(planning), subtasks, lens), call);
+    const judgement = readJudgement(objectIn(reply.text)) ?? null;
     return { judgement, abstention: judgement ? null : "Its reply was cut off, or holds no confidence from 0 to 1." };
   } catch (error) {
     return { judgement: null, abstention: ownFailure(error) };
@@ -146,7 +142,7 @@ async function inLanes(voters: readonly Voter[], ask: (voter: Voter) => Promise<
 }
 
 function settingOf({ context, recovery, notes }: Planning): Omit<Prompt, "request"> {
-  const { context: sources, files, stalenessNotes } = context.current;
+  const { context: sources, files } = context.current;
   return {
     files,
     parts: {
@@ -154,7 +150,7 @@ function settingOf({ context, recovery, notes }: Planning): Omit<Prompt, "reques
       project_notes: notes,
       task: taskSection(context),
       sources,
-      staleness_notes: section("Possibly out of date:", stalenessNotes.join("\n")),
+      staleness_notes: stalenessSection(context.current),
       open_gaps: gapsSection(recovery.ledger.openGaps),
     },
   };
@@ -165,7 +161,7 @@ function seedOf({ seed = 0 }: Planning, offset: number): number {
 }
 
 function resultOf(
-  { run, recovery, counsel }: Planning,
+  { run, recovery, calls }: Planning,
   { subtasks, quorum: { answered: _answered, ...quorum } }: RejectedPlan,
   { status, rounds, escalation }: Pick<PlanResult, "status" | "rounds" | "escalation">,
 ): PlanResult {
@@ -179,6 +175,6 @@ function resultOf(
     open_gaps: recovery.ledger.openGaps,
     questions: escalation?.questions ?? [],
     escalation,
-    tokens: counsel.usage,
+    tokens: calls.usage,
   };
 }

@@ -1,7 +1,7 @@
 // Asks a model to break a task into subtasks, and holds their files to the repository.
 import { posix } from "node:path";
-import { bullets } from "../context/model-calls.ts";
 import { matchGlob } from "../context/recovery/gather/files.ts";
+import { bullets } from "../context/sections.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { paragraphs, section } from "../core/prompt-text.ts";
 import type { QuorumResult, Subtask } from "../core/recovery-events.ts";

@@ -1,123 +1,29 @@
-// The reader of the event stream that tells a person what is happening, a line at a time.
 import type { CraEvent } from "../core/events.ts";
-import { count, duration, indented, oneLine, some } from "../core/format.ts";
-import { plural } from "../core/text.ts";
-import type { CheckPurpose } from "../core/validation-events.ts";
-import { enrichLine, indexLine, rejectedLines, skippedLines, withheldLines } from "./knowledge-text.ts";
-import { describeRecoveryEvent } from "./recovery-text.ts";
-import { bold, dim, green, red, type Text, yellow } from "./text.ts";
+import { describeEvent, type LogOptions } from "./event-text.ts";
+import { StatusLine } from "./status-line.ts";
+import type { Channel } from "./stdio.ts";
+import type { Text } from "./text.ts";
 
-export interface LogOptions {
-  /** The log leaves out what this command prints as its result. */
-  readonly command: string;
-  readonly verbose: boolean;
-}
+/** The reader of the event stream that tells a person what is happening, a line at a time. */
+export class PlainLog {
+  options: LogOptions;
+  readonly #channel: Channel;
+  readonly #status: StatusLine;
 
-type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
-
-export function describeEvent(event: CraEvent, options: LogOptions): Text[] {
-  return [...essentials(event, options), ...options.verbose ? details(event).map(dim) : []];
-}
-
-function essentials(event: CraEvent, options: LogOptions): Text[] {
-  switch (event.type) {
-    case "warning":
-      return [[yellow("warning: "), event.message]];
-    case "notice":
-      return [event.message];
-    case "index.completed":
-      return describeIndex(event, options);
-    case "enrich.completed":
-      return options.command === "enrich" ? rejectedLines(event.summary, options.verbose) : [];
-    case "retrieval.completed":
-      return describeContext(event);
-    case "check.completed":
-      return [[BEFORE_ATTEMPTS.includes(event.purpose) ? "" : "  ", describeCheck(event)]];
-    case "attempt.started":
-      return [[bold(`Attempt ${event.attempt} of ${event.max_attempts}`), dim(` (${event.format})`)]];
-    case "definition.chosen":
-      return [`  Rewriting ${event.name} in ${event.path}`];
-    case "attempt.edited":
-      return [`  Edited ${some(event.files)}`];
-    case "attempt.completed":
-      return event.failure ? [["  ", red(event.outcome.replace("_", " ")), `: ${oneLine(event.detail, 200)}`]] : [];
-    default:
-      return describeRecoveryEvent(event);
+  constructor(channel: Channel, options: LogOptions) {
+    this.options = options;
+    this.#channel = channel;
+    this.#status = new StatusLine(channel);
   }
-}
 
-function details(event: CraEvent): string[] {
-  switch (event.type) {
-    case "enrich.completed":
-      return event.summary.described > 0 ? [enrichLine(event.summary)] : [];
-    case "stage.completed":
-      return [
-        `${event.stage}: ${count(event.files_in)} → ${plural(event.files_out, "file")} in ${
-          duration(event.duration_ms)
-        }`,
-      ];
-    case "workspace.opened":
-      return [
-        `Workspace ${event.root}: copied ${plural(event.files_copied, "file")} in ${duration(event.duration_ms)}`,
-      ];
-    case "model.completed":
-      return [
-        `  ${event.model}: ${count(event.usage.prompt)} tokens in, ${count(event.usage.completion)} out, ${
-          duration(event.duration_ms)
-        }`,
-        ...indented(event.reply, "    "),
-      ];
-    case "check.started":
-      return [`  $ ${event.command}`];
-    case "baseline.completed":
-    case "attempt.completed":
-      return indented(event.failure, "    ");
-    default:
-      return [];
+  event(event: CraEvent): void {
+    this.#channel.print(describeEvent(event, this.options));
+    this.#status.follow(event);
   }
-}
 
-function describeIndex({ summary }: EventOf<"index.completed">, { command, verbose }: LogOptions): Text[] {
-  const withheld = withheldLines(summary, verbose);
-  if (command === "index") return [...withheld, ...skippedLines(summary, verbose)];
-  if (verbose || summary.changed === summary.files) {
-    return [indexLine(summary), ...withheld, ...skippedLines(summary, verbose)];
+  /** Ends the status line, and says something that is no event. */
+  note(...lines: readonly Text[]): void {
+    this.#status.stop();
+    this.#channel.print(lines);
   }
-  const updated = summary.changed + summary.removed;
-  return [
-    ...updated > 0 ? [`Updated the index for ${plural(updated, "file")}`] : [],
-    ...command === "query" ? [] : withheld,
-  ];
-}
-
-function describeContext({ decisions, used, available }: EventOf<"retrieval.completed">): Text[] {
-  const tiers = new Map(decisions.map(({ path, tier }) => [path, tier]));
-  const paths = [...tiers.keys()].filter((path) => tiers.get(path) !== "excluded");
-  if (paths.length === 0) return [];
-  return [[`Context: ${some(paths)} `, dim(`(${count(used)} of ${plural(available, "token")})`)]];
-}
-
-const CHECKS: Readonly<Record<CheckPurpose, string>> = {
-  setup: "Setup",
-  baseline: "Tests before any edit",
-  lint: "Lint",
-  targets: "Target tests",
-  suite: "All tests",
-  rerun: "Tests that flipped, again",
-  without_edit: "Tests without the edit",
-  broken_on_purpose: "Tests with the edited files broken on purpose",
-};
-const BEFORE_ATTEMPTS: readonly CheckPurpose[] = ["setup", "baseline"];
-/** Failing is what these are meant to do, so it is no cause for alarm. */
-const CONTROLS: readonly CheckPurpose[] = ["without_edit", "broken_on_purpose"];
-
-export function describeCheck(check: EventOf<"check.completed">): Text {
-  const { passed, failed, exit_code } = check;
-  const failure = failed > 0 ? `${count(failed)} failed` : `failed with exit code ${exit_code}`;
-  const result: Text = check.timed_out
-    ? red("timed out")
-    : exit_code === 0 && failed === 0
-    ? green(passed > 0 ? `${count(passed)} passed` : "exit code 0")
-    : [CONTROLS.includes(check.purpose) ? failure : red(failure), passed > 0 ? `, ${count(passed)} passed` : ""];
-  return [`${CHECKS[check.purpose]}: `, result, dim(` (${duration(check.duration_ms)})`)];
 }

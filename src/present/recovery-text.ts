@@ -1,12 +1,19 @@
 // Plans, votes, recoveries and escalations in words.
-import { describeTries } from "../context/recovery/escalation.ts";
+import { ANSWER_HINT, describeTries } from "../context/recovery/escalation.ts";
 import type { CraEvent } from "../core/events.ts";
-import { oneLine } from "../core/format.ts";
-import type { Subtask } from "../core/recovery-events.ts";
+import { count, oneLine, shortId } from "../core/format.ts";
+import type { PlanStatus, Subtask } from "../core/recovery-events.ts";
 import { plural } from "../core/text.ts";
+import type { PlanResult } from "../planning/types.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
 const WIDTH = 300;
+const HEADLINES: Readonly<Record<PlanStatus, Text>> = {
+  passed: green("Passed."),
+  accepted: yellow("Not passed, but accepted by you."),
+  rejected: red("Not passed."),
+  needs_input: yellow("Needs your answer."),
+};
 
 export function describeRecoveryEvent(event: CraEvent): Text[] {
   switch (event.type) {
@@ -55,4 +62,41 @@ export function labelled(label: string, items: readonly string[]): Text[] {
 
 export function questionLines(questions: readonly string[]): Text[] {
   return questions.map((question) => ["  ", yellow("question"), ` ${question}`]);
+}
+
+export function planLines(result: PlanResult, repo?: string): Text[] {
+  const { status, confidence, threshold, failure_category, votes } = result;
+  const answered = votes.filter(({ judgement }) => judgement).length;
+  return [
+    "",
+    ...subtaskLines(result.subtasks),
+    "",
+    [
+      bold(HEADLINES[status]),
+      ` Confidence ${confidence.toFixed(2)} from ${answered} of ${
+        plural(votes.length, "voter")
+      }; a pass needs ${threshold}.`,
+    ],
+    ...labelled("category", failure_category ? [failure_category.replace("_", " ")] : []),
+    ...labelled("reasoning", result.reasoning.split("\n").filter(Boolean)),
+    ...labelled("missing", result.missing_context),
+    ...labelled("suggestion", result.suggestions),
+    ...labelled("recovered", result.recovered_files),
+    ...labelled("open gap", result.escalation ? [] : result.open_gaps),
+    ...questionLines(result.questions),
+    ...status === "needs_input" ? [[bold("Next: "), ANSWER_HINT]] : [],
+    spendingLine(plural(result.rounds, "round"), result, repo),
+  ];
+}
+
+/** `repo` is the --repo that the user gave, if any. */
+export function spendingLine(
+  tries: string,
+  { tokens, task_id }: Pick<PlanResult, "tokens" | "task_id">,
+  repo?: string,
+): Text {
+  return dim(
+    `${tries}, ${count(tokens.prompt)} tokens in, ${count(tokens.completion)} out. ` +
+      `Details: cra show ${shortId(task_id)}${repo ? ` --repo ${repo}` : ""}`,
+  );
 }

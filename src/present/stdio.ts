@@ -2,7 +2,7 @@ import { messageOf, StateError } from "../core/errors.ts";
 import { printable, render, type Text } from "./text.ts";
 
 /** Results go to `out`, all else to `err`. */
-export interface Screen {
+export interface Stdio {
   readonly out: Channel;
   readonly err: Channel;
   readonly stdinIsTerminal: boolean;
@@ -10,7 +10,7 @@ export interface Screen {
   readonly canAsk: boolean;
 }
 
-export function processScreen(): Screen {
+export function processStdio(): Stdio {
   const err = new Channel(Deno.stderr);
   const stdinIsTerminal = Deno.stdin.isTerminal();
   return { out: new Channel(Deno.stdout, err), err, stdinIsTerminal, canAsk: stdinIsTerminal && err.canRedraw };

@@ -1,23 +1,25 @@
 import { ANSWER_HINT } from "../context/recovery/escalation.ts";
-import type { PlanResult } from "../context/recovery/types.ts";
 import { shorten } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
 import type { Usage } from "../models/types.ts";
+import type { PlanResult } from "../planning/types.ts";
 import { listed } from "../validation/targets.ts";
 import type { Baseline } from "../validation/types.ts";
 import { applyToCheckout } from "../workspace/apply.ts";
 import { commitChanges } from "../workspace/commit.ts";
 import { keepPatch } from "../workspace/patch.ts";
-import { type Attempt, bestAttempt, type TestedEdit } from "./attempt.ts";
-import { type LoopResult, worthKeeping } from "./loop.ts";
+import type { AttemptHistory } from "./history.ts";
+import type { LoopEnd } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
 import { rescuePatch } from "./rescue.ts";
 import { flagsOf } from "./review.ts";
+import type { PastAttempt, TestedEdit } from "./strategies/strategy.ts";
 import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
 
-export interface Work extends LoopResult {
+export interface Work extends LoopEnd {
+  readonly history: AttemptHistory;
   readonly baseline: Baseline;
   readonly plan: PlanResult | null;
   readonly usage: Usage;
@@ -30,10 +32,9 @@ const MAX_SUBJECT_LENGTH = 72;
 
 /** Applies or keeps the best patch, as its status allows, and says how the run ended. */
 export async function finish(run: RunContext, options: SolveOptions, work: Work): Promise<SolveResult> {
-  const { history, baseline, usage, halt, plan } = work;
-  const kept = worthKeeping(history);
-  const declined = history.some(({ outcome, tested }) => outcome === "declined" && tested === kept) ? kept : undefined;
-  const best = declined ? undefined : bestAttempt(history)?.tested;
+  const { history: { attempts, worthKeeping: kept }, baseline, usage, halt, plan } = work;
+  const declined = attempts.some(({ outcome, tested }) => outcome === "declined" && tested === kept) ? kept : undefined;
+  const best = declined ? undefined : work.history.best?.tested;
   const status = statusOf(work, best);
   const escalation = halt?.by === "question" ? halt.escalation : null;
   const delivery = best
@@ -43,7 +44,7 @@ export async function finish(run: RunContext, options: SolveOptions, work: Work)
   return {
     task_id: run.taskId,
     status,
-    attempts: history.length,
+    attempts: attempts.length,
     files: best?.edit.changes.map(({ path }) => path) ?? [],
     patch: best?.patch ?? "",
     tokens: usage,
@@ -53,28 +54,28 @@ export async function finish(run: RunContext, options: SolveOptions, work: Work)
     summary: summaryOf(work, best),
     flags: best ? flagsOf(best.edit) : [],
     tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
-    tried: history.map(describeAttempt),
+    tried: attempts.map(describeAttempt),
     ...delivery,
     next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work, options)]
       .filter(Boolean).join(" ") || null,
   };
 }
 
-function statusOf({ history, halt }: Work, best: TestedEdit | undefined): SolveStatus {
+function statusOf({ history: { attempts }, halt }: Work, best: TestedEdit | undefined): SolveStatus {
   if (halt?.by === "question" && (!best || best.verdict.status === "failed")) return "needs_input";
   if (best) return best.verdict.status;
-  return !halt && history.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
+  return !halt && attempts.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
 }
 
-function summaryOf({ history, halt }: Work, best: TestedEdit | undefined): string {
+function summaryOf({ history: { attempts }, halt }: Work, best: TestedEdit | undefined): string {
   if (halt && (!best || best.verdict.status === "failed")) {
     if (halt.by === "question") return halt.escalation.message;
     return halt.by === "user" ? "You stopped the run." : "The quorum passed no plan, so nothing was edited.";
   }
-  if (history.some(({ outcome }) => outcome === "declined") && !best) {
+  if (attempts.some(({ outcome }) => outcome === "declined") && !best) {
     return "No better patch came after the one you turned down.";
   }
-  if (!best) return `No edit to test came of ${plural(history.length, "attempt")}.`;
+  if (!best) return `No edit to test came of ${plural(attempts.length, "attempt")}.`;
   const { edit: { editedTests }, verdict: { summary, earlierFailures } } = best;
   return [
     summary,
@@ -83,16 +84,16 @@ function summaryOf({ history, halt }: Work, best: TestedEdit | undefined): strin
   ].filter(Boolean).join(" ");
 }
 
-function adviceFor({ history, halt }: Work, options: SolveOptions): string {
-  if (!halt) return adviceAfterFailure(history, options);
+function adviceFor({ history: { attempts }, halt }: Work, options: SolveOptions): string {
+  if (!halt) return adviceAfterFailure(attempts, options);
   if (halt.by === "quorum") return "Say more in the task, try other voters with --quorum-model, or leave out --quorum.";
-  const outOfLoops = halt.by === "question" && halt.escalation.cause === "retries_used_up" && history.length > 0;
+  const outOfLoops = halt.by === "question" && halt.escalation.cause === "retries_used_up" && attempts.length > 0;
   return outOfLoops ? `${ANSWER_HINT} Or raise --max-refinement-loops.` : ANSWER_HINT;
 }
 
-function describeAttempt({ number, format, outcome, detail, written, tested }: Attempt): TriedAttempt {
-  const changed = written?.map(({ path, qualifiedName }) => `${qualifiedName} in ${path}`) ??
-    tested?.edit.changes.map(({ path }) => path) ?? [];
+function describeAttempt({ number, format, outcome, detail, proposals, tested }: PastAttempt): TriedAttempt {
+  const named = proposals.flatMap(({ changed = [] }) => changed);
+  const changed = named.length > 0 ? named : tested?.edit.changes.map(({ path }) => path) ?? [];
   return { attempt: number, format, changed, outcome, detail };
 }
 

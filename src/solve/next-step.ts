@@ -1,9 +1,10 @@
 import type { AttemptOutcome } from "../core/solve-events.ts";
-import type { Attempt } from "./attempt.ts";
+import { otherFormat } from "./strategies/choice.ts";
+import type { PastAttempt } from "./strategies/strategy.ts";
 import type { SolveOptions } from "./types.ts";
 
 /** The one change most likely to help the next run, judged by how this one's attempts ended. */
-export function adviceAfterFailure(history: readonly Attempt[], options: SolveOptions): string {
+export function adviceAfterFailure(history: readonly PastAttempt[], options: SolveOptions): string {
   const mostly = (...outcomes: AttemptOutcome[]): boolean =>
     history.filter(({ outcome }) => outcomes.includes(outcome)).length * 2 > history.length;
   const verdicts = history.flatMap(({ tested }) => tested?.verdict ?? []);
@@ -15,11 +16,13 @@ export function adviceAfterFailure(history: readonly Attempt[], options: SolveOp
     return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}, or if they ` +
       "stopped short of that, look in the server's log.";
   }
-  if (history.some(({ detail }) => detail.startsWith("The tests and test configuration"))) {
+  if (
+    history.some(({ proposals }) => proposals.some(({ outcome }) => outcome.kind === "rejected" && outcome.editsTests))
+  ) {
     return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
   }
   if (mostly("malformed", "rejected")) {
-    const other = history.at(-1)!.format === "function" ? "search-replace" : "function";
+    const other = otherFormat(history.at(-1)!.format);
     return `Most replies held no usable edit: try --edit-format ${other}, or a larger model.`;
   }
   if (verdicts.length > 0 && verdicts.every(({ cause }) => cause === "timeout")) {

@@ -1,22 +1,30 @@
 import { paragraphs, shorten } from "../core/prompt-text.ts";
 import type { EditChanges } from "../edits/types.ts";
-import type { Validator } from "../validation/types.ts";
 import { formatPatch } from "../workspace/patch.ts";
-import type { Attempt, Brief, Proposal } from "./attempt.ts";
+import type { Job } from "./job.ts";
+import type { Halt, Unmet } from "./refinement.ts";
+import type { PastAttempt } from "./strategies/strategy.ts";
+import type { Proposed } from "./subtasks.ts";
 
-type Judgement = Pick<Attempt, "outcome" | "detail" | "failure" | "tested">;
+export type Ending = Omit<PastAttempt, "number" | "format"> & { readonly halt?: Halt };
+type Finding = Omit<Ending, "proposals">;
 
 const MAX_DETAIL_LENGTH = 200;
 
-/** What came of a reply. Only an edit that applies and is new reaches the tests. */
-export async function judge(
-  outcome: Exclude<Proposal["outcome"], { kind: "insufficient_context" }>,
-  brief: Brief,
-  validator: Validator,
-): Promise<Judgement> {
+/** What came of an attempt. Only an edit that applies and is new reaches the tests. */
+export async function prove(job: Job, { outcome, proposals }: Proposed): Promise<Ending> {
+  return { proposals, ...outcome.kind === "changes" ? await test(job, outcome) : withoutEdit(outcome) };
+}
+
+function withoutEdit(outcome: Exclude<Proposed["outcome"], EditChanges>): Finding {
   switch (outcome.kind) {
-    case "changes":
-      return await test(outcome, brief, validator);
+    case "unmet":
+      return {
+        outcome: "insufficient_context",
+        detail: describeUnmet(outcome).trim().split("\n")[0],
+        failure: "You asked for more context, and there is no more. Make the change with what is shown.",
+        halt: outcome.halt,
+      };
     case "cut_off":
       return {
         outcome: "cut_off",
@@ -38,14 +46,19 @@ export async function judge(
   }
 }
 
+function describeUnmet({ request, impasse }: Unmet): string {
+  if (!impasse) return `The model asked for more context and named nothing. ${request.reason}`;
+  return `${impasse.missing.length > 0 ? `The model asked for ${impasse.missing.join(", ")}. ` : ""}${impasse.message}`;
+}
+
 /** The first line, without a last sentence that only announces the lines after it. */
 function headline(feedback: string): string {
   return shorten(feedback.split("\n")[0].replace(/(?<=\.) [^.]*:$/, "").replace(/:$/, "."), MAX_DETAIL_LENGTH);
 }
 
-async function test(edit: EditChanges, { run, scope, history }: Brief, validator: Validator): Promise<Judgement> {
-  const patch = formatPatch(scope.root, edit.changes);
-  const earlier = history.find(({ tested }) => tested?.patch === patch);
+async function test({ run, workspace, validator, history: { attempts } }: Job, edit: EditChanges): Promise<Finding> {
+  const patch = formatPatch(workspace.root, edit.changes);
+  const earlier = attempts.find(({ tested }) => tested?.patch === patch);
   if (earlier) {
     return {
       outcome: "repeated",
@@ -53,7 +66,12 @@ async function test(edit: EditChanges, { run, scope, history }: Brief, validator
       failure: paragraphs("You have now made the same edit twice. Make a different one.", earlier.failure),
     };
   }
-  run.emit({ type: "attempt.edited", attempt: history.length + 1, files: edit.changes.map(({ path }) => path), patch });
+  run.emit({
+    type: "attempt.edited",
+    attempt: attempts.length + 1,
+    files: edit.changes.map(({ path }) => path),
+    patch,
+  });
   const verdict = await validator.validate(edit.changes, { newTests: edit.newTests });
   const succeeded = verdict.status === "solved" || verdict.status === "no_regression";
   return {

@@ -1,4 +1,5 @@
 // Solve's side of recovery: it writes what it lacks to the session, at most `max_refinement_loops` times.
+import type { PreparedTask } from "../context/prepared-task.ts";
 import type { Recovered } from "../context/recovery/recovery.ts";
 import type { Feedback } from "../context/recovery/types.ts";
 import { isTestPath } from "../core/path-kinds.ts";
@@ -6,33 +7,36 @@ import type { Escalation, RecoveryTrigger } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { RefinementRequest } from "../retrieval/types.ts";
 import { showsSpan } from "../retrieval/widen.ts";
-import type { Brief, TestedEdit } from "./attempt.ts";
-import type { Briefing } from "./briefing.ts";
-import { framesIn } from "./frames.ts";
-
-/** How a model asks for more. */
-export const REQUEST_FORM: string =
-  '{"status": "insufficient_context", "reason": "…", "missing_files": [], "missing_symbols": [], "missing_tests": []}';
+import { framesIn } from "../validation/frames.ts";
+import type { AttemptHistory } from "./history.ts";
+import type { Attempt, TestedEdit } from "./strategies/strategy.ts";
 
 /** A run that ends early: the user said so, no plan passed, or a question found nobody to answer it. */
 export type Halt = { readonly by: "user" | "quorum" } | { readonly by: "question"; readonly escalation: Escalation };
 
+/** A request for context that brought nothing. */
+export interface Unmet {
+  readonly kind: "unmet";
+  readonly request: RefinementRequest;
+  /** Absent where the request named nothing. */
+  readonly impasse?: Escalation;
+  readonly halt?: Halt;
+}
+
 export class Refinements {
-  readonly #run: RunContext;
-  readonly #briefing: Briefing;
-  #left: number;
   #loops = 0;
   #mayAsk = true;
 
-  constructor(run: RunContext, briefing: Briefing, maxLoops: number) {
-    this.#run = run;
-    this.#briefing = briefing;
-    this.#left = maxLoops;
-  }
+  constructor(
+    private readonly run: RunContext,
+    private readonly prepared: PreparedTask,
+    private readonly history: AttemptHistory,
+    private readonly maxLoops: number,
+  ) {}
 
   /** The names of the definitions that recovery has brought, and the files that it brought whole. */
   get requested(): ReadonlySet<string> {
-    const { context, recovery: { pins } } = this.#briefing;
+    const { context, recovery: { pins } } = this.prepared;
     return new Set(pins.flatMap(({ path, span }) => {
       const shown = context.current.files.find((file) => file.path === path)?.definitions ?? [];
       if (!span) return [path];
@@ -41,40 +45,50 @@ export class Refinements {
     }));
   }
 
-  answer(request: RefinementRequest, failure: string): Promise<Recovered> {
-    return this.#recover("refinement", request, failure);
+  /** Undefined once the prompt has something new, from the repository or from the user. */
+  async meet(request: RefinementRequest, failure: string): Promise<Unmet | undefined> {
+    const recovered = await this.#recover("refinement", request, failure);
+    if (recovered.kind === "retry") return undefined;
+    if (recovered.kind === "nothing_asked") return { kind: "unmet", request };
+    const { escalation } = recovered;
+    const unmet: Unmet = { kind: "unmet", request, impasse: escalation };
+    // A tiny model asks for more even with the right code before it, so it uses up its attempts first.
+    if (!this.#mayAsk || (this.prepared.size === "tiny" && this.history.left > 1)) return unmet;
+    const settled = await this.prepared.recovery.escalate("refinement", escalation);
+    if (settled === "retry") return undefined;
+    if (settled !== "continue") {
+      return { ...unmet, halt: settled === "stop" ? { by: "user" } : { by: "question", escalation } };
+    }
+    // Told to go on without, it asks no more. That would mean nothing if this attempt were the last.
+    this.#mayAsk = false;
+    this.history.allowOneMore();
+    return unmet;
   }
 
   /** Asks for the source files in which a test failed on lines that the model was not shown. */
-  async followFailure({ edit, verdict }: TestedEdit, { context, scope }: Brief, failure: string): Promise<void> {
+  async followFailure({ edit, verdict }: TestedEdit, { context, scope }: Attempt, failure: string): Promise<void> {
     const lines = framesIn(verdict.failure, scope.root, scope.paths).filter(({ path, line }) =>
       // The lines of an edited file have moved, so they say nothing about what was shown.
       !isTestPath(path) && !edit.changes.some((change) => change.path === path) &&
       !showsSpan(context, path, [line, line])
     );
-    if (lines.length === 0 || this.#left === 0) return;
+    if (lines.length === 0 || this.#loops === this.maxLoops) return;
     const missing_files = [...new Set(lines.map(({ path }) => path))];
     const request = { reason: "A test failed in code outside the context.", missing_symbols: [], missing_tests: [] };
     await this.#recover("test_failure", { ...request, missing_files, lines }, failure);
   }
 
-  /** Once the user has said to go on without, they are not asked again. */
-  async escalate(escalation: Escalation): Promise<"retry" | "continue" | Halt> {
-    const settled = this.#mayAsk ? await this.#briefing.recovery.escalate("refinement", escalation) : "continue";
-    if (settled === "continue") this.#mayAsk = false;
-    return settled === "stop" ? { by: "user" } : settled === "unanswered" ? { by: "question", escalation } : settled;
-  }
-
   async #recover(trigger: RecoveryTrigger, request: RefinementRequest & Feedback, failure: string): Promise<Recovered> {
-    const { context: { session }, recovery } = this.#briefing;
+    const { context: { session }, recovery } = this.prepared;
     await session.put("refinement_request", request);
     await session.put("attempt_summary", { failure });
-    if (this.#left > 0) {
+    const mayRetry = this.#loops < this.maxLoops;
+    if (mayRetry) {
       const { reason } = request;
-      this.#run.emit({ type: "refinement.requested", loop: this.#loops + 1, reason, missing: missingItems(request) });
+      this.run.emit({ type: "refinement.requested", loop: this.#loops + 1, reason, missing: missingItems(request) });
     }
-    const recovered = await recovery.recover(trigger, this.#left > 0);
-    if (recovered.kind === "retry") [this.#loops, this.#left] = [this.#loops + 1, this.#left - 1];
+    const recovered = await recovery.recover(trigger, mayRetry);
+    if (recovered.kind === "retry") this.#loops++;
     return recovered;
   }
 }

@@ -1,22 +1,21 @@
 import type { PatchAnswer } from "../core/ask-user.ts";
-import type { RunContext } from "../core/run-context.ts";
 import type { EditChanges } from "../edits/types.ts";
-import type { TestedEdit } from "./attempt.ts";
-import { rescuePatch } from "./rescue.ts";
+import type { TestedEdit } from "./strategies/strategy.ts";
 import type { SolveOptions } from "./types.ts";
 
 /** Undefined where the front end wants no review, or the patch is not one that could be applied. */
 export async function reviewPatch(
-  run: RunContext,
   { askUser, dryRun, requireFix }: SolveOptions,
-  { edit, patch, verdict }: TestedEdit,
+  tested: TestedEdit | undefined,
 ): Promise<PatchAnswer | undefined> {
+  if (!tested) return undefined;
+  const { edit, patch, verdict } = tested;
   const { status, summary, fixed, stillFailing, output } = verdict;
   const isBarred = dryRun || (requireFix && status === "no_regression");
   if (!askUser?.reviewPatch || isBarred || status === "failed" || status === "no_change") return undefined;
   const files = edit.changes.map(({ path }) => path);
   const review = { status, summary, patch, files, tests: { fixed, stillFailing }, output, flags: flagsOf(edit) };
-  const answer = await askUser.reviewPatch(review).catch((error) => rescuePatch(run, patch, error));
+  const answer = await askUser.reviewPatch(review);
   return answer.action === "reject" && !answer.remark.trim() ? { action: "save" } : answer;
 }
 

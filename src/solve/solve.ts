@@ -1,15 +1,18 @@
-import { addUsage } from "../context/model-calls.ts";
-import type { PlanResult } from "../context/recovery/types.ts";
+import { prepareTask, sizePrompts, type TaskOptions } from "../context/prepared-task.ts";
 import type { RunContext } from "../core/run-context.ts";
+import { makePlan } from "../planning/plan.ts";
+import type { PlanResult } from "../planning/types.ts";
 import type { Baseline, Validator } from "../validation/types.ts";
 import { createValidator } from "../validation/validator.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
-import { BriefedConversation } from "./briefed-conversation.ts";
-import { brief, layOut, planWith } from "./briefing.ts";
 import { finish, type Work } from "./finish.ts";
-import { AttemptLoop } from "./loop.ts";
-import type { Halt } from "./refinement.ts";
+import { AttemptHistory } from "./history.ts";
+import { runAttempts } from "./loop.ts";
+import { type Halt, Refinements } from "./refinement.ts";
+import { rescuePatch } from "./rescue.ts";
+import { LONGEST_INSTRUCTIONS, StrategyChoice } from "./strategies/choice.ts";
+import { TaskModel } from "./strategies/task-model.ts";
 import type { SolveOptions, SolveResult } from "./types.ts";
 
 /** Retrieves, generates, validates and retries in a workspace, then applies what the tests have shown to work. */
@@ -21,20 +24,37 @@ export async function solve(run: RunContext, options: SolveOptions): Promise<Sol
   return result;
 }
 
+/** Plans from the context that a solve would start with, and edits nothing. */
+export async function planOnly(run: RunContext, options: TaskOptions, voters: number): Promise<PlanResult> {
+  await using prepared = await prepareTask(run, options, await sizePrompts(run, options, LONGEST_INSTRUCTIONS));
+  return await makePlan(run, options, prepared, voters);
+}
+
 async function work(run: RunContext, options: SolveOptions): Promise<Work> {
-  const layout = await layOut(run, options);
+  const sizing = await sizePrompts(run, options, LONGEST_INSTRUCTIONS);
   const { copyIgnored, inPlace, workspaceHome: home, quorum } = options;
   const workspace = await openWorkspace(run, { copyIgnored, inPlace, home });
   try {
     const validator = validatorFor(run, workspace, options);
     const baseline = await runBaseline(run, validator, options.testCommand);
-    await using briefing = await brief(run, options, layout, baseline.failure || undefined);
-    const plan = quorum ? await planWith(run, options, briefing, quorum) : null;
+    await using prepared = await prepareTask(run, options, sizing, baseline.failure || undefined);
+    const plan = quorum ? await makePlan(run, options, prepared, quorum) : null;
     const halt = plan && haltAfter(plan);
-    const conversation = new BriefedConversation(run, options, briefing);
-    const setting = { run, options, briefing, conversation, baseline, workspace, validator, subtasks: plan?.subtasks };
-    const result = halt ? { history: [], halt } : await new AttemptLoop(setting).run();
-    return { ...result, baseline, plan, usage: addUsage(conversation.usage, briefing.counsel.usage) };
+    const history = new AttemptHistory(run.emit, options.maxAttempts);
+    const end = halt ? { halt } : await runAttempts({
+      run,
+      options,
+      prepared,
+      workspace,
+      validator,
+      baseline,
+      history,
+      subtasks: plan?.subtasks,
+      model: new TaskModel(options, prepared),
+      strategies: new StrategyChoice(options.editFormat),
+      refinements: new Refinements(run, prepared, history, options.maxRefinementLoops),
+    }).catch((error: unknown) => rescuePatch(run, history.worthKeeping?.patch, error));
+    return { ...end, history, baseline, plan, usage: prepared.calls.usage };
   } finally {
     await workspace.close();
   }

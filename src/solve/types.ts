@@ -1,31 +1,8 @@
-import type { PlanResult, RecoverySettings } from "../context/recovery/types.ts";
-import type { AskUser } from "../core/ask-user.ts";
-import type { BudgetConfig } from "../core/limits.ts";
+import type { TaskOptions } from "../context/prepared-task.ts";
 import type { Escalation } from "../core/recovery-events.ts";
 import type { AttemptOutcome, EditFormat, SolveStatus } from "../core/solve-events.ts";
-import type { Steps } from "../core/steps.ts";
-import type { Model, Usage } from "../models/types.ts";
-
-/** What `plan` and `solve` both take. */
-export interface TaskOptions {
-  readonly task: string;
-  /** The user's answers to an earlier run's questions. */
-  readonly answers?: readonly string[];
-  /** Open already, like the voters' models; the caller closes them. */
-  readonly model: Model;
-  readonly voterModels?: readonly Model[];
-  readonly budget: BudgetConfig;
-  readonly temperature?: number;
-  readonly seed?: number;
-  /** Passed on to retrieval. */
-  readonly stages?: readonly string[];
-  readonly files?: readonly string[];
-  readonly symbols?: readonly string[];
-  readonly recovery?: RecoverySettings;
-  readonly askUser?: AskUser;
-  /** The run, and the one that the models were opened with, must come from its `attach`. */
-  readonly steps?: Steps;
-}
+import type { Usage } from "../models/types.ts";
+import type { PlanResult } from "../planning/types.ts";
 
 export interface SolveOptions extends TaskOptions {
   readonly maxAttempts: number;
@@ -34,8 +11,8 @@ export interface SolveOptions extends TaskOptions {
   readonly testCommand: string | null;
   /** How many voters judge a plan first. Without it there is no plan. */
   readonly quorum?: number;
-  /** `auto` if absent. */
-  readonly editFormat?: EditFormat | "auto";
+  /** A strategy's name, or `auto`, as when absent. */
+  readonly editFormat?: EditFormat;
   readonly targetTests?: readonly string[];
   readonly testTimeoutSeconds?: number;
   readonly setupCommand?: string;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
+import { SETTINGS as TABLE } from "../../src/app/settings-table.ts";
 import { CONFIG_FILE, loadConfig, updateConfig } from "../../src/config/config-file.ts";
 import { tempDir } from "../support/repo.ts";
 
@@ -27,7 +28,7 @@ const SETTINGS = {
 
 async function load(content) {
   using repo = tempDir({ [CONFIG_FILE]: content });
-  return await loadConfig(repo.root);
+  return await loadConfig(repo.root, TABLE);
 }
 
 async function problemsOf(content) {
@@ -37,7 +38,7 @@ async function problemsOf(content) {
 
 async function updated(content, changes) {
   using repo = tempDir({ [CONFIG_FILE]: content });
-  await updateConfig(repo.root, changes);
+  await updateConfig(repo.root, changes, TABLE);
   return repo.read(CONFIG_FILE);
 }
 
@@ -54,7 +55,7 @@ Deno.test("a config of a newer format is refused for that reason alone", async (
 
 Deno.test("no config and an empty config are told apart", async () => {
   using repo = tempDir();
-  assert.equal(await loadConfig(repo.root), undefined);
+  assert.equal(await loadConfig(repo.root, TABLE), undefined);
   assert.deepEqual(await load(""), {});
 });
 
@@ -132,7 +133,7 @@ Deno.test("an update handles dotted keys, inline tables and values of several li
 Deno.test("an update can mend a bad value, and never writes a config that is invalid", async () => {
   assert.equal(await updated("[solve]\nmax_attempts = 0\n", { max_attempts: 2 }), "[solve]\nmax_attempts = 2\n");
   using repo = tempDir({ [CONFIG_FILE]: FIRST_FORMAT });
-  await assert.rejects(updateConfig(repo.root, { context_window: 1024 }), /must be below context_window/);
+  await assert.rejects(updateConfig(repo.root, { context_window: 1024 }, TABLE), /must be below context_window/);
   assert.equal(repo.read(CONFIG_FILE), FIRST_FORMAT);
 });
 
@@ -140,8 +141,8 @@ Deno.test("any command survives being saved and read again", async () => {
   using repo = tempDir({ [CONFIG_FILE]: FIRST_FORMAT });
   const unit = fc.constantFrom(..."a \"'\\#=[]{}\n\r\t\x1b$é한😀", "32k");
   const property = fc.asyncProperty(fc.string({ unit }), async (text) => {
-    await updateConfig(repo.root, { test_command: `x${text}x` });
-    assert.deepEqual(await loadConfig(repo.root), { ...SETTINGS, test_command: `x${text}x` });
+    await updateConfig(repo.root, { test_command: `x${text}x` }, TABLE);
+    assert.deepEqual(await loadConfig(repo.root, TABLE), { ...SETTINGS, test_command: `x${text}x` });
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });
 });

@@ -3,7 +3,7 @@ import { TaskContext } from "../../src/context/task-context.ts";
 import { createBudget } from "../../src/core/limits.ts";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
 import { openModel } from "../../src/models/open.ts";
-import { plan } from "../../src/solve/briefing.ts";
+import { planOnly } from "../../src/solve/solve.ts";
 import { budgetOf, STORE } from "../support/knowledge.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempRepo, testRun } from "../support/repo.ts";
@@ -88,6 +88,10 @@ export async function planIn(repo, votes, settings = {}) {
   const budget = createBudget(8_192, 512);
   const models = await Promise.all(names.map((name) => openModel(run, { name, baseUrl: server.url }, budget)));
   const voterModels = models.length > 1 ? models : undefined;
-  const result = await plan(run, { task: TASK, model: models[0], voterModels, budget, quorum: 1, ...options });
+  const result = await planOnly(
+    run,
+    { task: TASK, model: models[0], voterModels, budget, ...options },
+    options.quorum ?? 1,
+  );
   return { ...result, run, requests: server.requests, eventsOf: (type) => run.events.filter((e) => e.type === type) };
 }

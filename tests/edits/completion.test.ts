@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { definitionIsComplete } from "../../src/edits/from-definitions.ts";
+import { partReasoning } from "../../src/models/reasoning.ts";
 
 /** The path, what must be let through, and the waste that follows it. */
 const REPLIES = [
@@ -24,8 +25,8 @@ const REPLIES = [
 Deno.test("a reply is complete once it runs on, and at no point before", () => {
   for (const [path, wanted, waste] of REPLIES) {
     for (let end = 0; end <= wanted.length; end++) {
-      assert.equal(definitionIsComplete(path, wanted.slice(0, end)), false, wanted.slice(0, end));
+      assert.equal(definitionIsComplete(path, partReasoning(wanted.slice(0, end)).text), false, wanted.slice(0, end));
     }
-    assert.equal(definitionIsComplete(path, wanted + waste), true, wanted + waste);
+    assert.equal(definitionIsComplete(path, partReasoning(wanted + waste).text), true, wanted + waste);
   }
 });

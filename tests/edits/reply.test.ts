@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { partReasoning } from "../../src/models/reasoning.ts";
+import { withoutAnswer } from "../../src/solve/strategies/strategy.ts";
 import { assertRefused, block, edit, written } from "./support.ts";
 
 const N = { "a.py": "n = 1\n" };
@@ -71,8 +73,10 @@ Deno.test("drafts in reasoning are ignored", async () => {
       `<think>\n<<<<<<< SEARCH\nhm\n</think>\n${final}`,
     ]
   ) assert.deepEqual(written(await edit(N, reply)), { "a.py": "n = 8\n" });
-  assertRefused(await edit(N, `<think>\n${draft}${final}`), /reasoning/, "malformed");
-  assertRefused(await edit(N, `Okay. <think>\n${draft}`), /reasoning/, "malformed");
+  for (const reply of [`<think>\n${draft}${final}`, `Okay. <think>\n${draft}`]) {
+    assertRefused(withoutAnswer(partReasoning(reply)), /reasoning/, "malformed");
+    assert.equal(partReasoning(reply).text, "");
+  }
 });
 
 Deno.test("reasoning tags inside an edit are kept", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { editsFromReply } from "../../src/edits/from-blocks.ts";
 import { editsFromDefinitions } from "../../src/edits/from-definitions.ts";
+import { partReasoning } from "../../src/models/reasoning.ts";
 import { tempDir } from "../support/repo.ts";
 
 export function block(path, search, replace) {
@@ -14,13 +15,18 @@ export function scopeOf(root, paths, overrides = {}) {
 
 export async function edit(files, reply, overrides = {}) {
   using folder = tempDir(files);
-  return await editsFromReply(reply, scopeOf(folder.root, Object.keys(files), overrides));
+  return await editsFromReply(partReasoning(reply).text, scopeOf(folder.root, Object.keys(files), overrides));
 }
 
 /** Rewrites definitions of one file. Each pick is `[qualifiedName, reply, startLine]`. */
 export async function rewrite(path, text, ...picks) {
   using folder = tempDir({ [path]: text });
-  const rewrites = picks.map(([qualifiedName, code, startLine = 1]) => ({ path, qualifiedName, code, startLine }));
+  const rewrites = picks.map(([qualifiedName, code, startLine = 1]) => ({
+    path,
+    qualifiedName,
+    code: partReasoning(code).text,
+    startLine,
+  }));
   return await editsFromDefinitions(rewrites, scopeOf(folder.root, [path]));
 }
 

@@ -3,7 +3,7 @@ import { GenerationError, RetrievalError } from "../../src/core/errors.ts";
 import { enrich } from "../../src/knowledge/enrich.ts";
 import { indexRepository } from "../../src/knowledge/indexer.ts";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
-import { openModel } from "../../src/models/open.ts";
+import { lentTo, openModel } from "../../src/models/open.ts";
 import { getConnection } from "../../src/store/connection.ts";
 import { budgetOf, contextFor, openKnowledge } from "../support/knowledge.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -26,7 +26,7 @@ async function summarise(repo, replies, { concurrency = 1, promote, run = testRu
   await using server = modelServer(replies);
   const budget = budgetOf(1_000);
   await indexRepository(run);
-  const model = await openModel(run, { name: server.model, baseUrl: server.url }, budget);
+  const model = lentTo(run, await openModel(run, { name: server.model, baseUrl: server.url }, budget));
   return await enrich(run, { withModel: { model, budget, concurrency }, promote }).finally(() => model.close());
 }
 

@@ -1,17 +1,18 @@
 import { createBudget } from "../../src/core/limits.ts";
-import { openModel } from "../../src/models/open.ts";
+import { lentTo, openModel } from "../../src/models/open.ts";
 import { testRun } from "../support/repo.ts";
 
 /** Opens the model of a scripted server. The test's environment holds only `env`. */
 export async function open(server, { window = 8192, reserved = 512, env = {}, ...settings } = {}) {
   const run = testRun({ root: "/nowhere" });
-  const model = await openModel(run, {
+  const opened = await openModel(run, {
     name: server.model,
     baseUrl: server.url,
     confirmDownload: () => Promise.resolve(false),
     env: (name) => env[name],
     ...settings,
   }, createBudget(window, reserved));
+  const model = { ...lentTo(run, opened), close: () => opened.close() };
   const ask = (content = "Hello", request = {}) =>
     model.generate({ purpose: "solve", messages: [{ role: "user", content }], maxTokens: 100, ...request });
   return { model, run, ask, eventsOf: (type) => run.events.filter((event) => event.type === type) };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { countTokens } from "../../src/core/tokens.ts";
-import { openModel } from "../../src/models/open.ts";
+import { lentTo, openModel } from "../../src/models/open.ts";
 import { budgetOf, contextFor, openKnowledge, STORE } from "../support/knowledge.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempRepo, testRun } from "../support/repo.ts";
@@ -10,7 +10,7 @@ const TASK = `The cart total has the wrong tax\n${"It has been like this for a w
 async function judged(repo, reply, tokens = 2_000) {
   await using server = modelServer([reply]);
   const run = testRun(repo);
-  const model = await openModel(run, { name: server.model, baseUrl: server.url }, budgetOf(tokens));
+  const model = lentTo(run, await openModel(run, { name: server.model, baseUrl: server.url }, budgetOf(tokens)));
   const { ranking } = await contextFor(repo, TASK, { tokens, run, model, stages: ["scope", "judge", "precision"] });
   await model.close();
   return { order: ranking.map(({ path }) => path), ranking, warnings: run.warnings(), requests: server.requests };

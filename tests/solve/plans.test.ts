@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { solveOutcome } from "../../src/cli/solve-outcome.ts";
+import { solveExitCode } from "../../src/app/exit-codes.ts";
 import { Steps } from "../../src/core/steps.ts";
 import { vote } from "../context/support.ts";
 import { testWith } from "../support/tools.ts";
@@ -155,5 +155,5 @@ pythonTest("a question after a partial patch keeps the patch, and exits 3", asyn
   using solved = await solveWith([block(BUG, FIX), asking({ missing_symbols: ["Zxqv"] })], { files });
   const { status, applied, patch_path, questions } = solved.result;
   assert.deepEqual([status, applied, !!patch_path, questions.length], ["partial", false, true, 1]);
-  assert.equal(solveOutcome({}, solved.result, {}).exitCode, 3);
+  assert.equal(solveExitCode(solved.result, {}), 3);
 });

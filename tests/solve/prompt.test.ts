@@ -7,7 +7,7 @@ import { createBudget } from "../../src/core/limits.ts";
 import { clip } from "../../src/core/prompt-text.ts";
 import { countTokens } from "../../src/core/tokens.ts";
 import { fitPrompt } from "../../src/models/fit-prompt.ts";
-import { framesIn } from "../../src/solve/frames.ts";
+import { framesIn } from "../../src/validation/frames.ts";
 import { tempDir, testRun } from "../support/repo.ts";
 import { testWith } from "../support/tools.ts";
 import { block, BUG, SHOP, solveWith, WRONG } from "./support.ts";

@@ -1,6 +1,6 @@
 import { createBudget } from "../../src/core/limits.ts";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
-import { openModel } from "../../src/models/open.ts";
+import { lentTo, openModel } from "../../src/models/open.ts";
 import { solve } from "../../src/solve/solve.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo, testRun } from "../support/repo.ts";
@@ -58,7 +58,7 @@ export async function solveWith(replies, settings = {}) {
     const model = await openModel(run, { name, baseUrl: server.url }, budget);
     const result = await solve(run, {
       task: TASK,
-      model,
+      model: lentTo(run, model),
       budget,
       maxAttempts: 3,
       maxRefinementLoops: 1,

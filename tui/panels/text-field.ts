@@ -1,4 +1,4 @@
-import type { TextQuestion } from "../../src/cli/prompts.ts";
+import type { TextQuestion } from "../../src/present/questions.ts";
 import type { Panel } from "../display.ts";
 import { bind } from "../keys.ts";
 import { accent, bold, dim, dotted, hang, red, type Styled, wrap } from "../styled.ts";

@@ -1,5 +1,5 @@
-import type { Prompter } from "../../src/cli/command.ts";
 import { InterruptedError } from "../../src/core/errors.ts";
+import type { Prompter } from "../../src/present/questions.ts";
 import type { Display } from "../display.ts";
 import type { Names } from "../names.ts";
 import { choice } from "../panels/choice.ts";
@@ -15,7 +15,7 @@ export interface Asker {
   stop(): void;
 }
 
-/** The command line's own questions, such as for a missing value, asked in panels. */
+/** The questions of every screen, such as for a missing value, asked in panels. */
 export function prompterOf({ display, signal, stop }: Asker): Prompter {
   const settle = <T>(message: string, answer: T | undefined, words: string): T => {
     if (answer === undefined) {
@@ -26,6 +26,7 @@ export function prompterOf({ display, signal, stop }: Asker): Prompter {
     return answer;
   };
   return {
+    note: (...lines) => display.printAll(lines),
     async text(question): Promise<string> {
       const answer = await display.ask(signal, textField({ ...question, escapeHint: "stop" }));
       return settle(question.message, answer, answer ?? "");

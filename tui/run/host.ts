@@ -1,12 +1,17 @@
-// Runs a command as the command line would, with the display for its log and its questions.
-import type { Command, Invocation, Outcome } from "../../src/cli/command.ts";
-import { solveOutcome } from "../../src/cli/solve-outcome.ts";
+// Runs a task, with the display for its log and its questions.
+import { planExitCode, solveExitCode } from "../../src/app/exit-codes.ts";
+import type { Project } from "../../src/app/project.ts";
+import type { TaskRequest } from "../../src/app/requests.ts";
 import type { AskUser } from "../../src/core/ask-user.ts";
-import { InterruptedError } from "../../src/core/errors.ts";
+import { type ExitCode, InterruptedError } from "../../src/core/errors.ts";
 import type { CraEvent } from "../../src/core/events.ts";
 import { shortId, some } from "../../src/core/format.ts";
 import { Steps } from "../../src/core/steps.ts";
 import { plural } from "../../src/core/text.ts";
+import { askThrough, type Prompter } from "../../src/present/questions.ts";
+import { planLines } from "../../src/present/recovery-text.ts";
+import type { Opening } from "../../src/present/screen.ts";
+import { evidenceLines } from "../../src/present/solve-text.ts";
 import type { SolveResult } from "../../src/solve/types.ts";
 import type { Display } from "../display.ts";
 import { bind } from "../keys.ts";
@@ -19,7 +24,11 @@ import { escalate } from "./escalation.ts";
 import { reviewPatch } from "./patch-review.ts";
 import { RunView } from "./run-view.ts";
 
+export type Visit = Opening & { readonly signal: AbortSignal };
+export type RequestFor = (prompter: Prompter, signal: AbortSignal) => TaskRequest;
+
 export interface Hosting {
+  readonly project: Project;
   readonly display: Display;
   readonly names: Names;
   /** What the context inspector does when no key is pressed. */
@@ -27,14 +36,19 @@ export interface Hosting {
   /** The command that takes a change back. */
   readonly undo: string;
   onEvent?(event: CraEvent): void;
+  /** Called where the request asks for an index. */
+  indexFirst?(): Promise<void>;
 }
 
-/** Prints the command's result, and returns it. Esc outside a step ends it with an `InterruptedError`. */
-export async function host(hosting: Hosting, command: Command, given: Omit<Invocation, "reporter">): Promise<Outcome> {
-  const { display, names, inspection } = hosting;
+/** Prints the task's result. Esc outside a step ends it with an `InterruptedError`. */
+export async function host(hosting: Hosting, given: Visit, requestFor: RequestFor): Promise<ExitCode> {
+  const { display, names, inspection, project } = hosting;
   const stopping = new AbortController();
   const signal = AbortSignal.any([given.signal, stopping.signal]);
   const asker: Asker = { display, signal, names, stop: () => stopping.abort(new InterruptedError()) };
+  const prompter = prompterOf(asker);
+  const request = requestFor(prompter, signal);
+  if (request.prepare) await hosting.indexFirst?.();
   const view = new RunView(display);
   const steps = new Steps();
   using _live = display.follow({
@@ -53,37 +67,27 @@ export async function host(hosting: Hosting, command: Command, given: Omit<Invoc
     reviewPatch: (review) => (reviewed = review.patch, reviewPatch(asker, review)),
     ...inspection !== "off" && { reviewContext: (review) => reviewer.review(review) },
   };
-  const event = (event: CraEvent): void => (hosting.onEvent?.(event), view.event(event));
-  const invocation: Invocation = {
-    ...given,
-    signal,
-    steps,
-    askUser: given.flags.yes ? undefined : askUser,
-    prompter: prompterOf(asker),
-    reporter: {
-      format: "text",
-      event,
-      warn: (message) => event({ type: "warning", message }),
-      note: (...lines) => display.printAll(lines),
-    },
-  };
+  const onEvent = (event: CraEvent): void => (hosting.onEvent?.(event), view.event(event));
+  const call = { signal, steps, onEvent, askUser: { ...askThrough(prompter, given.yes), ...!given.yes && askUser } };
   try {
-    const outcome = await command.run(invocation);
-    display.printAll(resultLines(hosting, invocation, outcome, reviewed));
-    return outcome;
+    if (request.kind === "plan") {
+      const result = await project.plan(request, call);
+      display.printAll(["", ...planLines(result, given.repo)]);
+      return planExitCode(result);
+    }
+    const result = await project.thread().send(request, call);
+    display.printAll(resultLines(hosting, result, given.repo, reviewed));
+    return solveExitCode(result, request);
   } catch (error) {
     throw signal.aborted ? new InterruptedError() : error;
   }
 }
 
-function resultLines(hosting: Hosting, invocation: Invocation, { json, text }: Outcome, reviewed?: string): Styled[] {
-  if (invocation.command !== "solve") return "exactly" in text ? [text.exactly] : ["", ...text];
-  const result = json as SolveResult;
+function resultLines(hosting: Hosting, result: SolveResult, repo?: string, reviewed?: string): Styled[] {
   const { columns } = hosting.display.room;
   const seen = result.patch === reviewed;
   if (seen && result.applied && !result.next_step) return ["", ...appliedLines(result, hosting.undo, columns)];
-  const evidence = solveOutcome(invocation, { ...result, patch: "" }, invocation.flags).text as readonly Styled[];
-  return [...seen || !result.patch ? [] : patchLines(result.patch, columns), ...evidence];
+  return [...seen || !result.patch ? [] : patchLines(result.patch, columns), "", ...evidenceLines(result, repo)];
 }
 
 /** The evidence stands just above, so this only says what became of the patch. */

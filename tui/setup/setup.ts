@@ -1,7 +1,8 @@
 // The first run: a model, its window and the tests. Each is proposed, and nothing is saved until the user says so.
+import { SETTINGS } from "../../src/app/settings-table.ts";
 import { CONFIG_FILE } from "../../src/config/config-file.ts";
 import { proposeBudget, PROPOSED_LOOPS, proposeReserve, proposeTestCommands } from "../../src/config/proposals.ts";
-import { pathOf, pickSettings, SETTING_NAMES, SETTINGS, type Settings } from "../../src/config/settings.ts";
+import { pathOf, pickSettings, SETTING_NAMES, type Settings } from "../../src/config/settings.ts";
 import { count } from "../../src/core/format.ts";
 import { isEmbeddedModel } from "../../src/models/names.ts";
 import { dim } from "../styled.ts";

@@ -1,36 +1,34 @@
 import { join } from "node:path";
 import { messageOf, StateError, ValidationError } from "../../core/errors.ts";
 import { atomicWrite } from "../../core/files.ts";
-import { createBudget } from "../../core/limits.ts";
-import type { RunContext } from "../../core/run-context.ts";
 import { plural } from "../../core/text.ts";
 import { git } from "../../git/run.ts";
-import { prepareKnowledge } from "../../knowledge/prepare.ts";
 import { DEMO_MODEL } from "../../models/names.ts";
-import { openModel } from "../../models/open.ts";
-import type { ModelSettings } from "../../models/types.ts";
-import { solve } from "../../solve/solve.ts";
 import type { SolveResult } from "../../solve/types.ts";
+import type { AskUser, CallOptions } from "../call.ts";
+import { openProject } from "../project.ts";
+import type { DemoRequest, ProjectSettings } from "../requests.ts";
+import { refuseServerWithoutModel } from "../settings.ts";
 import { DEMO_FILES, DEMO_TASK, DEMO_TEST_COMMAND } from "./project.ts";
 
-export { DEMO_TASK, DEMO_TEST_COMMAND };
-
-export interface DemoOptions {
-  /** Random if absent. */
-  readonly seed?: number;
-  /** The embedded `DEMO_MODEL` if absent. */
-  readonly model?: Pick<ModelSettings, "name" | "provider" | "baseUrl">;
+export interface DemoCall extends Omit<CallOptions, "askUser"> {
+  onCreated?(demo: { repo: string; task: string; testCommand: string }): void;
 }
 
-const CONTEXT_WINDOW = 2_048;
-const RESERVED_TOKENS = 256;
-/** Above zero, so that the seed matters from the first reply on. */
-const TEMPERATURE = 0.3;
-const MAX_ATTEMPTS = 4;
+const SETTINGS: ProjectSettings = {
+  model: DEMO_MODEL,
+  context_window: 2_048,
+  reserved_tokens: 256,
+  // Above zero, so that the seed matters from the first reply on.
+  temperature: 0.3,
+  max_attempts: 4,
+  max_refinement_loops: 1,
+  test_command: DEMO_TEST_COMMAND,
+};
 const OLDEST_NODE = 18;
 
 /** Makes the demo's repository in a new temporary folder, which stays for the user to look at. Returns its path. */
-export async function createDemoRepository(): Promise<string> {
+async function createDemoRepository(): Promise<string> {
   await checkNode();
   const repo = await Deno.makeTempDir({ prefix: "cra-demo-" }).then(Deno.realPath, (cause) => {
     throw new StateError(`Could not make a temporary folder: ${messageOf(cause)}`, { cause });
@@ -44,31 +42,25 @@ export async function createDemoRepository(): Promise<string> {
   return repo;
 }
 
-/** Indexes the repository from `createDemoRepository`, which is `run.repo`, and solves its task. Asks nothing. */
-export async function runDemo(run: RunContext, options: DemoOptions = {}): Promise<SolveResult> {
-  const { seed = Math.floor(Math.random() * 2 ** 31), model: settings = { name: DEMO_MODEL } } = options;
-  const budget = createBudget(CONTEXT_WINDOW, RESERVED_TOKENS, run.limits);
-  await prepareKnowledge(run, { prepare: true, refresh: true });
-  const confirmDownload = (description: string, bytes: number): Promise<boolean> => {
+/** Makes the demo's repository and solves its task. Asks nothing. */
+export async function runDemo(
+  request: DemoRequest,
+  call: DemoCall = {},
+): Promise<SolveResult & { readonly repo: string }> {
+  refuseServerWithoutModel(request);
+  const repo = await createDemoRepository();
+  call.onCreated?.({ repo, task: DEMO_TASK, testCommand: DEMO_TEST_COMMAND });
+  const download: AskUser["download"] = ({ description, bytes }) => {
     const size = plural(Math.round(bytes / 1e6), "MB", "MB");
-    run.emit({ type: "notice", message: `Downloading ${description} (${size}) to your cache, once.` });
+    call.onEvent?.({ type: "notice", message: `Downloading ${description} (${size}) to your cache, once.` });
     return Promise.resolve(true);
   };
-  const model = await openModel(run, { ...settings, confirmDownload }, budget);
-  try {
-    return await solve(run, {
-      task: DEMO_TASK,
-      model,
-      budget,
-      maxAttempts: MAX_ATTEMPTS,
-      maxRefinementLoops: 1,
-      testCommand: DEMO_TEST_COMMAND,
-      temperature: TEMPERATURE,
-      seed,
-    });
-  } finally {
-    await model.close();
-  }
+  await using project = await openProject(repo, { ...SETTINGS, seed: Math.floor(Math.random() * 2 ** 31) });
+  const result = await project.thread().send(
+    { kind: "solve", task: DEMO_TASK, ...request },
+    { ...call, askUser: { download }, loggedAs: { command: "demo" } },
+  );
+  return { ...result, repo };
 }
 
 /** Checked first, so that nobody downloads a model for a demo that cannot run. */

@@ -1,6 +1,6 @@
-import { backUp } from "../../store/backup.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import { openRepository } from "../run.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, projectOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
 export const command: Command = {
   arguments: { "<dir>": "the folder for the copies; it is made if need be" },
@@ -10,6 +10,6 @@ export const command: Command = {
 };
 
 async function backup(invocation: Invocation): Promise<Outcome> {
-  const files = await backUp(await openRepository(invocation), invocation.args[0]);
+  const files = await (await projectOf(invocation)).backup(invocation.args[0], callOf(invocation));
   return { json: { files }, text: files.map((file) => `Wrote ${file}`) };
 }

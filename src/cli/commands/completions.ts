@@ -1,13 +1,13 @@
-import { SETTINGS } from "../../config/settings.ts";
+import { flagsOf } from "../../app/form.ts";
 import { didYouMean } from "../../config/suggest.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import type { COMMANDS } from "../command-list.ts";
+import type { Command, CommandList, Invocation } from "../command.ts";
 import { bashScript } from "../completions/bash.ts";
 import { fishScript } from "../completions/fish.ts";
 import { type CommandOutline, type Offer, outlineFlags } from "../completions/outline.ts";
 import { zshScript } from "../completions/zsh.ts";
 import { QUESTIONS } from "../questions.ts";
+import type { Outcome } from "../reporter.ts";
 
 const SCRIPTS: Readonly<Record<string, (commands: readonly CommandOutline[]) => string>> = {
   bash: bashScript,
@@ -34,11 +34,11 @@ async function completions({ args: [shell], commands }: Invocation): Promise<Out
       hint: `Name one of: ${SHELLS.join(", ")}.`,
     });
   }
-  const script = SCRIPTS[shell](await Promise.all(Object.entries(commands!).map(outline)));
+  const script = SCRIPTS[shell](await Promise.all(Object.entries(commands).map(outline)));
   return { json: { shell, script }, text: { exactly: script } };
 }
 
-async function outline([name, { summary, load }]: [string, typeof COMMANDS[string]]): Promise<CommandOutline> {
+async function outline([name, { summary, load }]: [string, CommandList[string]]): Promise<CommandOutline> {
   const { flags, settings = [] } = (await load()).command;
   const offers: Record<string, readonly Offer[]> = {
     query: [Object.keys(QUESTIONS), "files"],
@@ -46,6 +46,5 @@ async function outline([name, { summary, load }]: [string, typeof COMMANDS[strin
     backup: ["folders"],
   };
   const [first = "nothing", rest = "nothing"] = offers[name] ?? [];
-  const all = { ...flags, ...Object.fromEntries(settings.map((setting) => [setting, SETTINGS[setting]])) };
-  return { name, summary, flags: outlineFlags(all), first, rest };
+  return { name, summary, flags: outlineFlags(flagsOf({ options: flags, settings })), first, rest };
 }

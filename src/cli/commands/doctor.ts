@@ -1,22 +1,16 @@
-import { SETTING_NAMES, type SettingName, SETTINGS } from "../../config/settings.ts";
+import { examine } from "../../app/doctor/examine.ts";
+import type { Verdict } from "../../app/doctor/finding.ts";
+import { DOCTOR } from "../../app/requests.ts";
+import type { CraEvent } from "../../core/events.ts";
 import { splitLines } from "../../core/text.ts";
 import { bold, dim, green, red, type Text, yellow } from "../../present/text.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import { examine } from "../doctor/examine.ts";
-import type { Verdict } from "../doctor/finding.ts";
-import { BUDGET_SETTINGS, SETTING_FLAGS } from "../settings.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, requestOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
-/** Whatever names a model, a server or a command, and how long each may take. */
-const USES: readonly SettingName[] = [
-  ...SETTING_NAMES.filter((name) => SETTINGS[name].access === "guarded"),
-  ...BUDGET_SETTINGS,
-  "idle_timeout",
-  "test_timeout",
-];
-
-export const command: Command<typeof SETTING_FLAGS> = {
-  flags: SETTING_FLAGS,
-  settings: USES,
+export const command: Command = {
+  flags: DOCTOR.options,
+  settings: DOCTOR.settings,
   examples: [
     "cra doctor -c",
     "cra doctor --model qwen3.5:9b --base-url http://localhost:11434 --context-window 32k",
@@ -33,8 +27,15 @@ const STYLES: Readonly<Record<Verdict["status"], (text: Text) => Text>> = {
 };
 const COLUMN = 9;
 
-async function doctor(invocation: Invocation<typeof SETTING_FLAGS>): Promise<Outcome> {
-  const findings = Object.entries(await examine(invocation, USES));
+async function doctor(invocation: Invocation): Promise<Outcome> {
+  const { flags: { repo = Deno.cwd(), verbose }, reporter } = invocation;
+  // The findings say what came of each step, so only what keeps the user waiting is shown as it happens.
+  const onEvent = (event: CraEvent): void => {
+    if (verbose || event.type === "progress" || event.type.endsWith(".started")) reporter.event(event);
+  };
+  const findings = Object.entries(
+    await examine(repo, requestOf(invocation, DOCTOR), { ...callOf(invocation), onEvent }),
+  );
   const failure = findings.find(([, { status }]) => status === "failed")?.[1];
   return {
     json: {

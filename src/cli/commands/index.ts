@@ -1,9 +1,9 @@
 import { count } from "../../core/format.ts";
 import { plural } from "../../core/text.ts";
-import { indexRepository } from "../../knowledge/indexer.ts";
 import { indexLine } from "../../present/knowledge-text.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import { loggedRun, openProject } from "../run.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, projectOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
 export const command: Command = {
   flags: {},
@@ -16,17 +16,14 @@ export const command: Command = {
 };
 
 async function index(invocation: Invocation): Promise<Outcome> {
-  const project = await openProject(invocation);
-  return await loggedRun(invocation, project, async (run) => {
-    const summary = await indexRepository(run);
-    const { resolved, external, unresolved } = summary.imports;
-    return {
-      json: { task_id: run.taskId, ...summary },
-      text: [
-        indexLine(summary),
-        `  ${plural(summary.definitions, "definition")}, ${plural(summary.commits, "commit")}`,
-        `  imports: ${count(resolved)} resolved, ${count(external)} external, ${count(unresolved)} unresolved`,
-      ],
-    };
-  });
+  const result = await (await projectOf(invocation)).index(callOf(invocation));
+  const { resolved, external, unresolved } = result.imports;
+  return {
+    json: result,
+    text: [
+      indexLine(result),
+      `  ${plural(result.definitions, "definition")}, ${plural(result.commits, "commit")}`,
+      `  imports: ${count(resolved)} resolved, ${count(external)} external, ${count(unresolved)} unresolved`,
+    ],
+  };
 }

@@ -1,18 +1,18 @@
-import { CONFIG_FILE, loadConfig, updateConfig } from "../../config/config-file.ts";
-import { proposeBudget, proposeTestCommands } from "../../config/proposals.ts";
-import { pathOf, SETTING_NAMES, type SettingName, SETTINGS, type Settings } from "../../config/settings.ts";
+import type { Project } from "../../app/project.ts";
+import { PROJECT } from "../../app/requests.ts";
+import { isNeeded, proposeSetting } from "../../app/use-cases/configure.ts";
+import { CONFIG_FILE } from "../../config/config-file.ts";
+import { pathOf, SETTING_NAMES, type SettingName, type Settings } from "../../config/settings.ts";
 import { table } from "../../core/format.ts";
-import { probeServer } from "../../models/discover.ts";
-import { isEmbeddedModel } from "../../models/names.ts";
-import { parseAddress } from "../../models/served/address.ts";
+import { askSetting, type Prompter } from "../../present/questions.ts";
 import { dim } from "../../present/text.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import { openRepository } from "../run.ts";
-import { askSetting } from "../settings.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, projectOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
 export const command: Command = {
   flags: {},
-  settings: SETTING_NAMES.filter((name) => SETTINGS[name].table !== "limits"),
+  settings: PROJECT.settings,
   examples: [
     "cra init",
     "cra init --model qwen3.5:9b --base-url http://localhost:11434 --context-window 32k --reserved-tokens 4k",
@@ -32,12 +32,10 @@ const ASKED: readonly SettingName[] = [
 ];
 
 async function init(invocation: Invocation): Promise<Outcome> {
-  const repo = await openRepository(invocation);
-  const asks = Object.keys(invocation.settings).length === 0 && invocation.screen.canAsk && !invocation.flags.yes;
-  if (invocation.settings.base_url) parseAddress(invocation.settings.base_url);
-  if (invocation.settings.stages) (await import("../../retrieval/retrieve.ts")).checkStages(invocation.settings.stages);
-  const changes = asks ? await askAll(invocation, repo) : invocation.settings;
-  const saved = await updateConfig(repo, changes);
+  const { settings, flags, prompter } = invocation;
+  const project = await projectOf(invocation);
+  const asks = Object.keys(settings).length === 0 && prompter && !flags.yes;
+  const saved = await project.configure(asks ? await askAll(prompter, project) : settings, callOf(invocation));
 
   const names = SETTING_NAMES.filter((name) => name in saved);
   const config: Record<string, Record<string, unknown>> = {};
@@ -52,24 +50,20 @@ async function init(invocation: Invocation): Promise<Outcome> {
   };
 }
 
-async function askAll(invocation: Invocation, repo: string): Promise<Settings> {
-  const current = await loadConfig(repo) ?? {};
-  invocation.reporter.note(dim("An empty answer leaves a setting as it is."));
+async function askAll(prompter: Prompter, project: Project): Promise<Settings> {
+  const current = await project.config() ?? {};
+  prompter.note(dim("An empty answer leaves a setting as it is."));
   let changes: Settings = {};
   for (const name of ASKED) {
     const known = { ...current, ...changes };
-    if (name === "base_url" && isEmbeddedModel(known.model ?? "", known.provider)) continue;
-    const value = await askSetting(invocation, name, current[name] ?? await propose(name, known, repo), true);
+    if (!isNeeded(name, known)) continue;
+    const value = await askSetting(
+      prompter,
+      name,
+      current[name] ?? await proposeSetting(name, known, project.repo),
+      true,
+    );
     if (value !== undefined && value !== current[name]) changes = { ...changes, [name]: value };
   }
   return changes;
-}
-
-/** What the repository, or the server that the user has just named, can tell. */
-async function propose(name: SettingName, { model, base_url }: Settings, repo: string): Promise<unknown> {
-  if (name === "test_command") return (await proposeTestCommands(repo))[0]?.command;
-  if (name !== "context_window" || !base_url) return undefined;
-  const window = (await probeServer(base_url).catch(() => undefined))?.models.find(({ name }) => name === model)
-    ?.window;
-  return window && proposeBudget(window).context_window;
 }

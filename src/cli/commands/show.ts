@@ -1,10 +1,11 @@
 import { count, duration, indented, localTime } from "../../core/format.ts";
 import { diffLines } from "../../present/diff.ts";
-import { describeCheck, describeEvent } from "../../present/plain-log.ts";
+import { describeCheck, describeEvent } from "../../present/event-text.ts";
 import { bold, cyan, type Text } from "../../present/text.ts";
-import { readRun, type RunRecord } from "../../store/runs.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import { openRepository } from "../run.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, projectOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
 export const command: Command = {
   arguments: { "<id>": "a run's id, or the start of it, as `cra runs` lists them" },
@@ -14,7 +15,7 @@ export const command: Command = {
 };
 
 async function show(invocation: Invocation): Promise<Outcome> {
-  const run = await readRun(await openRepository(invocation), invocation.args[0].toLowerCase());
+  const run = await (await projectOf(invocation)).run(invocation.args[0], callOf(invocation));
   const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${run.outcome?.status ?? "unfinished"}`;
   return { json: run, text: [bold(heading), ...section("Task", run.task), ...run.events.flatMap(describe)] };
 }

@@ -1,12 +1,12 @@
-import { loadConfig } from "../../config/config-file.ts";
+import type { Options } from "../../app/form.ts";
 import type { ValueType } from "../../config/values.ts";
-import { type Spending, type Spread, type Stats, STATS_EVENTS, summarise } from "../../context/recovery/stats.ts";
+import type { Spending, Spread, Stats } from "../../context/recovery/stats.ts";
 import { count, duration, localTime, oneLine, some, table } from "../../core/format.ts";
 import { plural } from "../../core/text.ts";
 import { dim, type Text } from "../../present/text.ts";
-import { readEvents } from "../../store/runs.ts";
-import type { Command, Flags, Invocation, Outcome } from "../command.ts";
-import { openRepository } from "../run.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, projectOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
 const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
@@ -25,7 +25,7 @@ const PERIOD: ValueType<string> = {
 
 const FLAGS = {
   since: { type: PERIOD, placeholder: "WHEN", help: "only runs since then: 12h, 7d, 4w or a date (default: all)" },
-} as const satisfies Flags;
+} as const satisfies Options;
 
 export const command: Command<typeof FLAGS> = {
   flags: FLAGS,
@@ -35,12 +35,10 @@ export const command: Command<typeof FLAGS> = {
 
 async function showStats(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
   const { since } = invocation.flags;
-  const repo = await openRepository(invocation);
-  const runs = await readEvents(repo, STATS_EVENTS, since);
-  const stats = summarise(runs, (await loadConfig(repo))?.prices);
+  const stats = await (await projectOf(invocation)).stats(since, callOf(invocation));
   const period = since ? ` since ${localTime(since)}` : "";
   return {
-    json: { since: since ?? null, ...stats },
+    json: stats,
     text: stats.runs === 0 ? [`No run has called a model${period}.`] : [
       `${plural(stats.runs, "run")} with a model${period}, and ${plural(stats.recoveries, "recovery", "recoveries")}.`,
       ...recoveryLines(stats),

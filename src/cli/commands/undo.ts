@@ -1,8 +1,7 @@
-import { StateError } from "../../core/errors.ts";
-import { shortId, some } from "../../core/format.ts";
-import { undoLast } from "../../workspace/apply.ts";
-import type { Command, Invocation, Outcome } from "../command.ts";
-import { loggedRun, openRepository } from "../run.ts";
+import { undoLine } from "../../present/solve-text.ts";
+import type { Command, Invocation } from "../command.ts";
+import { callOf, projectOf } from "../project.ts";
+import type { Outcome } from "../reporter.ts";
 
 export const command: Command = {
   flags: {},
@@ -11,15 +10,6 @@ export const command: Command = {
 };
 
 async function undo(invocation: Invocation): Promise<Outcome> {
-  return await loggedRun(invocation, { repo: await openRepository(invocation) }, async (run) => {
-    const result = await undoLast(run);
-    if (result.kind === "nothing") return { json: { undone: null, files: [] }, text: ["There is nothing to undo."] };
-    if (result.kind === "conflict") {
-      throw new StateError(`Nothing was undone: ${some(result.paths)} changed after run ${shortId(result.taskId)}.`, {
-        hint: `The reverse patch is in ${result.patchPath}, to apply by hand.`,
-      });
-    }
-    const json = { undone: result.taskId, files: result.files };
-    return { json, logged: json, text: [`Undid run ${shortId(result.taskId)}: restored ${some(result.files, 10)}.`] };
-  });
+  const result = await (await projectOf(invocation)).undo(callOf(invocation));
+  return { json: result, text: [undoLine(result)] };
 }

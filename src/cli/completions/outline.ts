@@ -1,7 +1,9 @@
 // What a shell can offer, read from the commands' own declarations so that completions never fall behind.
-import { flagOf, SETTINGS } from "../../config/settings.ts";
+import type { Option as Flag, Options as Flags } from "../../app/form.ts";
+import { SETTINGS } from "../../app/settings-table.ts";
+import { flagOf } from "../../config/settings.ts";
 import { SWITCH } from "../../config/values.ts";
-import { COMMON_FLAGS, type Flag, type Flags } from "../command.ts";
+import { COMMON_FLAGS } from "../command.ts";
 
 /** A list of words, the names of files or of folders, or text that only the user knows. */
 export type Offer = readonly string[] | "files" | "folders" | "nothing";

@@ -1,5 +1,9 @@
 import type { RefinementRequest } from "../../retrieval/types.ts";
 
+/** How a model asks for more. */
+export const REQUEST_FORM: string =
+  '{"status": "insufficient_context", "reason": "…", "missing_files": [], "missing_symbols": [], "missing_tests": []}';
+
 const MAX_OBJECT_CHARACTERS: number = 4000;
 
 /** The `insufficient_context` object in a reply, wherever it stands. */

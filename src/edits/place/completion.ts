@@ -1,5 +1,4 @@
 import { languageOf } from "../../languages/registry.ts";
-import { answerLines } from "../parse/reasoning.ts";
 import { type Chunk, SCAFFOLDING, sectionsOf } from "../text/chunks.ts";
 import { statementOf } from "./declarations.ts";
 import { isImport } from "./import-statements.ts";
@@ -21,7 +20,7 @@ const ASSIGNED_HEAD =
 export function definitionIsComplete(path: string, replySoFar: string): boolean {
   const language = languageOf(path);
   // The line still being written could turn out to be anything but a fence.
-  const lines = answerLines(replySoFar.replace(/(?<=^|\n)(?![ \t]*```)[^\n]*$/, "")) ?? [];
+  const lines = replySoFar.replace(/(?<=^|\n)(?![ \t]*```)[^\n]*$/, "").split(/\r?\n/);
   const heads = new Set<string>();
   for (const chunks of sectionsOf(language, lines)) {
     if (heads.size > 0) return true;

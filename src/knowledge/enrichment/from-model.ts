@@ -1,9 +1,10 @@
 // A model's summaries go to raw, and only to raw: they reach curated through promote.ts.
-import type { BudgetConfig } from "../../core/limits.ts";
 import { throwIfInterrupted, UsageError } from "../../core/errors.ts";
+import type { BudgetConfig } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { truncateToTokens } from "../../core/tokens.ts";
 import { isCode, languageOf } from "../../languages/registry.ts";
+import { fitFirst, type Prompt } from "../../models/fit-prompt.ts";
 import type { Message, Model } from "../../models/types.ts";
 import { getConnection } from "../../store/connection.ts";
 import { hashOfKey } from "../content.ts";
@@ -90,14 +91,15 @@ export async function summariseFiles(
   return counts;
 }
 
-async function promptFor(source: SourceFile, model: Model, budget: BudgetConfig): Promise<Message[]> {
+function* everShorterPrompts(source: SourceFile): Generator<Prompt> {
   for (let room = MAX_FILE_TOKENS; room >= 50; room = Math.floor(room * 0.7)) {
-    const messages: Message[] = [
-      { role: "system", content: INSTRUCTIONS },
-      { role: "user", content: `${source.path}\n\n${digest(source, room)}` },
-    ];
-    if (await model.countPrompt(messages) <= budget.promptTokens) return messages;
+    yield { parts: { instructions: INSTRUCTIONS, task: source.path }, request: digest(source, room) };
   }
+}
+
+async function promptFor(source: SourceFile, model: Model, budget: BudgetConfig): Promise<readonly Message[]> {
+  const fitted = await fitFirst(model, budget, everShorterPrompts(source));
+  if (fitted) return fitted.messages;
   throw new UsageError(`A prompt of ${budget.promptTokens} tokens is too small to summarise a file.`, {
     hint: "Raise --context-window or lower --reserved-tokens.",
   });

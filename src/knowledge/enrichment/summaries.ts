@@ -1,4 +1,5 @@
 // The shape of a model's summary, and the summaries that raw holds.
+import { partReasoning } from "../../models/reasoning.ts";
 import type { Database } from "../../store/database.ts";
 import type { Description, Provenance } from "../metadata.ts";
 
@@ -25,7 +26,8 @@ export const SUMMARY_SCHEMA: Readonly<Record<string, unknown>> = {
 
 /** Undefined unless the reply holds an object of the right shape. */
 export function parseSummary(reply: string): Summary | undefined {
-  const answer = reply.split("</think>").at(-1)!;
+  // A reply that the first release stored may still hold its reasoning.
+  const answer = partReasoning(reply, { isJson: true }).text;
   let parsed: Record<string, unknown>;
   try {
     parsed = JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));

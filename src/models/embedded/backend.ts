@@ -15,8 +15,8 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
   const complaints: string[] = [];
   // The engine starts first, so that nothing is downloaded for a machine that cannot run it.
   const { engine, llama } = await startEngine(complaints);
-  const explain = (cause: unknown): CraError => {
-    throwIfInterrupted(run.signal);
+  const explain = (cause: unknown, signal: AbortSignal): CraError => {
+    throwIfInterrupted(signal);
     if (cause instanceof CraError) return cause;
     return new GenerationError(
       `Could not run ${settings.name}: ${[messageOf(cause), complaints[0] ?? ""].join(" ").trim()}`,
@@ -28,7 +28,7 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
   };
   const sequence = await loadModel(llama, options).catch(async (cause) => {
     await llama.dispose();
-    throw explain(cause);
+    throw explain(cause, run.signal);
   });
   const think = settings.think ?? false;
   let queue = Promise.resolve();
@@ -49,7 +49,7 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
           ? recite(sequence, prompt, request, signal)
           : generate(engine, sequence, prompt, request, signal);
       } catch (cause) {
-        throw explain(cause);
+        throw explain(cause, signal);
       } finally {
         turn.resolve();
       }

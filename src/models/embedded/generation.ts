@@ -2,6 +2,7 @@ import type * as engine from "node-llama-cpp";
 import { throwIfInterrupted } from "../../core/errors.ts";
 import { choiceGrammar, type Chunk } from "../backend.ts";
 import { parseJson } from "../json.ts";
+import { THINK_OPEN } from "../reasoning.ts";
 import type { GenerateRequest } from "../types.ts";
 import type { Prompt } from "./prompt.ts";
 
@@ -27,7 +28,7 @@ export async function* generate(
   const grammar = owed ? await model.llama.createGrammar({ grammar: `${choiceGrammar([owed])} .*` }) : constraint;
   const state = grammar && new LlamaGrammarEvaluationState({ model, grammar });
   await readAllButLast(sequence, tokens, signal);
-  if (prompt.thinking) yield { text: "<think>" };
+  if (prompt.thinking) yield { text: THINK_OPEN };
 
   let pending: engine.Token[] = [];
   let written = "";

@@ -1,6 +1,7 @@
 import { Template } from "@huggingface/jinja";
 import type { LlamaModel, Token } from "node-llama-cpp";
 import { GenerationError, messageOf } from "../../core/errors.ts";
+import { THINK_OPEN } from "../reasoning.ts";
 import type { Message } from "../types.ts";
 
 /** A noncharacter, marking a place where the text is split before it is tokenized. */
@@ -23,7 +24,7 @@ export function buildPrompt(model: LlamaModel, messages: readonly Message[], pre
     .flatMap((part, index) => model.tokenize(part, true, index > 0 ? "trimLeadingSpace" : undefined));
   const { bos, shouldPrependBosToken } = model.tokens;
   if (shouldPrependBosToken && bos !== null && tokens[0] !== bos) tokens.unshift(bos);
-  return { tokens, thinking: !prefill && rendered.trimEnd().endsWith("<think>") };
+  return { tokens, thinking: !prefill && rendered.trimEnd().endsWith(THINK_OPEN) };
 }
 
 function render(model: LlamaModel, messages: readonly Message[], think: boolean): string {

@@ -32,8 +32,12 @@ export function openAnthropic(server: Server, options: OpenOptions, entry: unkno
     // Recent models refuse a prefill, and their schemas cannot express a bare choice.
     capabilities: { prefill: false, constrain: false },
     concurrency: BATCHED_REQUESTS,
-    async count(messages): Promise<number | undefined> {
-      const { json } = await server.ask(`${server.api}/messages/count_tokens`, { model, ...conversation(messages) });
+    async count(messages, _prefill, caller): Promise<number | undefined> {
+      const { json } = await server.ask(
+        `${server.api}/messages/count_tokens`,
+        { model, ...conversation(messages) },
+        caller,
+      );
       return numberAt(json, "input_tokens");
     },
     stream,

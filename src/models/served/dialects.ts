@@ -52,16 +52,16 @@ function llamaServer(server: Server, options: OpenOptions, props: unknown): Dial
       timings_per_token: true,
       ...choices ? { grammar: choiceGrammar(choices) } : responseFormat(schema),
     }),
-    async count(messages, prefill): Promise<number | undefined> {
+    async count(messages, prefill, caller): Promise<number | undefined> {
       const chat = chatOf(messages, prefill);
       if (countsDirectly) {
-        const { json } = await server.ask(`${server.api}/chat/completions/input_tokens`, chat);
+        const { json } = await server.ask(`${server.api}/chat/completions/input_tokens`, chat, caller);
         countsDirectly = numberAt(json, "input_tokens") !== undefined;
         if (countsDirectly) return numberAt(json, "input_tokens");
       }
-      const content = textAt((await server.ask(`${server.root}/apply-template`, chat)).json, "prompt");
+      const content = textAt((await server.ask(`${server.root}/apply-template`, chat, caller)).json, "prompt");
       if (content === undefined) return undefined;
-      const { json } = await server.ask(`${server.root}/tokenize`, { model, content, add_special: true });
+      const { json } = await server.ask(`${server.root}/tokenize`, { model, content, add_special: true }, caller);
       return listAt(json, "tokens")?.length;
     },
   };
@@ -80,9 +80,9 @@ function vllm(server: Server, options: OpenOptions, entry: unknown): Dialect {
       ...template(prefill),
       ...choices ? { structured_outputs: { choice: choices } } : responseFormat(schema),
     }),
-    async count(messages, prefill): Promise<number | undefined> {
+    async count(messages, prefill, caller): Promise<number | undefined> {
       const chat = { model, messages: withPrefill(messages, prefill), ...template(prefill) };
-      return numberAt((await server.ask(`${server.root}/tokenize`, chat)).json, "count");
+      return numberAt((await server.ask(`${server.root}/tokenize`, chat, caller)).json, "count");
     },
   };
 }

@@ -1,5 +1,5 @@
 // Turns a server's complaint into the error that says whether to retry, and what the user can do.
-import { GenerationError } from "../../core/errors.ts";
+import { type CraErrorOptions, GenerationError } from "../../core/errors.ts";
 import { PromptTooLargeError, TransientError } from "../errors.ts";
 import { numberAt, parseJson, textAt } from "../json.ts";
 import { retryAfter } from "../retry.ts";
@@ -20,11 +20,23 @@ export interface Complaint {
 }
 
 /** The server refused the request as it stands. */
-export class RejectedError extends GenerationError {}
+export class RejectedError extends GenerationError {
+  /** The HTTP status; undefined for an error inside a stream. */
+  readonly status: number | undefined;
+  /** In the server's own words. */
+  readonly reason: string;
+
+  constructor(message: string, { status, reason, ...options }: CraErrorOptions & { status?: number; reason: string }) {
+    super(message, options);
+    this.status = status;
+    this.reason = reason;
+  }
+}
 
 export function failureOf({ server, body, response, keyHint }: Complaint): GenerationError {
   const status = response?.status ?? numberAt(parseJson(body), "error", "code") ?? 0;
-  const message = `The model server at ${server} ${response ? `answered ${status}` : "failed"}: ${reasonIn(body)}`;
+  const reason = reasonIn(body);
+  const message = `The model server at ${server} ${response ? `answered ${status}` : "failed"}: ${reason}`;
   if (OVERFLOW.test(body)) return new PromptTooLargeError(message);
   if (status === 402 || BILLING.test(body)) {
     return new GenerationError(message, { hint: "Add credit to the account, or raise its limit." });
@@ -40,7 +52,8 @@ export function failureOf({ server, body, response, keyHint }: Complaint): Gener
     const wait = retryAfterMs ? `in ${Math.ceil(retryAfterMs / 1000)} s` : "later";
     return new TransientError(message, { retryAfterMs, hint: `Check the server's log, or try again ${wait}.` });
   }
-  return new RejectedError(message, status === 404 ? { hint: "Check --model, --base-url and --provider." } : {});
+  const hint = status === 404 ? "Check --model, --base-url and --provider." : undefined;
+  return new RejectedError(message, { status: response?.status, reason, hint });
 }
 
 function reasonIn(body: string): string {

@@ -36,7 +36,7 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
     try {
       yield* chunksOf(server.stream(`${server.api}/chat/completions`, body, signal));
     } catch (error) {
-      const complaint = error instanceof RejectedError && /answered 4/.test(error.message) ? error.message : "";
+      const complaint = error instanceof RejectedError && blamesRequest(error) ? error.reason : "";
       const field = DISPENSABLE.find((name) => body[name] !== undefined && new RegExp(`\\b${name}\\b`).test(complaint));
       if (!field) throw error;
       rejected.add(field);
@@ -56,6 +56,10 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
       return request.prefill && dialect.echoesPrefill ? withoutEcho(chunks, request.prefill) : chunks;
     },
   };
+}
+
+function blamesRequest({ status = 0 }: RejectedError): boolean {
+  return status >= 400 && status < 500;
 }
 
 async function* chunksOf(events: AsyncIterable<unknown>): AsyncGenerator<Chunk> {

@@ -13,8 +13,8 @@ export async function* recite(
   signal: AbortSignal,
 ): AsyncGenerator<Chunk> {
   const { model } = chat;
-  const prompt = textAt((await server.ask(`${server.root}/apply-template`, chat)).json, "prompt");
-  const { json } = await server.ask(`${server.root}/tokenize`, { model, content, parse_special: false });
+  const prompt = textAt((await server.ask(`${server.root}/apply-template`, chat, { signal })).json, "prompt");
+  const { json } = await server.ask(`${server.root}/tokenize`, { model, content, parse_special: false }, { signal });
   const tokens = listAt(json, "tokens")?.slice(0, maxTokens);
   if (prompt === undefined || !tokens?.length) return yield { end: "cut_off", usage: { completion: 0 } };
   const grammar = `root ::= ${tokens.map((token) => `<[${token}]>`).join(" ")}`;

@@ -1,10 +1,10 @@
 import { GenerationError, throwIfInterrupted } from "../../core/errors.ts";
-import type { RunContext } from "../../core/run-context.ts";
+import type { Caller } from "../../core/run-context.ts";
 import { environmentOf, type OpenOptions } from "../backend.ts";
 import { TransientError } from "../errors.ts";
 import { parseJson, valueAt } from "../json.ts";
-import { IdleTimer, networkProblem, systemFetch } from "../network.ts";
 import { DEFAULT_IDLE_TIMEOUT_SECONDS } from "../names.ts";
+import { IdleTimer, networkProblem, systemFetch } from "../network.ts";
 import { pause, withRetries } from "../retry.ts";
 import type { Environment } from "../types.ts";
 import type { Address } from "./address.ts";
@@ -22,6 +22,7 @@ export interface Answer {
   readonly json: unknown;
   readonly status: number;
   readonly failure?: GenerationError;
+  readonly isLoading?: boolean;
 }
 
 /** HTTP to one model server: its key, the idle limit, and errors that are fit to show. */
@@ -31,7 +32,7 @@ export class Server {
   /** Anthropic's protocol wants a version, and its key in a header of its own. */
   speaksAnthropic: boolean;
   readonly #url: URL;
-  readonly #run: RunContext;
+  readonly #opener: Caller;
   readonly #env: Environment;
   readonly #idleSeconds: number;
   #keyVariables: readonly string[];
@@ -41,7 +42,7 @@ export class Server {
     this.root = root;
     this.api = api;
     this.#url = url;
-    this.#run = run;
+    this.#opener = run;
     this.#env = environmentOf(settings);
     this.#idleSeconds = settings.idleTimeoutSeconds ?? DEFAULT_IDLE_TIMEOUT_SECONDS;
     this.#keyVariables = keyVariables(url, settings.provider, this.#env);
@@ -50,14 +51,15 @@ export class Server {
   }
 
   /** Asks for something that the server may not offer: a GET, or a POST of `body`. Throws only if it is unreachable. */
-  async ask(url: string, body?: object): Promise<Answer> {
+  async ask(url: string, body?: object, given: Partial<Caller> = {}): Promise<Answer> {
+    const { signal = this.#opener.signal, emit = this.#opener.emit } = given;
     const deadline = Date.now() + this.#idleSeconds * 1000;
     for (let waited = false;; waited = true) {
-      const answer = await withRetries(this.#run, () => this.#askOnce(url, body), CONNECT_TRIES);
-      if (answer.status !== 503 || !/loading/i.test(answer.failure!.message)) return answer;
+      const answer = await withRetries({ signal, emit }, () => this.#askOnce(url, body, signal), CONNECT_TRIES);
+      if (!answer.isLoading) return answer;
       if (Date.now() > deadline) throw answer.failure;
-      if (!waited) this.#run.emit({ type: "warning", message: `Waiting for ${this.root} to load its model.` });
-      await pause(LOADING_POLL_MS, this.#run.signal);
+      if (!waited) emit({ type: "warning", message: `Waiting for ${this.root} to load its model.` });
+      await pause(LOADING_POLL_MS, signal);
     }
   }
 
@@ -83,22 +85,23 @@ export class Server {
         yield this.#checked(parseJson(unread) ?? { error: `not a model's reply: ${unread}` });
       }
     } catch (error) {
-      const failure = this.#explain(error, idle);
+      const failure = this.#explain(error, idle, signal);
       // A connection lost in mid-reply leaves a stream without its terminal marker: a cut-off reply.
       if (!began || !(failure instanceof TransientError) || failure === error) throw failure;
     }
   }
 
-  async #askOnce(url: string, body: object | undefined): Promise<Answer> {
+  async #askOnce(url: string, body: object | undefined, signal: AbortSignal): Promise<Answer> {
     using idle = new IdleTimer(this.#idleSeconds * 1000);
     try {
-      const response = await this.#send(url, body, AbortSignal.any([this.#run.signal, idle.signal]));
+      const response = await this.#send(url, body, AbortSignal.any([signal, idle.signal]));
       const text = await response.text();
       const json = parseJson(text);
       if (response.ok && !valueAt(json, "error")) return { json, status: response.status };
-      return { json: undefined, status: response.status, failure: this.#failure(text, response) };
+      const isLoading = response.status === 503 && /loading/i.test(text);
+      return { json: undefined, status: response.status, failure: this.#failure(text, response), isLoading };
     } catch (error) {
-      throw this.#explain(error, idle);
+      throw this.#explain(error, idle, signal);
     }
   }
 
@@ -147,8 +150,8 @@ export class Server {
     });
   }
 
-  #explain(error: unknown, idle: IdleTimer): unknown {
-    throwIfInterrupted(this.#run.signal);
+  #explain(error: unknown, idle: IdleTimer, signal: AbortSignal): unknown {
+    throwIfInterrupted(signal);
     if (idle.signal.aborted) {
       return new GenerationError(
         `The model server at ${this.root} sent nothing for ${this.#idleSeconds} s, the limit set by --idle-timeout.`,

@@ -1,7 +1,7 @@
-// Judge: a model reorders the best candidates from their outlines.
+// The stage that users know as `judge`: a model reorders the best candidates from their outlines.
 import { UsageError } from "../../core/errors.ts";
 import { truncateToTokens } from "../../core/tokens.ts";
-import type { Message, Model } from "../../models/types.ts";
+import { fitFirst, type Prompt } from "../../models/fit-prompt.ts";
 import { likeliestDefinitions, type RetrievalState, type ScopedFile, type Stage, type StageContext } from "../stage.ts";
 
 const MAX_CANDIDATES = 8;
@@ -27,12 +27,13 @@ export const judge: Stage = {
       return state;
     };
 
-    const prompt = await fitPrompt(state.ranking.slice(start, start + MAX_CANDIDATES), model, context);
-    if (!prompt) return unchanged("the budget is too small for two outlines");
-    const { files, messages } = prompt;
+    const prompts = everShorterPrompts(state.ranking.slice(start, start + MAX_CANDIDATES), context);
+    const fitted = await fitFirst(model, budget, prompts.keys());
+    if (!fitted) return unchanged("the budget is too small for two outlines");
+    const files = prompts.get(fitted.prompt)!;
     const reply = await model.generate({
       purpose: "judge",
-      messages,
+      messages: fitted.messages,
       maxTokens: Math.min(MAX_REPLY_TOKENS, budget.reservedTokens),
       schema: answerSchema(files.length),
     });
@@ -51,15 +52,16 @@ export const judge: Stage = {
   },
 };
 
-/** Shortens the outlines, the task and then the list until the prompt fits. */
-async function fitPrompt(
+/** Shortens the outlines and then the list, for as long as two files are left. Each maps to the files that it shows. */
+function everShorterPrompts(
   candidates: readonly ScopedFile[],
-  model: Model,
   { request: { task, budget } }: StageContext,
-): Promise<{ files: readonly ScopedFile[]; messages: Message[] } | undefined> {
+): Map<Prompt, readonly ScopedFile[]> {
   const taskTokens = Math.min(MAX_TASK_TOKENS, Math.floor(budget.promptTokens / 3));
   const shortTask = truncateToTokens(task, taskTokens) ||
     truncateToTokens(task.replaceAll(" ", "\n"), taskTokens).replaceAll("\n", " ");
+  const parts = { instructions: INSTRUCTIONS, task: `Task:\n${shortTask}` };
+  const prompts = new Map<Prompt, readonly ScopedFile[]>();
   for (
     let [count, signatures] = [candidates.length, MAX_SIGNATURES];
     count >= 2;
@@ -67,13 +69,9 @@ async function fitPrompt(
   ) {
     const files = candidates.slice(0, count);
     const outlines = files.map((file, i) => `${i + 1}. ${outline(file, signatures)}`);
-    const messages: Message[] = [
-      { role: "system", content: INSTRUCTIONS },
-      { role: "user", content: `Task:\n${shortTask}\n\nFiles:\n${outlines.join("\n")}` },
-    ];
-    if (await model.countPrompt(messages) <= budget.promptTokens) return { files, messages };
+    prompts.set({ parts, request: `Files:\n${outlines.join("\n")}` }, files);
   }
-  return undefined;
+  return prompts;
 }
 
 function outline(file: ScopedFile, signatures: number): string {
@@ -95,7 +93,7 @@ function answerSchema(count: number): Record<string, unknown> {
 }
 
 function parsePicks(reply: string, count: number): number[] | undefined {
-  const list = reply.split("</think>").at(-1)!.match(/\[\s*\d+(?:\s*,\s*\d+)*\s*\]/)?.[0];
+  const list = reply.match(/\[\s*\d+(?:\s*,\s*\d+)*\s*\]/)?.[0];
   const picks = list?.match(/\d+/g)?.map((number) => Number(number) - 1);
   return picks?.every((pick) => pick >= 0 && pick < count) ? [...new Set(picks)] : undefined;
 }

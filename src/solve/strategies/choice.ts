@@ -1,18 +1,43 @@
 import type { EditFormat } from "../../core/solve-events.ts";
-import type { Brief } from "../attempt.ts";
-import { findCandidates } from "./function/candidates.ts";
+import { SEARCH_REPLACE } from "./blocks/strategy.ts";
+import { STRATEGIES } from "./registry.ts";
+import type { Attempt, Strategy } from "./strategy.ts";
 
-/** `auto` gives `function` to all but large models, and changes format after a malformed reply. */
-export async function chooseFormat(asked: EditFormat | "auto", brief: Brief): Promise<EditFormat> {
-  if (asked !== "auto") return asked;
-  const preferred = preferredFormat(brief);
-  // Only search-replace reaches new files, documents and settings.
-  return preferred === "function" && (await findCandidates(brief)).length === 0 ? "search-replace" : preferred;
+/** The context is sized for the longest instructions, since `auto` may change between strategies. */
+export const LONGEST_INSTRUCTIONS: string = SEARCH_REPLACE;
+
+export interface Chosen {
+  readonly format: EditFormat;
+  readonly strategy: Strategy;
 }
 
-function preferredFormat({ history, size }: Brief): EditFormat {
+/** The strategies of one task, and what `auto` means. */
+export class StrategyChoice {
+  readonly #made = new Map<EditFormat, Strategy>();
+
+  constructor(private readonly asked: EditFormat = "auto") {}
+
+  /** `files` are those that a step of the plan is to change. */
+  async choose(attempt: Attempt, files: readonly string[] = []): Promise<Chosen> {
+    if (this.asked !== "auto") return await this.#named(this.asked);
+    const preferred = await this.#named(preferredFormat(attempt));
+    // Only search-replace reaches new files, documents and settings.
+    return await preferred.strategy.reaches?.(attempt, files) ?? true ? preferred : await this.#named("search-replace");
+  }
+
+  async #named(format: EditFormat): Promise<Chosen> {
+    if (!this.#made.has(format)) this.#made.set(format, (await STRATEGIES[format]()).createStrategy());
+    return { format, strategy: this.#made.get(format)! };
+  }
+}
+
+/** `function` for all but large models, and the other one after a malformed reply. */
+function preferredFormat({ history, size }: Attempt): EditFormat {
   const last = history.at(-1);
   if (!last) return size === "large" ? "search-replace" : "function";
-  if (last.outcome !== "malformed") return last.format;
-  return last.format === "function" ? "search-replace" : "function";
+  return last.outcome === "malformed" ? otherFormat(last.format) : last.format;
+}
+
+export function otherFormat(format: EditFormat): EditFormat {
+  return format === "function" ? "search-replace" : "function";
 }

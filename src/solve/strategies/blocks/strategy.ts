@@ -1,8 +1,9 @@
-import { paragraphs, section } from "../../../core/prompt-text.ts";
+import { stalenessSection } from "../../../context/sections.ts";
+import { paragraphs } from "../../../core/prompt-text.ts";
 import { editsFromReply, SEARCH_REPLACE_INSTRUCTIONS } from "../../../edits/from-blocks.ts";
-import type { Brief, Proposal } from "../../attempt.ts";
-import { describeFailure } from "../../failure.ts";
-import { REQUEST_FORM } from "../../refinement.ts";
+import { REQUEST_FORM } from "../../../edits/parse/context-request.ts";
+import { describeFailure } from "../failure-report.ts";
+import { type Attempt, type Proposal, type Strategy, withoutAnswer } from "../strategy.ts";
 
 const KEEP_TESTS = " Leave the existing tests as they are.";
 
@@ -13,20 +14,24 @@ export const SEARCH_REPLACE: string = paragraphs(
 );
 
 /** One call that shows the whole context and asks for SEARCH/REPLACE blocks. */
-export async function proposeBlocks(brief: Brief): Promise<Proposal> {
-  const { conversation, context, scope, history } = brief;
-  const prompt = await conversation.fit({
+export function createStrategy(): Strategy {
+  return { propose };
+}
+
+async function propose(attempt: Attempt): Promise<Proposal> {
+  const { model, context, scope, history } = attempt;
+  const prompt = await model.fit({
     parts: {
       instructions: scope.allowTestEdits ? SEARCH_REPLACE.replace(KEEP_TESTS, "") : SEARCH_REPLACE,
-      project_notes: brief.notes,
-      task: brief.task,
+      project_notes: attempt.notes,
+      task: attempt.task,
       sources: context.context,
-      staleness_notes: section("Possibly out of date:", context.stalenessNotes.join("\n")),
-      previous_attempt: await describeFailure(brief, { last: history.at(-1) }),
+      staleness_notes: stalenessSection(context),
+      previous_attempt: await describeFailure(attempt, { last: history.at(-1) }),
     },
     request: "Write the edits.",
   });
   const retries = history.filter(({ format }) => format === "search-replace").length;
-  const reply = await conversation.send(prompt, { purpose: "solve", retries });
-  return { outcome: reply.finish === "cut_off" ? { kind: "cut_off" } : await editsFromReply(reply.text, scope) };
+  const reply = await model.send(prompt, { purpose: "solve", retries });
+  return { outcome: withoutAnswer(reply) ?? await editsFromReply(reply.text, scope) };
 }

@@ -3,13 +3,13 @@ import { compareText } from "../../../core/text.ts";
 import { countTokens } from "../../../core/tokens.ts";
 import { familyOf } from "../../../edits/text/masking.ts";
 import { mentions } from "../../../edits/text/source.ts";
-import type { DefinitionRewrite } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { DefinitionKind } from "../../../languages/types.ts";
 import type { ContextFile, ShownDefinition } from "../../../retrieval/types.ts";
-import { type Attempt, type Brief, partialSuccess } from "../../attempt.ts";
-import { framesIn } from "../../frames.ts";
-import { dedent, sourceLines } from "../../source-lines.ts";
+import { framesIn } from "../../../validation/frames.ts";
+import { dedent, sourceLines } from "../source-lines.ts";
+import type { Attempt } from "../strategy.ts";
+import { partialSuccess, triesOf } from "./earlier-rewrites.ts";
 import { abridge } from "./opening.ts";
 
 /** A shown definition that the model could write anew. */
@@ -48,12 +48,12 @@ const CALL_HOPS = 3;
 const MAX_CALLERS = 10;
 
 /** The likeliest first: by retrieval's scores, the last failure, and what has been tried. */
-export async function findCandidates(brief: Brief): Promise<Candidate[]> {
-  const { context, scope, history, baseline } = brief;
+export async function findCandidates(attempt: Attempt): Promise<Candidate[]> {
+  const { context, scope, history, baseline } = attempt;
   const editable = context.files.filter(({ path }) => scope.allowTestEdits || !isTestPath(path));
-  const found = (await Promise.all(editable.map((file) => candidatesIn(file, brief)))).flat();
+  const found = (await Promise.all(editable.map((file) => candidatesIn(file, attempt)))).flat();
   // The lines of a file that an attempt edited have moved, so its frames come from the first run alone.
-  const tested = history.findLast((attempt) => attempt.tested)?.tested;
+  const tested = history.findLast((past) => past.tested)?.tested;
   const failure = (partialSuccess(history)?.tested?.verdict ?? baseline).failure;
   const frames = [
     ...framesIn(baseline.failure, scope.root, scope.paths),
@@ -69,7 +69,7 @@ export async function findCandidates(brief: Brief): Promise<Candidate[]> {
       .map(({ line }) => line);
     const factors = [
       tracedLines.length > 0 ? IN_TRACEBACK : mentions(failure, name, "\\(") ? CALLED_IN_FAILURE : 1,
-      isRequested(candidate, brief) ? REQUESTED : 1,
+      isRequested(candidate, attempt) ? REQUESTED : 1,
       isTestPath(path) ? IN_A_TEST : 1,
       failure && !CALLABLE.includes(kind) ? NO_FUNCTION : 1,
       testedFamilies.size > 0 && !testedFamilies.has(familyOf(languageOf(path))) ? IN_ANOTHER_LANGUAGE : 1,
@@ -112,9 +112,9 @@ function calls(caller: Candidate, { path, definition: { name, kind } }: Candidat
     mentions(abridge(caller).body, name);
 }
 
-async function candidatesIn({ path, definitions }: ContextFile, brief: Brief): Promise<Candidate[]> {
-  const lines = await sourceLines(brief.scope.root, path);
-  const limit = brief.conversation.budget.reservedTokens * REPLY_SHARE;
+async function candidatesIn({ path, definitions }: ContextFile, attempt: Attempt): Promise<Candidate[]> {
+  const lines = await sourceLines(attempt.scope.root, path);
+  const limit = attempt.model.budget.reservedTokens * REPLY_SHARE;
   const codeOf = ({ startLine, endLine }: ShownDefinition): string => dedent(lines.slice(startLine - 1, endLine));
   const fitting = definitions.filter((definition) =>
     !NOT_CODE.includes(definition.kind) && definition.endLine <= lines.length &&
@@ -136,15 +136,6 @@ function holds(outer: ShownDefinition, inner: ShownDefinition): boolean {
     outer.endLine - outer.startLine > inner.endLine - inner.startLine;
 }
 
-export function isRequested({ path, definition: { name, qualifiedName } }: Candidate, { requested }: Brief): boolean {
+export function isRequested({ path, definition: { name, qualifiedName } }: Candidate, { requested }: Attempt): boolean {
   return [path, name, qualifiedName].some((item) => requested.has(item));
-}
-
-/** The attempts that wrote this candidate anew. */
-export function triesOf(candidate: Candidate, history: readonly Attempt[]): Attempt[] {
-  return history.filter(({ written }) => written?.some((rewrite) => isOf(candidate, rewrite)));
-}
-
-export function isOf({ path, definition }: Candidate, rewrite: DefinitionRewrite): boolean {
-  return rewrite.path === path && rewrite.startLine === definition.startLine;
 }

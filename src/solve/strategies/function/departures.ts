@@ -4,7 +4,7 @@ import { depthChange, maskCode } from "../../../edits/text/masking.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { WeighedToken } from "../../../models/types.ts";
-import type { Brief } from "../../attempt.ts";
+import type { Attempt } from "../strategy.ts";
 import type { Candidate } from "./candidates.ts";
 import { abridge } from "./opening.ts";
 import { weighCode } from "./recital.ts";
@@ -31,9 +31,9 @@ const OPERATOR = /^[-+*/%<>=!&|]+$/;
 const LEAST_CHANCE_TO_COPY = 0.05;
 
 /** How the reply goes on after its prefill: the likeliest departure not yet taken, or nothing if there is none. */
-export async function steer(brief: Brief, prompt: Prompt, { candidate, body, avoided }: Course): Promise<string> {
+export async function steer(attempt: Attempt, prompt: Prompt, { candidate, body, avoided }: Course): Promise<string> {
   const { head, fullHead } = abridge(candidate);
-  const tokens = await weighCode(brief.conversation, prompt, { purpose: "steer", head, body }) ?? [];
+  const tokens = await weighCode(attempt.model, prompt, { purpose: "steer", head, body }) ?? [];
   // The shown code may hold a partial fix, and the way back to the original is no departure.
   const known = [candidate.code, ...avoided];
   const opens = (code: string, start: string): boolean => code.includes(fullHead + start.slice(head.length));

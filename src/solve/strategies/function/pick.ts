@@ -1,14 +1,14 @@
 import type { ModelSize } from "../../../context/model-size.ts";
-import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts";
-import { findContextRequest } from "../../../edits/parse/context-request.ts";
-import { answerLines } from "../../../edits/parse/reasoning.ts";
+import { stalenessSection } from "../../../context/sections.ts";
+import { clip, fenced, paragraphs } from "../../../core/prompt-text.ts";
+import { findContextRequest, REQUEST_FORM } from "../../../edits/parse/context-request.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { RefinementRequest } from "../../../retrieval/types.ts";
-import { type Attempt, type Brief, type Proposal, rewritesOf } from "../../attempt.ts";
-import { describeFailure } from "../../failure.ts";
-import { REQUEST_FORM } from "../../refinement.ts";
+import { describeFailure } from "../failure-report.ts";
+import type { Attempt, PastAttempt, Proposal } from "../strategy.ts";
 import type { Candidate } from "./candidates.ts";
+import { rewritesOf } from "./earlier-rewrites.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 
 export type Choice = { readonly kind: "picked"; readonly candidates: readonly Candidate[] } | Proposal["outcome"];
@@ -37,8 +37,12 @@ const REQUEST_SCHEMA = {
 };
 
 /** Which definitions to write anew. The model is asked only where its answer can matter. */
-export async function pickDefinitions(brief: Brief, ranked: readonly Candidate[], base?: Attempt): Promise<Choice> {
-  const { conversation, size, history } = brief;
+export async function pickDefinitions(
+  attempt: Attempt,
+  ranked: readonly Candidate[],
+  base?: PastAttempt,
+): Promise<Choice> {
+  const { model, size, history } = attempt;
   const tiny = size === "tiny";
   const offered = ranked.slice(0, MAX_OFFERED[size]).filter(({ weight }) =>
     !tiny || weight * TINY_TRUST > ranked[0].weight
@@ -47,47 +51,51 @@ export async function pickDefinitions(brief: Brief, ranked: readonly Candidate[]
   if (offered.length === 1) return likeliest;
 
   const labels = labelsOf(offered);
-  const parts = await partsOf(brief, labels, base);
+  const parts = await partsOf(attempt, labels, base);
   const list = [...labels.keys()].join("\n");
   const choices = [...labels.keys(), ...tiny ? [] : [SEVERAL], NONE];
   const request = `Which definition must change? Answer with one of these lines and nothing else:\n${
     choices.join("\n")
   }`;
-  let reply = await conversation.send(await conversation.fit({ parts, request }), {
+  let reply = await model.send(await model.fit({ parts, request }), {
     purpose: "pick",
     choices,
     isComplete: tiny ? (text) => text.endsWith("\n") && readPicks(text, labels).length > 0 : undefined,
   });
-  if (/^\W*several\b/i.test(answerOf(reply.text)) && readPicks(reply.text, labels).length < 2) {
+  if (/^\W*several\b/i.test(reply.text) && readPicks(reply.text, labels).length < 2) {
     const request = `Which of these definitions must change? Answer with their lines and nothing else:\n${list}`;
-    reply = await conversation.send(await conversation.fit({ parts, request }), { purpose: "pick" });
+    reply = await model.send(await model.fit({ parts, request }), { purpose: "pick" });
   }
 
-  const asked = findContextRequest(answerOf(reply.text));
+  const asked = findContextRequest(reply.text);
   if (asked) return { kind: "insufficient_context", request: asked };
-  if (/^\W*none\b/i.test(answerOf(reply.text))) {
+  if (/^\W*none\b/i.test(reply.text)) {
     // A tiny model says this of the right code too, so it is believed only once an attempt has failed.
     if (tiny && history.length === 0) return likeliest;
-    return { kind: "insufficient_context", request: await askWhatIsMissing(brief, parts) };
+    return { kind: "insufficient_context", request: await askWhatIsMissing(attempt, parts) };
   }
   const picks = readPicks(reply.text, labels).slice(0, tiny ? 1 : MAX_PICKED);
   return picks.length > 0 ? { kind: "picked", candidates: picks } : likeliest;
 }
 
-async function partsOf(brief: Brief, labels: ReadonlyMap<string, Candidate>, base?: Attempt): Promise<Prompt["parts"]> {
+async function partsOf(
+  attempt: Attempt,
+  labels: ReadonlyMap<string, Candidate>,
+  base?: PastAttempt,
+): Promise<Prompt["parts"]> {
   const bodies = [...labels.values()].map(({ path, code }) =>
     `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), languageOf(path))}`
   );
   const fixed = base && rewritesOf(base).map(({ qualifiedName }) => qualifiedName);
   return {
     instructions: FUNCTION_INSTRUCTIONS,
-    project_notes: brief.notes,
-    task: paragraphs(brief.task, fixed && `Already changed, which fixed some of the tests: ${fixed.join(", ")}.`),
-    sources: brief.size === "tiny" ? paragraphs(...bodies) : brief.context.context,
-    staleness_notes: section("Possibly out of date:", brief.context.stalenessNotes.join("\n")),
-    previous_attempt: await describeFailure(brief, {
+    project_notes: attempt.notes,
+    task: paragraphs(attempt.task, fixed && `Already changed, which fixed some of the tests: ${fixed.join(", ")}.`),
+    sources: attempt.size === "tiny" ? paragraphs(...bodies) : attempt.context.context,
+    staleness_notes: stalenessSection(attempt.context),
+    previous_attempt: await describeFailure(attempt, {
       base,
-      last: brief.size === "tiny" ? undefined : brief.history.at(-1),
+      last: attempt.size === "tiny" ? undefined : attempt.history.at(-1),
     }),
   };
 }
@@ -105,7 +113,7 @@ function labelsOf(candidates: readonly Candidate[]): Map<string, Candidate> {
 
 /** Lines that are a label and no more; failing those, the first label or bare name that the prose mentions. */
 function readPicks(reply: string, labels: ReadonlyMap<string, Candidate>): Candidate[] {
-  const answer = answerOf(reply);
+  const answer = reply.trim();
   const bare = (line: string): string => line.replace(/^\s*(\d+[.)]|[-*])\s+|[`*"']|\(\)|\.\s*$/g, "").trim();
   const listed = answer.split(/[\n,]/).flatMap((line) => labels.get(bare(line)) ?? []);
   if (listed.length > 0) return [...new Set(listed)];
@@ -119,14 +127,10 @@ function readPicks(reply: string, labels: ReadonlyMap<string, Candidate>): Candi
   return first ? [first.candidate] : [];
 }
 
-function answerOf(reply: string): string {
-  return answerLines(reply)?.join("\n").trim() ?? "";
-}
-
-async function askWhatIsMissing({ conversation }: Brief, parts: Prompt["parts"]): Promise<RefinementRequest> {
+async function askWhatIsMissing({ model }: Attempt, parts: Prompt["parts"]): Promise<RefinementRequest> {
   const request = `What code do you need to see? Answer with only this, filled in:\n${REQUEST_FORM}`;
-  const prompt = await conversation.fit({ parts, request });
-  const { text } = await conversation.send(prompt, { purpose: "request", schema: REQUEST_SCHEMA, maxTokens: 256 });
-  const reason = clip(answerOf(text), 100);
+  const prompt = await model.fit({ parts, request });
+  const { text } = await model.send(prompt, { purpose: "request", schema: REQUEST_SCHEMA, maxTokens: 256 });
+  const reason = clip(text.trim(), 100);
   return findContextRequest(text) ?? { reason, missing_files: [], missing_symbols: [], missing_tests: [] };
 }

@@ -1,6 +1,6 @@
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { WeighedToken } from "../../../models/types.ts";
-import type { Conversation } from "../../conversation.ts";
+import type { TaskModel } from "../task-model.ts";
 
 interface Recital {
   readonly purpose: string;
@@ -14,13 +14,13 @@ interface Recital {
  * undefined if the server gives no odds.
  */
 export async function weighCode(
-  conversation: Conversation,
+  model: TaskModel,
   prompt: Prompt,
   { purpose, head, body }: Recital,
 ): Promise<WeighedToken[] | undefined> {
-  const fitted = await conversation.fitWhole(prompt);
+  const fitted = await model.fitWhole(prompt);
   if (!fitted || body.trim() === "") return [];
-  const { tokens } = await conversation.send(fitted, { purpose, recite: body });
+  const { tokens } = await model.send(fitted, { purpose, recite: body });
   const shift = (fitted.prefill ?? "").length - head.length;
   return tokens?.map((token) => ({ ...token, at: token.at - shift }));
 }

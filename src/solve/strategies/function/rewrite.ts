@@ -1,25 +1,26 @@
 import { clip, fenced, fenceFor, paragraphs, section } from "../../../core/prompt-text.ts";
 import { countTokens } from "../../../core/tokens.ts";
 import { definitionIsComplete } from "../../../edits/from-definitions.ts";
+import { REQUEST_FORM } from "../../../edits/parse/context-request.ts";
 import { maskCode } from "../../../edits/text/masking.ts";
 import { mentions } from "../../../edits/text/source.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { Reply } from "../../../models/types.ts";
-import type { Attempt, Brief } from "../../attempt.ts";
-import { describeFailure } from "../../failure.ts";
-import { REQUEST_FORM } from "../../refinement.ts";
-import { type Candidate, isOf, isRequested, triesOf } from "./candidates.ts";
+import { describeFailure } from "../failure-report.ts";
+import type { Attempt, PastAttempt } from "../strategy.ts";
+import { type Candidate, isRequested } from "./candidates.ts";
 import { steer } from "./departures.ts";
+import { isOf, triesOf } from "./earlier-rewrites.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 import { abridge, headOf } from "./opening.ts";
 
-export interface Assignment {
+export interface RewriteOrder {
   readonly candidate: Candidate;
   /** Every candidate, for the code that this one uses. */
   readonly ranked: readonly Candidate[];
-  readonly base?: Attempt;
+  readonly base?: PastAttempt;
   /** Rewrites that will be applied together with this one. */
   readonly settled: readonly DefinitionRewrite[];
   /** How often it has been written anew already, if not once for each attempt that names it. */
@@ -35,51 +36,49 @@ const RUNAWAY = { factor: 2, tokens: 120 } as const;
 const DIAGNOSIS_TOKENS = 80;
 
 /** Has one definition written anew, from a prompt about it alone. Undefined if the budget cannot hold it whole. */
-export async function rewrite(brief: Brief, assignment: Assignment): Promise<Omit<Reply, "usage"> | undefined> {
-  const { conversation, size } = brief;
-  const { candidate, avoided } = assignment;
-  const tries = triesOf(candidate, brief.history);
-  const { retries = tries.length } = assignment;
-  const { prompt, shown } = await promptFor(brief, { ...assignment, retries }, tries);
-  const preface = prompt.prefill && size === "tiny" ? await prefaceFor(brief, prompt, retries) : "";
+export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Reply | undefined> {
+  const { model, size } = attempt;
+  const { candidate, avoided } = order;
+  const tries = triesOf(candidate, attempt.history);
+  const { retries = tries.length } = order;
+  const { prompt, shown } = await promptFor(attempt, { ...order, retries }, tries);
+  const preface = prompt.prefill && size === "tiny" ? await prefaceFor(attempt, prompt, retries) : "";
   const prefill = prompt.prefill && preface + prompt.prefill;
   const { head, fullHead, body } = abridge(candidate);
   const isAbridged = size === "tiny" && prefill?.endsWith(head);
   const start = isAbridged && avoided
-    ? await steer(brief, { ...prompt, prefill }, { candidate, body: shown.slice(head.length), avoided })
+    ? await steer(attempt, { ...prompt, prefill }, { candidate, body: shown.slice(head.length), avoided })
     : "";
-  const steered = start ? await conversation.fitWhole({ ...prompt, prefill: prefill + start }) : undefined;
-  const fitted = steered ?? await conversation.fitWhole({ ...prompt, prefill });
+  const steered = start ? await model.fitWhole({ ...prompt, prefill: prefill + start }) : undefined;
+  const fitted = steered ?? await model.fitWhole({ ...prompt, prefill });
   if (!fitted) return undefined;
   const written = isAbridged ? body : candidate.code;
   const capped = size === "tiny" && !tries.some(({ outcome }) => outcome === "cut_off");
   // A large model ends by itself, and may explain itself between two blocks of code.
   const endsEarly = prompt.prefill !== undefined || size !== "large";
-  const { text, finish } = await conversation.send(fitted, {
+  const afterPreface = (text: string): string => text.startsWith(preface) ? text.slice(preface.length) : text;
+  const reply = await model.send(fitted, {
     purpose: "solve",
     // A steered reply differs already, and warmth would only add slips.
     retries: steered ? 0 : retries,
     maxTokens: capped ? countTokens(written) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
-    isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, text.slice(preface.length)),
+    isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, afterPreface(text)),
   });
-  const code = text.slice(preface.length);
-  return {
-    text: isAbridged ? code.replace(head, () => fullHead) : code,
-    finish,
-  };
+  const code = afterPreface(reply.text);
+  return { ...reply, text: isAbridged ? code.replace(head, () => fullHead) : code };
 }
 
 /**
  * Left to itself a tiny model tends to copy the code, so its reply opens by calling the code changed. On every other
  * try it first names the faulty line, which leads it to another answer than warmer sampling alone does.
  */
-async function prefaceFor(brief: Brief, prompt: Prompt, retries: number): Promise<string> {
-  const [diagnosis, announcement] = hasBug(brief)
+async function prefaceFor(attempt: Attempt, prompt: Prompt, retries: number): Promise<string> {
+  const [diagnosis, announcement] = hasBug(attempt)
     ? ["The bug is in the line `", "Here is the fixed code:\n"]
     : ["The line to change is `", "Here is the changed code:\n"];
-  const fitted = retries % 2 === 1 && await brief.conversation.fitWhole({ ...prompt, prefill: diagnosis });
+  const fitted = retries % 2 === 1 && await attempt.model.fitWhole({ ...prompt, prefill: diagnosis });
   if (!fitted) return announcement;
-  const { text, finish } = await brief.conversation.send(fitted, {
+  const { text, finish } = await attempt.model.send(fitted, {
     purpose: "diagnose",
     // The diagnosis is the new element, and is best made as cool as the try before it.
     retries: retries - 1,
@@ -89,41 +88,41 @@ async function prefaceFor(brief: Brief, prompt: Prompt, retries: number): Promis
   return paragraphs(finish === "cut_off" ? text.slice(0, text.lastIndexOf(". ") + 1) : text, announcement) + "\n";
 }
 
-function hasBug({ baseline }: Brief): boolean {
+function hasBug({ baseline }: Attempt): boolean {
   return baseline.targets.length > 0;
 }
 
 async function promptFor(
-  brief: Brief,
-  assignment: Assignment,
-  tries: readonly Attempt[],
+  attempt: Attempt,
+  order: RewriteOrder,
+  tries: readonly PastAttempt[],
 ): Promise<{ prompt: Prompt; shown: string }> {
-  const { candidate, base, settled, avoided, retries = 0 } = assignment;
+  const { candidate, base, settled, avoided, retries = 0 } = order;
   const { path, definition: { qualifiedName } } = candidate;
-  const tiny = brief.size === "tiny";
+  const tiny = attempt.size === "tiny";
   const earlier = settled.find((other) => isOf(candidate, other));
   // What went wrong with another definition only distracts a tiny model.
-  const failure = await describeFailure(brief, { base, last: tiny ? tries.at(-1) : brief.history.at(-1) });
-  const lacksName = UNKNOWN_NAME.test(failure) && !lostOwnName(failure, candidate, brief);
+  const failure = await describeFailure(attempt, { base, last: tiny ? tries.at(-1) : attempt.history.at(-1) });
+  const lacksName = UNKNOWN_NAME.test(failure) && !lostOwnName(failure, candidate, attempt);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
-  const { prefill: canPrefill } = brief.conversation.capabilities;
+  const { prefill: canPrefill } = attempt.model.capabilities;
   const keepsHead = canPrefill && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
   const { code, head } = shownOf(candidate, earlier ? codeIn(earlier.code) : candidate.code, keepsHead, tiny);
   const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
-  const [heading, order] = tiny && hasBug(brief)
+  const [heading, demand] = tiny && hasBug(attempt)
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
     : [`The code to change, in ${path}:`, `Write \`${qualifiedName}\` anew with the change.`];
   const prompt = {
     parts: {
       instructions: FUNCTION_INSTRUCTIONS,
-      project_notes: brief.notes,
-      task: brief.task,
-      sources: relatedCode(brief, assignment),
+      project_notes: attempt.notes,
+      task: attempt.task,
+      sources: relatedCode(attempt, order),
       previous_attempt: failure,
     },
     subject: section(heading, fenced(code, languageOf(path))),
     request: [
-      order,
+      demand,
       !(tiny && prefill) && "Give all of it, in one code block.",
       (!tiny || lacksName) && "Add to that block any new import or definition that it needs.",
       !tiny && !prefill && `If you need code that is not shown, answer with only this:\n${REQUEST_FORM}`,
@@ -134,7 +133,7 @@ async function promptFor(
 }
 
 /** Whether the unknown name is one that the code had, until an attempt dropped what defined it. No import mends that. */
-function lostOwnName(failure: string, { path, code }: Candidate, { baseline }: Brief): boolean {
+function lostOwnName(failure: string, { path, code }: Candidate, { baseline }: Attempt): boolean {
   const name = UNDEFINED_NAME.exec(failure)?.slice(1).find(Boolean);
   const variables = maskCode(languageOf(path), code).replace(/\.\w+/g, "");
   return name !== undefined && mentions(variables, name) && !UNKNOWN_NAME.test(baseline.failure);
@@ -154,23 +153,23 @@ function shownOf(
 }
 
 /** For a large model the whole context; otherwise the definitions that this one uses, or that were asked for. */
-function relatedCode(brief: Brief, { candidate, ranked, settled }: Assignment): string {
+function relatedCode(attempt: Attempt, { candidate, ranked, settled }: RewriteOrder): string {
   const block = (path: string, code: string): string => `${path}\n${fenced(code, languageOf(path))}`;
   const changed = settled.filter((other) => !isOf(candidate, other));
   const changedCode = section(
     "Already changed:",
     paragraphs(...changed.map(({ path, code }) => block(path, codeIn(code)))),
   );
-  if (brief.size === "large") return paragraphs(brief.context.context, changedCode);
+  if (attempt.size === "large") return paragraphs(attempt.context.context, changedCode);
 
   const wanted = ranked.filter((other) =>
     other !== candidate && !changed.some((rewrite) => isOf(other, rewrite)) &&
-    (mentions(candidate.code, other.definition.name) || isRequested(other, brief))
+    (mentions(candidate.code, other.definition.name) || isRequested(other, attempt))
   );
-  const shown = brief.size === "tiny" ? "" : clip(changedCode, brief.room.related);
+  const shown = attempt.size === "tiny" ? "" : clip(changedCode, attempt.allowance.related);
   const blocks: string[] = [];
   for (const { path, code } of wanted) {
-    if (countTokens(paragraphs(shown, ...blocks, block(path, code))) <= brief.room.related) {
+    if (countTokens(paragraphs(shown, ...blocks, block(path, code))) <= attempt.allowance.related) {
       blocks.push(block(path, code));
     }
   }

@@ -1,37 +1,50 @@
 import { editsFromDefinitions } from "../../../edits/from-definitions.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
-import { type Brief, partialSuccess, type Proposal, rewritesOf } from "../../attempt.ts";
-import { findCandidates, isOf } from "./candidates.ts";
+import { type Attempt, type Proposal, type Strategy, withoutAnswer } from "../strategy.ts";
+import { type Candidate, findCandidates } from "./candidates.ts";
+import { isOf, partialSuccess, proposalOf, rewritesOf } from "./earlier-rewrites.ts";
 import { pickDefinitions } from "./pick.ts";
-import { hunt } from "./proofreading/proofreader.ts";
+import { Proofreader } from "./proofreading/proofreader.ts";
 import { rewrite } from "./rewrite.ts";
 
 const NOTHING_TO_WRITE =
   "The context shows no whole definition that fits the reserved tokens, so the function format has nothing to write.";
 
-/** Picks definitions and has each written anew, on top of the best partial success so far. */
-export async function proposeRewrites(brief: Brief): Promise<Proposal> {
-  const ranked = await findCandidates(brief);
-  if (ranked.length === 0) return { outcome: { kind: "malformed", feedback: NOTHING_TO_WRITE } };
-  const hunts = brief.size === "tiny" && brief.conversation.capabilities.recite && brief.baseline.targets.length > 0;
-  const found = hunts && await hunt(brief, ranked);
-  if (found) return found;
-  const base = partialSuccess(brief.history);
-  const pick = await pickDefinitions(brief, ranked, base);
+/** Has the model write definitions anew. A tiny model first proofreads them, where its server gives token odds. */
+export function createStrategy(): Strategy {
+  const proofreader = new Proofreader();
+  return {
+    async propose(attempt): Promise<Proposal> {
+      const ranked = await findCandidates(attempt);
+      if (ranked.length === 0) return { outcome: { kind: "malformed", feedback: NOTHING_TO_WRITE } };
+      const { size, model, baseline } = attempt;
+      const proofreads = size === "tiny" && model.capabilities.recite && baseline.targets.length > 0;
+      return (proofreads && await proofreader.propose(attempt, ranked)) || await pickAndRewrite(attempt, ranked);
+    },
+    // With nothing to rewrite in a step's files, the model would be made to rewrite something else.
+    reaches: async (attempt, files) =>
+      (await findCandidates(attempt)).some(({ path }) => files.length === 0 || files.includes(path)),
+  };
+}
+
+/** Builds on the best partial success so far. */
+async function pickAndRewrite(attempt: Attempt, ranked: readonly Candidate[]): Promise<Proposal> {
+  const base = partialSuccess(attempt.history);
+  const pick = await pickDefinitions(attempt, ranked, base);
   if (pick.kind !== "picked") return { outcome: pick };
 
   let kept = rewritesOf(base);
   const written: DefinitionRewrite[] = [];
   for (const candidate of pick.candidates) {
     const { path, definition: { qualifiedName, startLine } } = candidate;
-    brief.run.emit({ type: "definition.chosen", attempt: brief.history.length + 1, path, name: qualifiedName });
-    const reply = await rewrite(brief, { candidate, ranked, base, settled: [...kept, ...written] });
+    attempt.run.emit({ type: "definition.chosen", attempt: attempt.history.length + 1, path, name: qualifiedName });
+    const reply = await rewrite(attempt, { candidate, ranked, base, settled: [...kept, ...written] });
     written.push({ path, qualifiedName, startLine, code: reply?.text ?? "" });
     kept = kept.filter((earlier) => !isOf(candidate, earlier));
-    if (!reply) {
-      return { written, outcome: { kind: "rejected", feedback: `${qualifiedName} is too long for the prompt.` } };
-    }
-    if (reply.finish === "cut_off") return { written, outcome: { kind: "cut_off" } };
+    const failure = reply
+      ? withoutAnswer(reply)
+      : { kind: "rejected" as const, feedback: `${qualifiedName} is too long for the prompt.` };
+    if (failure) return proposalOf(failure, written);
   }
-  return { written, kept, outcome: await editsFromDefinitions([...kept, ...written], brief.scope) };
+  return proposalOf(await editsFromDefinitions([...kept, ...written], attempt.scope), written, kept);
 }

@@ -2,8 +2,8 @@
 import { fenceFor } from "../../../../core/prompt-text.ts";
 import { languageOf } from "../../../../languages/registry.ts";
 import type { Prompt } from "../../../../models/fit-prompt.ts";
-import type { Brief } from "../../../attempt.ts";
-import { describeFailure } from "../../../failure.ts";
+import { describeFailure } from "../../failure-report.ts";
+import type { Attempt } from "../../strategy.ts";
 import type { Candidate } from "../candidates.ts";
 import { FUNCTION_INSTRUCTIONS } from "../instructions.ts";
 import { abridge } from "../opening.ts";
@@ -13,15 +13,15 @@ import { type Doubt, findDoubts } from "./doubts.ts";
 const LINE_TOKENS = 80;
 
 /** The doubts have offsets into the abridged code. Undefined if the server gives no odds after all. */
-export async function proofread(brief: Brief, candidate: Candidate): Promise<Doubt[] | undefined> {
+export async function proofread(attempt: Attempt, candidate: Candidate): Promise<Doubt[] | undefined> {
   const { head, body } = abridge(candidate);
-  const prompt = await promptFor(brief, candidate, openingOf(candidate) + head);
-  const tokens = await weighCode(brief.conversation, prompt, { purpose: "proofread", head, body });
+  const prompt = await promptFor(attempt, candidate, openingOf(candidate) + head);
+  const tokens = await weighCode(attempt.model, prompt, { purpose: "proofread", head, body });
   return tokens && findDoubts(candidate.path, head + body, tokens);
 }
 
 /** The whole definition, with the doubted line as the model would have it. */
-export async function mendLine(brief: Brief, candidate: Candidate, doubt: Doubt): Promise<string> {
+export async function mendLine(attempt: Attempt, candidate: Candidate, doubt: Doubt): Promise<string> {
   const { head, body, fullHead } = abridge(candidate);
   const code = head + body;
   const { at, found, expected, isSwap } = doubt;
@@ -32,10 +32,12 @@ export async function mendLine(brief: Brief, candidate: Candidate, doubt: Doubt)
     const lineSoFar = code.slice(code.lastIndexOf("\n", at) + 1, at) + expected;
     const prefill = `${opening}${code.slice(0, end)}\n${fenceFor(candidate.code)}\n` +
       `The last line has a bug. It should be:\n${opening}${lineSoFar}`;
-    const prompt = await brief.conversation.fitWhole(await promptFor(brief, candidate, prefill));
+    const prompt = await attempt.model.fitWhole(await promptFor(attempt, candidate, prefill));
     const call = { purpose: "mend", stop: ["\n"], maxTokens: LINE_TOKENS };
-    const reply = prompt && await brief.conversation.send(prompt, call);
-    if (reply?.finish === "complete") rest = reply.text.slice(prefill.length).trimEnd();
+    const reply = prompt && await attempt.model.send(prompt, call);
+    if (reply?.finish === "complete" && reply.text.startsWith(prefill)) {
+      rest = reply.text.slice(prefill.length).trimEnd();
+    }
   }
   return fullHead + code.slice(head.length, at) + expected + rest + code.slice(end);
 }
@@ -44,9 +46,9 @@ function openingOf({ path, code }: Candidate): string {
   return `${fenceFor(code)}${languageOf(path)}\n`;
 }
 
-async function promptFor(brief: Brief, { path, definition }: Candidate, prefill: string): Promise<Prompt> {
-  const { notes, task } = brief;
-  const failure = await describeFailure(brief, {});
+async function promptFor(attempt: Attempt, { path, definition }: Candidate, prefill: string): Promise<Prompt> {
+  const { notes, task } = attempt;
+  const failure = await describeFailure(attempt, {});
   return {
     parts: { instructions: FUNCTION_INSTRUCTIONS, project_notes: notes, task, previous_attempt: failure },
     request: `Write the correct code of \`${definition.qualifiedName}\` in ${path}.`,

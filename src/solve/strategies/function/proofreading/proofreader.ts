@@ -4,9 +4,9 @@ import { fenced } from "../../../../core/prompt-text.ts";
 import { countTokens } from "../../../../core/tokens.ts";
 import { editsFromDefinitions } from "../../../../edits/from-definitions.ts";
 import { formatPatch } from "../../../../workspace/patch.ts";
-import { type Brief, partialSuccess, type Proposal, rewritesOf } from "../../../attempt.ts";
-import type { Conversation } from "../../../conversation.ts";
-import { type Candidate, isOf } from "../candidates.ts";
+import { type Attempt, type Proposal, withoutAnswer } from "../../strategy.ts";
+import type { Candidate } from "../candidates.ts";
+import { isOf, partialSuccess, proposalOf, rewritesOf } from "../earlier-rewrites.ts";
 import { abridge } from "../opening.ts";
 import { rewrite } from "../rewrite.ts";
 import type { Doubt } from "./doubts.ts";
@@ -42,47 +42,81 @@ const READING = { firstTokens: 600, laterTokens: 250, tokensPerCall: 50 } as con
 /** An edit that changes nothing, repeats or does not parse is not worth an attempt, so another step is taken. */
 const STEPS_PER_ATTEMPT = 3;
 
-const NOTEBOOKS = new WeakMap<Conversation, Map<string, Notes>>();
+export class Proofreader {
+  readonly #notes = new Map<string, Notes>();
 
-/** Undefined where the model cannot proofread. */
-export async function hunt(brief: Brief, ranked: readonly Candidate[]): Promise<Proposal | undefined> {
-  if (!await readAhead(brief, ranked)) return undefined;
-  for (let [steps, rewrites] = [1, 0];; steps++) {
-    const step = bestStep(brief, ranked, AFTER_A_VAIN_REWRITE ** rewrites);
-    const proposal = await take(brief, ranked, step);
-    if (!step.doubt) rewrites++;
-    if (steps === STEPS_PER_ATTEMPT || isNewEdit(brief, proposal)) return proposal;
+  /** Undefined where the model cannot proofread. */
+  async propose(attempt: Attempt, ranked: readonly Candidate[]): Promise<Proposal | undefined> {
+    if (!await this.#readAhead(attempt, ranked)) return undefined;
+    for (let [steps, rewrites] = [1, 0];; steps++) {
+      const step = this.#bestStep(ranked, AFTER_A_VAIN_REWRITE ** rewrites);
+      const proposal = await this.#take(attempt, ranked, step);
+      if (!step.doubt) rewrites++;
+      if (steps === STEPS_PER_ATTEMPT || isNewEdit(attempt, proposal)) return proposal;
+    }
   }
-}
 
-/** Reads first where the chance is best for the cost. */
-async function readAhead(brief: Brief, ranked: readonly Candidate[]): Promise<boolean> {
-  const unread = ranked.filter((candidate) => !notesOn(brief, candidate).doubts).map((candidate) => {
-    const { head, body } = abridge(candidate);
-    return { candidate, cost: countTokens(head + body) + READING.tokensPerCall };
-  }).sort((a, b) => b.candidate.prior / Math.sqrt(b.cost) - a.candidate.prior / Math.sqrt(a.cost));
-  let room = brief.history.length === 0 ? READING.firstTokens : READING.laterTokens;
-  for (const { candidate, cost } of unread) {
-    if (room <= 0) break;
-    if (candidate.prior * STRONG_DOUBT < bestStep(brief, ranked).promise) continue;
-    const doubts = await proofread(brief, candidate);
-    if (!doubts) return false;
-    notesOn(brief, candidate).doubts = doubts;
-    room -= cost;
+  /** Reads first where the chance is best for the cost. */
+  async #readAhead(attempt: Attempt, ranked: readonly Candidate[]): Promise<boolean> {
+    const unread = ranked.filter((candidate) => !this.#notesOn(candidate).doubts).map((candidate) => {
+      const { head, body } = abridge(candidate);
+      return { candidate, cost: countTokens(head + body) + READING.tokensPerCall };
+    }).sort((a, b) => b.candidate.prior / Math.sqrt(b.cost) - a.candidate.prior / Math.sqrt(a.cost));
+    let room = attempt.history.length === 0 ? READING.firstTokens : READING.laterTokens;
+    for (const { candidate, cost } of unread) {
+      if (room <= 0) break;
+      if (candidate.prior * STRONG_DOUBT < this.#bestStep(ranked).promise) continue;
+      const doubts = await proofread(attempt, candidate);
+      if (!doubts) return false;
+      this.#notesOn(candidate).doubts = doubts;
+      room -= cost;
+    }
+    return true;
   }
-  return true;
-}
 
-function bestStep(brief: Brief, ranked: readonly Candidate[], rewriteWorth: number = 1): Step {
-  return ranked.flatMap((candidate): Step[] => {
-    const { doubts = [], mends, rewrites } = notesOn(brief, candidate);
-    return [
-      { candidate, promise: rewriteWorth * candidate.prior * AFTER_A_REWRITE ** rewrites },
-      ...doubts.map((doubt) => (
-        { candidate, doubt, promise: candidate.prior * strengthOf(doubt, candidate) * AFTER_A_MEND ** mends }
-      )),
-    ];
-  }).reduce((best, step) => step.promise > best.promise ? step : best);
+  #bestStep(ranked: readonly Candidate[], rewriteWorth: number = 1): Step {
+    return ranked.flatMap((candidate): Step[] => {
+      const { doubts = [], mends, rewrites } = this.#notesOn(candidate);
+      return [
+        { candidate, promise: rewriteWorth * candidate.prior * AFTER_A_REWRITE ** rewrites },
+        ...doubts.map((doubt) => (
+          { candidate, doubt, promise: candidate.prior * strengthOf(doubt, candidate) * AFTER_A_MEND ** mends }
+        )),
+      ];
+    }).reduce((best, step) => step.promise > best.promise ? step : best);
+  }
+
+  async #take(attempt: Attempt, ranked: readonly Candidate[], { candidate, doubt }: Step): Promise<Proposal> {
+    const { path, definition: { qualifiedName, startLine } } = candidate;
+    const notes = this.#notesOn(candidate);
+    attempt.run.emit({ type: "definition.chosen", attempt: attempt.history.length + 1, path, name: qualifiedName });
+    // A partial success in another definition is kept. In this one it may be the wrong cure, and a mended line replaces it.
+    const base = partialSuccess(attempt.history);
+    const settled = rewritesOf(base);
+    const kept = settled.filter((other) => !isOf(candidate, other));
+    let code: string;
+    if (doubt) {
+      [notes.doubts, notes.mends] = [notes.doubts!.filter((other) => other !== doubt), notes.mends + 1];
+      code = fenced(await mendLine(attempt, candidate, doubt));
+      notes.replies.push(code);
+    } else {
+      const order = { candidate, ranked, base, settled, retries: notes.rewrites++, avoided: notes.replies };
+      const reply = await rewrite(attempt, order);
+      if (reply) notes.replies.push(reply.text);
+      if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
+      const failure = withoutAnswer(reply);
+      if (failure) return proposalOf(failure, [{ path, qualifiedName, startLine, code: "" }]);
+      code = reply.text;
+    }
+    const written = [{ path, qualifiedName, startLine, code }];
+    return proposalOf(await editsFromDefinitions([...kept, ...written], attempt.scope), written, kept);
+  }
+
+  #notesOn({ path, code }: Candidate): Notes {
+    const notes = this.#notes.get(`${path}\n${code}`) ?? { mends: 0, rewrites: 0, replies: [] };
+    this.#notes.set(`${path}\n${code}`, notes);
+    return notes;
+  }
 }
 
 function strengthOf({ at, surprise }: Doubt, candidate: Candidate): number {
@@ -92,39 +126,8 @@ function strengthOf({ at, surprise }: Doubt, candidate: Candidate): number {
   return blame * Math.exp(SURPRISE_SLOPE * (surprise - EVEN_SURPRISE));
 }
 
-async function take(brief: Brief, ranked: readonly Candidate[], { candidate, doubt }: Step): Promise<Proposal> {
-  const { path, definition: { qualifiedName, startLine } } = candidate;
-  const notes = notesOn(brief, candidate);
-  brief.run.emit({ type: "definition.chosen", attempt: brief.history.length + 1, path, name: qualifiedName });
-  // A partial success in another definition is kept. In this one it may be the wrong cure, and a mended line replaces it.
-  const base = partialSuccess(brief.history);
-  const settled = rewritesOf(base);
-  const kept = settled.filter((other) => !isOf(candidate, other));
-  let code: string;
-  if (doubt) {
-    [notes.doubts, notes.mends] = [notes.doubts!.filter((other) => other !== doubt), notes.mends + 1];
-    code = fenced(await mendLine(brief, candidate, doubt));
-    notes.replies.push(code);
-  } else {
-    const assignment = { candidate, ranked, base, settled, retries: notes.rewrites++, avoided: notes.replies };
-    const reply = await rewrite(brief, assignment);
-    if (reply) notes.replies.push(reply.text);
-    if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
-    code = reply.text;
-  }
-  const written = [{ path, qualifiedName, startLine, code }];
-  return { written, kept, outcome: await editsFromDefinitions([...kept, ...written], brief.scope) };
-}
-
-function isNewEdit({ scope, history }: Brief, { outcome }: Proposal): boolean {
+function isNewEdit({ scope, history }: Attempt, { outcome }: Proposal): boolean {
   if (outcome.kind !== "changes") return false;
   const patch = formatPatch(scope.root, outcome.changes);
   return !history.some(({ tested }) => tested?.patch === patch);
-}
-
-function notesOn({ conversation }: Brief, { path, code }: Candidate): Notes {
-  const notebook = NOTEBOOKS.get(conversation) ?? new Map<string, Notes>();
-  const notes = notebook.get(`${path}\n${code}`) ?? { mends: 0, rewrites: 0, replies: [] };
-  NOTEBOOKS.set(conversation, notebook.set(`${path}\n${code}`, notes));
-  return notes;
 }

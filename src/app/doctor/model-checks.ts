@@ -1,0 +1,94 @@
+// Opens the model as `solve` would, and asks it for a few words. No other server than the named one is contacted.
+import { proposeBudget, proposeReserve } from "../../config/proposals.ts";
+import type { Settings } from "../../config/settings.ts";
+import { duration, size } from "../../core/format.ts";
+import { type BudgetConfig, createBudget } from "../../core/limits.ts";
+import type { RunContext } from "../../core/run-context.ts";
+import { plural } from "../../core/text.ts";
+import { openModel } from "../../models/open.ts";
+import { failed, type Findings, ok, skipped, type Verdict, warning } from "./finding.ts";
+
+/** Stands in where the user gave no window, or one that the model does not hold. */
+const TRIAL_BUDGET: BudgetConfig = createBudget(1_000, 256);
+/** Long enough for a server to load a model, and for a short prompt; a real one may need far longer. */
+const IDLE_SECONDS = 120;
+
+type Named = Settings & { readonly model: string };
+
+interface Trial {
+  readonly verdict: Verdict;
+  /** The least that the server or the model's file admitted to. */
+  readonly window?: number;
+}
+
+export async function checkModel(run: RunContext, settings: Named): Promise<Findings> {
+  const { context_window: wanted } = settings;
+  let budget = TRIAL_BUDGET;
+  let refusal: Verdict | undefined;
+  try {
+    if (wanted) budget = createBudget(wanted, settings.reserved_tokens ?? proposeReserve(wanted), run.limits);
+  } catch (error) {
+    refusal = failed(error, run.signal);
+  }
+  const { verdict, window } = await tryModel(run, settings, budget);
+  if (window !== undefined && window < budget.contextWindow) {
+    return { model: (await tryModel(run, settings, TRIAL_BUDGET)).verdict, window: verdict };
+  }
+  const unasked = verdict.status !== "ok" && skipped("It needs a model that answers.");
+  return { model: verdict, window: refusal ?? (unasked || checkWindow(wanted, window)) };
+}
+
+async function tryModel(run: RunContext, settings: Named, budget: BudgetConfig): Promise<Trial> {
+  const windows: number[] = [];
+  const least = (stated: readonly number[]): number | undefined => stated.length > 0 ? Math.min(...stated) : undefined;
+  let download: number | undefined;
+  try {
+    const model = await openModel(run, {
+      name: settings.model,
+      provider: settings.provider,
+      baseUrl: settings.base_url,
+      idleTimeoutSeconds: settings.idle_timeout ?? IDLE_SECONDS,
+      confirmDownload(_description, bytes): Promise<boolean> {
+        download = bytes;
+        return Promise.resolve(false);
+      },
+      onWindow: (tokens) => void windows.push(tokens),
+    }, budget);
+    try {
+      const started = performance.now();
+      await model.generate(
+        { purpose: "doctor", messages: [{ role: "user", content: "Say hello." }], maxTokens: 4 },
+        run,
+      );
+      const took = duration(performance.now() - started);
+      // After the model's own window, Ollama states the one that it was just asked to load.
+      const window = model.provider === "ollama" ? windows[0] : least(windows);
+      return { verdict: ok(`${model.name} (${model.provider}) answered in ${took}`), window };
+    } finally {
+      await model.close();
+    }
+  } catch (error) {
+    const verdict = download === undefined ? failed(error, run.signal) : warning(
+      `${settings.model} is not downloaded yet (${size(download)}).`,
+      "The first `cra solve` with it offers the download.",
+    );
+    return { verdict, window: least(windows) };
+  }
+}
+
+function checkWindow(wanted: number | undefined, real: number | undefined): Verdict {
+  if (real === undefined) {
+    return warning(
+      "The server does not say how many tokens the model holds.",
+      `See that it holds ${
+        wanted ?? "your --context-window"
+      }. A prompt that it cuts short is noticed, and stops the run.`,
+    );
+  }
+  if (wanted !== undefined) return ok(`${plural(wanted, "token")} asked for, of ${plural(real, "token")}`);
+  const { context_window, reserved_tokens } = proposeBudget(real);
+  return warning(
+    `The model holds ${plural(real, "token")}, and no budget is set.`,
+    `Run \`cra init --context-window ${context_window} --reserved-tokens ${reserved_tokens}\`.`,
+  );
+}

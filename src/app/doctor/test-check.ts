@@ -1,0 +1,54 @@
+import type { Settings } from "../../config/settings.ts";
+import { ValidationError } from "../../core/errors.ts";
+import { count, duration, indented, some } from "../../core/format.ts";
+import type { RunContext } from "../../core/run-context.ts";
+import { plural } from "../../core/text.ts";
+import type { Baseline } from "../../validation/types.ts";
+import { createValidator } from "../../validation/validator.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
+import { ok, type Verdict, warning } from "./finding.ts";
+
+const SHOWN_LINES = 8;
+
+/** Runs the tests once where `solve` would: in a private copy, which may lack what the checkout has. */
+export async function checkTests(run: RunContext, settings: Settings & { test_command: string }): Promise<Verdict> {
+  const workspace = await openWorkspace(run, { copyIgnored: settings.copy_ignored });
+  try {
+    const started = performance.now();
+    const baseline = await createValidator(run, workspace, {
+      task: "",
+      testCommand: settings.test_command,
+      setupCommand: settings.setup_command,
+      lintCommand: settings.lint_command,
+      testWrapper: settings.test_wrapper,
+      timeoutSeconds: settings.test_timeout,
+    }).baseline();
+    return verdictOn(`\`${settings.test_command}\``, baseline, duration(performance.now() - started));
+  } finally {
+    await workspace.close();
+  }
+}
+
+function verdictOn(command: string, { passed, failing, timedOut, failure }: Baseline, took: string): Verdict {
+  if (timedOut) {
+    throw new ValidationError(`${command} was stopped after ${took}.`, {
+      hint: "Raise --test-timeout, name fewer tests, or turn the runner's watch mode off.",
+    });
+  }
+  if (failing.length === 0) {
+    return passed > 0 ? ok(`${command}: ${count(passed)} passed in ${took}`) : warning(
+      `${command} succeeds, but names no test that passed.`,
+      "Check that it finds your tests. If it does, cra goes by its exit code alone.",
+    );
+  }
+  if (passed > 0) {
+    return warning(
+      `${command}: ${count(passed)} passed, ${plural(failing.length, "test fails", "tests fail")}: ${some(failing)}`,
+      "`cra solve` takes failing tests as its targets. For another task, name yours with --target-test.",
+    );
+  }
+  return warning(
+    [`${command} fails, and no test passes:`, ...indented(failure).filter(Boolean).slice(0, SHOWN_LINES)].join("\n"),
+    "Mend that, unless it is the task. If the command does better in your checkout, pass what it needs with --copy-ignored or --setup-command.",
+  );
+}

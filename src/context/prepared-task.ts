@@ -1,0 +1,92 @@
+// What `plan` and `solve` both start from: the room in a prompt, the context, and the means to widen it.
+import type { AskUser } from "../core/ask-user.ts";
+import type { BudgetConfig } from "../core/limits.ts";
+import { clip, paragraphs, section } from "../core/prompt-text.ts";
+import type { RunContext } from "../core/run-context.ts";
+import type { Steps } from "../core/steps.ts";
+import { countTokens } from "../core/tokens.ts";
+import type { Model } from "../models/types.ts";
+import { allowanceFor, type TokenAllowance } from "./allowance.ts";
+import { explainConcept } from "./explain.ts";
+import { ModelCalls } from "./model-calls.ts";
+import { type ModelSize, modelSize } from "./model-size.ts";
+import { loadProjectNotes } from "./project-notes.ts";
+import { Recovery } from "./recovery/recovery.ts";
+import type { RecoverySettings } from "./recovery/types.ts";
+import { reviewContext } from "./review.ts";
+import { TaskContext } from "./task-context.ts";
+import { warnOfNamedSecrets } from "./withheld.ts";
+
+/** What `plan` and `solve` both take. */
+export interface TaskOptions {
+  readonly task: string;
+  /** The user's answers to an earlier run's questions. */
+  readonly answers?: readonly string[];
+  /** Lent to the run, like the voters' models. */
+  readonly model: Model;
+  readonly voterModels?: readonly Model[];
+  readonly budget: BudgetConfig;
+  readonly temperature?: number;
+  readonly seed?: number;
+  /** Passed on to retrieval. */
+  readonly stages?: readonly string[];
+  readonly files?: readonly string[];
+  readonly symbols?: readonly string[];
+  readonly recovery?: RecoverySettings;
+  readonly askUser?: AskUser;
+  /** The run must come from its `attach`. */
+  readonly steps?: Steps;
+}
+
+export interface PromptSizing {
+  readonly size: ModelSize;
+  readonly allowance: TokenAllowance;
+  readonly instructionTokens: number;
+  /** The project's notes under their heading, and cut to their allowance. */
+  readonly notes: string;
+}
+
+export interface PreparedTask extends PromptSizing, AsyncDisposable {
+  readonly context: TaskContext;
+  readonly recovery: Recovery;
+  readonly calls: ModelCalls;
+}
+
+/** Throws if the task does not fit, which is best known before any test has run. */
+export async function sizePrompts(run: RunContext, options: TaskOptions, instructions: string): Promise<PromptSizing> {
+  const { task, answers = [], model, budget } = options;
+  warnOfNamedSecrets(run, task);
+  const size = modelSize(model);
+  const notes = section("Project notes:", await loadProjectNotes(run));
+  const allowance = allowanceFor(budget, size, {
+    instructions,
+    task: paragraphs(section("Task:", task), ...answers),
+    notes,
+  });
+  return { size, allowance, instructionTokens: countTokens(instructions), notes: clip(notes, allowance.notes) };
+}
+
+/** Retrieves, and lets the user review what came. `evidence` is the output of failing tests. */
+export async function prepareTask(
+  run: RunContext,
+  options: TaskOptions,
+  sizing: PromptSizing,
+  evidence?: string,
+): Promise<PreparedTask> {
+  const { task, budget, stages, files, symbols, model, askUser } = options;
+  const { size, allowance, instructionTokens } = sizing;
+  const request = { task, budget, sourceTokens: allowance.sources, stages, files, symbols, model, evidence };
+  await using stack = new AsyncDisposableStack();
+  const context = stack.use(await TaskContext.open(run, request, options.answers));
+  await reviewContext(context, askUser, {
+    instructions: instructionTokens,
+    task: countTokens(task),
+    notes: allowance.notes,
+  });
+  const calls = new ModelCalls(run, budget);
+  // A tiny model's explanations mislead more than they help.
+  const explain = size === "tiny" ? undefined : (concept: string) => explainConcept(calls, model, concept);
+  const recovery = new Recovery(run, context, { ...options.recovery, askUser, explain });
+  const owned = stack.move();
+  return { ...sizing, context, recovery, calls, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+}

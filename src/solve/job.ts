@@ -1,0 +1,57 @@
+import type { PreparedTask } from "../context/prepared-task.ts";
+import { taskSection } from "../context/sections.ts";
+import { paragraphs } from "../core/prompt-text.ts";
+import type { Subtask } from "../core/recovery-events.ts";
+import type { RunContext } from "../core/run-context.ts";
+import type { Baseline, Validator } from "../validation/types.ts";
+import type { FileChange } from "../workspace/file-change.ts";
+import type { Workspace } from "../workspace/types.ts";
+import type { AttemptHistory } from "./history.ts";
+import type { Refinements } from "./refinement.ts";
+import type { StrategyChoice } from "./strategies/choice.ts";
+import type { Attempt } from "./strategies/strategy.ts";
+import type { TaskModel } from "./strategies/task-model.ts";
+import type { SolveOptions } from "./types.ts";
+
+/** All that the attempts at one task share. */
+export interface Job {
+  readonly run: RunContext;
+  readonly options: SolveOptions;
+  readonly prepared: PreparedTask;
+  readonly model: TaskModel;
+  readonly strategies: StrategyChoice;
+  readonly workspace: Workspace;
+  readonly validator: Validator;
+  readonly baseline: Baseline;
+  readonly history: AttemptHistory;
+  readonly refinements: Refinements;
+  /** The plan, if a quorum was asked. */
+  readonly subtasks?: readonly Subtask[];
+}
+
+export interface PlanStep {
+  /** The files that the plan names for this step. */
+  readonly files: readonly string[];
+  /** What a prompt says of the plan and this step of it. */
+  readonly orders: string;
+  /** What the steps before it have changed. */
+  readonly changes: readonly FileChange[];
+}
+
+/** The job as a strategy sees it now. */
+export function attemptAt(job: Job, step?: PlanStep): Attempt {
+  const { run, options, model, baseline, workspace, prepared: { context, size, allowance, notes } } = job;
+  const changes = step?.changes ?? [];
+  const created = changes.filter(({ before }) => !before).map(({ path }) => path);
+  const kept = workspace.paths.filter((path) => !changes.some((change) => change.path === path && !change.after));
+  const scope = {
+    root: workspace.root,
+    paths: [...kept, ...created].sort(),
+    submodules: workspace.submodules,
+    shownPaths: [...context.current.files.map(({ path }) => path), ...created],
+    allowTestEdits: options.allowTestEdits ?? false,
+  };
+  const task = paragraphs(taskSection(context), step?.orders);
+  const known = { context: context.current, requested: job.refinements.requested, history: job.history.attempts };
+  return { run, model, size, allowance, notes, baseline, task, scope, ...known };
+}

@@ -1,0 +1,49 @@
+// What this strategy wrote in earlier attempts.
+import type { DefinitionRewrite } from "../../../edits/types.ts";
+import type { ShownDefinition } from "../../../retrieval/types.ts";
+import { bestAttempt } from "../best-attempt.ts";
+import type { PastAttempt, Proposal } from "../strategy.ts";
+
+interface RewriteProposal extends Proposal {
+  readonly written: readonly DefinitionRewrite[];
+  /** Those of an earlier, partial success that it builds on. */
+  readonly kept: readonly DefinitionRewrite[];
+}
+
+interface Placed {
+  readonly path: string;
+  readonly definition: ShownDefinition;
+}
+
+export function proposalOf(
+  outcome: Proposal["outcome"],
+  written: readonly DefinitionRewrite[],
+  kept: readonly DefinitionRewrite[] = [],
+): RewriteProposal {
+  return { outcome, changed: written.map(({ path, qualifiedName }) => `${qualifiedName} in ${path}`), written, kept };
+}
+
+/** The best attempt that fixed some targets, on which later ones build. */
+export function partialSuccess(history: readonly PastAttempt[]): PastAttempt | undefined {
+  return bestAttempt(history.filter((past) => past.outcome === "partial" && proposalsIn(past).length > 0));
+}
+
+/** Every definition that an attempt's edit holds. */
+export function rewritesOf(past: PastAttempt | undefined): DefinitionRewrite[] {
+  return past ? proposalsIn(past).flatMap(({ kept, written }) => [...kept, ...written]) : [];
+}
+
+/** The attempts that wrote this definition anew. */
+export function triesOf(placed: Placed, history: readonly PastAttempt[]): PastAttempt[] {
+  return history.filter((past) => proposalsIn(past).some(({ written }) => written.some((one) => isOf(placed, one))));
+}
+
+export function isOf({ path, definition }: Placed, rewrite: DefinitionRewrite): boolean {
+  return rewrite.path === path && rewrite.startLine === definition.startLine;
+}
+
+/** Every attempt at several steps starts from the user's files, so none builds on the rewrites of a partial success. */
+function proposalsIn({ outcome, proposals }: PastAttempt): RewriteProposal[] {
+  if (outcome === "partial" && proposals.length > 1) return [];
+  return proposals.filter((proposal): proposal is RewriteProposal => "written" in proposal);
+}

@@ -1,0 +1,76 @@
+// What a strategy is, and what it and the attempt loop tell each other.
+import type { TokenAllowance } from "../../context/allowance.ts";
+import type { ModelSize } from "../../context/model-size.ts";
+import type { RunContext } from "../../core/run-context.ts";
+import type { AttemptOutcome, EditFormat } from "../../core/solve-events.ts";
+import type { EditChanges, EditOutcome, EditScope } from "../../edits/types.ts";
+import type { Reply } from "../../models/types.ts";
+import type { RetrievalResult } from "../../retrieval/types.ts";
+import type { Baseline, Verdict } from "../../validation/types.ts";
+import type { TaskModel } from "./task-model.ts";
+
+/**
+ * One way to get an edit out of a model. It writes no file and runs no test. It is made anew for each task, so it may
+ * remember its earlier attempts.
+ */
+export interface Strategy {
+  propose(attempt: Attempt): Promise<Proposal>;
+  /** Whether it can edit any of these files, or with none named, anything shown. It can if this is absent. */
+  reaches?(attempt: Attempt, files: readonly string[]): Promise<boolean>;
+}
+
+/** All that a strategy knows when it asks the model for an edit. */
+export interface Attempt {
+  readonly run: RunContext;
+  readonly model: TaskModel;
+  readonly size: ModelSize;
+  readonly allowance: TokenAllowance;
+  /** Each under its heading, ready for a prompt. */
+  readonly task: string;
+  readonly notes: string;
+  readonly context: RetrievalResult;
+  /** The files and symbols that refinement has asked for. */
+  readonly requested: ReadonlySet<string>;
+  readonly scope: EditScope;
+  readonly baseline: Baseline;
+  /** The attempts so far, in order. */
+  readonly history: readonly PastAttempt[];
+}
+
+/** A strategy may add fields of its own, and finds them again in `PastAttempt.proposals`. */
+export interface Proposal {
+  /** Edits that have passed the guards of edits/, a request for context, or the reason for neither. */
+  readonly outcome: EditOutcome | { readonly kind: "cut_off" };
+  /** What it set out to change, for the user, where that is finer than files. */
+  readonly changed?: readonly string[];
+}
+
+export interface PastAttempt {
+  readonly number: number;
+  readonly format: EditFormat;
+  /** One, or under a plan one for each step that was reached. */
+  readonly proposals: readonly Proposal[];
+  readonly outcome: AttemptOutcome;
+  /** One line, for the user. */
+  readonly detail: string;
+  /** What went wrong, for the model. */
+  readonly failure: string;
+  /** Set where the reply's edits apply. */
+  readonly tested?: TestedEdit;
+}
+
+export interface TestedEdit {
+  readonly edit: EditChanges;
+  readonly patch: string;
+  readonly verdict: Verdict;
+}
+
+/** Set where a reply holds no whole answer to read edits from. */
+export function withoutAnswer(
+  { finish, isUnfinished }: Pick<Reply, "finish" | "isUnfinished">,
+): Proposal["outcome"] | undefined {
+  if (finish === "cut_off") return { kind: "cut_off" };
+  if (isUnfinished) {
+    return { kind: "malformed", feedback: "The reply ended while still reasoning. Think briefly, then answer." };
+  }
+}
