@@ -4,8 +4,24 @@
 // every node of interest, and ancestry is worked out here from their offsets.
 import type { Node } from "web-tree-sitter";
 import type { Parse } from "./parser.ts";
-import type { Rule, Syntax } from "./syntax/syntax.ts";
 import type { DefinitionKind, Dependency } from "./types.ts";
+
+export type Rule = (node: Node, file: SourceFile) => void;
+
+/** The lists are node types of the language's grammar, separated by spaces. */
+export interface NodeRoles {
+  /** What to do at each type of node, in source order. */
+  readonly rules: Readonly<Record<string, Rule>>;
+  readonly comments: string;
+  /** Text that is not code: the contents of strings and the like. */
+  readonly literals: string;
+  /** Decorators, annotations and attributes. */
+  readonly attributes?: string;
+  /** Nodes whose variables are local. */
+  readonly functions: string;
+  /** Nodes without a rule that rules look for among a node's ancestors. */
+  readonly landmarks?: string;
+}
 
 /** What a rule says of a definition. */
 export interface Declaration {
@@ -79,7 +95,7 @@ export class SourceFile {
   #typeNames: Set<string> | undefined;
 
   /** `masked` is 1 at each offset that holds no reference. */
-  constructor(readonly text: string, readonly masked: Uint8Array, readonly syntax: Syntax, parse: Parse) {
+  constructor(readonly text: string, readonly masked: Uint8Array, syntax: NodeRoles, parse: Parse) {
     this.#roles = rolesOf(syntax);
     this.#parse = parse;
   }
@@ -207,9 +223,9 @@ export class SourceFile {
   }
 }
 
-const rolesBySyntax = new Map<Syntax, Map<string, Role>>();
+const rolesBySyntax = new Map<NodeRoles, Map<string, Role>>();
 
-function rolesOf(syntax: Syntax): ReadonlyMap<string, Role> {
+function rolesOf(syntax: NodeRoles): ReadonlyMap<string, Role> {
   let roles = rolesBySyntax.get(syntax);
   if (roles) return roles;
   roles = new Map(Object.entries(syntax.rules).map(([type, rule]) => [type, { rule }]));

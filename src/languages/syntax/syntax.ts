@@ -1,25 +1,13 @@
 // What a language's module provides, and the helpers that several of them share.
 import type { Node } from "web-tree-sitter";
 import type { Usage } from "../references.ts";
-import type { SourceFile } from "../source-file.ts";
+import type { NodeRoles, Rule, SourceFile } from "../source-file.ts";
 import type { DefinitionKind, Dependency, Linkage, SyntaxProblem } from "../types.ts";
 
-export type Rule = (node: Node, file: SourceFile) => void;
+export type { Rule };
 
-/** The lists are node types of the language's grammar, separated by spaces. */
-export interface Syntax {
-  /** What to do at each type of node, in source order. */
-  readonly rules: Readonly<Record<string, Rule>>;
-  readonly comments: string;
-  /** Text that is not code: the contents of strings and the like. */
-  readonly literals: string;
-  /** Decorators, annotations and attributes. */
-  readonly attributes?: string;
-  /** Nodes whose variables are local. */
-  readonly functions: string;
-  /** Nodes without a rule that rules look for among a node's ancestors. */
-  readonly landmarks?: string;
-  /** Words that are never references. */
+export interface Syntax extends NodeRoles {
+  /** Words that are never references, separated by spaces. */
   readonly keywords: string;
   /** Rewrites what the grammar would trip over, keeping every offset and line. */
   readonly prepare?: (text: string) => string;
