@@ -5,7 +5,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
 import { brotliCompressSync, constants } from "node:zlib";
-import { WASM_FILES } from "../../src/languages/grammars.ts";
+import { grammarWasm, RUNTIME_WASM } from "../../src/languages/grammars.ts";
+import { CODE_LANGUAGES } from "../../src/languages/registry.ts";
 import { ADDON_FILE, type PackIndex, type PackName, RANKS_FILE, RANKS_MODULE } from "./carried.ts";
 
 /** How each package spells a platform. Only Apple silicon has no build of the engine for the processor alone. */
@@ -17,6 +18,7 @@ const PLATFORMS: Readonly<Record<string, { readonly addon: string; readonly engi
   "win32-x64": { addon: "win32-x64-msvc", engine: "win-x64" },
 };
 
+const WASM_FILES = [RUNTIME_WASM, ...Object.values(CODE_LANGUAGES).map(({ grammar }) => grammarWasm(grammar))];
 const ENGINE_FILES = ["package.json", "LICENSE", "llama/binariesGithubRelease.json", "llama/llama.cpp.info.json"];
 
 /** The widest window finds what the engine's libraries for each kind of processor have in common. */
