@@ -99,7 +99,7 @@ Deno.test("only the knowledge layer opens curated, and only its writer for writi
 });
 
 Deno.test("each replaceable library sits behind one module", () => {
-  for (const library of ["commander", "@clack/prompts", "smol-toml", "@libsql/client"]) {
+  for (const library of ["commander", "@clack/prompts", "smol-toml", "jsonc-parser", "@libsql/client"]) {
     assert.equal(importers(new RegExp(`^${library}`)).length, 1, `${library}: ${importers(new RegExp(`^${library}`))}`);
   }
 });

@@ -24,6 +24,8 @@ export async function bundle(project: string, packages: string, outdir: string):
     format: "esm",
     platform: "node",
     jsx: "automatic",
+    // Its main file hands `require` to a function, where the bundler cannot follow it.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     define: { "process.env.NODE_ENV": '"production"' },
     // Leaves out the comments that name this machine's folders, and keeps names for stack traces.
     minifyWhitespace: true,

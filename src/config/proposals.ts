@@ -1,6 +1,7 @@
 // Values to offer someone who has set nothing yet. None of them is used or saved before the user agrees.
 import { join } from "node:path";
 import { exists } from "../core/files.ts";
+import { textAt, valueAt } from "../models/json.ts";
 import type { Settings } from "./settings.ts";
 
 export interface TestProposal {
@@ -98,10 +99,13 @@ async function python({ names, first, list }: TopFolder): Promise<TestProposal[]
 }
 
 async function javascript({ names, read }: TopFolder): Promise<TestProposal[]> {
-  const script = /"scripts"\s*:\s*\{.*?"test"\s*:\s*"((?:[^"\\]|\\.)*)"/s.exec(await read("package.json"))?.[1];
+  const { parseJsonc } = await import("../core/jsonc.ts");
+  const script = textAt(parseJsonc(await read("package.json")).value, "scripts", "test");
   const manager = ["pnpm", "yarn", "bun"].find((name) => names.some((file) => file.match(`^${name}[.-]lock`))) ?? "npm";
   const deno = names.find((name) => /^deno\.jsonc?$/.test(name));
-  const denoCommand = deno && /"tasks"\s*:\s*\{.*?"test"\s*:/s.test(await read(deno)) ? "deno task test" : "deno test";
+  const denoCommand = deno && valueAt(parseJsonc(await read(deno)).value, "tasks", "test")
+    ? "deno task test"
+    : "deno test";
   return [
     // `npm init` writes a script that only fails, and `bun test` is not the script.
     ...script && !script.includes("no test specified")

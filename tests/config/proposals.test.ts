@@ -11,6 +11,8 @@ Deno.test("test commands follow from a repository's files, likeliest first", asy
       [{ "package.json": scripts("vitest run"), "pnpm-lock.yaml": "" }, ["pnpm test"]],
       [{ "package.json": scripts('echo "Error: no test specified" && exit 1') }, []],
       [{ "package.json": "{ broken" }, []],
+      [{ "package.json": `\ufeff${scripts("jest")}` }, ["npm test"]],
+      [{ "package.json": '{ "scripts": {}, "directories": { "test": "test" } }' }, []],
       [{ "deno.jsonc": '{ /* ours */ "tasks": { "test": "deno test -A" } }' }, ["deno task test"]],
       [{ "pyproject.toml": "", "uv.lock": "" }, ["uv run python -m pytest -q"]],
       [{ "tests/test_a.py": "", ".venv/bin/python": "" }, [".venv/bin/python -m pytest -q"]],

@@ -53,6 +53,14 @@ Deno.test("an edit that breaks the syntax is refused with the line", async () =>
   ) assertRefused(await edit({ [path]: text }, block(path, search, replace)), /breaks the syntax of a\.\w+ at line \d/);
 });
 
+Deno.test("JSON may have comments only where its readers allow them, and a mistake is named", async () => {
+  const change = (path, line) => edit({ [path]: '{\n"a": 1\n}\n' }, block(path, '"a": 1', line));
+  assert.equal((await change("web/tsconfig.json", '"a": "//", /* why */')).kind, "changes");
+  assertRefused(await change("tsconfig/a.json", '"a": 1 // why'), /at line 2: invalid comment token/);
+  assertRefused(await change("tsconfig.json", '"a": 1\n"b": 2'), /at line 3: comma expected/);
+  assertRefused(await change("a.json", `"a": ${"[".repeat(100_000)}`), /nested too deeply/);
+});
+
 Deno.test("an older syntax error blocks neither an edit nor a rename", async () => {
   const files = { "a.js": "let x = 1;\nlet = = ;\n" };
   assert.equal((await edit(files, block("a.js", "let x = 1;", "let x = 2;"))).kind, "changes");

@@ -215,6 +215,14 @@ echo "<testsuite><testcase classname='a.CalcTest' name='adds'>$failure</testcase
   assert.equal((await validator.validate([app.edit("value", "1", "2")])).status, "solved");
 });
 
+Deno.test("a JUnit report that is cut off gives its finished tests, without their colours", async () => {
+  await using app = project({
+    "cut": '<testsuite><testcase name="a"><failure>&#27;[31mred&#27;[0m</failure></testcase><testcase name="b">',
+  });
+  const { passed, failure } = await (await app.validator("cp cut junit.xml; false")).baseline();
+  assert.deepEqual([passed, failure], [0, "FAILED a\nred"]);
+});
+
 testWith("python3", "pytest")("the JUnit XML of a real runner names its tests where its output does not", async () => {
   await using app = project({
     "calc.py": PYTHON,

@@ -1,5 +1,4 @@
-import { posix } from "node:path";
-import { messageOf } from "../../core/errors.ts";
+import { parseJsonc } from "../../core/jsonc.ts";
 import { decodeText, splitLines } from "../../core/text.ts";
 import { tomlProblem } from "../../core/toml.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
@@ -25,9 +24,7 @@ export async function checkSyntax(path: string, before?: Uint8Array, after?: Uin
 }
 
 async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> {
-  if (path.endsWith(".json")) {
-    return ALLOWS_COMMENTS.test(posix.basename(path)) ? jsonProblems(plainJson(text)) : jsonProblems(text);
-  }
+  if (path.endsWith(".json")) return [parseJsonc(text, !ALLOWS_COMMENTS.test(path)).problem ?? []].flat();
   if (MAKEFILE.test(path)) return recipeProblems(splitLines(text));
   if (path.endsWith(".toml")) return [tomlProblem(text) ?? []].flat();
   try {
@@ -38,6 +35,7 @@ async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> 
   }
 }
 
+const ALLOWS_COMMENTS = /(^|\/)([jt]sconfig[^/]*|deno|devcontainer|settings|launch|tasks|\.[^/]*rc)\.json$/;
 const MAKEFILE = /(^|\/)(GNU)?makefile$|\.mk$/i;
 const RULE = /^[^\s#=][^#=]*:[^=]*$/;
 /** What make reads by itself, and so may be indented with spaces. */
@@ -57,25 +55,4 @@ function recipeProblems(lines: readonly string[]): SyntaxProblem[] {
     }
   }
   return problems;
-}
-
-const ALLOWS_COMMENTS = /^([jt]sconfig.*|deno|devcontainer|settings|launch|tasks|\..*rc)\.json$/;
-
-/** JSON without its comments and trailing commas, on the same lines. */
-export function plainJson(text: string): string {
-  const blank = (match: string, string?: string): string => string ?? match.replace(/[^\n]/g, " ");
-  return text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g, blank).replace(
-    /("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])/g,
-    blank,
-  );
-}
-
-function jsonProblems(text: string): SyntaxProblem[] {
-  try {
-    JSON.parse(text);
-    return [];
-  } catch (error) {
-    const message = messageOf(error);
-    return [{ line: Number(/\(line (\d+)/.exec(message)?.[1] ?? 1), message: message.replace(/ at position.*/, "") }];
-  }
 }

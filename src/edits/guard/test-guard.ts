@@ -1,11 +1,11 @@
 // Whether a change touches the tests, or what decides how they run.
 import { posix } from "node:path";
+import { parseJsonc } from "../../core/jsonc.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
 import { decodeText } from "../../core/text.ts";
 import { parseToml } from "../../core/toml.ts";
 import type { FileChange } from "../../workspace/file-change.ts";
 import { blockEnd, maskLines } from "../text/masking.ts";
-import { plainJson } from "./syntax-guard.ts";
 
 /** Files that steer the test run by merely existing. */
 const TEST_CONFIGURATION: readonly RegExp[] = [
@@ -62,8 +62,9 @@ function valuesAt(document: unknown, keys: readonly string[]): [string, unknown]
 
 /** The test scripts, the scripts that those call, and the runners' own keys. */
 function manifestSettings(text: string): unknown[] {
-  const manifest = JSON.parse(plainJson(text));
-  const scripts: Record<string, unknown> = { ...manifest.scripts, ...manifest.tasks };
+  const { value: manifest, problem } = parseJsonc(text);
+  if (problem) throw new SyntaxError(problem.message);
+  const scripts: Record<string, unknown> = { ...Object(manifest).scripts, ...Object(manifest).tasks };
   const used = new Set(Object.keys(scripts).filter((name) => /(^|\W)(pre|post)?tests?(\W|$)/.test(name)));
   for (const name of used) {
     for (const word of JSON.stringify(scripts[name]).split(/[^\w:.-]+/)) {

@@ -1,3 +1,4 @@
+import { parseJsonc } from "../../core/jsonc.ts";
 import type { RefinementRequest } from "../../retrieval/types.ts";
 
 /** How a model asks for more. */
@@ -12,22 +13,15 @@ export function findContextRequest(reply: string): RefinementRequest | undefined
   if (status < 0) return undefined;
   const text = reply.slice(Math.max(0, status - MAX_OBJECT_CHARACTERS), status + MAX_OBJECT_CHARACTERS);
   for (const [candidate] of text.matchAll(/\{\s*"(?:[^"\\]|\\.)*"(?:"(?:[^"\\]|\\.)*"|[^"{}])*\}/g)) {
-    const fields = parseObject(candidate);
-    if (fields?.status !== "insufficient_context") continue;
+    const { value, problem } = parseJsonc(candidate);
+    const fields: Record<string, unknown> = Object(value);
+    if (problem || fields.status !== "insufficient_context") continue;
     return {
       reason: typeof fields.reason === "string" ? fields.reason : "",
       missing_files: namesIn(fields.missing_files),
       missing_symbols: namesIn(fields.missing_symbols),
       missing_tests: namesIn(fields.missing_tests),
     };
-  }
-}
-
-function parseObject(json: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(json.replace(/,\s*([\]}]\s*)(?=[,}]|$)/g, "$1"));
-  } catch {
-    return undefined;
   }
 }
 

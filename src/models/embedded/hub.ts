@@ -1,13 +1,13 @@
 // Lists and downloads a model's files from Hugging Face, or from the mirror that HF_ENDPOINT names.
+import { listFiles } from "@huggingface/hub";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { GenerationError, throwIfInterrupted } from "../../core/errors.ts";
+import { CraError, GenerationError, throwIfInterrupted } from "../../core/errors.ts";
 import { exists, ifExists, removeIfExists } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { TransientError } from "../errors.ts";
-import { listAt, numberAt, parseJson, textAt } from "../json.ts";
 import { IdleTimer, networkProblem, systemFetch } from "../network.ts";
 import { retryAfter, withRetries } from "../retry.ts";
 import type { Environment } from "../types.ts";
@@ -42,18 +42,14 @@ export class Hub {
   }
 
   /** Undefined where the repository does not exist or is closed to this user: the hub does not tell which. */
-  list(repo: string): Promise<HubFile[] | undefined> {
-    const path = `api/models/${repo}/tree/main?recursive=true`;
-    return withRetries(this.#run, () =>
-      this.#get(path, {}, async (response) => {
-        const entries = listAt(parseJson(await response.text()));
-        return entries?.filter((entry) => textAt(entry, "type") === "file").map((entry) => ({
-          repo,
-          path: textAt(entry, "path") ?? "",
-          size: numberAt(entry, "size") ?? 0,
-          sha256: textAt(entry, "lfs", "oid")?.match(/^[0-9a-f]{64}$/)?.[0],
-        }));
-      }), 3);
+  async list(repo: string): Promise<HubFile[] | undefined> {
+    // The token goes with every page, so a link to the next one may change the query, but not the host.
+    const fetch = (url: unknown): Promise<Response> =>
+      withRetries(this.#run, () => this.#get(`api/models/${repo}/tree/main${new URL(`${url}`).search}`, {}, pageOf), 3);
+    const entries = await Array.fromAsync(listFiles({ repo: { type: "model", name: repo }, recursive: true, fetch }))
+      .catch((error) => error instanceof CraError ? Promise.reject(error) : undefined);
+    return entries?.filter(({ type }) => type === "file")
+      .map(({ path, size, lfs }) => ({ repo, path, size, sha256: lfs?.oid?.match(/^[0-9a-f]{64}$/)?.[0] }));
   }
 
   /** Fetches what `folder` lacks of these files, going on from where an earlier run stopped. */
@@ -132,6 +128,11 @@ export class Hub {
     }
     return hash.digest("hex");
   }
+}
+
+/** Read while a lost connection can be retried, and without the headers that the library would print as warnings. */
+async function pageOf(page: Response): Promise<Response> {
+  return new Response(await page.text(), { status: page.status, headers: { link: page.headers.get("link") ?? "" } });
 }
 
 /** How many bytes of these files `folder` still lacks. */

@@ -8,7 +8,7 @@ import { atomicWrite, exists, ifExists, removeIfExists } from "../../core/files.
 import type { RunContext } from "../../core/run-context.ts";
 import { environmentOf } from "../backend.ts";
 import type { ModelSettings } from "../types.ts";
-import { Hub, type HubFile, missingBytes } from "./hub.ts";
+import type { Hub, HubFile } from "./hub.ts";
 import { lockFolder } from "./lock.ts";
 
 const HUB_NAME = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::([\w.-]+))?$/;
@@ -62,6 +62,7 @@ function fromHub(run: RunContext, settings: ModelSettings, store: string): Promi
   if (!repo) throw new UsageError(`${settings.name} is not of the form hf:owner/repo[:quant].`);
   const folder = join(store, [...repo.split("/"), ...quant ? [quant.toUpperCase()] : []].join("--"));
   return prepareOnce(run, folder, async () => {
+    const { Hub, missingBytes } = await import("./hub.ts");
     const hub = new Hub(run, environmentOf(settings));
     const files = await chooseHubFiles(hub, repo, quant);
     const bytes = await missingBytes(files, folder);

@@ -7,6 +7,8 @@ import { findModelFile } from "../../../src/models/embedded/model-file.ts";
 import { tempDir, testRun } from "../../support/repo.ts";
 import { tinyModel } from "./tiny-model.ts";
 
+const PAGE = 2;
+
 /** A loopback hub with an empty cache. `alter` changes the bytes of each download. */
 function hub(repos, alter = (bytes) => bytes) {
   const store = tempDir();
@@ -17,12 +19,14 @@ function hub(repos, alter = (bytes) => bytes) {
     const [, repo, path] = url.match(/\/(\w+\/[\w-]+)\/(?:tree\/main|resolve\/main\/(.*))/);
     if (!repos[repo]) return new Response("", { status: 403 });
     if (!path) {
-      return Response.json(
-        Object.entries(repos[repo]).map(([path, content]) => {
-          const lfs = { oid: createHash("sha256").update(content).digest("hex") };
-          return { type: "file", path, size: Buffer.byteLength(content), lfs };
-        }),
-      );
+      const entries = Object.entries(repos[repo]).map(([path, content]) => {
+        const lfs = { oid: createHash("sha256").update(content).digest("hex") };
+        return { type: "file", path, size: Buffer.byteLength(content), lfs };
+      });
+      // As a mirror does, it links to the next page under another address than its own.
+      const start = Number(new URL(url).searchParams.get("cursor"));
+      const next = { link: `<http://127.0.0.1:${server.addr.port}/elsewhere?cursor=${start + PAGE}>; rel="next"` };
+      return Response.json(entries.slice(start, start + PAGE), { headers: start + PAGE < entries.length ? next : {} });
     }
     const from = Number(headers.get("range")?.match(/\d+/) ?? 0);
     downloads.push({ path, from, authorization: headers.get("authorization") });
