@@ -68,27 +68,13 @@ export async function readAdditions(
   // A partial clone must not go to the network for what it lacks.
   const env = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
   const { stdout } = await tryGit(repo, args, { input: `${hashes.join("\n")}\n`, env });
-  const additions: Addition[] = [];
-  let [hash, inHeader] = ["", false];
-  let lines: string[] = [];
-  for (const line of new TextDecoder().decode(stdout).split("\n")) {
-    if (/^[0-9a-f]{40,64}$/.test(line)) hash = line;
-    else if (line.startsWith("diff ")) inHeader = true;
-    else if (inHeader && line.startsWith("+++ ")) {
-      [inHeader, lines] = [false, []];
-      additions.push({ hash, path: unquoted(line.slice("+++ ".length).replace(/\t$/, "")).slice("b/".length), lines });
-    } else if (line.startsWith("+")) lines.push(line.slice(1));
-  }
-  return additions;
-}
-
-const ESCAPED: Readonly<Record<string, string>> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
-
-/** A diff's header has a path as a C string if it holds a quote, a backslash or a control character. */
-function unquoted(path: string): string {
-  if (!path.startsWith('"')) return path;
-  return path.slice(1, -1).replace(
-    /\\(?:([0-7]{3})|(.))/g,
-    (_, octal, char) => octal ? String.fromCharCode(parseInt(octal, 8)) : ESCAPED[char] ?? char,
+  const { parsePatch } = await import("diff/lib/patch/parse.js");
+  // Each commit's hash stands on a line of its own, before its diff.
+  return new TextDecoder().decode(stdout).split(/\n(?=[0-9a-f]{40,64}\n)/).flatMap((commit) =>
+    parsePatch(commit).filter(({ hunks, isDelete }) => hunks.length > 0 && !isDelete).map(({ newFileName, hunks }) => ({
+      hash: commit.slice(0, commit.indexOf("\n")),
+      path: newFileName!.slice("b/".length),
+      lines: hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith("+")).map((line) => line.slice(1))),
+    }))
   );
 }

@@ -38,8 +38,9 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
       hint: "Install git and put it on PATH.",
     });
   }
+  const input = typeof options.input === "string" ? new TextEncoder().encode(options.input) : options.input;
   // Git may exit before it has read everything; its exit code tells why.
-  const fed = options.input === undefined ? undefined : feed(child.stdin, options.input).catch(() => {});
+  const fed = input && ReadableStream.from([input]).pipeTo(child.stdin).catch(() => {});
   const { code, stdout, stderr } = await child.output();
   await fed;
   throwIfInterrupted(options.signal);
@@ -56,13 +57,4 @@ export async function git(cwd: string, args: readonly string[], options: GitOpti
     });
   }
   return new TextDecoder().decode(stdout);
-}
-
-async function feed(stdin: WritableStream<Uint8Array>, input: string | Uint8Array): Promise<void> {
-  const writer = stdin.getWriter();
-  try {
-    await writer.write(typeof input === "string" ? new TextEncoder().encode(input) : input);
-  } finally {
-    await writer.close();
-  }
 }

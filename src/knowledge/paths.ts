@@ -12,16 +12,11 @@ export interface PathMatch {
 /** Finds the repository files that a path written elsewhere may mean. */
 export class PathFinder {
   readonly #paths: readonly string[];
-  readonly #byName = new Map<string, number[]>();
+  readonly #byName: ReadonlyMap<string, readonly number[]>;
 
   constructor(paths: readonly string[]) {
     this.#paths = paths;
-    paths.forEach((path, position) => {
-      const name = path.slice(path.lastIndexOf("/") + 1);
-      const positions = this.#byName.get(name);
-      if (positions) positions.push(position);
-      else this.#byName.set(name, [position]);
-    });
+    this.#byName = Map.groupBy(paths.keys(), (at) => paths[at].slice(paths[at].lastIndexOf("/") + 1));
   }
 
   /** The files that share the longest run of final segments with `mention`. */
