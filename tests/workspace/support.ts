@@ -53,7 +53,7 @@ export function project(files, repoOptions) {
 
 /** Runs `body` in a process of its own, with the workspace's entry points and a `run` for `repo` in scope. */
 export function spawnScript(repo, body) {
-  const source = (path) => JSON.stringify(new URL(`../../../src/solve/${path}`, import.meta.url).href);
+  const source = (path) => JSON.stringify(new URL(`../../src/${path}`, import.meta.url).href);
   const script = `
     const { applyToCheckout } = await import(${source("workspace/apply.ts")});
     const { openWorkspace } = await import(${source("workspace/workspace.ts")});
@@ -63,7 +63,7 @@ export function spawnScript(repo, body) {
     const change = (path, before, after) => ({ path, before: bytes(before), after: bytes(after) });
     const die = () => Deno.kill(Deno.pid, "SIGKILL");
     ${body}`;
-  const cwd = new URL("../../../", import.meta.url);
+  const cwd = new URL("../../", import.meta.url);
   return new Deno.Command(Deno.execPath(), { args: ["eval", script], cwd, stdin: "null" }).spawn();
 }
 
