@@ -93,7 +93,7 @@ export async function shell(
     cwd,
     // Python would take the bytecode of a file for current if an edit keeps its size and second.
     env: { ...Deno.env.toObject(), PYTHONDONTWRITEBYTECODE: "1", ...variables },
-    timeoutMs: seconds * 1_000,
+    timeout: seconds * 1_000,
     signal: new AbortController().signal,
     onOutput: (bytes) => output += decoder.decode(bytes, { stream: true }),
   });

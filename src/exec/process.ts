@@ -6,11 +6,14 @@ import { InterruptedError, messageOf, throwIfInterrupted, ValidationError } from
 export interface ShellOptions {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
-  readonly timeoutMs: number;
+  /** In milliseconds. */
+  readonly timeout: number;
   readonly signal: AbortSignal;
   /** Standard output and error, in the order written. */
   readonly onOutput: (bytes: Uint8Array) => void;
 }
+
+export type Exit = { readonly code: number; readonly timedOut: boolean };
 
 // Our end of the standard input closes when we die, even by SIGKILL. The watcher then kills the process group.
 const SUPERVISOR = `exec 3<&0 </dev/null 2>&1
@@ -21,13 +24,13 @@ const MARK_VARIABLE = "CRA_CHECK_ID";
 const GRACE_MS = 700;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export async function runShell(command: string, options: ShellOptions): Promise<{ code: number; timedOut: boolean }> {
+export async function runShell(command: string, options: ShellOptions): Promise<Exit> {
   throwIfInterrupted(options.signal);
   const mark = crypto.randomUUID();
   const child = spawn(command, options.cwd, { ...options.env, [MARK_VARIABLE]: mark });
   const reader = child.stdout.getReader();
   const drained = drain(reader, options.onOutput);
-  const finished = await settlesWithin(child.status, options.timeoutMs, options.signal);
+  const finished = await settlesWithin(child.status, options.timeout, options.signal);
   // SIGINT comes first because most runners answer it by saying where they were.
   for (const signal of finished ? [] : ["SIGINT", "SIGTERM"] as const) {
     kill(-child.pid, signal);

@@ -2,18 +2,17 @@
 import { join } from "node:path";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
+import type { Executor, Policy } from "../exec/executor.ts";
 import { splitIntoLines } from "../exec/lines.ts";
-import { runShell } from "../exec/process.ts";
+import { createRedactor } from "../exec/secrets.ts";
+import { executorIn } from "../workspace/executor.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import { lstatOrUndefined } from "../workspace/inventory.ts";
 import { replaceFolder } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
-import { commandEnvironment } from "./environment.ts";
 import { Excerpt } from "./excerpt.ts";
 import { LiveOutput } from "./live-output.ts";
 import { watchReports } from "./runners/junit.ts";
-import { createRedactor } from "./secrets.ts";
-import { quote } from "./test-command.ts";
 import type { Runner, TestReport, TestResult, ValidatorOptions } from "./types.ts";
 
 export interface Check {
@@ -35,8 +34,8 @@ export interface CheckRequest {
   /** Absent for a command that runs no tests. */
   readonly runners?: readonly Runner[];
   readonly timeoutMs?: number;
-  /** Runs outside the test wrapper. */
-  readonly unconfined?: boolean;
+  /** Confined by default. */
+  readonly policy?: Policy;
 }
 
 /** Stands for a failure that no test accounts for. */
@@ -50,16 +49,13 @@ const PYTEST_FOUND_NONE = 5;
 export class Checker {
   readonly redact: (line: string) => string;
   readonly #timeoutMs: number;
-  readonly #givenEnv: Readonly<Record<string, string>>;
+  readonly #executor: Executor;
   #isDirty = false;
 
-  constructor(
-    private readonly run: RunContext,
-    private readonly workspace: Workspace,
-    private readonly options: ValidatorOptions,
-  ) {
-    this.#givenEnv = options.env ?? Deno.env.toObject();
-    this.redact = createRedactor(run.repo, [".env", ...workspace.paths, ...workspace.leftOut], this.#givenEnv);
+  constructor(private readonly run: RunContext, private readonly workspace: Workspace, options: ValidatorOptions) {
+    const env = options.env ?? Deno.env.toObject();
+    this.#executor = executorIn(workspace, run.repo, env, options.testWrapper);
+    this.redact = createRedactor(run.repo, [".env", ...workspace.paths, ...workspace.leftOut], env);
     this.#timeoutMs = (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   }
 
@@ -89,7 +85,8 @@ export class Checker {
     this.#isDirty = false;
   }
 
-  async #execute({ command, runners, unconfined, timeoutMs = this.#timeoutMs }: CheckRequest): Promise<Check> {
+  async #execute(request: CheckRequest): Promise<Check> {
+    const { command, runners, policy = { confined: true }, timeoutMs: timeout = this.#timeoutMs } = request;
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
     const readReports = runners && watchReports(root, paths, command, clean);
@@ -106,16 +103,8 @@ export class Checker {
       if (repeats < MAX_REPEATS) { for (const reader of readers) reader.read(line); }
     });
     const started = performance.now();
-    const { code, timedOut } = await runShell(
-      this.#shellLine(command, unconfined ? undefined : this.options.testWrapper),
-      {
-        cwd: root,
-        env: commandEnvironment(this.run.repo, this.workspace, this.#givenEnv),
-        timeoutMs,
-        signal: this.run.signal,
-        onOutput: lines.write,
-      },
-    );
+    const { signal } = this.run;
+    const { code, timedOut } = await this.#executor.run(command, { policy, timeout, signal, onOutput: lines.write });
     lines.end();
     const printed = readers.flatMap((reader) => reader.finish() ?? []);
     const reports = printed.length > 0 ? printed : [readReports?.() ?? []].flat();
@@ -123,7 +112,7 @@ export class Checker {
     const isExplained = [...tests.values()].some(({ outcome }) => outcome === "failed") ||
       (code === PYTEST_FOUND_NONE && reports.length > 0 && tests.size === 0);
     if (timedOut || (code !== 0 && !isExplained)) {
-      const ending = timedOut ? `Stopped after ${timeoutMs / 1000} s without finishing.` : `Exit code ${code}.`;
+      const ending = timedOut ? `Stopped after ${timeout / 1000} s without finishing.` : `Exit code ${code}.`;
       tests.set(WHOLE_COMMAND, {
         name: WHOLE_COMMAND,
         outcome: "failed",
@@ -134,16 +123,7 @@ export class Checker {
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
     const durationMs = Math.round(performance.now() - started);
     const recognised = reports.length > 0;
-    return { code, timedOut, durationMs, limitMs: timeoutMs, recognised, tests, passed, output: excerpt.text() };
-  }
-
-  #shellLine(command: string, wrapper: string | undefined): string {
-    const { root, pythonHook } = this.workspace;
-    const moved = replaceFolder(command, this.run.repo, root);
-    const hooked = pythonHook
-      ? moved.replace(/(?<=^|\s)PYTHONPATH=/g, (name) => `${name}${quote(pythonHook)}:`)
-      : moved;
-    return wrapper ? `${wrapper} sh -c ${quote(hooked)}` : hooked;
+    return { code, timedOut, durationMs, limitMs: timeout, recognised, tests, passed, output: excerpt.text() };
   }
 }
 

@@ -1,5 +1,6 @@
 // Finds the runner in a user's test command, to ask it for every test's name or for some tests only.
 import { join } from "node:path";
+import { shellQuote } from "../exec/executor.ts";
 import { cargo } from "./runners/cargo.ts";
 import { deno } from "./runners/deno.ts";
 import { go } from "./runners/go.ts";
@@ -49,7 +50,7 @@ export function readTestCommand(command: string, root: string, paths: readonly s
   });
   const withArguments = (extra: readonly string[]): string =>
     slots.reduceRight((text, { runner, invocation, at, lead }) => {
-      const added = [...runner.reportArguments(invocation), ...extra].map(quote).join(" ");
+      const added = [...runner.reportArguments(invocation), ...extra].map(shellQuote).join(" ");
       return added ? `${text.slice(0, at)}${lead} ${added}${text.slice(at)}` : text;
     }, command);
   const isAlone = parts.length === 1 && slots.length === 1 && slots[0].runner.command.test(slots[0].invocation);
@@ -111,8 +112,4 @@ export function readManifest(file: string): Partial<Record<string, Record<string
   } catch {
     return {};
   }
-}
-
-export function quote(argument: string): string {
-  return /^[\w=/.:,@%+-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", `'\\''`)}'`;
 }

@@ -64,7 +64,7 @@ class WorkspaceValidator implements Validator {
     const { testCommand, lintCommand, setupCommand, testWrapper } = this.options;
     if (setupCommand) {
       // It runs before any code of the model's, and may need the network.
-      const setup = await this.#checker.check({ purpose: "setup", command: setupCommand, unconfined: true });
+      const setup = await this.#checker.check({ purpose: "setup", command: setupCommand, policy: { confined: false } });
       if (setup.tests.has(WHOLE_COMMAND)) throw commandError("The setup command failed", setup, this.workspace);
       this.workspace.keepAdditions();
     }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { lstatOrUndefined } from "../workspace/inventory.ts";
 
 const KEY_NAME = /API_?KEY|(^|_)(TOKEN|PAT)$|(ACCESS|PRIVATE)_KEY|(CLIENT|API)_SECRET|^CRA_\w*KEY/i;
 /** Tests may need these, such as a local database's password, so they are only kept out of the output. */
@@ -41,10 +40,10 @@ export function createRedactor(
 }
 
 function secretsIn(file: string): string[] {
-  const info = lstatOrUndefined(file);
-  if (!info?.isFile || info.size > MAX_FILE_BYTES) return [];
   let text: string;
   try {
+    const info = Deno.lstatSync(file);
+    if (!info.isFile || info.size > MAX_FILE_BYTES) return [];
     text = Deno.readTextFileSync(file);
   } catch {
     return [];
