@@ -13,7 +13,8 @@ import type { Workspace } from "../workspace/types.ts";
 import { Excerpt } from "./excerpt.ts";
 import { LiveOutput } from "./live-output.ts";
 import { watchReports } from "./runners/junit.ts";
-import type { Runner, TestReport, TestResult, ValidatorOptions } from "./types.ts";
+import type { Runner, TestReport, TestResult } from "./runners/runner.ts";
+import type { ValidatorOptions } from "./types.ts";
 
 export interface Check {
   readonly code: number;
@@ -44,7 +45,6 @@ export const WHOLE_COMMAND: string = "the command as a whole";
 const DEFAULT_TIMEOUT_SECONDS = 600;
 /** A line repeated more often than this is only counted. */
 const MAX_REPEATS = 100;
-const PYTEST_FOUND_NONE = 5;
 
 export class Checker {
   readonly redact: (line: string) => string;
@@ -110,7 +110,7 @@ export class Checker {
     const reports = printed.length > 0 ? printed : [readReports?.() ?? []].flat();
     const tests = byName(reports);
     const isExplained = [...tests.values()].some(({ outcome }) => outcome === "failed") ||
-      (code === PYTEST_FOUND_NONE && reports.length > 0 && tests.size === 0);
+      (reports.length > 0 && tests.size === 0 && runners?.some(({ noTestsExitCode }) => noTestsExitCode === code));
     if (timedOut || (code !== 0 && !isExplained)) {
       const ending = timedOut ? `Stopped after ${timeout / 1000} s without finishing.` : `Exit code ${code}.`;
       tests.set(WHOLE_COMMAND, {

@@ -1,7 +1,7 @@
 // Reduces failures to what a small model can use: the assertion, its values, and the frames in the project's own code.
 import { shorten } from "../exec/lines.ts";
 import { TELLING_LINE } from "./excerpt.ts";
-import type { TestResult } from "./types.ts";
+import type { TestResult } from "./runners/runner.ts";
 
 /** The text of a line of the project, for a path as a runner printed it. */
 export type SourceLine = (path: string, line: number) => string | undefined;

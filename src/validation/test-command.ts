@@ -1,15 +1,8 @@
 // Finds the runner in a user's test command, to ask it for every test's name or for some tests only.
 import { join } from "node:path";
 import { shellQuote } from "../exec/executor.ts";
-import { cargo } from "./runners/cargo.ts";
-import { deno } from "./runners/deno.ts";
-import { go } from "./runners/go.ts";
-import { jest } from "./runners/jest.ts";
-import { nodeTest } from "./runners/node-test.ts";
-import { pytest } from "./runners/pytest.ts";
-import { unittest } from "./runners/unittest.ts";
-import { vitest } from "./runners/vitest.ts";
-import type { Runner } from "./types.ts";
+import { RUNNERS } from "./runners/registry.ts";
+import type { Runner } from "./runners/runner.ts";
 
 export interface TestCommand {
   /** Those whose output to look for: one if the command is known to start no other. */
@@ -27,13 +20,11 @@ interface Slot {
   readonly lead: string;
 }
 
-const RUNNERS: readonly Runner[] = [pytest, unittest, jest, vitest, nodeTest, deno, go, cargo];
 const LAUNCHERS = new RegExp(`^\\s*((${
   [
     /\w+=\S*|env|exec|cross-env|timeout\s+\d\S*/,
     /(npx|bunx|c8|nyc|(pnpm|yarn)(\s+exec)?|(uv|poetry|pipenv|pdm)\s+run)(\s+-\S+)*/,
     /(\S*\/)?(python[\d.]*(\s+-[A-Zbu]\S*)*(\s+-m\s+coverage\s+run)?|coverage\s+run)\s+-m/,
-    /node(\s+--\S+)*(?=\s+\S*\/jest)/,
   ].map(({ source }) => source).join("|")
 })\\s+)*`);
 const SCRIPT_CALL =
@@ -50,7 +41,7 @@ export function readTestCommand(command: string, root: string, paths: readonly s
   });
   const withArguments = (extra: readonly string[]): string =>
     slots.reduceRight((text, { runner, invocation, at, lead }) => {
-      const added = [...runner.reportArguments(invocation), ...extra].map(shellQuote).join(" ");
+      const added = [...runner.reportArguments?.(invocation) ?? [], ...extra].map(shellQuote).join(" ");
       return added ? `${text.slice(0, at)}${lead} ${added}${text.slice(at)}` : text;
     }, command);
   const isAlone = parts.length === 1 && slots.length === 1 && slots[0].runner.command.test(slots[0].invocation);

@@ -1,4 +1,4 @@
-import type { OutputReader, Runner, TestReport } from "../types.ts";
+import type { OutputReader, Runner } from "./runner.ts";
 import { countOf, Results } from "./results.ts";
 
 const TEST = /^test (.+?) \.\.\. (ok|FAILED|ignored)\b/;
@@ -16,25 +16,21 @@ export const cargo: Runner = {
   },
   createReader(): OutputReader {
     const results = new Results();
-    let passed: number | undefined;
     let inList = false;
-    return {
-      read(line: string): void {
-        const [, name, word] = TEST.exec(line) ?? [];
-        const title = OUTPUT_TITLE.exec(line)?.[1];
-        if (name) results.add(stableName(name), word === "ok" ? "passed" : word === "FAILED" ? "failed" : "skipped");
-        else if (title) {
-          inList = false;
-          results.explain(stableName(title));
-        } else if (line === "failures:" || line.startsWith("test result: ")) {
-          inList = line === "failures:";
-          if (!inList) passed = (passed ?? 0) + countOf("passed", line);
-          results.endExplanation();
-        } else if (inList && line.startsWith("    ")) results.explain(stableName(line.trim()));
-        else if (!BACKTRACE_NOISE.test(line)) results.note(line.replace(THREAD, ""));
-      },
-      finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
-    };
+    return results.reader((line) => {
+      const [, name, word] = TEST.exec(line) ?? [];
+      const title = OUTPUT_TITLE.exec(line)?.[1];
+      if (name) results.add(stableName(name), word === "ok" ? "passed" : word === "FAILED" ? "failed" : "skipped");
+      else if (title) {
+        inList = false;
+        results.explain(stableName(title));
+      } else if (line === "failures:" || line.startsWith("test result: ")) {
+        inList = line === "failures:";
+        if (!inList) results.addPassed(countOf("passed", line));
+        results.endExplanation();
+      } else if (inList && line.startsWith("    ")) results.explain(stableName(line.trim()));
+      else if (!BACKTRACE_NOISE.test(line)) results.note(line.replace(THREAD, ""));
+    });
   },
 };
 

@@ -1,4 +1,4 @@
-import type { OutputReader, Runner, TestReport } from "../types.ts";
+import type { OutputReader, Runner } from "./runner.ts";
 import { anyOf, countOf, Results, SEPARATOR } from "./results.ts";
 
 // Under --parallel each line starts with its file. Indented lines and a second " ... " are steps, which count with
@@ -8,7 +8,6 @@ const ERROR_TITLE = /^(.+?)(?: \.\.\. .+)? => (?:\.\/)?\S+:\d+:\d+$|^(?:\.\/)?(\
 
 export const deno: Runner = {
   command: /^(\S*\/)?deno\s+test(?=\s|$)/,
-  reportArguments: () => [],
   selectArguments(names: readonly string[], command: string): string[] | undefined {
     if (command.includes("--filter")) return undefined;
     return ["--filter", `/^${anyOf(names.map((name) => name.split(SEPARATOR).slice(1).join(SEPARATOR)))}$/`];
@@ -17,30 +16,27 @@ export const deno: Runner = {
     const results = new Results();
     let file = "";
     let section = "";
-    let passed: number | undefined;
-    return {
-      read(line: string): void {
-        if (/^ (ERRORS|FAILURES) $/.test(line)) {
-          section = line.trim();
-          results.endExplanation();
-        } else if (/^(ok|FAILED) \| \d+ passed/.test(line)) {
-          [passed, section] = [(passed ?? 0) + countOf("passed", line), ""];
-        } else if (section === "ERRORS") {
-          const [, title, brokenFile] = ERROR_TITLE.exec(line) ?? [];
-          if (brokenFile) results.explain(brokenFile, true);
-          else if (title) results.explainMatching((name) => name.endsWith(SEPARATOR + title));
-          else results.note(line);
-        } else {
-          file = /^running \d+ tests? from (?:\.\/)?(.+)$/.exec(line)?.[1] ?? file;
-          const [, ownFile = file, title, word] = TEST.exec(line) ?? [];
-          if (!title || title.includes(" ... ")) return;
-          results.add(
-            ownFile + SEPARATOR + title,
-            word === "ok" ? "passed" : word === "ignored" ? "skipped" : "failed",
-          );
-        }
-      },
-      finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
-    };
+    return results.reader((line) => {
+      if (/^ (ERRORS|FAILURES) $/.test(line)) {
+        section = line.trim();
+        results.endExplanation();
+      } else if (/^(ok|FAILED) \| \d+ passed/.test(line)) {
+        results.addPassed(countOf("passed", line));
+        section = "";
+      } else if (section === "ERRORS") {
+        const [, title, brokenFile] = ERROR_TITLE.exec(line) ?? [];
+        if (brokenFile) results.explain(brokenFile, true);
+        else if (title) results.explainMatching((name) => name.endsWith(SEPARATOR + title));
+        else results.note(line);
+      } else {
+        file = /^running \d+ tests? from (?:\.\/)?(.+)$/.exec(line)?.[1] ?? file;
+        const [, ownFile = file, title, word] = TEST.exec(line) ?? [];
+        if (!title || title.includes(" ... ")) return;
+        results.add(
+          ownFile + SEPARATOR + title,
+          word === "ok" ? "passed" : word === "ignored" ? "skipped" : "failed",
+        );
+      }
+    });
   },
 };

@@ -1,4 +1,4 @@
-import type { OutputReader, Runner, TestReport, TestResult } from "../types.ts";
+import type { OutputReader, Runner, TestResult } from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const SWITCH = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S*)/;
@@ -20,7 +20,6 @@ export const go: Runner = {
     const details = new Map<string, Detail>();
     const compilerSaid = new Detail();
     let current = "";
-    let passed: number | undefined;
     const endPackage = (word: string, name: string, rest: string): void => {
       const failed = [...outcomes.keys()].filter((title) => outcomes.get(title) === "failed");
       for (const [title, outcome] of outcomes) {
@@ -32,26 +31,23 @@ export const go: Runner = {
         results.add(name, "failed", { whole: true, detail: detail?.lines() });
       }
       const quietPass = word === "ok  " && outcomes.size === 0 && !rest.includes("no tests to run");
-      passed = (passed ?? 0) + (quietPass ? 1 : [...outcomes.values()].filter((it) => it === "passed").length);
+      results.addPassed(quietPass ? 1 : [...outcomes.values()].filter((it) => it === "passed").length);
       outcomes.clear();
       details.clear();
       current = "";
     };
-    return {
-      read(line: string): void {
-        const [next, result, ending] = [SWITCH.exec(line), RESULT.exec(line), PACKAGE.exec(line)];
-        if (next) current = next[1];
-        else if (ending) endPackage(ending[1], ending[2], ending[3]);
-        else if (result) {
-          outcomes.set(result[2], OUTCOMES[result[1]]);
-          if (result[1] === "FAIL") current = result[2];
-          else details.delete(result[2]);
-        } else if (/^\S+\.go:\d+:\d+: |^\t(have|want) /.test(line)) compilerSaid.add(line);
-        else if (!/^(FAIL|PASS|exit status \d+)$/.test(line)) {
-          details.set(current, details.get(current) ?? new Detail()).get(current)?.add(line);
-        }
-      },
-      finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
-    };
+    return results.reader((line) => {
+      const [next, result, ending] = [SWITCH.exec(line), RESULT.exec(line), PACKAGE.exec(line)];
+      if (next) current = next[1];
+      else if (ending) endPackage(ending[1], ending[2], ending[3]);
+      else if (result) {
+        outcomes.set(result[2], OUTCOMES[result[1]]);
+        if (result[1] === "FAIL") current = result[2];
+        else details.delete(result[2]);
+      } else if (/^\S+\.go:\d+:\d+: |^\t(have|want) /.test(line)) compilerSaid.add(line);
+      else if (!/^(FAIL|PASS|exit status \d+)$/.test(line)) {
+        details.set(current, details.get(current) ?? new Detail()).get(current)?.add(line);
+      }
+    });
   },
 };

@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { plainLine } from "../../exec/lines.ts";
 import { lstatOrUndefined } from "../../workspace/inventory.ts";
-import type { TestReport } from "../types.ts";
+import type { TestReport } from "./runner.ts";
 import { Detail, Results, SEPARATOR } from "./results.ts";
 
 const BUILD_FILE = /(^|\/)(pom\.xml|build\.gradle(\.kts)?|build\.sbt)$/;

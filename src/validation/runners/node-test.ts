@@ -1,5 +1,5 @@
 // Off a terminal, Node prints TAP up to version 22 and its "spec" format after that.
-import type { OutputReader, Runner, SourceText, TestReport, TestResult } from "../types.ts";
+import type { OutputReader, Runner, SourceText, TestReport, TestResult } from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const TAP_START = /^( *)# Subtest: (.*)$/;

@@ -1,4 +1,4 @@
-import type { OutputReader, Runner, TestReport } from "../types.ts";
+import type { OutputReader, Runner, TestReport } from "./runner.ts";
 import { countOf, Detail, Results } from "./results.ts";
 
 const SECTION = /^=+ (.+?) =+$/;
@@ -15,6 +15,7 @@ export const pytest: Runner = {
     const titles = new Set(names.map((name) => /::(\w+)(\[.*)?$/.exec(name)?.[1]));
     return titles.has(undefined) || /\s-k/.test(command) ? undefined : ["-k", [...titles].join(" or ")];
   },
+  noTestsExitCode: 5,
   createReader(): OutputReader {
     const details = new Map<string, Detail>();
     const entries = new Map<string, { passed: boolean; message?: string }>();

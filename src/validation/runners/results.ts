@@ -1,12 +1,9 @@
 import { escapeRegExp } from "../../core/text.ts";
 import { detached } from "../../exec/lines.ts";
-import type { TestReport, TestResult } from "../types.ts";
+import type { OutputReader, TestReport, TestResult } from "./runner.ts";
 
 /** Joins a test's file, groups and title, wherever the runner has no spelling of its own. */
 export const SEPARATOR: string = " > ";
-
-/** Jest and Vitest print the lines around a failing one, which cost tokens and say little. */
-export const NEARBY_SOURCE: RegExp = /^ +\d+ ?\|/;
 
 const MAX_TESTS = 500_000;
 const MAX_DETAILS = 300;
@@ -42,6 +39,7 @@ export class Results {
   readonly #failures: Entry[] = [];
   #open: { readonly entry: Entry; readonly detail: Detail } | undefined;
   #details = 0;
+  #passed: number | undefined;
 
   add(name: string, outcome: TestResult["outcome"], { whole = false, detail }: Partial<TestResult> = {}): void {
     if (this.#entries.length >= MAX_TESTS) return;
@@ -76,6 +74,16 @@ export class Results {
     this.#open = undefined;
   }
 
+  /** Takes the count in the runner's summary, which also shows that the output is this runner's. */
+  addPassed(count: number): void {
+    this.#passed = (this.#passed ?? 0) + count;
+  }
+
+  /** For a runner whose `read` has nothing left to do when the output ends. */
+  reader(read: OutputReader["read"]): OutputReader {
+    return { read, finish: () => this.#passed === undefined ? undefined : this.report(this.#passed) };
+  }
+
   /** `passed` is the runner's own count, where it may have passed tests without naming them. */
   report(passed: number = 0): TestReport {
     this.endExplanation();
@@ -92,16 +100,4 @@ export function countOf(word: string, summary: string): number {
 /** A regular expression's source that matches any of these texts. */
 export function anyOf(texts: readonly string[]): string {
   return `(${[...new Set(texts)].map(escapeRegExp).join("|")})`;
-}
-
-/** Jest and Vitest both select by file, and by a pattern over the title. */
-export function selectByFileAndTitle(
-  names: readonly string[],
-  command: string,
-  spell: (file: string) => string = (file) => file,
-): string[] | undefined {
-  if (/\s(-t|--testNamePattern|--test-name-pattern)\b/.test(command)) return undefined;
-  const parts = names.map((name) => name.split(SEPARATOR));
-  const files = new Set(parts.map(([file]) => spell(file.split(" ").at(-1) ?? file)));
-  return ["-t", `${anyOf(parts.map((part) => part.at(-1) ?? ""))}$`, ...files];
 }

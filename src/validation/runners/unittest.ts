@@ -1,11 +1,11 @@
-import type { OutputReader, Runner, TestReport } from "../types.ts";
+import type { OutputReader, Runner, TestReport } from "./runner.ts";
 import { Results } from "./results.ts";
 
 const FAILURE = /^(?:FAIL|ERROR): (\w+) \(([\w.]+)\)/;
 
 export const unittest: Runner = {
   command: /^unittest(?=\s|$)/,
-  reportArguments: () => [],
+  noTestsExitCode: 5,
   createReader(): OutputReader {
     const results = new Results();
     const failed = new Set<string>();

@@ -1,5 +1,6 @@
-import type { OutputReader, Runner, TestReport } from "../types.ts";
-import { countOf, NEARBY_SOURCE, Results, selectByFileAndTitle, SEPARATOR } from "./results.ts";
+import { NEARBY_SOURCE, selectByFileAndTitle } from "./jest.ts";
+import type { OutputReader, Runner } from "./runner.ts";
+import { countOf, Results, SEPARATOR } from "./results.ts";
 
 const TEST = /^ ([✓×↓□]) +(\S.*? > .*?)(?: [\d.]+m?s)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/;
 const FAILURE = /^ FAIL +(.+?)( \[ .+ \])?$/;
@@ -14,21 +15,17 @@ export const vitest: Runner = {
   selectArguments: selectByFileAndTitle,
   createReader(): OutputReader {
     const results = new Results();
-    let passed: number | undefined;
     let inFailedSuites = false;
-    return {
-      read(line: string): void {
-        const [, mark, name] = TEST.exec(line) ?? [];
-        const failure = FAILURE.exec(line);
-        if (mark) results.add(name, mark === "✓" ? "passed" : mark === "×" ? "failed" : "skipped");
-        else if (failure) results.explain(failure[1], inFailedSuites || !failure[1].includes(SEPARATOR));
-        else if (line.startsWith("⎯")) {
-          if (line.includes(" Failed ")) inFailedSuites = line.includes("Suites");
-          results.endExplanation();
-        } else if (/^ +Tests {2}(\d|no tests)/.test(line)) passed = (passed ?? 0) + countOf("passed", line);
-        else if (!NEARBY_SOURCE.test(line)) results.note(line);
-      },
-      finish: (): TestReport | undefined => passed === undefined ? undefined : results.report(passed),
-    };
+    return results.reader((line) => {
+      const [, mark, name] = TEST.exec(line) ?? [];
+      const failure = FAILURE.exec(line);
+      if (mark) results.add(name, mark === "✓" ? "passed" : mark === "×" ? "failed" : "skipped");
+      else if (failure) results.explain(failure[1], inFailedSuites || !failure[1].includes(SEPARATOR));
+      else if (line.startsWith("⎯")) {
+        if (line.includes(" Failed ")) inFailedSuites = line.includes("Suites");
+        results.endExplanation();
+      } else if (/^ +Tests {2}(\d|no tests)/.test(line)) results.addPassed(countOf("passed", line));
+      else if (!NEARBY_SOURCE.test(line)) results.note(line);
+    });
   },
 };
