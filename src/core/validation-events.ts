@@ -18,11 +18,18 @@ export type ValidationEvent =
     readonly files_copied: number;
     readonly duration_ms: number;
   }
-  | { readonly type: "check.started"; readonly purpose: CheckPurpose; readonly command: string }
+  | {
+    readonly type: "check.started";
+    readonly check_id: string;
+    readonly purpose: CheckPurpose;
+    readonly command: string;
+  }
   /** The newest lines of a running check, redacted and free of control codes. Lines are dropped from a flood. */
-  | { readonly type: "check.output"; readonly text: string }
+  | { readonly type: "check.output"; readonly check_id: string; readonly text: string }
   | {
     readonly type: "check.completed";
+    /** The same in all the events of one check. Those stored by version 0.1.0 lack it. */
+    readonly check_id: string;
     readonly purpose: CheckPurpose;
     readonly exit_code: number;
     readonly timed_out: boolean;

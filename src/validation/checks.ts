@@ -64,10 +64,12 @@ export class Checker {
     await this.tidy();
     this.#isDirty = true;
     if (changes.length > 0) await this.workspace.write(changes);
-    this.run.emit({ type: "check.started", purpose, command: this.redact(command) });
-    const check = await this.#execute(request);
+    const check_id = crypto.randomUUID();
+    this.run.emit({ type: "check.started", check_id, purpose, command: this.redact(command) });
+    const check = await this.#execute(check_id, request);
     this.run.emit({
       type: "check.completed",
+      check_id,
       purpose,
       exit_code: check.code,
       timed_out: check.timedOut,
@@ -85,7 +87,7 @@ export class Checker {
     this.#isDirty = false;
   }
 
-  async #execute(request: CheckRequest): Promise<Check> {
+  async #execute(check_id: string, request: CheckRequest): Promise<Check> {
     const { command, runners, policy = { confined: true }, timeoutMs: timeout = this.#timeoutMs } = request;
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
@@ -94,7 +96,7 @@ export class Checker {
       lstatOrUndefined(join(root, path))?.isFile ? Deno.readTextFileSync(join(root, path)) : undefined;
     const readers = (runners ?? []).map((runner) => runner.createReader(source));
     const excerpt = new Excerpt();
-    using live = new LiveOutput((event) => this.run.emit(event));
+    using live = new LiveOutput((text) => this.run.emit({ type: "check.output", check_id, text }));
     let [previous, repeats] = ["", 0];
     const lines = splitIntoLines(clean, (line) => {
       [previous, repeats] = [line, line === previous ? repeats + 1 : 0];

@@ -1,19 +1,15 @@
-import type { Emit } from "../core/events.ts";
 import { shorten } from "../exec/lines.ts";
 
 const INTERVAL_MS = 200;
 const MAX_LINES = 20;
 const MAX_LINE_CHARS = 200;
 
-/** Emits a running check's newest lines a few times a second, however fast they come. */
+/** Passes on a running check's newest lines a few times a second, however fast they come. */
 export class LiveOutput implements Disposable {
-  readonly #emit: Emit;
   #lines: string[] = [];
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(emit: Emit) {
-    this.#emit = emit;
-  }
+  constructor(private readonly show: (text: string) => void) {}
 
   add(line: string): void {
     if (this.#lines.push(line) > MAX_LINES) this.#lines.shift();
@@ -28,6 +24,6 @@ export class LiveOutput implements Disposable {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const text = this.#lines.splice(0).map((line) => `${shorten(line, MAX_LINE_CHARS)}\n`).join("");
-    if (text) this.#emit({ type: "check.output", text });
+    if (text) this.show(text);
   }
 }

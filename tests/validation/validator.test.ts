@@ -282,3 +282,13 @@ Deno.test("a workspace package's dependency that is not installed is the environ
     app.remove(folder);
   }
 });
+
+Deno.test("the events of a check share an id, also while two checks run at once", async () => {
+  await using app = project({ "a.py": "" });
+  const commands = ["echo one", "echo two"];
+  await Promise.all(commands.map(async (command) => (await app.validator(command)).baseline()));
+  const events = app.run.events.filter(({ type }) => type.startsWith("check."));
+  const stories = [...Map.groupBy(events, ({ check_id }) => check_id).values()]
+    .map((own) => own.map(({ command, text, output }) => command ?? text ?? output));
+  assert.deepEqual(stories.sort(), [["echo one", "one\n", "one"], ["echo two", "two\n", "two"]]);
+});
