@@ -16,6 +16,12 @@ import { watchReports } from "./runners/junit.ts";
 import type { Runner, TestReport, TestResult } from "./runners/runner.ts";
 import type { ValidatorOptions } from "./types.ts";
 
+/** A result under a name that is unique in its check. */
+export interface CheckedTest extends TestResult {
+  /** As the runner spelt it; absent where the result stands for the command. */
+  readonly reportedName?: string;
+}
+
 export interface Check {
   readonly code: number;
   readonly timedOut: boolean;
@@ -23,7 +29,9 @@ export interface Check {
   readonly limitMs: number;
   /** False where only the exit code is known. */
   readonly recognised: boolean;
-  readonly tests: ReadonlyMap<string, TestResult>;
+  /** Set where it timed out, or failed and no test accounts for that. It is among `tests` too. */
+  readonly commandFailure?: CheckedTest;
+  readonly tests: ReadonlyMap<string, CheckedTest>;
   readonly passed: number;
   readonly output: string;
 }
@@ -39,8 +47,8 @@ export interface CheckRequest {
   readonly policy?: Policy;
 }
 
-/** Stands for a failure that no test accounts for. */
-export const WHOLE_COMMAND: string = "the command as a whole";
+/** What a `commandFailure` is called among the names of tests. */
+const COMMAND_NAME = "the command as a whole";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 /** A line repeated more often than this is only counted. */
@@ -113,41 +121,39 @@ export class Checker {
     const tests = byName(reports);
     const isExplained = [...tests.values()].some(({ outcome }) => outcome === "failed") ||
       (reports.length > 0 && tests.size === 0 && runners?.some(({ noTestsExitCode }) => noTestsExitCode === code));
+    let commandFailure: CheckedTest | undefined;
     if (timedOut || (code !== 0 && !isExplained)) {
       const ending = timedOut ? `Stopped after ${timeout / 1000} s without finishing.` : `Exit code ${code}.`;
-      tests.set(WHOLE_COMMAND, {
-        name: WHOLE_COMMAND,
-        outcome: "failed",
-        whole: true,
-        detail: [...excerpt.failure(), ending],
-      });
+      commandFailure = { name: COMMAND_NAME, outcome: "failed", whole: true, detail: [...excerpt.failure(), ending] };
+      tests.set(COMMAND_NAME, commandFailure);
     }
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
     const durationMs = Math.round(performance.now() - started);
-    const recognised = reports.length > 0;
-    return { code, timedOut, durationMs, limitMs: timeout, recognised, tests, passed, output: excerpt.text() };
+    const [recognised, output] = [reports.length > 0, excerpt.text()];
+    return { code, timedOut, durationMs, limitMs: timeout, recognised, commandFailure, tests, passed, output };
   }
 }
 
-export function failuresOf(check: Check): TestResult[] {
+export function failuresOf(check: Check): CheckedTest[] {
   return [...check.tests.values()].filter(({ outcome }) => outcome === "failed");
 }
 
+/** Whether `name` stands for the command in this check. */
+export function isCommand(name: string, { tests, commandFailure }: Check): boolean {
+  return commandFailure !== undefined && tests.get(name) === commandFailure;
+}
+
 /** Tests that share a name are numbered in the order of their report. */
-function byName(reports: readonly TestReport[]): Map<string, TestResult> {
-  const tests = new Map<string, TestResult>();
+function byName(reports: readonly TestReport[]): Map<string, CheckedTest> {
+  const tests = new Map<string, CheckedTest>();
   const counts = new Map<string, number>();
   for (const test of reports.flatMap((report) => report.tests)) {
     const count = (counts.get(test.name) ?? 0) + 1;
     counts.set(test.name, count);
     const name = count === 1 ? test.name : `${test.name} (#${count})`;
-    tests.set(name, { ...test, name });
+    tests.set(name, { ...test, name, reportedName: test.name });
   }
   return tests;
-}
-
-export function withoutNumber(name: string): string {
-  return name.replace(/ \(#\d+\)$/, "");
 }
 
 function relativeTo(root: string, line: string): string {

@@ -1,5 +1,5 @@
 // What a run with an edit shows, beside the first run.
-import { type Check, failuresOf, WHOLE_COMMAND } from "./checks.ts";
+import { type Check, failuresOf, isCommand } from "./checks.ts";
 
 export interface Comparison {
   readonly broken: string[];
@@ -29,8 +29,8 @@ export function compareChecks(before: Check, after: Check, hasNewTests: boolean)
 export function nowPasses(name: string, before: Check, after: Check): boolean {
   const outcome = after.tests.get(name)?.outcome;
   if (outcome) return outcome === "passed";
-  if (after.tests.has(WHOLE_COMMAND)) return false;
-  if (name === WHOLE_COMMAND) return after.code === 0 && (!after.recognised || after.passed > 0);
+  if (after.commandFailure) return false;
+  if (isCommand(name, before)) return after.code === 0 && (!after.recognised || after.passed > 0);
   if (before.tests.get(name)?.whole) return after.passed > 0 && after.passed >= before.passed;
   // A quiet runner names only failures, so the counts have to show that the test still ran.
   const executed = (check: Check): number => check.passed + failuresOf(check).filter(({ whole }) => !whole).length;
@@ -44,7 +44,7 @@ export function failsAgain(name: string, seen: Check, again: Check, passing: Che
   if (result?.outcome !== "failed") return false;
   // Whatever stops a run fails the command or a file as a whole, so both runs have to end in the same way.
   if (!result.whole) return true;
-  if (!seen.timedOut && !again.timedOut) return name !== WHOLE_COMMAND || seen.code === again.code;
+  if (!seen.timedOut && !again.timedOut) return result !== again.commandFailure || seen.code === again.code;
   return seen.timedOut && again.timedOut && again.limitMs >= HANG_MARGIN * passing.durationMs;
 }
 

@@ -3,7 +3,7 @@ import { isTestPath } from "../core/path-kinds.ts";
 import { plural } from "../core/text.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
 import type { FileChange } from "../workspace/file-change.ts";
-import { type Check, failuresOf, WHOLE_COMMAND } from "./checks.ts";
+import { type Check, failuresOf, isCommand } from "./checks.ts";
 import { compareChecks, failsAgain, nowPasses } from "./compare.ts";
 import { breakOnPurpose } from "./sabotage.ts";
 import type { Suite } from "./suite.ts";
@@ -32,7 +32,7 @@ export class Judge {
 
   async judge(changes: Changes, newTests: readonly string[]): Promise<Finding> {
     const targets = this.#targets();
-    const early = await this.suite.runSome("targets", changes, targets);
+    const early = await this.suite.runSome("targets", changes, targets, this.suite.first);
     if (early?.timedOut) return timeout(early);
     if (early && targets.every((name) => early.tests.get(name)?.outcome === "failed")) {
       return { ...stillFailing(targets), check: early };
@@ -83,10 +83,10 @@ export class Judge {
   async #judgeWithoutNewTests(changes: Changes, fixed: readonly string[]): Promise<Finding> {
     const tests = changes.filter(({ path }) => isTestPath(path));
     // An edited test may need the new files, and is flagged anyway.
-    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed);
+    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed, this.suite.first);
     const code = changes.filter((change) => !tests.includes(change));
     const standing = await this.#passAgain(code, fixed, this.suite.first);
-    if (standing.length === fixed.length) return solved(fixed);
+    if (standing.length === fixed.length) return solved(fixed, this.suite.first);
     const propped = listed(fixed.filter((name) => !standing.includes(name)));
     const summary = `Without the new ${listed(tests.map(({ path }) => path))}, the edit does not fix ${propped}.`;
     return { status: "unverified", summary, fixed: standing };
@@ -101,7 +101,7 @@ export class Judge {
       const steady = await this.#passAgain(changes, passing, bare);
       const { fixed, doubt } = await this.#failWithoutEdit(tests, steady, bare, check);
       if (doubt) return { status: "unverified", summary: doubt, fixed };
-      if (fixed.length > 0) return solved(fixed);
+      if (fixed.length > 0) return solved(fixed, bare);
     }
     // A new test that passes without the edit vouches for nothing, so it stays out of this run.
     const kept = tests.filter(({ before }) => before);
@@ -142,7 +142,7 @@ export class Judge {
   async #stayBroken(changes: Changes, names: readonly string[], seen: Check): Promise<string[]> {
     if (names.length === 0) return [];
     const again = await this.#repeat("rerun", changes, names, seen);
-    return names.filter((name) => !nowPasses(name, seen, again) || again.tests.has(WHOLE_COMMAND));
+    return names.filter((name) => !nowPasses(name, seen, again) || again.commandFailure);
   }
 
   /** Runs again, with only `tests` changed, what failed in `seen` and passes in `passing`. */
@@ -162,8 +162,7 @@ export class Judge {
     seen: Check,
     pace?: Check,
   ): Promise<Check> {
-    const isSelectable = !names.some((name) => seen.tests.get(name)?.whole);
-    const alone = isSelectable ? await this.suite.runSome(purpose, changes, names, pace) : undefined;
+    const alone = await this.suite.runSome(purpose, changes, names, seen, pace);
     if (alone && names.every((name) => alone.tests.get(name)?.outcome === "failed")) return alone;
     return await this.suite.runAll(purpose, changes, pace);
   }
@@ -178,11 +177,11 @@ function newFailures(before: Check, after: Check): string[] {
 }
 
 function hasNamedFailure(check: Check): boolean {
-  return failuresOf(check).some(({ name }) => name !== WHOLE_COMMAND);
+  return failuresOf(check).some((test) => test !== check.commandFailure);
 }
 
-function solved(fixed: readonly string[]): Finding {
-  const summary = fixed.length === 1 && fixed[0] === WHOLE_COMMAND
+function solved(fixed: readonly string[], seen: Check): Finding {
+  const summary = fixed.length === 1 && isCommand(fixed[0], seen)
     ? "The test command fails without the edit and succeeds with it."
     : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
   return { status: "solved", summary, fixed };
@@ -203,5 +202,6 @@ function stillFailing(names: readonly string[]): Finding {
 
 function timeout(check: Check): Finding {
   const summary = "With the edit, the tests did not finish in time: it may loop forever.";
-  return { status: "failed", cause: "timeout", summary, stillFailing: [WHOLE_COMMAND], check };
+  const stillFailing = check.commandFailure && [check.commandFailure.name];
+  return { status: "failed", cause: "timeout", summary, stillFailing, check };
 }

@@ -6,7 +6,7 @@ import { escapeRegExp } from "../core/text.ts";
 import { ancestorsOf } from "../workspace/file-step.ts";
 import { lstatOrUndefined } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
-import { type Check, WHOLE_COMMAND } from "./checks.ts";
+import type { Check } from "./checks.ts";
 import { readManifest } from "./test-command.ts";
 
 const NOT_EXECUTABLE: readonly number[] = [126, 127];
@@ -19,7 +19,7 @@ const SHOWN_LINES = 12;
 
 export function throwIfNotStarted(what: string, check: Check, workspace: Workspace): void {
   if (check.timedOut || check.code === 0) return;
-  const ranNothing = check.passed === 0 && [...check.tests.keys()].every((name) => name === WHOLE_COMMAND);
+  const ranNothing = check.passed === 0 && [...check.tests.values()].every((test) => test === check.commandFailure);
   const didNotStart = NOT_EXECUTABLE.includes(check.code) || (ranNothing && CANNOT_START.test(check.output));
   if (didNotStart) throw commandError(`${what} could not start`, check, workspace);
   const advice = check.passed === 0 &&

@@ -4,25 +4,23 @@ import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import type { Workspace } from "../workspace/types.ts";
-import { type Check, type Checker, failuresOf, withoutNumber } from "./checks.ts";
+import { type Check, type Checker, failuresOf } from "./checks.ts";
 import { hasUnnamedPasses } from "./compare.ts";
 import { leftOutAdvice, throwIfNotStarted } from "./start-errors.ts";
 import { isNamed, namedInTask } from "./targets.ts";
 import { readTestCommand } from "./test-command.ts";
 import type { ValidatorOptions } from "./types.ts";
 
+type Changes = readonly FileChange[];
+type Names = readonly string[];
+
 export interface Suite {
   readonly first: Check;
   readonly targets: readonly string[];
   /** `pace` is a complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
-  runAll(purpose: CheckPurpose, changes: readonly FileChange[], pace?: Check): Promise<Check>;
-  /** Undefined where the runner cannot select these tests. */
-  runSome(
-    purpose: CheckPurpose,
-    changes: readonly FileChange[],
-    names: readonly string[],
-    pace?: Check,
-  ): Promise<Check | undefined>;
+  runAll(purpose: CheckPurpose, changes: Changes, pace?: Check): Promise<Check>;
+  /** `names` are tests of `seen`. Undefined where the runner cannot select them. */
+  runSome(purpose: CheckPurpose, changes: Changes, names: Names, seen: Check, pace?: Check): Promise<Check | undefined>;
 }
 
 /** An edit that loops forever should not cost the whole default limit. The floor leaves room for a rebuild. */
@@ -50,8 +48,9 @@ export async function startSuite(
     targets: chooseTargets(first, options, warn),
     runAll: (purpose, changes, pace) =>
       checker.check({ purpose, command: full, changes, runners, timeoutMs: limit(pace) }),
-    async runSome(purpose, changes, names, pace): Promise<Check | undefined> {
-      const command = names.some((name) => first.tests.get(name)?.whole) ? undefined : select(names.map(withoutNumber));
+    async runSome(purpose, changes, names, seen, pace): Promise<Check | undefined> {
+      if (names.some((name) => first.tests.get(name)?.whole || seen.tests.get(name)?.whole)) return undefined;
+      const command = select(names.map((name) => seen.tests.get(name)?.reportedName ?? name));
       if (command === undefined) return undefined;
       return await checker.check({ purpose, command, changes, runners, timeoutMs: limit(pace) });
     },
@@ -71,8 +70,8 @@ function chooseTargets(first: Check, options: ValidatorOptions, warn: (message: 
     return named.length > 0 ? named : failing;
   }
   const targets = options.targetTests.flatMap((given) => {
-    const matches = [...first.tests.keys()].filter((name) => isNamed(withoutNumber(name), given));
-    const failingMatches = matches.filter((name) => first.tests.get(name)?.outcome === "failed");
+    const matches = [...first.tests.values()].filter(({ name, reportedName = name }) => isNamed(reportedName, given));
+    const failingMatches = matches.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
     if (failingMatches.length > 0) return failingMatches;
     if (matches.length === 0 && unopened.length > 0) return unopened;
     if (matches.length === 0 && first.recognised && !hasUnnamedPasses(first)) {

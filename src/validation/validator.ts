@@ -5,9 +5,10 @@ import { plainLine } from "../exec/lines.ts";
 import { type FileChange, sameBytes } from "../workspace/file-change.ts";
 import { lstatOrUndefined } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
-import { type Check, Checker, failuresOf, WHOLE_COMMAND } from "./checks.ts";
+import { type Check, Checker, failuresOf } from "./checks.ts";
 import { distillFailures } from "./distill.ts";
 import { type Finding, Judge } from "./judge.ts";
+import type { TestResult } from "./runners/runner.ts";
 import { commandError, throwIfNotStarted } from "./start-errors.ts";
 import { startSuite, type Suite } from "./suite.ts";
 import type { Baseline, Validator, ValidatorOptions, Verdict } from "./types.ts";
@@ -42,7 +43,7 @@ class WorkspaceValidator implements Validator {
     const { first, targets } = suite;
     const failing = failuresOf(first).map(({ name }) => name);
     const { passed, timedOut, output } = first;
-    return { failing, targets, passed, timedOut, failure: this.#distill(first, targets, []), output };
+    return { failing, targets, passed, timedOut, failure: this.#distill(failuresBehind(targets, first), []), output };
   }
 
   async validate(
@@ -55,7 +56,7 @@ class WorkspaceValidator implements Validator {
     const { check, ...finding } = await this.#examine(start, changes, newTests);
     await this.#checker.tidy();
     const { broken = [], stillFailing = [] } = finding;
-    const failure = check ? this.#distill(check, [...broken, ...stillFailing], changes) : "";
+    const failure = check ? this.#distill(failuresBehind([...broken, ...stillFailing], check), changes) : "";
     const output = check?.output ?? "";
     return { fixed: [], broken, stillFailing, earlierFailures: [], flaky: [], failure, output, ...finding };
   }
@@ -65,12 +66,12 @@ class WorkspaceValidator implements Validator {
     if (setupCommand) {
       // It runs before any code of the model's, and may need the network.
       const setup = await this.#checker.check({ purpose: "setup", command: setupCommand, policy: { confined: false } });
-      if (setup.tests.has(WHOLE_COMMAND)) throw commandError("The setup command failed", setup, this.workspace);
+      if (setup.commandFailure) throw commandError("The setup command failed", setup, this.workspace);
       this.workspace.keepAdditions();
     }
     if (testWrapper) {
       const trial = await this.#checker.check({ purpose: "setup", command: "true" });
-      if (trial.tests.has(WHOLE_COMMAND)) throw commandError("The test wrapper could not start", trial, this.workspace);
+      if (trial.commandFailure) throw commandError("The test wrapper could not start", trial, this.workspace);
     }
     const lint = lintCommand ? await this.#checker.check({ purpose: "lint", command: lintCommand }) : undefined;
     if (lint) throwIfNotStarted("The lint command", lint, this.workspace);
@@ -89,17 +90,15 @@ class WorkspaceValidator implements Validator {
     const { lintCommand: command } = this.options;
     if (command && start.lint) {
       const check = await this.#checker.check({ purpose: "lint", command, changes });
-      if (lintsWorse(start.lint, check, changes)) {
-        const failure = this.#distill(check, [WHOLE_COMMAND], changes).replace(WHOLE_COMMAND, "the lint command");
+      if (check.commandFailure && lintsWorse(start.lint, check, changes)) {
+        const failure = this.#distill([{ ...check.commandFailure, name: "the lint command" }], changes);
         return { status: "failed", cause: "lint", summary: "The lint command refuses the edit.", failure, check };
       }
     }
     return await start.judge?.judge(changes, newTests) ?? { status: "unverified", summary: "No test was run." };
   }
 
-  #distill(check: Check, names: readonly string[], changes: Changes): string {
-    const failures = [...new Set([...names, ...names.length > 0 ? [WHOLE_COMMAND] : []])]
-      .flatMap((name) => check.tests.get(name) ?? []).filter(({ outcome }) => outcome === "failed");
+  #distill(failures: readonly TestResult[], changes: Changes): string {
     return distillFailures(failures, (printed, line) => {
       const text = this.#read(printed.replace(/^\.\//, ""), changes)?.split("\n")[line - 1];
       return text && this.#checker.redact(plainLine(text));
@@ -118,9 +117,14 @@ class WorkspaceValidator implements Validator {
   }
 }
 
+/** The failures of these tests, and that of the command, which may hide them. */
+function failuresBehind(names: readonly string[], { tests, commandFailure }: Check): TestResult[] {
+  const results = names.length > 0 ? [...names.map((name) => tests.get(name)), commandFailure] : [];
+  return [...new Set(results)].filter((result): result is TestResult => result?.outcome === "failed");
+}
+
 /** Where the project failed its linter already, an edit is refused only if it draws more complaints. */
 function lintsWorse(before: Check, after: Check, changes: Changes): boolean {
-  if (!after.tests.has(WHOLE_COMMAND)) return false;
   if (before.code === 0 || after.timedOut) return true;
   const complaints = ({ output }: Check): number =>
     output.split("\n").filter((line) =>
