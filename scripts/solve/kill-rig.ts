@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { atomicWrite, ifExists } from "../../src/core/files.ts";
 import { STATE_FOLDER, stateDir } from "../../src/core/locations.ts";
 import { git } from "../../src/git/run.ts";
-import { JOURNAL_NAME, SLOT_STATE_FILE } from "../../src/workspace/traces.ts";
+import { JOURNAL_NAME, SLOT_STATE_FILE } from "../../src/workspace/leftovers.ts";
 import { MAIN } from "./agents.ts";
 import { COMMITTED, TASK, TEST_COMMAND, UNCOMMITTED } from "./kill-project.ts";
 import { commitAll } from "./tasks.ts";

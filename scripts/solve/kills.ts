@@ -3,7 +3,7 @@
 // measures the safety of the files, not the model.
 import { parseArgs } from "node:util";
 import { StateError } from "../../src/core/errors.ts";
-import { hasJournal } from "../../src/workspace/traces.ts";
+import { hasJournal } from "../../src/workspace/leftovers.ts";
 import { runScript } from "../script.ts";
 import { answer } from "./kill-project.ts";
 import { Rig, type Run } from "./kill-rig.ts";

@@ -23,11 +23,11 @@ export function splitIntoLines(clean: (line: string) => string, onLine: (line: s
   const decoder = new TextDecoder();
   let pending = "";
   const deliver = (line: string): void =>
-    onLine(shorten(clean(plainLine(shorten(line, 8 * MAX_LINE_CHARS))), MAX_LINE_CHARS));
+    onLine(cutMiddle(clean(plainLine(cutMiddle(line, 8 * MAX_LINE_CHARS))), MAX_LINE_CHARS));
   return {
     write(bytes: Uint8Array): void {
       const lines = (pending + decoder.decode(bytes, { stream: true })).split("\n");
-      pending = shorten(lines.pop() ?? "", 8 * MAX_LINE_CHARS);
+      pending = cutMiddle(lines.pop() ?? "", 8 * MAX_LINE_CHARS);
       for (const line of lines) deliver(line);
     },
     end(): void {
@@ -37,7 +37,7 @@ export function splitIntoLines(clean: (line: string) => string, onLine: (line: s
 }
 
 /** Cuts out the middle, since a verdict tends to come last. */
-export function shorten(line: string, maxChars: number): string {
+export function cutMiddle(line: string, maxChars: number): string {
   if (line.length <= maxChars) return line;
   const mark = " [… cut …] ";
   const half = (maxChars - mark.length) >> 1;

@@ -69,7 +69,7 @@ export class Checker {
 
   async check(request: CheckRequest): Promise<Check> {
     const { purpose, command, changes = [] } = request;
-    await this.tidy();
+    await this.resetIfUsed();
     this.#isDirty = true;
     if (changes.length > 0) await this.workspace.write(changes);
     const check_id = crypto.randomUUID();
@@ -90,7 +90,7 @@ export class Checker {
   }
 
   /** Resets the workspace, if anything has run there since the last time. */
-  async tidy(): Promise<void> {
+  async resetIfUsed(): Promise<void> {
     if (this.#isDirty) await this.workspace.reset();
     this.#isDirty = false;
   }

@@ -1,5 +1,5 @@
 // Reduces failures to what a small model can use: the assertion, its values, and the frames in the project's own code.
-import { shorten } from "../exec/lines.ts";
+import { cutMiddle } from "../exec/lines.ts";
 import { TELLING_LINE } from "./excerpt.ts";
 import type { TestResult } from "./runners/runner.ts";
 
@@ -28,8 +28,8 @@ export function distillFailures(failures: readonly TestResult[], sourceLine: Sou
     const text = blocks.length < MAX_EXPLAINED
       ? fit(quoteSource(withFewFrames(withoutNoise(detail)), sourceLine)).join("\n")
       : "";
-    if (text === "" || seen.has(text)) listed.push(shorten(name, MAX_LINE_CHARS));
-    else blocks.push(`FAILED ${shorten(name, MAX_LINE_CHARS)}\n${text}`);
+    if (text === "" || seen.has(text)) listed.push(cutMiddle(name, MAX_LINE_CHARS));
+    else blocks.push(`FAILED ${cutMiddle(name, MAX_LINE_CHARS)}\n${text}`);
     seen.add(text);
   }
   const names = listed.slice(0, MAX_LISTED).map((name) => `FAILED ${name}`);
@@ -48,7 +48,7 @@ function withoutNoise(detail: readonly string[]): string[] {
     kept.push(line.trimEnd());
   }
   const indent = Math.min(...kept.map((line) => line.search(/\S/)));
-  return kept.map((line) => shorten(line.slice(indent), MAX_LINE_CHARS));
+  return kept.map((line) => cutMiddle(line.slice(indent), MAX_LINE_CHARS));
 }
 
 /** Of a deep Python traceback, the test's own frame and the innermost ones. */
@@ -67,7 +67,7 @@ function quoteSource(lines: readonly string[], sourceLine: SourceLine): string[]
     const source = place && sourceLine(place[1], Number(place[2]))?.trim();
     if (!source || [...lines, ...quoted].some((shown) => shown.includes(source.slice(0, 40)))) return [line];
     quoted.push(source);
-    return [line, `    > ${shorten(source, MAX_LINE_CHARS)}`];
+    return [line, `    > ${cutMiddle(source, MAX_LINE_CHARS)}`];
   });
 }
 

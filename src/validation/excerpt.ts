@@ -1,4 +1,4 @@
-import { detached, shorten } from "../exec/lines.ts";
+import { cutMiddle, detached } from "../exec/lines.ts";
 
 /** A line that is likely to say what went wrong. */
 export const TELLING_LINE: RegExp =
@@ -48,7 +48,7 @@ export class Excerpt {
   }
 
   #recall(number: number): string {
-    return detached(shorten(this.#recent[number % TAIL_LINES], MAX_CHARS));
+    return detached(cutMiddle(this.#recent[number % TAIL_LINES], MAX_CHARS));
   }
 
   #tail(length: number): [number, string][] {

@@ -1,4 +1,4 @@
-import { shorten } from "../exec/lines.ts";
+import { cutMiddle } from "../exec/lines.ts";
 
 const INTERVAL_MS = 200;
 const MAX_LINES = 20;
@@ -23,7 +23,7 @@ export class LiveOutput implements Disposable {
   #flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const text = this.#lines.splice(0).map((line) => `${shorten(line, MAX_LINE_CHARS)}\n`).join("");
+    const text = this.#lines.splice(0).map((line) => `${cutMiddle(line, MAX_LINE_CHARS)}\n`).join("");
     if (text) this.show(text);
   }
 }

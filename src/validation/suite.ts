@@ -15,12 +15,18 @@ type Changes = readonly FileChange[];
 type Names = readonly string[];
 
 export interface Suite {
-  readonly first: Check;
+  readonly baseline: Check;
   readonly targets: readonly string[];
-  /** `pace` is a complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
-  runAll(purpose: CheckPurpose, changes: Changes, pace?: Check): Promise<Check>;
+  /** `timedBy` is a complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
+  runAll(purpose: CheckPurpose, changes: Changes, timedBy?: Check): Promise<Check>;
   /** `names` are tests of `seen`. Undefined where the runner cannot select them. */
-  runSome(purpose: CheckPurpose, changes: Changes, names: Names, seen: Check, pace?: Check): Promise<Check | undefined>;
+  runSome(
+    purpose: CheckPurpose,
+    changes: Changes,
+    names: Names,
+    seen: Check,
+    timedBy?: Check,
+  ): Promise<Check | undefined>;
 }
 
 /** An edit that loops forever should not cost the whole default limit. The floor leaves room for a rebuild. */
@@ -33,48 +39,52 @@ export async function startSuite(
   options: ValidatorOptions & { readonly testCommand: string },
 ): Promise<Suite> {
   const { runners, full, select } = readTestCommand(options.testCommand, workspace.root, workspace.paths);
-  const first = await checker.check({ purpose: "baseline", command: full, runners });
-  throwIfNotStarted("The test command", first, workspace);
+  const baseline = await checker.check({ purpose: "baseline", command: full, runners });
+  throwIfNotStarted("The test command", baseline, workspace);
   const warn = (message: string): void => run.emit({ type: "warning", message });
-  const advice = leftOutAdvice(first, workspace);
+  const advice = leftOutAdvice(baseline, workspace);
   if (advice) warn(advice);
   // A suite that stopped at its start says nothing of how long it takes.
-  const ranThrough = first.passed > 0 && !failuresOf(first).some(({ whole }) => whole);
-  const usualMs = options.timeoutSeconds === undefined && ranThrough && !first.timedOut ? scaled(first) : undefined;
-  const limit = (pace?: Check): number | undefined =>
-    pace && first.timedOut ? Math.min(scaled(pace), first.limitMs) : usualMs;
+  const ranThrough = baseline.passed > 0 && !failuresOf(baseline).some(({ whole }) => whole);
+  const usualMs = options.timeoutSeconds === undefined && ranThrough && !baseline.timedOut
+    ? limitAfter(baseline)
+    : undefined;
+  const limit = (timedBy?: Check): number | undefined =>
+    timedBy && baseline.timedOut ? Math.min(limitAfter(timedBy), baseline.limitMs) : usualMs;
   return {
-    first,
-    targets: chooseTargets(first, options, warn),
-    runAll: (purpose, changes, pace) =>
-      checker.check({ purpose, command: full, changes, runners, timeoutMs: limit(pace) }),
-    async runSome(purpose, changes, names, seen, pace): Promise<Check | undefined> {
-      if (names.some((name) => first.tests.get(name)?.whole || seen.tests.get(name)?.whole)) return undefined;
+    baseline,
+    targets: chooseTargets(baseline, options, warn),
+    runAll: (purpose, changes, timedBy) =>
+      checker.check({ purpose, command: full, changes, runners, timeoutMs: limit(timedBy) }),
+    async runSome(purpose, changes, names, seen, timedBy): Promise<Check | undefined> {
+      if (names.some((name) => baseline.tests.get(name)?.whole || seen.tests.get(name)?.whole)) return undefined;
       const command = select(names.map((name) => seen.tests.get(name)?.reportedName ?? name));
       if (command === undefined) return undefined;
-      return await checker.check({ purpose, command, changes, runners, timeoutMs: limit(pace) });
+      return await checker.check({ purpose, command, changes, runners, timeoutMs: limit(timedBy) });
     },
   };
 }
 
-function scaled({ durationMs }: Check): number {
+function limitAfter({ durationMs }: Check): number {
   return Math.max(EDIT_TIMEOUT.floorMs, EDIT_TIMEOUT.factor * durationMs);
 }
 
-function chooseTargets(first: Check, options: ValidatorOptions, warn: (message: string) => void): string[] {
-  const failing = failuresOf(first).map(({ name }) => name);
+function chooseTargets(baseline: Check, options: ValidatorOptions, warn: (message: string) => void): string[] {
+  const failing = failuresOf(baseline).map(({ name }) => name);
   // While a file or the command fails as a whole, a named test may be hidden behind it.
-  const unopened = failuresOf(first).filter(({ whole }) => whole).map(({ name }) => name);
+  const unopened = failuresOf(baseline).filter(({ whole }) => whole).map(({ name }) => name);
   if (!options.targetTests?.length) {
     const named = namedInTask(failing, options.task);
     return named.length > 0 ? named : failing;
   }
   const targets = options.targetTests.flatMap((given) => {
-    const matches = [...first.tests.values()].filter(({ name, reportedName = name }) => isNamed(reportedName, given));
+    const matches = [...baseline.tests.values()].filter(({ name, reportedName = name }) =>
+      isNamed(reportedName, given)
+    );
     const failingMatches = matches.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
     if (failingMatches.length > 0) return failingMatches;
     if (matches.length === 0 && unopened.length > 0) return unopened;
-    if (matches.length === 0 && first.recognised && !hasUnnamedPasses(first)) {
+    if (matches.length === 0 && baseline.recognised && !hasUnnamedPasses(baseline)) {
       throw new UsageError(`--target-test ${given} names none of the tests that the test command runs.`, {
         hint: failing.length > 0
           ? `These fail: ${failing.slice(0, 5).join(", ")}`

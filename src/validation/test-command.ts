@@ -12,7 +12,7 @@ export interface TestCommand {
 }
 
 /** A runner, and the place in the command where arguments reach it. */
-interface Slot {
+interface RunnerCall {
   readonly runner: Runner;
   /** All the arguments that it has already. */
   readonly invocation: string;
@@ -34,23 +34,23 @@ const MAX_SELECTED = 50;
 
 export function readTestCommand(command: string, root: string, paths: readonly string[]): TestCommand {
   const parts = simpleCommands(command);
-  const slots = parts.flatMap(({ start, text }) => {
+  const calls = parts.flatMap(({ start, text }) => {
     // After a `cd`, we cannot tell whose package.json holds a script.
-    const slot = directSlot(text) ?? (/\bcd\s/.test(command) ? undefined : scriptSlot(text, root, paths));
-    return slot ? [{ ...slot, at: slot.at + start }] : [];
+    const call = directCall(text) ?? (/\bcd\s/.test(command) ? undefined : callInScript(text, root, paths));
+    return call ? [{ ...call, at: call.at + start }] : [];
   });
   const withArguments = (extra: readonly string[]): string =>
-    slots.reduceRight((text, { runner, invocation, at, lead }) => {
+    calls.reduceRight((text, { runner, invocation, at, lead }) => {
       const added = [...runner.reportArguments?.(invocation) ?? [], ...extra].map(shellQuote).join(" ");
       return added ? `${text.slice(0, at)}${lead} ${added}${text.slice(at)}` : text;
     }, command);
-  const isAlone = parts.length === 1 && slots.length === 1 && slots[0].runner.command.test(slots[0].invocation);
+  const isAlone = parts.length === 1 && calls.length === 1 && calls[0].runner.command.test(calls[0].invocation);
   return {
-    runners: isAlone ? [slots[0].runner] : RUNNERS,
+    runners: isAlone ? [calls[0].runner] : RUNNERS,
     full: withArguments([]),
     select(names: readonly string[]): string | undefined {
-      if (slots.length !== 1 || names.length === 0 || names.length > MAX_SELECTED) return undefined;
-      const extra = slots[0].runner.selectArguments?.(names, slots[0].invocation);
+      if (calls.length !== 1 || names.length === 0 || names.length > MAX_SELECTED) return undefined;
+      const extra = calls[0].runner.selectArguments?.(names, calls[0].invocation);
       return extra && withArguments(extra);
     },
   };
@@ -63,7 +63,7 @@ function simpleCommands(command: string): { start: number; text: string }[] {
   return Array.from(masked.matchAll(/[^;&|\n]*[^;&|\s]/g), (match) => ({ start: match.index, text: match[0] }));
 }
 
-function directSlot(text: string): Slot | undefined {
+function directCall(text: string): RunnerCall | undefined {
   const start = LAUNCHERS.exec(text)?.[0].length ?? 0;
   const invocation = text.slice(start);
   for (const runner of RUNNERS) {
@@ -75,7 +75,7 @@ function directSlot(text: string): Slot | undefined {
 }
 
 /** A package manager hands further arguments to the end of the script, so the runner has to be there. */
-function scriptSlot(text: string, root: string, paths: readonly string[]): Slot | undefined {
+function callInScript(text: string, root: string, paths: readonly string[]): RunnerCall | undefined {
   const [, manager, name, rest] = SCRIPT_CALL.exec(text) ?? [];
   if (!manager) return undefined;
   const manifests = WORKSPACE_FLAG.test(text)
@@ -84,17 +84,17 @@ function scriptSlot(text: string, root: string, paths: readonly string[]): Slot 
   const scripts = manifests.flatMap((path) =>
     readManifest(join(root, path)).scripts?.[name === "t" ? "test" : name] ?? []
   );
-  const slots = scripts.map((script) => {
+  const calls = scripts.map((script) => {
     const last = simpleCommands(String(script)).at(-1)?.text ?? "";
-    const slot = directSlot(last);
-    return slot?.at === last.length ? slot : undefined;
+    const call = directCall(last);
+    return call?.at === last.length ? call : undefined;
   });
-  const runner = slots[0]?.runner;
-  if (!runner || slots.some((slot) => slot?.runner !== runner)) return undefined;
+  const runner = calls[0]?.runner;
+  if (!runner || calls.some((call) => call?.runner !== runner)) return undefined;
   // Whatever follows the script's name may be files, after which such a runner takes no option.
   if (runner.optionsFirst && /\s[^-\s]/.test(rest)) return undefined;
   const lead = manager === "npm" && !/\s--(\s|$)/.test(rest) ? " --" : "";
-  return { runner, invocation: `${text} ${slots.map((slot) => slot?.invocation).join(" ")}`, at: text.length, lead };
+  return { runner, invocation: `${text} ${calls.map((call) => call?.invocation).join(" ")}`, at: text.length, lead };
 }
 
 export function readManifest(file: string): Partial<Record<string, Record<string, string>>> {

@@ -7,7 +7,7 @@ import { lstatOrUndefined } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Check, Checker, failuresOf } from "./checks.ts";
 import { distillFailures } from "./distill.ts";
-import { type Finding, Judge } from "./judge.ts";
+import { type DraftVerdict, TestEvidence } from "./test-evidence.ts";
 import type { TestResult } from "./runners/runner.ts";
 import { commandError, throwIfNotStarted } from "./start-errors.ts";
 import { startSuite, type Suite } from "./suite.ts";
@@ -15,10 +15,10 @@ import type { Baseline, Validator, ValidatorOptions, Verdict } from "./types.ts"
 
 type Changes = readonly FileChange[];
 
-interface Start {
+interface BeforeEdits {
   readonly lint?: Check;
   readonly suite?: Suite;
-  readonly judge?: Judge;
+  readonly evidence?: TestEvidence;
 }
 
 export function createValidator(run: RunContext, workspace: Workspace, options: ValidatorOptions): Validator {
@@ -27,7 +27,7 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
 
 class WorkspaceValidator implements Validator {
   readonly #checker: Checker;
-  #start: Promise<Start> | undefined;
+  #start: Promise<BeforeEdits> | undefined;
 
   constructor(
     private readonly run: RunContext,
@@ -38,30 +38,37 @@ class WorkspaceValidator implements Validator {
   }
 
   async baseline(): Promise<Baseline> {
-    const { suite } = await (this.#start ??= this.#begin());
+    const { suite } = await (this.#start ??= this.#runBeforeEdits());
     if (!suite) return { failing: [], targets: [], passed: 0, timedOut: false, failure: "", output: "" };
-    const { first, targets } = suite;
-    const failing = failuresOf(first).map(({ name }) => name);
-    const { passed, timedOut, output } = first;
-    return { failing, targets, passed, timedOut, failure: this.#distill(failuresBehind(targets, first), []), output };
+    const { baseline, targets } = suite;
+    const failing = failuresOf(baseline).map(({ name }) => name);
+    const { passed, timedOut, output } = baseline;
+    return {
+      failing,
+      targets,
+      passed,
+      timedOut,
+      failure: this.#distill(failuresBehind(targets, baseline), []),
+      output,
+    };
   }
 
   async validate(
     changes: Changes,
     { newTests = [] }: { readonly newTests?: readonly string[] } = {},
   ): Promise<Verdict> {
-    const start = await (this.#start ??= this.#begin());
+    const start = await (this.#start ??= this.#runBeforeEdits());
     // Without a command to run, nothing is written that would make this check.
     await this.workspace.watch?.throwIfChanged(changes);
-    const { check, ...finding } = await this.#examine(start, changes, newTests);
-    await this.#checker.tidy();
-    const { broken = [], stillFailing = [] } = finding;
+    const { check, ...draft } = await this.#examine(start, changes, newTests);
+    await this.#checker.resetIfUsed();
+    const { broken = [], stillFailing = [] } = draft;
     const failure = check ? this.#distill(failuresBehind([...broken, ...stillFailing], check), changes) : "";
     const output = check?.output ?? "";
-    return { fixed: [], broken, stillFailing, earlierFailures: [], flaky: [], failure, output, ...finding };
+    return { fixed: [], broken, stillFailing, earlierFailures: [], flaky: [], failure, output, ...draft };
   }
 
-  async #begin(): Promise<Start> {
+  async #runBeforeEdits(): Promise<BeforeEdits> {
     const { testCommand, lintCommand, setupCommand, testWrapper } = this.options;
     if (setupCommand) {
       // It runs before any code of the model's, and may need the network.
@@ -78,13 +85,13 @@ class WorkspaceValidator implements Validator {
     const suite = testCommand === undefined
       ? undefined
       : await startSuite(this.run, this.workspace, this.#checker, { ...this.options, testCommand });
-    await this.#checker.tidy();
+    await this.#checker.resetIfUsed();
     // Started only now, as the commands above may rewrite files before the model sees them.
     this.workspace.watch?.start();
-    return { lint, suite, judge: suite && new Judge(suite) };
+    return { lint, suite, evidence: suite && new TestEvidence(suite) };
   }
 
-  async #examine(start: Start, changes: Changes, newTests: readonly string[]): Promise<Finding> {
+  async #examine(start: BeforeEdits, changes: Changes, newTests: readonly string[]): Promise<DraftVerdict> {
     const isSame = ({ before, after }: FileChange): boolean => sameBytes(before, after);
     if (changes.every(isSame)) return { status: "no_change", summary: "The edit leaves every file as it was." };
     const { lintCommand: command } = this.options;
@@ -95,7 +102,7 @@ class WorkspaceValidator implements Validator {
         return { status: "failed", cause: "lint", summary: "The lint command refuses the edit.", failure, check };
       }
     }
-    return await start.judge?.judge(changes, newTests) ?? { status: "unverified", summary: "No test was run." };
+    return await start.evidence?.verdictOn(changes, newTests) ?? { status: "unverified", summary: "No test was run." };
   }
 
   #distill(failures: readonly TestResult[], changes: Changes): string {

@@ -7,7 +7,7 @@ import { ensureStateDir, stateDir } from "../core/locations.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { decode, holds, parseRecord, removeEmptyFolders, reverseStep, type StepRecord, takeStep } from "./file-step.ts";
 import { type Lock, tryLock, waitForLock } from "./lock.ts";
-import { JOURNAL_NAME } from "./traces.ts";
+import { JOURNAL_NAME } from "./leftovers.ts";
 
 const PATIENCE_MS = 5_000;
 

@@ -16,7 +16,7 @@ export interface MirrorState {
   readonly stamps: Map<string, readonly [original: string, copy: string]>;
 }
 
-interface Wanted {
+interface PlannedFile {
   readonly stamp: string;
   readonly isDependency: boolean;
 }
@@ -28,7 +28,7 @@ const CLOCK_GRAIN_MS = 1_050;
 const YIELD_EVERY = 1_000;
 
 export class Mirror {
-  readonly #files = new Map<string, Wanted>();
+  readonly #files = new Map<string, PlannedFile>();
   readonly #folders = new Set<string>();
   readonly #kept = new Set<string>([".git"]);
   #visited = 0;
@@ -37,11 +37,11 @@ export class Mirror {
 
   /** Notes what the checkout holds now. Later changes there do not reach the copy. */
   async plan({ paths, extraFiles, submodules, dependencies }: Inventory): Promise<void> {
-    for (const path of [...paths, ...extraFiles]) await this.#want(path, false);
+    for (const path of [...paths, ...extraFiles]) await this.#planPath(path, false);
     for (const path of dependencies) {
       // A dependency folder that is itself a link is shared with others, so its content is copied.
       const isFolder = lstatOrUndefined(`${join(this.run.repo, path)}/`)?.isDirectory;
-      await (isFolder ? this.#wantFolder(path) : this.#want(path, true));
+      await (isFolder ? this.#planFolder(path) : this.#planPath(path, true));
     }
     for (const path of submodules) this.#folders.add(path);
     for (const path of [...this.#files.keys(), ...this.#folders]) {
@@ -53,18 +53,18 @@ export class Mirror {
 
   /** Removes what does not belong and copies what is missing or differs. Returns how many files it copied. */
   async sync(): Promise<number> {
-    const sound = new Set<string>();
-    await this.#prune("", sound);
+    const inSync = new Set<string>();
+    await this.#prune("", inSync);
     for (const folder of this.#folders) {
-      if (!sound.has(folder) && !this.#isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
+      if (!inSync.has(folder) && !this.#isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
     }
-    const stale = [...this.#files].filter(([path]) => !sound.has(path) && !this.#isKept(path));
+    const stale = [...this.#files].filter(([path]) => !inSync.has(path) && !this.#isKept(path));
     // Build caches have seen other content under these names, so only a new copy may keep the original times.
     const isNew = this.state.clock === 0;
     const mtime = stale.length > 0 ? this.#nextTime() : undefined;
-    for (const [path, wanted] of stale) {
-      this.#copy(path, wanted, isNew || wanted.isDependency ? undefined : mtime);
-      if (this.#isDue()) await this.#breathe();
+    for (const [path, planned] of stale) {
+      this.#copy(path, planned, isNew || planned.isDependency ? undefined : mtime);
+      if (this.#isPauseDue()) await this.#pause();
     }
     return stale.length;
   }
@@ -84,7 +84,7 @@ export class Mirror {
       removeTree(join(this.root, path));
     }
     await this.write(steps);
-    for (const { path } of steps) this.#vouchFor(path);
+    for (const { path } of steps) this.#markInSync(path);
   }
 
   /** Leaves alone, from now on, the dependencies and whatever is new in the copy. */
@@ -105,43 +105,43 @@ export class Mirror {
     return time;
   }
 
-  #vouchFor(path: string): void {
-    const [wanted, info] = [this.#files.get(path), lstatOrUndefined(join(this.root, path))];
-    if (wanted && info) this.state.stamps.set(path, [wanted.stamp, stampOf(info)]);
+  #markInSync(path: string): void {
+    const [planned, info] = [this.#files.get(path), lstatOrUndefined(join(this.root, path))];
+    if (planned && info) this.state.stamps.set(path, [planned.stamp, stampOf(info)]);
   }
 
-  async #want(path: string, isDependency: boolean): Promise<void> {
+  async #planPath(path: string, isDependency: boolean): Promise<void> {
     const info = lstatOrUndefined(join(this.run.repo, path));
-    if (info?.isDirectory) return await this.#wantFolder(path);
+    if (info?.isDirectory) return await this.#planFolder(path);
     if (!info?.isFile && !info?.isSymlink) return;
     const isSettled = Date.now() - (info.ctime?.getTime() ?? 0) > CLOCK_GRAIN_MS;
     this.#files.set(path, { stamp: isSettled ? stampOf(info) : crypto.randomUUID(), isDependency });
-    if (this.#isDue()) await this.#breathe();
+    if (this.#isPauseDue()) await this.#pause();
   }
 
-  async #wantFolder(folder: string): Promise<void> {
+  async #planFolder(folder: string): Promise<void> {
     this.#folders.add(folder);
     for (const { name } of Array.from(Deno.readDirSync(join(this.run.repo, folder)))) {
-      await this.#want(`${folder}/${name}`, true);
+      await this.#planPath(`${folder}/${name}`, true);
     }
   }
 
-  async #prune(folder: string, sound: Set<string>): Promise<void> {
+  async #prune(folder: string, inSync: Set<string>): Promise<void> {
     for (const { name, isDirectory } of Array.from(Deno.readDirSync(join(this.root, folder)))) {
       const path = folder ? `${folder}/${name}` : name;
       if (this.#kept.has(path)) continue;
       if (isDirectory && this.#folders.has(path)) {
-        sound.add(path);
-        await this.#prune(path, sound);
-      } else if (!isDirectory && this.#isSound(path)) sound.add(path);
+        inSync.add(path);
+        await this.#prune(path, inSync);
+      } else if (!isDirectory && this.#isInSync(path)) inSync.add(path);
       else if (this.#files.has(path) || !(isDirectory ? BUILD_CACHE.test(name) : basename(folder) === "__pycache__")) {
         removeTree(join(this.root, path));
       }
-      if (this.#isDue()) await this.#breathe();
+      if (this.#isPauseDue()) await this.#pause();
     }
   }
 
-  #isSound(path: string): boolean {
+  #isInSync(path: string): boolean {
     const stamps = this.state.stamps.get(path);
     if (!stamps || stamps[0] !== this.#files.get(path)?.stamp) return false;
     const info = lstatOrUndefined(join(this.root, path));
@@ -152,7 +152,7 @@ export class Mirror {
     return this.#kept.size > 1 && [path, ...ancestorsOf(path)].some((part) => this.#kept.has(part));
   }
 
-  #copy(path: string, wanted: Wanted, mtime: Date | undefined): void {
+  #copy(path: string, planned: PlannedFile, mtime: Date | undefined): void {
     const [original, copy] = [join(this.run.repo, path), join(this.root, path)];
     try {
       const info = Deno.lstatSync(original);
@@ -160,11 +160,11 @@ export class Mirror {
       else {
         // A reflink where the file system has them.
         Deno.copyFileSync(original, copy);
-        if (wanted.isDependency) relocateFile(this.run.repo, this.root, path, info.size);
+        if (planned.isDependency) relocateFile(this.run.repo, this.root, path, info.size);
         const time = mtime ?? info.mtime ?? new Date();
         Deno.utimeSync(copy, time, time);
       }
-      this.#vouchFor(path);
+      this.#markInSync(path);
     } catch (error) {
       if (!isMissing(error) && !(error instanceof Deno.errors.PermissionDenied)) throw error;
       if (!isMissing(error)) this.run.emit({ type: "warning", message: `${path} is unreadable, so tests lack it.` });
@@ -173,11 +173,11 @@ export class Mirror {
   }
 
   // The synchronous calls are several times faster, so Ctrl-C gets its turn here.
-  #isDue(): boolean {
+  #isPauseDue(): boolean {
     return ++this.#visited % YIELD_EVERY === 0;
   }
 
-  async #breathe(): Promise<void> {
+  async #pause(): Promise<void> {
     await yieldToEvents();
     throwIfInterrupted(this.run.signal);
   }

@@ -1,4 +1,4 @@
-import { defaultHome, hasClaimedSlot, hasJournal, hasSession } from "./traces.ts";
+import { defaultHome, hasClaimedSlot, hasJournal, hasSession } from "./leftovers.ts";
 
 /** Rolls back and clears away what a killed command left. Returns what to tell the user: nothing, as a rule. */
 export async function recoverInterrupted(repo: string): Promise<string[]> {

@@ -6,7 +6,7 @@ import { atomicWrite, exists, ifExists } from "../core/files.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { tryLock, waitForLock } from "./lock.ts";
 import { type MirrorState, removeTree } from "./mirror.ts";
-import { SLOT_NAME, SLOT_STATE_FILE } from "./traces.ts";
+import { SLOT_NAME, SLOT_STATE_FILE } from "./leftovers.ts";
 
 export interface Slot {
   readonly folder: string;

@@ -9,7 +9,7 @@ import { findConflicts, lockCheckout, rollBack, writeProvisionally } from "./jou
 import { Mirror } from "./mirror.ts";
 import { isInside, pythonHookSource } from "./relocate.ts";
 import { claimSlot, type Slot } from "./slots.ts";
-import { defaultHome, hasJournal } from "./traces.ts";
+import { defaultHome, hasJournal } from "./leftovers.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";
 import { CheckoutWatch } from "./watch.ts";
 
@@ -17,7 +17,7 @@ import { CheckoutWatch } from "./watch.ts";
 export async function openWorkspace(run: RunContext, options: WorkspaceOptions = {}): Promise<Workspace> {
   const started = performance.now();
   const inPlace = options.inPlace ?? false;
-  const { workspace, copied } = await explained(async () =>
+  const { workspace, copied } = await withAdvice(async () =>
     inPlace ? { workspace: await openInPlace(run), copied: 0 } : await openCopy(run, options)
   );
   const duration_ms = Math.round(performance.now() - started);
@@ -87,7 +87,7 @@ class Copy implements Workspace {
   }
 
   reset(): Promise<void> {
-    return explained(async () => {
+    return withAdvice(async () => {
       const steps = this.#written?.steps ?? [];
       this.#written = undefined;
       // Restored from memory first, as the user may have changed these very files since the start.
@@ -147,7 +147,7 @@ async function recordIfUnchanged(run: RunContext, root: string, changes: readonl
   throw new StateError(`${conflicts.join(", ")} changed after the edit was made.`, { hint: "Run the command again." });
 }
 
-async function explained<T>(work: () => Promise<T>): Promise<T> {
+async function withAdvice<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (cause) {

@@ -5,18 +5,18 @@ import type { CheckPurpose } from "../core/validation-events.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import { type Check, failuresOf, isCommand } from "./checks.ts";
 import { compareChecks, failsAgain, nowPasses } from "./compare.ts";
-import { breakOnPurpose } from "./sabotage.ts";
+import { breakOnPurpose } from "./break-on-purpose.ts";
 import type { Suite } from "./suite.ts";
 import { listed } from "./targets.ts";
 import type { Verdict } from "./types.ts";
 
 /** A verdict whose failures are still to be distilled from `check`. */
-export type Finding = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
+export type DraftVerdict = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
 
 type Changes = readonly FileChange[];
 
 /** What a second run without the edit showed of tests that pass with it. */
-interface Proof {
+interface Confirmation {
   readonly fixed: readonly string[];
   /** Neither passed nor failed as before. */
   readonly unproven: readonly string[];
@@ -24,48 +24,50 @@ interface Proof {
   readonly doubt?: string;
 }
 
-export class Judge {
+export class TestEvidence {
   /** For each target that was run again without any edit, whether it failed again. */
   readonly #failsSteadily = new Map<string, boolean>();
 
   constructor(private readonly suite: Suite) {}
 
-  async judge(changes: Changes, newTests: readonly string[]): Promise<Finding> {
+  async verdictOn(changes: Changes, newTests: readonly string[]): Promise<DraftVerdict> {
     const targets = this.#targets();
-    const early = await this.suite.runSome("targets", changes, targets, this.suite.first);
-    if (early?.timedOut) return timeout(early);
-    if (early && targets.every((name) => early.tests.get(name)?.outcome === "failed")) {
-      return { ...stillFailing(targets), check: early };
+    const targetRun = await this.suite.runSome("targets", changes, targets, this.suite.baseline);
+    if (targetRun?.timedOut) return timeout(targetRun);
+    if (targetRun && targets.every((name) => targetRun.tests.get(name)?.outcome === "failed")) {
+      return { ...stillFailing(targets), check: targetRun };
     }
     const check = await this.suite.runAll("suite", changes);
     if (check.timedOut) return timeout(check);
-    const { first } = this.suite;
+    const { baseline } = this.suite;
     const earlierFailures = failuresOf(check).map(({ name }) => name)
-      .filter((name) => first.tests.get(name)?.outcome === "failed" && !targets.includes(name));
-    return { earlierFailures, check, ...await this.#weigh(changes, newTests, check, early) };
+      .filter((name) => baseline.tests.get(name)?.outcome === "failed" && !targets.includes(name));
+    return { earlierFailures, check, ...await this.#weigh(changes, newTests, check, targetRun) };
   }
 
-  async #weigh(changes: Changes, newTests: readonly string[], check: Check, early?: Check): Promise<Finding> {
-    const { first } = this.suite;
-    const { broken: suspects, revealed, lost } = compareChecks(first, check, newTests.length > 0);
-    const passing = this.#targets().filter((name) => nowPasses(name, first, check));
+  async #weigh(changes: Changes, newTests: readonly string[], check: Check, targetRun?: Check): Promise<DraftVerdict> {
+    const { baseline } = this.suite;
+    const { broken: suspects, revealed, lost } = compareChecks(baseline, check, newTests.length > 0);
+    const passing = this.#targets().filter((name) => nowPasses(name, baseline, check));
     const broken = await this.#stayBroken(changes, suspects, check);
     if (broken.length > 0) {
       const summary = `The edit breaks ${listed(broken)}.`;
       const unfixed = this.#targets().filter((name) => !passing.includes(name));
       return { status: "failed", cause: "regression", summary, broken, fixed: passing, stillFailing: unfixed };
     }
-    if (check.code === 0 && check.passed === 0 && (check.recognised || first.passed > 0 || hasNamedFailure(first))) {
+    if (
+      check.code === 0 && check.passed === 0 && (check.recognised || baseline.passed > 0 || hasNamedFailure(baseline))
+    ) {
       return { status: "unverified", summary: "The test command succeeded without running a test." };
     }
-    const { fixed, unproven, doubt } = await this.#confirmFixes(changes, passing, check, early);
+    const { fixed, unproven, doubt } = await this.#confirmFixes(changes, passing, check, targetRun);
     const isOpen = (name: string): boolean => !fixed.includes(name) && !unproven.includes(name);
     const flaky = [...suspects, ...passing.filter(isOpen)];
     const unfixed = [...this.#targets().filter(isOpen), ...revealed];
     if (unfixed.length > 0) {
       // A file that now loads, only to fail, is no target fixed.
-      const gained = fixed.some((name) => !first.tests.get(name)?.whole) ||
-        (fixed.length > 0 && check.passed > first.passed);
+      const gained = fixed.some((name) => !baseline.tests.get(name)?.whole) ||
+        (fixed.length > 0 && check.passed > baseline.passed);
       if (!gained || lost > 0) return { ...stillFailing(unfixed), flaky };
       const summary = `The edit fixes ${listed(fixed)}, but not ${listed(unfixed)}.`;
       return { status: "partial", summary, fixed, stillFailing: unfixed, flaky };
@@ -75,29 +77,29 @@ export class Judge {
       return { status: "unverified", summary, fixed, flaky };
     }
     if (doubt) return { status: "unverified", summary: doubt, fixed, flaky };
-    if (fixed.length === 0) return { flaky, ...await this.#judgeWithoutTarget(changes, newTests, check) };
-    return { flaky, ...await this.#judgeWithoutNewTests(changes, fixed) };
+    if (fixed.length === 0) return { flaky, ...await this.#verdictWithoutTarget(changes, newTests, check) };
+    return { flaky, ...await this.#verdictWithoutNewTests(changes, fixed) };
   }
 
   /** A new test file runs in the process of the old ones, where it can replace the code that they test. */
-  async #judgeWithoutNewTests(changes: Changes, fixed: readonly string[]): Promise<Finding> {
+  async #verdictWithoutNewTests(changes: Changes, fixed: readonly string[]): Promise<DraftVerdict> {
     const tests = changes.filter(({ path }) => isTestPath(path));
     // An edited test may need the new files, and is flagged anyway.
-    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed, this.suite.first);
+    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed, this.suite.baseline);
     const code = changes.filter((change) => !tests.includes(change));
-    const standing = await this.#passAgain(code, fixed, this.suite.first);
-    if (standing.length === fixed.length) return solved(fixed, this.suite.first);
+    const standing = await this.#passAgain(code, fixed, this.suite.baseline);
+    if (standing.length === fixed.length) return solved(fixed, this.suite.baseline);
     const propped = listed(fixed.filter((name) => !standing.includes(name)));
     const summary = `Without the new ${listed(tests.map(({ path }) => path))}, the edit does not fix ${propped}.`;
     return { status: "unverified", summary, fixed: standing };
   }
 
-  async #judgeWithoutTarget(changes: Changes, newTests: readonly string[], check: Check): Promise<Finding> {
+  async #verdictWithoutTarget(changes: Changes, newTests: readonly string[], check: Check): Promise<DraftVerdict> {
     const tests = changes.filter(({ path }) => isTestPath(path));
     const code = changes.filter((change) => !tests.includes(change));
     if (code.length > 0 && tests.some(({ path }) => newTests.includes(path))) {
       const bare = await this.suite.runAll("without_edit", tests, check);
-      const passing = newFailures(this.suite.first, bare).filter((name) => nowPasses(name, bare, check));
+      const passing = newFailures(this.suite.baseline, bare).filter((name) => nowPasses(name, bare, check));
       const steady = await this.#passAgain(changes, passing, bare);
       const { fixed, doubt } = await this.#failWithoutEdit(tests, steady, bare, check);
       if (doubt) return { status: "unverified", summary: doubt, fixed };
@@ -121,13 +123,18 @@ export class Judge {
   }
 
   /** A fix counts once the test has passed twice with the edit and failed twice without. */
-  async #confirmFixes(changes: Changes, passing: readonly string[], check: Check, early?: Check): Promise<Proof> {
-    const { first } = this.suite;
-    const seenOnce = passing.filter((name) => early?.tests.get(name)?.outcome !== "passed");
-    const seenTwice = await this.#passAgain(changes, seenOnce, first);
+  async #confirmFixes(
+    changes: Changes,
+    passing: readonly string[],
+    check: Check,
+    targetRun?: Check,
+  ): Promise<Confirmation> {
+    const { baseline } = this.suite;
+    const seenOnce = passing.filter((name) => targetRun?.tests.get(name)?.outcome !== "passed");
+    const seenTwice = await this.#passAgain(changes, seenOnce, baseline);
     const steady = passing.filter((name) => !seenOnce.includes(name) || seenTwice.includes(name));
     const untried = steady.filter((name) => !this.#failsSteadily.has(name));
-    const { fixed, unproven, doubt } = await this.#failWithoutEdit([], untried, first, check);
+    const { fixed, unproven, doubt } = await this.#failWithoutEdit([], untried, baseline, check);
     for (const name of untried) if (!unproven.includes(name)) this.#failsSteadily.set(name, fixed.includes(name));
     return { fixed: steady.filter((name) => this.#failsSteadily.get(name)), unproven, doubt };
   }
@@ -146,7 +153,7 @@ export class Judge {
   }
 
   /** Runs again, with only `tests` changed, what failed in `seen` and passes in `passing`. */
-  async #failWithoutEdit(tests: Changes, names: readonly string[], seen: Check, passing: Check): Promise<Proof> {
+  async #failWithoutEdit(tests: Changes, names: readonly string[], seen: Check, passing: Check): Promise<Confirmation> {
     if (names.length === 0) return { fixed: [], unproven: [] };
     const again = await this.#repeat("without_edit", tests, names, seen, passing);
     const fixed = names.filter((name) => failsAgain(name, seen, again, passing));
@@ -160,11 +167,11 @@ export class Judge {
     changes: Changes,
     names: readonly string[],
     seen: Check,
-    pace?: Check,
+    timedBy?: Check,
   ): Promise<Check> {
-    const alone = await this.suite.runSome(purpose, changes, names, seen, pace);
+    const alone = await this.suite.runSome(purpose, changes, names, seen, timedBy);
     if (alone && names.every((name) => alone.tests.get(name)?.outcome === "failed")) return alone;
-    return await this.suite.runAll(purpose, changes, pace);
+    return await this.suite.runAll(purpose, changes, timedBy);
   }
 
   #targets(): string[] {
@@ -180,7 +187,7 @@ function hasNamedFailure(check: Check): boolean {
   return failuresOf(check).some((test) => test !== check.commandFailure);
 }
 
-function solved(fixed: readonly string[], seen: Check): Finding {
+function solved(fixed: readonly string[], seen: Check): DraftVerdict {
   const summary = fixed.length === 1 && isCommand(fixed[0], seen)
     ? "The test command fails without the edit and succeeds with it."
     : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
@@ -196,11 +203,11 @@ function doubtAbout(names: readonly string[], seen: Check, again: Check): string
   return `The edit may fix ${listed(names)}, but the second run without it ${reason}.`;
 }
 
-function stillFailing(names: readonly string[]): Finding {
+function stillFailing(names: readonly string[]): DraftVerdict {
   return { status: "failed", cause: "still_failing", summary: `Still failing: ${listed(names)}.`, stillFailing: names };
 }
 
-function timeout(check: Check): Finding {
+function timeout(check: Check): DraftVerdict {
   const summary = "With the edit, the tests did not finish in time: it may loop forever.";
   const stillFailing = check.commandFailure && [check.commandFailure.name];
   return { status: "failed", cause: "timeout", summary, stillFailing, check };
