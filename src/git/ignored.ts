@@ -10,3 +10,11 @@ export async function listIgnored(repo: string, signal?: AbortSignal): Promise<s
   const paths = (await git(repo, args, { signal })).split("\0");
   return paths.filter((path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`)).sort();
 }
+
+/** Every file in `tree`, the checkout or a copy of it, that is not ignored. It never reads the copy's own `.git`. */
+export async function listUnignored(repo: string, tree: string, signal?: AbortSignal): Promise<string[]> {
+  // Beside an index that does not exist, every file is untracked.
+  const env = { GIT_WORK_TREE: tree, GIT_INDEX_FILE: `${tree}/${crypto.randomUUID()}` };
+  const paths = (await git(repo, ["ls-files", "-z", "--others", "--exclude-standard"], { env, signal })).split("\0");
+  return paths.filter((path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`));
+}

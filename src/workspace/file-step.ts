@@ -115,6 +115,10 @@ export function ancestorsOf(path: string): string[] {
   return parent === "." || parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }
 
+export function isAtOrUnder(places: ReadonlySet<string>, path: string): boolean {
+  return [path, ...ancestorsOf(path)].some((part) => places.has(part));
+}
+
 export function encode(content: Uint8Array | string): string {
   return Buffer.from(content).toString("base64");
 }

@@ -19,6 +19,9 @@ export interface Inventory {
   readonly leftOut: string[];
 }
 
+/** Made by tools that notice a changed source, and worth keeping for that. */
+export const BUILD_CACHE: RegExp =
+  /^(__pycache__|target|build|obj|_build|\.(build|gradle|cache|vite|tox|nox|mypy_cache|ruff_cache))$/;
 const DEPENDENCY_FOLDER = /^(node_modules|\.venv|venv|vendor|\.yarn|\.bundle|__pypackages__|.+\.egg-info)$/;
 /** For all ignored files together, dependencies aside. */
 const MAX_IGNORED_FILE_BYTES = 300_000_000;
@@ -47,14 +50,14 @@ export async function takeInventory(
       const isWanted = !isSecretPath(path) && info.size <= room;
       inventory[isWanted ? "extraFiles" : "leftOut"].push(path);
       if (isWanted) room -= info.size;
-    } else if (await isDependencyFolder(join(repo, path))) inventory.dependencies.push(path);
+    } else if (isDependencyFolder(join(repo, path))) inventory.dependencies.push(path);
     else if (!ignored[at + 1]?.startsWith(`${path}/`)) inventory.leftOut.push(path);
   }
   return inventory;
 }
 
-async function isDependencyFolder(folder: string): Promise<boolean> {
-  return DEPENDENCY_FOLDER.test(basename(folder)) || await exists(join(folder, "pyvenv.cfg")).catch(() => false);
+export function isDependencyFolder(folder: string): boolean {
+  return DEPENDENCY_FOLDER.test(basename(folder)) || lstatOrUndefined(join(folder, "pyvenv.cfg")) !== undefined;
 }
 
 export async function listSources(
@@ -79,7 +82,7 @@ export async function listSources(
 }
 
 /** Compiled for the checkout, it would name the checkout's files in tracebacks. */
-function isBytecode(path: string): boolean {
+export function isBytecode(path: string): boolean {
   return /(^|\/)__pycache__\/|\.pyc$/.test(path);
 }
 

@@ -5,7 +5,17 @@ import { StateError } from "../core/errors.ts";
 import { atomicWrite, ifExists, removeIfExists, TEMPORARY_SUFFIX } from "../core/files.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { decode, holds, parseRecord, removeEmptyFolders, reverseStep, type StepRecord, takeStep } from "./file-step.ts";
+import type { FileChange } from "./file-change.ts";
+import {
+  decode,
+  holds,
+  parseRecord,
+  recordChanges,
+  removeEmptyFolders,
+  reverseStep,
+  type StepRecord,
+  takeStep,
+} from "./file-step.ts";
 import { type Lock, tryLock, waitForLock } from "./lock.ts";
 import { JOURNAL_NAME } from "./leftovers.ts";
 
@@ -45,6 +55,17 @@ export async function findConflicts(root: string, record: StepRecord): Promise<s
   const conflicts: string[] = [];
   for (const { path, before } of record.steps) if (!await holds(root, path, before)) conflicts.push(path);
   return conflicts;
+}
+
+export async function recordIfUnchanged(
+  run: RunContext,
+  root: string,
+  changes: readonly FileChange[],
+): Promise<StepRecord> {
+  const record = await recordChanges(root, run.taskId, changes);
+  const conflicts = await findConflicts(root, record);
+  if (conflicts.length === 0) return record;
+  throw new StateError(`${conflicts.join(", ")} changed after the edit was made.`, { hint: "Run the command again." });
 }
 
 /** Takes all the steps or none. They stay provisional until `makeFinal`. */

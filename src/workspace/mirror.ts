@@ -4,16 +4,16 @@ import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { throwIfInterrupted } from "../core/errors.ts";
 import { isMissing } from "../core/files.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { ancestorsOf, type FileStep, laterSecond, takeStep } from "./file-step.ts";
-import { type Inventory, lstatOrUndefined } from "./inventory.ts";
+import { ancestorsOf, type FileStep, isAtOrUnder, laterSecond, reverseStep, takeStep } from "./file-step.ts";
+import { BUILD_CACHE, type Inventory, lstatOrUndefined } from "./inventory.ts";
 import { relocateFile, relocateLink } from "./relocate.ts";
+import { settledStampOf, stampOf, type StampPair } from "./stamp.ts";
 
 /** What a mirror remembers between runs. */
 export interface MirrorState {
   /** The last modification time handed out, in milliseconds; 0 in a new copy. */
   clock: number;
-  /** For each file, the stamps that the original and its copy had when they were equal. */
-  readonly stamps: Map<string, readonly [original: string, copy: string]>;
+  readonly stamps: Map<string, StampPair>;
 }
 
 interface PlannedFile {
@@ -21,16 +21,12 @@ interface PlannedFile {
   readonly isDependency: boolean;
 }
 
-/** Made by tools that notice a changed source, and worth keeping for that. */
-const BUILD_CACHE = /^(__pycache__|target|build|obj|_build|\.(build|gradle|cache|vite|tox|nox|mypy_cache|ruff_cache))$/;
-/** Deno gives a change time in whole seconds, so a file changed this recently could change again unnoticed. */
-const CLOCK_GRAIN_MS = 1_050;
 const YIELD_EVERY = 1_000;
 
 export class Mirror {
-  readonly #files = new Map<string, PlannedFile>();
-  readonly #folders = new Set<string>();
-  readonly #kept = new Set<string>([".git"]);
+  #files = new Map<string, PlannedFile>();
+  #folders = new Set<string>();
+  #kept = new Set<string>([".git"]);
   #visited = 0;
 
   constructor(private readonly run: RunContext, private readonly root: string, private readonly state: MirrorState) {}
@@ -56,9 +52,9 @@ export class Mirror {
     const inSync = new Set<string>();
     await this.#prune("", inSync);
     for (const folder of this.#folders) {
-      if (!inSync.has(folder) && !this.#isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
+      if (!inSync.has(folder) && !this.isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
     }
-    const stale = [...this.#files].filter(([path]) => !inSync.has(path) && !this.#isKept(path));
+    const stale = [...this.#files].filter(([path]) => !inSync.has(path) && !this.isKept(path));
     // Build caches have seen other content under these names, so only a new copy may keep the original times.
     const isNew = this.state.clock === 0;
     const mtime = stale.length > 0 ? this.#nextTime() : undefined;
@@ -72,6 +68,35 @@ export class Mirror {
   async write(steps: readonly FileStep[]): Promise<void> {
     const mtime = this.#nextTime();
     for (const step of steps) await takeStep(this.root, step, mtime);
+  }
+
+  /** Call it before `write`. It leaves out a file that a command has changed already, which `sync` mends. */
+  undoOf(steps: readonly FileStep[]): FileStep[] {
+    return steps.filter(({ path }) => !this.#files.has(path) || this.isKept(path) || this.#isInSync(path)).map(
+      reverseStep,
+    );
+  }
+
+  /** Fills `root` with what this copy holds now, and returns its mirror, which has the same plan. */
+  async fork(root: string, state: MirrorState, isLeftBehind: (path: string) => boolean): Promise<Mirror> {
+    const fork = new Mirror(this.run, root, state);
+    [fork.#files, fork.#folders, fork.#kept] = [new Map(this.#files), this.#folders, new Set(this.#kept)];
+    removeTree(root);
+    state.stamps.clear();
+    state.clock = this.state.clock;
+    const pending = [""];
+    for (const folder of pending) {
+      Deno.mkdirSync(join(root, folder), { recursive: true });
+      for (const { name, isDirectory, isFile, isSymlink } of Deno.readDirSync(join(this.root, folder))) {
+        const path = folder ? `${folder}/${name}` : name;
+        if (isLeftBehind(path)) continue;
+        if (isDirectory) pending.push(path);
+        else if (isFile || isSymlink) copyEntry(this.root, root, path, true);
+        if (this.#isInSync(path)) fork.#markInSync(path);
+        if (this.#isPauseDue()) await this.#pause();
+      }
+    }
+    return fork;
   }
 
   /** Takes steps that bring files back to their planned content, whatever has been done to them since. */
@@ -106,16 +131,16 @@ export class Mirror {
   }
 
   #markInSync(path: string): void {
-    const [planned, info] = [this.#files.get(path), lstatOrUndefined(join(this.root, path))];
-    if (planned && info) this.state.stamps.set(path, [planned.stamp, stampOf(info)]);
+    const planned = this.#files.get(path);
+    if (planned) this.state.stamps.set(path, [planned.stamp, stampOf(join(this.root, path))]);
   }
 
   async #planPath(path: string, isDependency: boolean): Promise<void> {
-    const info = lstatOrUndefined(join(this.run.repo, path));
+    const file = join(this.run.repo, path);
+    const info = lstatOrUndefined(file);
     if (info?.isDirectory) return await this.#planFolder(path);
     if (!info?.isFile && !info?.isSymlink) return;
-    const isSettled = Date.now() - (info.ctime?.getTime() ?? 0) > CLOCK_GRAIN_MS;
-    this.#files.set(path, { stamp: isSettled ? stampOf(info) : crypto.randomUUID(), isDependency });
+    this.#files.set(path, { stamp: settledStampOf(file, info), isDependency });
     if (this.#isPauseDue()) await this.#pause();
   }
 
@@ -144,26 +169,16 @@ export class Mirror {
   #isInSync(path: string): boolean {
     const stamps = this.state.stamps.get(path);
     if (!stamps || stamps[0] !== this.#files.get(path)?.stamp) return false;
-    const info = lstatOrUndefined(join(this.root, path));
-    return info !== undefined && stamps[1] === stampOf(info);
+    return stamps[1] === stampOf(join(this.root, path));
   }
 
-  #isKept(path: string): boolean {
-    return this.#kept.size > 1 && [path, ...ancestorsOf(path)].some((part) => this.#kept.has(part));
+  isKept(path: string): boolean {
+    return this.#kept.size > 1 && isAtOrUnder(this.#kept, path);
   }
 
   #copy(path: string, planned: PlannedFile, mtime: Date | undefined): void {
-    const [original, copy] = [join(this.run.repo, path), join(this.root, path)];
     try {
-      const info = Deno.lstatSync(original);
-      if (info.isSymlink) Deno.symlinkSync(relocateLink(this.run.repo, this.root, path), copy);
-      else {
-        // A reflink where the file system has them.
-        Deno.copyFileSync(original, copy);
-        if (planned.isDependency) relocateFile(this.run.repo, this.root, path, info.size);
-        const time = mtime ?? info.mtime ?? new Date();
-        Deno.utimeSync(copy, time, time);
-      }
+      copyEntry(this.run.repo, this.root, path, planned.isDependency, mtime);
       this.#markInSync(path);
     } catch (error) {
       if (!isMissing(error) && !(error instanceof Deno.errors.PermissionDenied)) throw error;
@@ -183,8 +198,15 @@ export class Mirror {
   }
 }
 
-function stampOf({ size, mtime, ctime, mode, ino }: Deno.FileInfo): string {
-  return `${size}:${mtime?.getTime()}:${ctime?.getTime()}:${mode}:${ino}`;
+function copyEntry(from: string, to: string, path: string, mayNameFolders: boolean, mtime?: Date): void {
+  const [original, copy] = [join(from, path), join(to, path)];
+  const info = Deno.lstatSync(original);
+  if (info.isSymlink) return Deno.symlinkSync(relocateLink(from, to, path), copy);
+  // A reflink where the file system has them.
+  Deno.copyFileSync(original, copy);
+  if (mayNameFolders) relocateFile(from, to, path, info.size);
+  const time = mtime ?? info.mtime ?? new Date();
+  Deno.utimeSync(copy, time, time);
 }
 
 /** Removes read-only folders too, and unlinks links without entering them. */

@@ -12,7 +12,7 @@ export interface WorkspaceOptions {
 
 /** Where attempts run. Close it before the result is applied. */
 export interface Workspace {
-  /** Holds the user's files as they were at the start, except between `write` and `reset`. */
+  /** Holds the user's files as they were at the start, but for what `write` or a command did since the last `reset`. */
   readonly root: string;
   /** The repository's files, relative and sorted, without those of submodules. */
   readonly paths: readonly string[];
@@ -28,6 +28,15 @@ export interface Workspace {
   write(changes: readonly FileChange[]): Promise<void>;
   /** Undoes `write`, and in a copy whatever a command did there, build caches aside. */
   reset(): Promise<void>;
+  /**
+   * How the files now differ from the user's at the start, by `write` or by a command, sorted by path. Ignored files,
+   * build caches, dependencies, submodules, modes and what `keepAdditions` kept are no part of it. Throws where it
+   * cannot be exact: for a changed link, for a file changed both here and in the checkout, and in place for any change
+   * that `write` did not make.
+   */
+  changes(): Promise<FileChange[]>;
+  /** An independent copy of this one as it is now, build caches aside, with its own `close`. Throws in place. */
+  fork(): Promise<Workspace>;
   /** Makes what a setup command has added survive every later `reset`. */
   keepAdditions(): void;
   /** May be called more than once. */

@@ -1,0 +1,122 @@
+// A workspace that is a private copy of the checkout.
+import { basename, join, resolve } from "node:path";
+import { CraError, messageOf, StateError, UsageError } from "../core/errors.ts";
+import type { RunContext } from "../core/run-context.ts";
+import { replicateRepository } from "../git/replica.ts";
+import { ChangeTracker } from "./change-tracker.ts";
+import type { FileChange } from "./file-change.ts";
+import { ancestorsOf, type FileStep, isAtOrUnder } from "./file-step.ts";
+import { type Inventory, isBytecode, takeInventory } from "./inventory.ts";
+import { lockCheckout, recordIfUnchanged } from "./journal.ts";
+import { defaultHome, hasJournal } from "./leftovers.ts";
+import { Mirror, type MirrorState } from "./mirror.ts";
+import { isInside, pythonHookSource } from "./relocate.ts";
+import { claimSlot } from "./slots.ts";
+import type { Workspace, WorkspaceOptions } from "./types.ts";
+
+/** Puts a copy's files into `root`. */
+type Fill = (
+  root: string,
+  state: MirrorState,
+) => Promise<{ mirror: Mirror; tracker: ChangeTracker; written?: Written }>;
+type Written = { readonly changes: readonly FileChange[]; readonly undo: readonly FileStep[] };
+
+export async function openCopy(
+  run: RunContext,
+  options: WorkspaceOptions,
+): Promise<{ workspace: Workspace; copied: number }> {
+  const home = await prepareHome(run.repo, resolve(options.home ?? defaultHome()));
+  // Files under a journal are somebody's attempt, not the user's work.
+  if (hasJournal(run.repo)) (await lockCheckout(run))[Symbol.dispose]();
+  const inventory = await takeInventory(run.repo, options.copyIgnored ?? [], run.signal);
+  let copied = 0;
+  const workspace = await copyIn(run, home, inventory, async (root, state) => {
+    const mirror = new Mirror(run, root, state);
+    await Deno.mkdir(root, { recursive: true });
+    await mirror.plan(inventory);
+    copied = await mirror.sync();
+    await replicateRepository(run.repo, root);
+    const own = new Set(inventory.paths);
+    const tracker = new ChangeTracker(run, root, new Map([...state.stamps].filter(([path]) => own.has(path))));
+    return { mirror, tracker };
+  });
+  return { workspace, copied };
+}
+
+async function prepareHome(repo: string, home: string): Promise<string> {
+  if (!isInside(repo, home)) await Deno.mkdir(home, { recursive: true, mode: 0o700 });
+  const real = isInside(repo, home) ? home : await Deno.realPath(home);
+  if (!isInside(repo, real)) return real;
+  throw new UsageError(`The workspace would be in ${home}, from where imports could reach your own files.`, {
+    hint: "Set CRA_CACHE_DIR to a folder outside the repository.",
+  });
+}
+
+async function copyIn(run: RunContext, home: string, inventory: Inventory, fill: Fill): Promise<Workspace> {
+  const { paths, submodules, leftOut, extraFiles, dependencies } = inventory;
+  const slot = await claimSlot(run, home);
+  // Some projects rely on the name of their own folder.
+  const root = join(slot.folder, "copy", basename(run.repo));
+  // Out of the project's way, yet within what a test wrapper mounts.
+  const pythonHook = join(root, ".git", "cra-python");
+  let { mirror, tracker, written } = await fill(root, slot.state).then(async (filled) => {
+    await Deno.mkdir(pythonHook, { recursive: true });
+    await Deno.writeTextFile(join(pythonHook, "sitecustomize.py"), pythonHookSource(run.repo, root));
+    return filled;
+  }).catch(async (error) => {
+    await slot.release();
+    throw error;
+  });
+  const foreign = new Set([".git", ...submodules, ...leftOut, ...extraFiles, ...dependencies]);
+  const isApart = (path: string): boolean => isAtOrUnder(foreign, path) || mirror.isKept(path);
+  const reset = async (): Promise<void> => {
+    const undo = written?.undo ?? [];
+    written = undefined;
+    // Restored from memory first, as the user may have changed these very files since the start.
+    await mirror.restore(undo);
+    await mirror.sync();
+  };
+  const fillFork: Fill = async (forkRoot, state) => {
+    const ours = new Set(written?.changes.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+    // A build cache may name this copy's folder.
+    const isLeftBehind = (path: string): boolean =>
+      isBytecode(path) || (tracker.isInBuildCache(path) && !isApart(path) && !ours.has(path));
+    return { mirror: await mirror.fork(forkRoot, state, isLeftBehind), tracker: tracker.fork(forkRoot), written };
+  };
+  let isClosed = false;
+  return {
+    root,
+    paths,
+    submodules,
+    leftOut,
+    pythonHook,
+    async write(changes: readonly FileChange[]): Promise<void> {
+      if (written) await withAdvice(reset);
+      const { steps } = await recordIfUnchanged(run, root, changes);
+      tracker.remember(changes.map(({ path }) => path));
+      written = { changes, undo: mirror.undoOf(steps) };
+      await mirror.write(steps);
+    },
+    reset: () => withAdvice(reset),
+    changes: () => tracker.changes(written?.changes ?? [], isApart),
+    fork: () => withAdvice(() => copyIn(run, home, inventory, fillFork)),
+    keepAdditions: () => mirror.keepAdditions(dependencies),
+    async close(): Promise<void> {
+      if (isClosed) return;
+      isClosed = true;
+      await slot.release();
+    },
+  };
+}
+
+export async function withAdvice<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    if (cause instanceof CraError) throw cause;
+    throw new StateError(`Could not prepare the workspace: ${messageOf(cause)}`, {
+      cause,
+      hint: "Check free disk space and permissions, or set CRA_CACHE_DIR to another folder.",
+    });
+  }
+}
