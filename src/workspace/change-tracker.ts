@@ -5,14 +5,12 @@ import type { RunContext } from "../core/run-context.ts";
 import { listUnignored } from "../git/ignored.ts";
 import { type FileChange, sameBytes } from "./file-change.ts";
 import { ancestorsOf, encode } from "./file-step.ts";
-import { BUILD_CACHE, isBytecode, isDependencyFolder, lstatOrUndefined } from "./inventory.ts";
+import { BUILD_CACHE, isBytecode, isDependencyFolder, lstatOrUndefined, readSmallFile } from "./inventory.ts";
 import { relocateLink } from "./relocate.ts";
 import { stampOf, type StampPair } from "./stamp.ts";
 
 /** A file's bytes, a link's target, or nothing. */
 type Content = Uint8Array | string | undefined;
-
-const MAX_REMEMBERED_BYTES = 20_000_000;
 
 export class ChangeTracker {
   readonly #folders: ReadonlySet<string>;
@@ -31,13 +29,9 @@ export class ChangeTracker {
 
   /** Keeps the original content of these files, while the workspace still holds it. */
   remember(paths: readonly string[]): void {
-    for (const path of paths) {
-      const isSmall = (lstatOrUndefined(join(this.root, path))?.size ?? 0) <= MAX_REMEMBERED_BYTES;
-      try {
-        if (isSmall && this.#isAsAtStart("workspace", path)) this.originals.set(path, this.#read(this.root, path));
-      } catch {
-        // An unreadable file matters only if it changes.
-      }
+    for (const path of paths.filter((path) => this.#isAsAtStart("workspace", path))) {
+      const content = readSmallFile(join(this.root, path)) ?? this.#linkAt(this.root, path);
+      if (content) this.originals.set(path, content);
     }
   }
 
@@ -97,9 +91,11 @@ export class ChangeTracker {
   #read(root: string, path: string): Content {
     // A command may have put a link in the place of a folder.
     if (!ancestorsOf(path).every((folder) => lstatOrUndefined(join(root, folder))?.isDirectory)) return undefined;
-    const info = lstatOrUndefined(join(root, path));
-    if (info?.isSymlink) return relocateLink(root, this.run.repo, path);
-    return info?.isFile ? Deno.readFileSync(join(root, path)) : undefined;
+    return lstatOrUndefined(join(root, path))?.isFile ? Deno.readFileSync(join(root, path)) : this.#linkAt(root, path);
+  }
+
+  #linkAt(root: string, path: string): string | undefined {
+    return lstatOrUndefined(join(root, path))?.isSymlink ? relocateLink(root, this.run.repo, path) : undefined;
   }
 
   #isAsAtStart(side: "checkout" | "workspace", path: string): boolean {

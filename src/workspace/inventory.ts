@@ -25,6 +25,7 @@ export const BUILD_CACHE: RegExp =
 const DEPENDENCY_FOLDER = /^(node_modules|\.venv|venv|vendor|\.yarn|\.bundle|__pypackages__|.+\.egg-info)$/;
 /** For all ignored files together, dependencies aside. */
 const MAX_IGNORED_FILE_BYTES = 300_000_000;
+const MAX_SMALL_FILE_BYTES = 20_000_000;
 
 export async function takeInventory(
   repo: string,
@@ -102,6 +103,16 @@ async function namedPath(repo: string, given: string): Promise<string> {
 export function lstatOrUndefined(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for a link, and for a file that is gone, closed to us or too large to be source code. */
+export function readSmallFile(file: string): Uint8Array | undefined {
+  try {
+    const { isFile, size } = Deno.lstatSync(file);
+    return isFile && size <= MAX_SMALL_FILE_BYTES ? Deno.readFileSync(file) : undefined;
   } catch {
     return undefined;
   }

@@ -292,3 +292,15 @@ Deno.test("the events of a check share an id, also while two checks run at once"
     .map((own) => own.map(({ command, text, output }) => command ?? text ?? output));
   assert.deepEqual(stories.sort(), [["echo one", "one\n", "one"], ["echo two", "two\n", "two"]]);
 });
+
+Deno.test("in place, a user's change is noticed under the same size and time, and a test's chmod is none", async () => {
+  await using app = shellProject("goal=0", { test_goal: "[ $goal = 1 ]" }, { "note.txt": "aaa" });
+  const validator = await app.validator("sh suite.sh", { inPlace: true });
+  await validator.baseline();
+  Deno.chmodSync(app.path("lib.sh"), 0o755);
+  assert.equal((await validator.validate([app.edit("lib.sh", "0", "1")])).status, "solved");
+  const { mtime } = Deno.statSync(app.path("note.txt"));
+  app.write({ "note.txt": "bbb" });
+  Deno.utimeSync(app.path("note.txt"), mtime, mtime);
+  await assert.rejects(validator.validate([app.edit("note.txt", /.*/, "ccc")]), { message: /note\.txt changed/ });
+});
