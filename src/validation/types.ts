@@ -19,7 +19,7 @@ export interface ValidatorOptions {
 export interface Validator {
   /** Runs the setup command and the tests, once however often it is called. Throws if they cannot start. */
   baseline(): Promise<Baseline>;
-  /** Judges changes made against the original files, and leaves the workspace reset. */
+  /** Tests changes made against the original files, and leaves the workspace reset. */
   validate(changes: readonly FileChange[], options?: { readonly newTests?: readonly string[] }): Promise<Verdict>;
 }
 

@@ -72,9 +72,8 @@ export class Mirror {
 
   /** Call it before `write`. It leaves out a file that a command has changed already, which `sync` mends. */
   undoOf(steps: readonly FileStep[]): FileStep[] {
-    return steps.filter(({ path }) => !this.#files.has(path) || this.isKept(path) || this.#isInSync(path)).map(
-      reverseStep,
-    );
+    const isAsPlanned = (path: string): boolean => !this.#files.has(path) || this.isKept(path) || this.#isInSync(path);
+    return steps.filter(({ path }) => isAsPlanned(path)).map(reverseStep);
   }
 
   /** Fills `root` with what this copy holds now, and returns its mirror, which has the same plan. */
@@ -87,8 +86,7 @@ export class Mirror {
     const pending = [""];
     for (const folder of pending) {
       Deno.mkdirSync(join(root, folder), { recursive: true });
-      for (const { name, isDirectory, isFile, isSymlink } of Deno.readDirSync(join(this.root, folder))) {
-        const path = folder ? `${folder}/${name}` : name;
+      for (const { path, isDirectory, isFile, isSymlink } of entriesOf(this.root, folder)) {
         if (isLeftBehind(path)) continue;
         if (isDirectory) pending.push(path);
         else if (isFile || isSymlink) copyEntry(this.root, root, path, true);
@@ -115,12 +113,15 @@ export class Mirror {
   /** Leaves alone, from now on, the dependencies and whatever is new in the copy. */
   keepAdditions(dependencies: readonly string[], folder: string = ""): void {
     for (const path of dependencies) this.#kept.add(path);
-    for (const { name, isDirectory } of Deno.readDirSync(join(this.root, folder))) {
-      const path = folder ? `${folder}/${name}` : name;
+    for (const { path, isDirectory } of entriesOf(this.root, folder)) {
       if (this.#kept.has(path) || this.#files.has(path)) continue;
       if (isDirectory && this.#folders.has(path)) this.keepAdditions([], path);
       else this.#kept.add(path);
     }
+  }
+
+  isKept(path: string): boolean {
+    return this.#kept.size > 1 && isAtOrUnder(this.#kept, path);
   }
 
   /** A modification time in a later second than any before it in this copy. */
@@ -146,22 +147,18 @@ export class Mirror {
 
   async #planFolder(folder: string): Promise<void> {
     this.#folders.add(folder);
-    for (const { name } of Array.from(Deno.readDirSync(join(this.run.repo, folder)))) {
-      await this.#planPath(`${folder}/${name}`, true);
-    }
+    for (const { path } of entriesOf(this.run.repo, folder)) await this.#planPath(path, true);
   }
 
   async #prune(folder: string, inSync: Set<string>): Promise<void> {
-    for (const { name, isDirectory } of Array.from(Deno.readDirSync(join(this.root, folder)))) {
-      const path = folder ? `${folder}/${name}` : name;
+    for (const { path, isDirectory } of entriesOf(this.root, folder)) {
       if (this.#kept.has(path)) continue;
+      const isCache = isDirectory ? BUILD_CACHE.test(basename(path)) : basename(folder) === "__pycache__";
       if (isDirectory && this.#folders.has(path)) {
         inSync.add(path);
         await this.#prune(path, inSync);
       } else if (!isDirectory && this.#isInSync(path)) inSync.add(path);
-      else if (this.#files.has(path) || !(isDirectory ? BUILD_CACHE.test(name) : basename(folder) === "__pycache__")) {
-        removeTree(join(this.root, path));
-      }
+      else if (this.#files.has(path) || !isCache) removeTree(join(this.root, path));
       if (this.#isPauseDue()) await this.#pause();
     }
   }
@@ -170,10 +167,6 @@ export class Mirror {
     const stamps = this.state.stamps.get(path);
     if (!stamps || stamps[0] !== this.#files.get(path)?.stamp) return false;
     return stamps[1] === stampOf(join(this.root, path));
-  }
-
-  isKept(path: string): boolean {
-    return this.#kept.size > 1 && isAtOrUnder(this.#kept, path);
   }
 
   #copy(path: string, planned: PlannedFile, mtime: Date | undefined): void {
@@ -196,6 +189,11 @@ export class Mirror {
     await yieldToEvents();
     throwIfInterrupted(this.run.signal);
   }
+}
+
+function entriesOf(root: string, folder: string): (Deno.DirEntry & { path: string })[] {
+  const prefix = folder && `${folder}/`;
+  return Array.from(Deno.readDirSync(join(root, folder)), (entry) => ({ ...entry, path: prefix + entry.name }));
 }
 
 function copyEntry(from: string, to: string, path: string, mayNameFolders: boolean, mtime?: Date): void {
