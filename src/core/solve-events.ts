@@ -7,8 +7,8 @@ export type SolveStatus =
   | "failed"
   | "needs_input";
 
-/** The name of a strategy, such as `search-replace` or `function`. */
-export type EditFormat = string;
+/** The name of a strategy: these two, or any other in their registry. */
+export type EditFormat = "search-replace" | "function" | (string & Record<never, never>);
 
 export type AttemptOutcome =
   | "solved"

@@ -31,7 +31,7 @@ export async function extractFacts(language: string, text: string, options: Extr
     (parse) => {
       const file = new SourceFile(text, masked, syntax, parse);
       file.read();
-      return factsOf(file, syntax);
+      return factsOf(file);
     },
   );
 }

@@ -6,10 +6,10 @@ import type { Draft, SourceFile } from "./source-file.ts";
 import type { Syntax } from "./syntax/syntax.ts";
 import type { Definition, FileFacts, Linkage } from "./types.ts";
 
-export function factsOf(file: SourceFile, syntax: Syntax): FileFacts {
+export function factsOf(file: SourceFile): FileFacts {
   const layout = new Layout(file.text, file.remarks);
-  const modules = file.imports.flatMap(({ dependency }) => syntax.modulesBoundBy?.(dependency) ?? []);
-  const usage = scanReferences(file.text, file.masked, keywordsOf(syntax), modules);
+  const modules = file.imports.flatMap(({ dependency }) => file.syntax.modulesBoundBy?.(dependency) ?? []);
+  const usage = scanReferences(file.text, file.masked, keywordsOf(file.syntax), modules);
   return {
     definitions: definitionsOf(file, layout),
     imports: file.imports.map(({ dependency, start, end }) => ({
@@ -21,7 +21,7 @@ export function factsOf(file: SourceFile, syntax: Syntax): FileFacts {
     references: usage.references,
     doc: file.doc || leadingDoc(file, layout),
     namespace: file.namespace,
-    linkage: linkageOf(file, syntax, usage),
+    linkage: linkageOf(file, usage),
   };
 }
 
@@ -78,13 +78,13 @@ function leadingDoc(file: SourceFile, layout: Layout): string {
   return "";
 }
 
-function linkageOf(file: SourceFile, syntax: Syntax, usage: Usage): string {
+function linkageOf(file: SourceFile, usage: Usage): string {
   const distinct = new Map(file.imports.map(({ dependency }) => [JSON.stringify(dependency), dependency]));
   const linkage: Linkage = {
     imports: [...distinct.values()],
     namespace: file.namespace,
     members: usage.members,
-    ...syntax.linkage?.(file, usage),
+    ...file.syntax.linkage?.(file, usage),
   };
   const filled = Object.entries(linkage).filter(([, value]) => value && value.length !== 0);
   return filled.length > 0 ? JSON.stringify(Object.fromEntries(filled)) : "";

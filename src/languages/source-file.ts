@@ -4,12 +4,13 @@
 // every node of interest, and ancestry is worked out here from their offsets.
 import type { Node } from "web-tree-sitter";
 import type { Parse } from "./parser.ts";
-import type { DefinitionKind, Dependency } from "./types.ts";
+import type { Usage } from "./references.ts";
+import type { DefinitionKind, Dependency, Linkage, SyntaxProblem } from "./types.ts";
 
 export type Rule = (node: Node, file: SourceFile) => void;
 
 /** The lists are node types of the language's grammar, separated by spaces. */
-export interface NodeRoles {
+export interface Syntax {
   /** What to do at each type of node, in source order. */
   readonly rules: Readonly<Record<string, Rule>>;
   readonly comments: string;
@@ -21,6 +22,18 @@ export interface NodeRoles {
   readonly functions: string;
   /** Nodes without a rule that rules look for among a node's ancestors. */
   readonly landmarks?: string;
+  /** Words that are never references. */
+  readonly keywords: string;
+  /** Rewrites what the grammar would trip over, keeping every offset and line. */
+  readonly prepare?: (text: string) => string;
+  /** Blanks code that defines nothing, to save parsing it, and masks the comments and strings there. Keeps offsets. */
+  readonly skim?: (text: string, masked: Uint8Array) => string;
+  /** Finds errors that the grammar lets through. */
+  readonly check?: (root: Node) => SyntaxProblem[];
+  /** The names that an import may bind to a module. What the file takes from them goes into its linkage. */
+  readonly modulesBoundBy?: (dependency: Dependency) => string | readonly string[] | undefined;
+  /** What import resolution needs besides the imports and the namespace. */
+  readonly linkage?: (file: SourceFile, usage: Usage) => Linkage;
 }
 
 /** What a rule says of a definition. */
@@ -95,7 +108,7 @@ export class SourceFile {
   #typeNames: Set<string> | undefined;
 
   /** `masked` is 1 at each offset that holds no reference. */
-  constructor(readonly text: string, readonly masked: Uint8Array, syntax: NodeRoles, parse: Parse) {
+  constructor(readonly text: string, readonly masked: Uint8Array, readonly syntax: Syntax, parse: Parse) {
     this.#roles = rolesOf(syntax);
     this.#parse = parse;
   }
@@ -223,9 +236,9 @@ export class SourceFile {
   }
 }
 
-const rolesBySyntax = new Map<NodeRoles, Map<string, Role>>();
+const rolesBySyntax = new Map<Syntax, Map<string, Role>>();
 
-function rolesOf(syntax: NodeRoles): ReadonlyMap<string, Role> {
+function rolesOf(syntax: Syntax): ReadonlyMap<string, Role> {
   let roles = rolesBySyntax.get(syntax);
   if (roles) return roles;
   roles = new Map(Object.entries(syntax.rules).map(([type, rule]) => [type, { rule }]));

@@ -1,25 +1,10 @@
 // What a language's module provides, and the helpers that several of them share.
 import type { Node } from "web-tree-sitter";
 import type { Usage } from "../references.ts";
-import type { NodeRoles, Rule, SourceFile } from "../source-file.ts";
-import type { DefinitionKind, Dependency, Linkage, SyntaxProblem } from "../types.ts";
+import type { Rule, SourceFile, Syntax } from "../source-file.ts";
+import type { DefinitionKind, Linkage } from "../types.ts";
 
-export type { Rule };
-
-export interface Syntax extends NodeRoles {
-  /** Words that are never references, separated by spaces. */
-  readonly keywords: string;
-  /** Rewrites what the grammar would trip over, keeping every offset and line. */
-  readonly prepare?: (text: string) => string;
-  /** Blanks code that defines nothing, to save parsing it, and masks the comments and strings there. Keeps offsets. */
-  readonly skim?: (text: string, masked: Uint8Array) => string;
-  /** Finds errors that the grammar lets through. */
-  readonly check?: (root: Node) => SyntaxProblem[];
-  /** The names that an import may bind to a module. What the file takes from them goes into its linkage. */
-  readonly modulesBoundBy?: (dependency: Dependency) => string | readonly string[] | undefined;
-  /** What import resolution needs besides the imports and the namespace. */
-  readonly linkage?: (file: SourceFile, usage: Usage) => Linkage;
-}
+export type { Rule, Syntax };
 
 export function field(node: Node | null | undefined, name: string): Node | null {
   return node?.childForFieldName(name) ?? null;
