@@ -7,11 +7,14 @@ export function setTomlValue(lines: readonly string[], [table, key]: readonly st
   const { statements } = readToml(lines);
   const isTarget = (entry: Entry): boolean => entry.path.join(".") === `${table}.${key}`;
   const assignment = (statement: Statement, path: readonly string[], assigned: unknown): string =>
-    `${/^\s*/.exec(lines[statement.start])![0]}${path.slice(statement.table.length).join(".")} = ` +
+    `${/^\s*/.exec(lines[statement.start])![0]}${path.slice(statement.table.length).map(spellKey).join(".")} = ` +
     formatTomlValue(assigned);
 
   const holder = statements.find((statement) => statement.entries.some(isTarget));
-  const neighbour = statements.findLast((statement) => (statement.entries[0]?.path ?? statement.table)[0] === table);
+  // A line under the header of a sub-table can set no key of the table around it.
+  const neighbour = statements.findLast((statement) =>
+    statement.table.length <= 1 && (statement.entries[0]?.path ?? statement.table)[0] === table
+  );
   const statement = holder ?? neighbour;
   if (!statement) {
     return [...lines, ...lines.at(-1)?.trim() ? [""] : [], `[${table}]`, `${key} = ${formatTomlValue(value)}`];
@@ -26,4 +29,8 @@ export function setTomlValue(lines: readonly string[], [table, key]: readonly st
   const comment = trailingComment(lines.slice(statement.start, statement.end).join("\n"));
   const rewritten = [...others.map((entry) => assignment(statement, entry.path, entry.value)), added + comment];
   return lines.toSpliced(statement.start, statement.end - statement.start, ...rewritten);
+}
+
+function spellKey(key: string): string {
+  return /^[\w-]+$/.test(key) ? key : formatTomlValue(key);
 }

@@ -130,6 +130,38 @@ Deno.test("an update handles dotted keys, inline tables and values of several li
   );
 });
 
+Deno.test("an update adds a key to a table that has a sub-table, wherever that stands", async () => {
+  const changes = { quorum_threshold: 0.6, recovery_max_retries: 1 };
+  const [domains, model] = ['[recovery.domains]\nbilling = ["a.md"]\n', "[model]\nseed = 1\n"];
+  const keys = "threshold = 0.6\nmax_retries = 1\n";
+  for (const before of [domains, "[recovery.domains]\n", domains + model, model + domains]) {
+    assert.equal(await updated(before, changes), `${before}\n[recovery]\n${keys}`);
+  }
+  assert.equal(await updated(`[recovery]\n${model}${domains}`, changes), `[recovery]\n${keys}${model}${domains}`);
+  assert.equal(await updated(`${domains}[recovery]\n${model}`, changes), `${domains}[recovery]\n${keys}${model}`);
+  assert.equal(
+    await updated(`recovery.threshold = 0.5\n${domains}`, changes),
+    `recovery.threshold = 0.6\nrecovery.max_retries = 1\n${domains}`,
+  );
+});
+
+Deno.test("an update keeps the topics of a sub-table that has no header", async () => {
+  const topics = '{ "tax rules" = ["a.md"], "v1.2" = ["b.md"] }';
+  const spellings = [
+    `recovery = { domains = ${topics} }`,
+    `recovery.domains = ${topics}`,
+    `[recovery]\ndomains = ${topics}`,
+    'recovery.domains."tax rules" = ["a.md"]\nrecovery.domains."v1.2" = ["b.md"]',
+  ];
+  for (const before of spellings) {
+    assert.deepEqual(await load(await updated(`${before}\n[model]\nseed = 1\n`, { quorum_threshold: 0.6 })), {
+      seed: 1,
+      quorum_threshold: 0.6,
+      domains: { "tax rules": ["a.md"], "v1.2": ["b.md"] },
+    });
+  }
+});
+
 Deno.test("an update can mend a bad value, and never writes a config that is invalid", async () => {
   assert.equal(await updated("[solve]\nmax_attempts = 0\n", { max_attempts: 2 }), "[solve]\nmax_attempts = 2\n");
   using repo = tempDir({ [CONFIG_FILE]: FIRST_FORMAT });
