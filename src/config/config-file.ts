@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { SchemaError } from "../core/errors.ts";
 import { atomicWrite, exists } from "../core/files.ts";
 import { ensureStateDir, STATE_FOLDER } from "../core/locations.ts";
-import { CONFIG_KEYS, CONFIG_VERSION, toSettings } from "./schema.ts";
+import { CONFIG_KEYS, CONFIG_VERSION, InvalidFileError, toSettings } from "./schema.ts";
 import { pathOf, SETTING_NAMES, type Settings, type SettingsTable } from "./settings.ts";
 import { linesOf, readUserFile } from "./text-file.ts";
 
@@ -31,8 +31,8 @@ export async function updateConfig(repo: string, changes: Settings, table: Setti
   const settings = await parseConfig(lines, table).catch(async (error) => {
     // Nothing is written, so the line numbers to report are those of the file as it stands.
     await parseConfig(original, table);
-    if (!(error instanceof SchemaError)) throw error;
-    throw new SchemaError("Nothing was saved", error.problems.map((problem) => problem.replace(/^\S+:\d+: /, "")));
+    if (!(error instanceof InvalidFileError)) throw error;
+    throw new SchemaError("Nothing was saved", error.mistakes.map(({ message }) => message));
   });
   if (existing !== undefined && lines === original) return settings;
   const ending = existing?.includes("\r\n") ? "\r\n" : "\n";

@@ -1,5 +1,6 @@
 // The two tables of config.toml whose keys are the user's own: topics, and names of models.
-import type { Entry, Problem } from "./entries.ts";
+import type { LineProblem } from "../core/errors.ts";
+import type { Entry } from "./entries.ts";
 import type { TableSettings } from "./settings.ts";
 import { complaint, LIST, numberBetween } from "./values.ts";
 
@@ -11,7 +12,7 @@ export function isInOpenTable({ path }: Entry): boolean {
 }
 
 /** Adds what is wrong with the entries to `problems`. */
-export function readOpenTables(entries: readonly Entry[], problems: Problem[]): TableSettings {
+export function readOpenTables(entries: readonly Entry[], problems: LineProblem[]): TableSettings {
   const domains = new Map<string, readonly string[]>();
   const prices = new Map<string, Record<string, number>>();
   for (const { path, value, line } of entries) {

@@ -8,6 +8,8 @@ export interface TestProposal {
   readonly command: string;
   /** The file or folder that suggests it. */
   readonly source: string;
+  /** Only a loose script suggests it. */
+  readonly isStray?: boolean;
 }
 
 export const PROPOSED_LOOPS = { max_attempts: 3, max_refinement_loops: 2 } as const satisfies Settings;
@@ -48,9 +50,8 @@ export async function proposeTestCommands(repo: string): Promise<TestProposal[]>
   });
   const [forPython, forJavascript, forTasks] = await Promise.all([python(top), javascript(top), taskRunners(top)]);
   // A stray script is less of a sign than another language's manifest.
-  const stray = ({ command, source }: TestProposal): boolean =>
-    command.includes("pytest") && !PYTHON_SIGNS.includes(source);
-  const all = [...forPython, ...marked, ...forJavascript, ...forTasks].sort((a, b) => +stray(a) - +stray(b));
+  const strays = forPython.filter(({ isStray }) => isStray);
+  const all = [...forPython.filter(({ isStray }) => !isStray), ...marked, ...forJavascript, ...forTasks, ...strays];
   return all.filter(({ command }, index) => all.findIndex((other) => other.command === command) === index);
 }
 
@@ -90,11 +91,12 @@ async function python({ names, first, list }: TopFolder): Promise<TestProposal[]
   const packaged = !own && !manager && !windows &&
     await first(...(await list("src")).map((path) => `${path}/__init__.py`));
   const script = await first("manage.py", "tests/runtests.py");
-  const source = await first(...PYTHON_SIGNS) ??
-    [...names, ...await list("tests"), ...await list("test")].find((name) => name.endsWith(".py"));
+  const sign = await first(...PYTHON_SIGNS);
+  const source = sign ?? [...names, ...await list("tests"), ...await list("test")].find((name) => name.endsWith(".py"));
+  const pytest = `${packaged ? "PYTHONPATH=src " : ""}${interpreter} -m pytest -q`;
   return [
     ...script ? [{ command: `${interpreter} ${script}${script === "manage.py" ? " test" : ""}`, source: script }] : [],
-    ...source ? [{ command: `${packaged ? "PYTHONPATH=src " : ""}${interpreter} -m pytest -q`, source }] : [],
+    ...source ? [{ command: pytest, source, isStray: !sign }] : [],
   ];
 }
 

@@ -1,6 +1,6 @@
 // Turns the entries of a file into settings, or into one error that lists every problem with its line.
-import { SchemaError } from "../core/errors.ts";
-import type { Entry, ParsedFile, Problem } from "./entries.ts";
+import { type LineProblem, SchemaError } from "../core/errors.ts";
+import type { Entry, ParsedFile } from "./entries.ts";
 import { isInOpenTable, readOpenTables } from "./open-tables.ts";
 import {
   BASE_SETTINGS,
@@ -23,13 +23,19 @@ export const CONFIG_KEYS: Keys = new Map(SETTING_NAMES.map((name) => [pathOf(nam
 
 const VERSION = wholeNumber(1);
 
+export class InvalidFileError extends SchemaError {
+  constructor(file: string, readonly mistakes: readonly LineProblem[], hint?: string) {
+    super(`Could not use ${file}`, mistakes.map(({ line, message }) => `${file}:${line}: ${message}`), { hint });
+  }
+}
+
 export function toSettings(
   file: string,
   parsed: ParsedFile,
   keys: Keys,
   table: SettingsTable = BASE_SETTINGS,
 ): Settings {
-  const problems: Problem[] = [...parsed.problems];
+  const problems: LineProblem[] = [...parsed.problems];
   const settings: Partial<Record<SettingName, unknown>> = {};
   const lines: Partial<Record<SettingName, number>> = {};
   const tables = keys === CONFIG_KEYS ? parsed.entries.filter(isInOpenTable) : [];
@@ -53,7 +59,7 @@ export function toSettings(
       problems.push({ line: lines[lower]!, message });
     }
   }
-  if (problems.length > 0) throw fileError(file, problems);
+  if (problems.length > 0) throw new InvalidFileError(file, problems.sort((a, b) => a.line - b.line));
   return { ...settings, ...tableSettings } as Settings;
 }
 
@@ -63,13 +69,13 @@ const MUST_BE_BELOW: readonly (readonly [SettingName, SettingName])[] = [
   ["reserved_output_tokens", "max_tokens_per_prompt"],
 ];
 
-function checkVersion(file: string, { value, line }: Entry): Problem[] {
+function checkVersion(file: string, { value, line }: Entry): LineProblem[] {
   const version = VERSION.read(value);
   if (version === undefined) return [{ line, message: complaint("version", VERSION, value) }];
   if (version <= CONFIG_VERSION) return [];
   // The other keys of a newer format would be misjudged, so this is the only problem to report.
   const message = `the file has format version ${version}, and this cra reads up to ${CONFIG_VERSION}`;
-  throw fileError(file, [{ line, message }], "Install a newer cra.");
+  throw new InvalidFileError(file, [{ line, message }], "Install a newer cra.");
 }
 
 function explainUnknown(path: readonly string[], keys: Keys): string {
@@ -82,11 +88,4 @@ function explainUnknown(path: readonly string[], keys: Keys): string {
   if (!meant) return unknown;
   const [key, table] = meant.split(".").reverse();
   return `${unknown}; did you mean ${key}${table ? ` under [${table}]` : ""}?`;
-}
-
-function fileError(file: string, problems: readonly Problem[], hint?: string): SchemaError {
-  const sorted = problems.toSorted((a, b) => a.line - b.line);
-  return new SchemaError(`Could not use ${file}`, sorted.map(({ line, message }) => `${file}:${line}: ${message}`), {
-    hint,
-  });
 }

@@ -1,7 +1,8 @@
 // Reads TOML by statement. The parser stops at the first error and keeps neither lines nor comments, so it
 // is given one statement at a time: each then has its place, and one mistake hides no other.
+import type { LineProblem } from "../core/errors.ts";
 import { parseToml } from "../core/toml.ts";
-import { type Entry, flatten, isTable, type ParsedFile, type Problem } from "./entries.ts";
+import type { Entry, ParsedFile } from "./entries.ts";
 
 /** A table's header, or a key with its value. */
 export interface Statement {
@@ -26,14 +27,14 @@ const KEY_PART = /^[^=]*=?\s*/;
 
 export function readToml(lines: readonly string[]): TomlFile {
   const statements: Statement[] = [];
-  const problems: Problem[] = [];
+  const problems: LineProblem[] = [];
   let table: readonly string[] = [];
   for (let start = 0; start < lines.length; start++) {
     if (/^\s*(#|$)/.test(lines[start])) continue;
     const read = readStatement(lines, start);
     const isHeader = /^\s*\[/.test(lines[start]);
     if (!read) {
-      problems.push({ line: start + 1, message: explain(lines[start]) });
+      problems.push({ line: start + 1, message: explainMistake(lines[start]) });
       // The keys below a broken header still belong to the table that it means.
       if (isHeader) table = lines[start].match(/\w+/g)?.slice(0, 1) ?? [];
       continue;
@@ -69,12 +70,22 @@ function tryParse(text: string): unknown {
   }
 }
 
+/** One entry for each value that is not itself a table. */
+function flatten(value: unknown, path: readonly string[], line: number): Entry[] {
+  if (!isTable(value)) return [{ path, value, line }];
+  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...path, key], line));
+}
+
+function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
 function headerPath(value: unknown): string[] {
   const [first] = isTable(value) ? Object.entries(value) : [];
   return first ? [first[0], ...headerPath(first[1])] : [];
 }
 
-function explain(line: string): string {
+function explainMistake(line: string): string {
   const shown = line.trim().slice(0, 80);
   if (/^\s*\[/.test(line)) return `a table's header is written [name], not ${shown}`;
   const value = /^\s*[\w."'-][\w."' -]*=\s*(.*)$/.exec(line)?.[1];

@@ -39,6 +39,12 @@ export class UsageError extends CraError {
   protected readonly defaultHint: string = "Run the command with --help to see what it takes.";
 }
 
+/** A mistake in a file, at its 1-based line. */
+export interface LineProblem {
+  readonly line: number;
+  readonly message: string;
+}
+
 /** Input that breaks its schema. Carries every problem, so that one round of edits mends them all. */
 export class SchemaError extends CraError {
   readonly kind: string = "schema";

@@ -1,17 +1,13 @@
 // The only module that knows smol-toml.
 import { parse, stringify, TomlError } from "smol-toml";
-
-export interface TomlProblem {
-  readonly line: number;
-  readonly message: string;
-}
+import type { LineProblem } from "./errors.ts";
 
 /** Throws on text that is not TOML; `tomlProblem` says where. */
 export function parseToml(text: string): Record<string, unknown> {
   return parse(text);
 }
 
-export function tomlProblem(text: string): TomlProblem | undefined {
+export function tomlProblem(text: string): LineProblem | undefined {
   try {
     parse(text);
     return undefined;

@@ -165,7 +165,9 @@ Deno.test("an update keeps the topics of a sub-table that has no header", async 
 Deno.test("an update can mend a bad value, and never writes a config that is invalid", async () => {
   assert.equal(await updated("[solve]\nmax_attempts = 0\n", { max_attempts: 2 }), "[solve]\nmax_attempts = 2\n");
   using repo = tempDir({ [CONFIG_FILE]: FIRST_FORMAT });
-  await assert.rejects(updateConfig(repo.root, { context_window: 1024 }, TABLE), /must be below context_window/);
+  await assert.rejects(updateConfig(repo.root, { context_window: 1024 }, TABLE), {
+    message: "Nothing was saved:\n  - reserved_tokens (4096) must be below context_window (1024)",
+  });
   assert.equal(repo.read(CONFIG_FILE), FIRST_FORMAT);
 });
 

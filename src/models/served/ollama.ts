@@ -4,6 +4,7 @@ import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../ba
 import { listAt, numberAt, textAt, valueAt } from "../json.ts";
 import type { GenerateRequest } from "../types.ts";
 import { choiceSchema, unquoted } from "./chunks.ts";
+import { RejectedError } from "./failures.ts";
 import type { Server } from "./server.ts";
 
 /** This release leaves cached tokens out of its count, which would look like truncation. */
@@ -11,7 +12,7 @@ const UNDERCOUNTING_VERSION = "0.30.0";
 
 export async function openOllama(server: Server, options: OpenOptions): Promise<Backend> {
   const { settings, budget, run } = options;
-  const details = await describe(server, settings.name);
+  const details = await detailsOf(server, settings.name);
   const architecture = textAt(details, "model_info", "general.architecture");
   requireWindow(options, numberAt(details, "model_info", `${architecture}.context_length`));
   const canThink = listAt(details, "capabilities")?.includes("thinking") ?? true;
@@ -59,10 +60,12 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
   };
 }
 
-async function describe(server: Server, name: string): Promise<unknown> {
+async function detailsOf(server: Server, name: string): Promise<unknown> {
   const { json, status, failure } = await server.ask(`${server.root}/api/show`, { model: name });
   if (status === 401) throw failure;
-  if (status !== 404 || !/: model .*not found/.test(failure!.message)) return json;
+  const isUnknown = status === 404 && failure instanceof RejectedError &&
+    /(^|: )model .*not found/.test(failure.reason);
+  if (!isUnknown) return json;
   const tags = listAt((await server.ask(`${server.root}/api/tags`)).json, "models") ?? [];
   const names = tags.flatMap((tag) => textAt(tag, "name") ?? []).slice(0, 10).join(", ");
   throw new GenerationError(`Ollama at ${server.root} has no model ${name}.`, {
