@@ -1,8 +1,7 @@
 import { FENCE } from "../core/edit-markers.ts";
 import { isCode, languageOf } from "../languages/registry.ts";
-import { Draft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 import { checkNoPlaceholder } from "./guard/placeholders.ts";
-import { guardedChanges } from "./guard/whole-files.ts";
 import { checkNoStrayDivider, chooseSplit, splitsOf } from "./match/block-splitting.ts";
 import { occursIn, withoutSpacing } from "./match/matching.ts";
 import {
@@ -14,10 +13,11 @@ import {
   resolveExisting,
 } from "./match/path-names.ts";
 import { applyReplacement } from "./match/replacement.ts";
+import { editOutcome } from "./outcome.ts";
 import { findContextRequest } from "./parse/context-request.ts";
 import type { Block, Hunk, Operation } from "./parse/operations.ts";
 import { BLOCK_FORM, malformed, parseOperations } from "./parse/parse-reply.ts";
-import { outcomeOf, Refusal } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
 import { isBlank } from "./text/indentation.ts";
 import { type TextFile, textsOf, withFinalNewline } from "./text/text-file.ts";
 import type { EditOutcome, EditScope } from "./types.ts";
@@ -31,15 +31,14 @@ RENAME old/file.txt -> new/file.txt`;
 
 /** The changes that a reply's SEARCH/REPLACE blocks, diffs and commands ask for: all of them, or none. */
 export function editsFromReply(reply: string, scope: EditScope): Promise<EditOutcome> {
-  return outcomeOf(async () => {
+  return editOutcome(scope, async (draft) => {
     const lines = reply.split(/\r?\n/);
     const operations = parseOperations(lines);
     if (operations.length === 0) {
       const request = findContextRequest(lines.join("\n"));
-      if (request) return { kind: "insufficient_context", request };
+      if (request) return request;
       throw malformed("The reply holds no edit.");
     }
-    const draft = new Draft(scope);
     const done = new Set<string>();
     let path: string | undefined;
     for (const [at, operation] of operations.entries()) {
@@ -51,7 +50,6 @@ export function editsFromReply(reply: string, scope: EditScope): Promise<EditOut
         );
       });
     }
-    return await guardedChanges(draft);
   });
 }
 

@@ -1,36 +1,31 @@
 // The `function` format: the model writes a definition anew, and we find its place by parsing.
 import type { Definition } from "../languages/types.ts";
-import { Draft } from "./draft.ts";
-import { guardedChanges } from "./guard/whole-files.ts";
 import { replaceLines } from "./match/replacement.ts";
+import { editOutcome } from "./outcome.ts";
 import { findContextRequest } from "./parse/context-request.ts";
 import { placeDeclaration } from "./place/declarations.ts";
 import { importSplices, type WrittenImport } from "./place/imports.ts";
-import { readReply } from "./place/pieces.ts";
+import { readPieces } from "./place/pieces.ts";
 import { placePieces } from "./place/placement.ts";
 import { valueImportSplices } from "./place/type-imports.ts";
-import { outcomeOf, Refusal } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
 import { lineage, parseSource, type Placement, type Source, type Splice } from "./text/source.ts";
 import type { TextFile } from "./text/text-file.ts";
 import type { DefinitionRewrite, EditOutcome, EditScope } from "./types.ts";
 
-export { definitionIsComplete } from "./place/completion.ts";
-
 /** The changes that the replies for some picked definitions ask for: all of them, or none. */
 export function editsFromDefinitions(rewrites: readonly DefinitionRewrite[], scope: EditScope): Promise<EditOutcome> {
-  return outcomeOf(async () => {
-    const draft = new Draft(scope);
+  return editOutcome(scope, async (draft) => {
     for (const [path, ofFile] of Map.groupBy(rewrites, ({ path }) => path)) {
       try {
         draft.write(await rewriteFile(await draft.read(path), ofFile, draft.notes));
       } catch (error) {
         const isMalformed = error instanceof Refusal && error.kind === "malformed";
         const request = isMalformed && ofFile.map(({ code }) => findContextRequest(code)).find(Boolean);
-        if (request) return { kind: "insufficient_context", request };
+        if (request) return request;
         throw error;
       }
     }
-    return await guardedChanges(draft);
   });
 }
 
@@ -45,7 +40,7 @@ async function rewriteFile(
   const imports: WrittenImport[] = [];
   for (const [at, target] of targets.entries()) {
     const lines = rewrites[at].code.split(/\r?\n/);
-    const reading = await readReply(source, target, lines);
+    const reading = await readPieces(source, target, lines);
     const earlier = [...placements];
     const declared = reading.declarations.flatMap((declaration) => placeDeclaration(source, declaration));
     for (const placement of [...declared, ...placePieces(source, target, reading.pieces)]) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { definitionIsComplete } from "../../src/edits/from-definitions.ts";
+import { definitionIsComplete } from "../../src/edits/place/completion.ts";
 import { partReasoning } from "../../src/models/reasoning.ts";
 
 /** The path, what must be let through, and the waste that follows it. */

@@ -3,7 +3,7 @@ import { isAbsolute, join, posix, relative, sep } from "node:path";
 import { exists, ifExists } from "../../core/files.ts";
 import { STATE_FOLDER } from "../../core/locations.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
-import { clip, Refusal } from "../refusal.ts";
+import { abridge, Refusal } from "../refusal.ts";
 import type { EditScope } from "../types.ts";
 
 const MAX_NAME_BYTES: number = 255;
@@ -32,12 +32,12 @@ export async function safePath(name: string, scope: EditScope): Promise<string> 
 
 function checkSpelling(path: string): void {
   if (/^(\/|~\/|[a-z]:|\.\.(\/|$))/i.test(path)) {
-    throw new Refusal(`${clip(path)} is outside the repository. Give a path relative to its top folder.`);
+    throw new Refusal(`${abridge(path)} is outside the repository. Give a path relative to its top folder.`);
   }
   const tooLong = path.length > MAX_PATH_CHARACTERS ||
     path.split("/").some((name) => new TextEncoder().encode(name).length > MAX_NAME_BYTES);
   if (tooLong || /[\p{Cc}\p{Cs}]|\/$|^\.$/u.test(path)) {
-    throw new Refusal(`${JSON.stringify(clip(path))} is not a file name.`);
+    throw new Refusal(`${JSON.stringify(abridge(path))} is not a file name.`);
   }
 }
 

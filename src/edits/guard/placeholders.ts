@@ -1,4 +1,4 @@
-import { clip, Refusal } from "../refusal.ts";
+import { abridge, Refusal } from "../refusal.ts";
 import { indentOf, isBlank } from "../text/indentation.ts";
 
 const COMMENT = /^(?:#+|\/\/+|\{?\/\*+|<!--|--|;+|(?=[[(<]?(?:\.{3}|…)))\s*(.*?)\s*(?:\*\/\}?|-->)?$/;
@@ -24,7 +24,7 @@ export function checkNoPlaceholder(path: string, before: readonly string[], afte
   const placeholder = findPlaceholder(before, after);
   if (placeholder === undefined) return;
   throw new Refusal(
-    `The new code for ${path} leaves something out: ${clip(placeholder.trim())}\n` +
+    `The new code for ${path} leaves something out: ${abridge(placeholder.trim())}\n` +
       "Write every line in full. What you omit would be deleted.",
   );
 }
@@ -49,7 +49,7 @@ export function findPlaceholder(before: readonly string[], after: readonly strin
 
 /** The words of a line that is a comment or a docstring, or one behind filler or an opened block. */
 function commentIn(line: string): string | undefined {
-  const text = clip(line.trim())
+  const text = abridge(line.trim())
     .replace(/^("""|''')(.+)\1$/, "# $2")
     .replace(/^pass\s+(?=#)|^.*?[{:;]\s*(?=(#|\/\/|\/\*)\s*(\.{3}|…))/, "");
   return COMMENT.exec(text)?.[1];

@@ -4,7 +4,7 @@ import { tomlProblem } from "../../core/toml.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { SyntaxProblem } from "../../languages/types.ts";
-import { clip, quote, Refusal } from "../refusal.ts";
+import { abridge, quoteLines, Refusal } from "../refusal.ts";
 
 /** Refuses a file that has more syntax errors than it had. */
 export async function checkSyntax(path: string, before?: Uint8Array, after?: Uint8Array): Promise<void> {
@@ -18,8 +18,8 @@ export async function checkSyntax(path: string, before?: Uint8Array, after?: Uin
   const known = new Set(oldProblems.map(({ line }) => oldLines[line - 1]));
   const { line, message } = problems.find(({ line }) => !known.has(lines[line - 1])) ?? problems[0];
   throw new Refusal(
-    `The edit breaks the syntax of ${path} at line ${line}: ${clip(message)}. It would read:\n` +
-      quote(lines.slice(Math.max(0, line - 3), line + 2)),
+    `The edit breaks the syntax of ${path} at line ${line}: ${abridge(message)}. It would read:\n` +
+      quoteLines(lines.slice(Math.max(0, line - 3), line + 2)),
   );
 }
 

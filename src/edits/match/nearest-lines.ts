@@ -1,8 +1,7 @@
-import { clip, quote } from "../refusal.ts";
+import { abridge, MAX_QUOTED_LINES, quoteLines } from "../refusal.ts";
 import { isBlank } from "../text/indentation.ts";
 import { withoutSpacing } from "./matching.ts";
 
-const MAX_SHOWN_LINES: number = 10;
 const MAX_COMPARED_LINES: number = 30;
 
 /** Tells a model whose SEARCH is not in the file which of its lines is wrong, and what stands there instead. */
@@ -11,15 +10,15 @@ export function describeMiss(path: string, lines: readonly string[], search: rea
   const start = nearestStart(lines, search.slice(0, MAX_COMPARED_LINES));
   const known = new Set(lines.map(withoutSpacing));
   const wrong = search.findIndex((line) => !isBlank(line) && !known.has(withoutSpacing(line)));
-  const firstShown = search.length > MAX_SHOWN_LINES ? start + Math.max(0, wrong - MAX_SHOWN_LINES / 2) : start - 1;
+  const firstShown = search.length > MAX_QUOTED_LINES ? start + Math.max(0, wrong - MAX_QUOTED_LINES / 2) : start - 1;
   const from = Math.max(0, Math.min(firstShown, lines.length - 1));
-  const shown = lines.slice(from, from + Math.min(search.length + 2, MAX_SHOWN_LINES));
+  const shown = lines.slice(from, from + Math.min(search.length + 2, MAX_QUOTED_LINES));
   return [
     wrong < 0
       ? `The SEARCH lines do not follow one another in ${path}.`
-      : `This SEARCH line is not in ${path}: ${clip(search[wrong].trim())}`,
+      : `This SEARCH line is not in ${path}: ${abridge(search[wrong].trim())}`,
     `Copy SEARCH exactly from the file. The nearest real lines (${from + 1}-${from + shown.length}):`,
-    quote(shown),
+    quoteLines(shown),
   ].join("\n");
 }
 
@@ -34,7 +33,7 @@ function nearestStart(lines: readonly string[], search: readonly string[]): numb
 }
 
 function tokensOf(line: string): Set<string> {
-  return new Set(clip(line).match(/\w+|\S/g));
+  return new Set(abridge(line).match(/\w+|\S/g));
 }
 
 function similarity(a: ReadonlySet<string>, b: ReadonlySet<string> | undefined): number {

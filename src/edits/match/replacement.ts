@@ -2,7 +2,7 @@
 import { diffArrays } from "diff";
 import { isCode, languageOf } from "../../languages/registry.ts";
 import { checkNoPlaceholder } from "../guard/placeholders.ts";
-import { listOf, quote, Refusal } from "../refusal.ts";
+import { listOf, quoteLines, Refusal } from "../refusal.ts";
 import { indentOf, isBlank, type LinePair, shiftLike, styleOf } from "../text/indentation.ts";
 import { continuesData, maskLines } from "../text/masking.ts";
 import { type Line, spliceLines, type TextFile, textsOf } from "../text/text-file.ts";
@@ -15,8 +15,6 @@ export interface Replacement {
   /** Where a diff says that `search` starts (0-based). It settles a tie between exact matches. */
   readonly start?: number;
 }
-
-const MAX_SHOWN_LINES: number = 10;
 
 export function applyReplacement(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
   const lines = textsOf(file);
@@ -58,7 +56,7 @@ function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>):
   const [old, fresh] = [edit.search[0].trim(), edit.replace[0].trim()];
   const lead = fresh.indexOf(old);
   if (fresh !== old && lead >= 0 && lead <= column && lines[line].startsWith(fresh, column - lead)) {
-    throw new Refusal(`Line ${line + 1} of ${file.path} already has this change:\n${quote([lines[line]])}`);
+    throw new Refusal(`Line ${line + 1} of ${file.path} already has this change:\n${quoteLines([lines[line]])}`);
   }
   notes.add(`${file.path}:${line + 1}: matched part of the line.`);
   const text = lines[line].slice(0, column) + fresh + lines[line].slice(column + old.length);
@@ -94,7 +92,7 @@ function reindent(file: TextFile, match: Match, { search, replace }: Replacement
   if (shifted) return shifted;
   throw new Refusal(
     `The indentation does not fit ${file.path}, which uses ${style}. Indent SEARCH and REPLACE like the real lines:\n` +
-      quote(lines.slice(match.start, match.end).slice(0, MAX_SHOWN_LINES)),
+      quoteLines(lines.slice(match.start, match.end)),
   );
 }
 

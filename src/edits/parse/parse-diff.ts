@@ -1,5 +1,5 @@
 // Reads one file's part of a unified diff. Models miscount lines, so a hunk is placed by its text.
-import { clip, Refusal } from "../refusal.ts";
+import { abridge, Refusal } from "../refusal.ts";
 import { isBlank } from "../text/indentation.ts";
 import type { Hunk, Operation, Parsed } from "./operations.ts";
 
@@ -32,7 +32,7 @@ export function parseDiff(lines: readonly string[], start: number): Parsed | und
   }
   if (to === NO_FILE) {
     if (hunks.some((hunk) => !hunk.replace.every(isBlank))) {
-      throw new Refusal(`The diff deletes ${clip(from)}, yet keeps or adds lines. To edit it, name it after +++.`);
+      throw new Refusal(`The diff deletes ${abridge(from)}, yet keeps or adds lines. To edit it, name it after +++.`);
     }
     const removed = hunks.length > 0 ? hunks.flatMap((hunk) => hunk.search) : undefined;
     return { operations: [{ kind: "delete", path: from, lines: removed }], next };
@@ -46,7 +46,7 @@ export function parseDiff(lines: readonly string[], start: number): Parsed | und
     return { operations: [{ kind: "create", path: to, lines: content, finalNewline, isExecutable }], next };
   }
   const rename: Operation[] = header.renames ? [{ kind: "rename", path: from, to }] : [];
-  if (hunks.length + rename.length === 0) throw new Refusal(`The diff of ${clip(to)} has no @@ hunk.`, "malformed");
+  if (hunks.length + rename.length === 0) throw new Refusal(`The diff of ${abridge(to)} has no @@ hunk.`, "malformed");
   return { operations: [...rename, ...hunks], next };
 }
 
@@ -61,7 +61,7 @@ export function checkNoStrayMode(line: string): void {
 }
 
 function notText(line: string): Refusal {
-  return new Refusal(`A diff can change only text, not "${clip(line)}".`);
+  return new Refusal(`A diff can change only text, not "${abridge(line)}".`);
 }
 
 /** Only a fence or the header's counts tell a hunk's last lines from a list below it. */
@@ -75,14 +75,14 @@ function checkNoBullet(lines: readonly string[], start: number, end: number, { s
   // Some models put a space after every mark.
   if (BULLET.test(body.find((line) => /^[-+]/.test(line))!) && body[first - 1] !== "") return;
   throw new Refusal(
-    `This line may be a change or a remark: ${clip(body[first])}\nPut the diff in a fence, and remarks outside it.`,
+    `This line may be a change or a remark: ${abridge(body[first])}\nPut the diff in a fence, and remarks outside it.`,
     "malformed",
   );
 }
 
 function outsideHunk(line: string): Refusal {
   return new Refusal(
-    `This line is outside every hunk of the diff: ${clip(line)}\n` +
+    `This line is outside every hunk of the diff: ${abridge(line)}\n` +
       "Start each hunk with @@, and each of its lines with a space, + or -.",
     "malformed",
   );
@@ -106,7 +106,7 @@ function parseHeader(lines: readonly string[], start: number): Header | undefine
   if (unsupported) throw notText(unsupported);
   const says = (words: string): boolean => details.some((line) => line.startsWith(words));
   const named = namesFiles(lines, next) ? lines.slice(next, next += 2).map((line) => line.slice(4)) : git!.slice(1);
-  const names = named.map((name) => unquote(name.replace(/\t.*/, "").trim()));
+  const names = named.map((name) => unquoteName(name.replace(/\t.*/, "").trim()));
   const prefixed = names.every((name, side) => name === NO_FILE || name.startsWith(side === 0 ? "a/" : "b/"));
   const [from, to] = names.map((name) => prefixed && name !== NO_FILE ? name.slice(2) : name);
   return {
@@ -128,7 +128,7 @@ function namesFiles(lines: readonly string[], at: number): boolean {
 }
 
 /** Git quotes unusual names, and writes their bytes in octal. */
-function unquote(name: string): string {
+function unquoteName(name: string): string {
   if (!/^".*"$/.test(name)) return name;
   const decode = (run: string): string =>
     new TextDecoder().decode(Uint8Array.from(run.split("\\").slice(1), (octal) => parseInt(octal, 8)));

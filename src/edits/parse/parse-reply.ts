@@ -1,5 +1,5 @@
 import { CLOSING, DIVIDER, FENCE, MARKER_LIKE, OPENING } from "../../core/edit-markers.ts";
-import { clip, Refusal } from "../refusal.ts";
+import { abridge, Refusal } from "../refusal.ts";
 import { isBlank } from "../text/indentation.ts";
 import type { Operation, Parsed } from "./operations.ts";
 import { checkNoStrayChange, checkNoStrayMode, parseDiff } from "./parse-diff.ts";
@@ -20,7 +20,7 @@ export function parseOperations(lines: readonly string[]): Operation[] {
       operations.push(...parsed.operations);
       at = proseStart = parsed.next;
     } else if (MARKER_LIKE.test(lines[at])) {
-      throw malformed(`This line is not part of a complete edit: ${clip(lines[at].trim())}`);
+      throw malformed(`This line is not part of a complete edit: ${abridge(lines[at].trim())}`);
     } else {
       if (operations.some(({ kind }) => kind === "hunk" || kind === "create")) checkNoStrayChange(lines[at]);
       checkNoStrayMode(lines[at]);

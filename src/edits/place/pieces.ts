@@ -1,9 +1,9 @@
 // Sorts a model's reply for one definition into definitions, imports and what is to be dropped.
 import { syntaxErrors } from "../../languages/extract.ts";
 import type { Definition } from "../../languages/types.ts";
-import { clip, Refusal } from "../refusal.ts";
+import { abridge, Refusal } from "../refusal.ts";
 import { bodyOf, bodyStart, type Chunk, chunksOf, type Code, SCAFFOLDING, sectionsOf, slice } from "../text/chunks.ts";
-import { indentOf } from "../text/indentation.ts";
+import { withoutIndent } from "../text/indentation.ts";
 import { factsOf, isCallable, isInObject, lineage, membersOf, mentions, type Source } from "../text/source.ts";
 import { EXAMPLE_NAME } from "./completion.ts";
 import { type Declaration, readDeclaration } from "./declarations.ts";
@@ -34,7 +34,7 @@ export interface Reading {
 /** Bounds the parsing spent on a reply that never stops. */
 const MAX_CHUNKS: number = 200;
 
-export async function readReply(source: Source, target: Definition, lines: readonly string[]): Promise<Reading> {
+export async function readPieces(source: Source, target: Definition, lines: readonly string[]): Promise<Reading> {
   const { language } = source;
   const reading: Reading = { pieces: [], imports: [], declarations: [] };
   let place: Piece["place"] = "before";
@@ -70,7 +70,7 @@ export async function readReply(source: Source, target: Definition, lines: reado
 function checkNotCutOff({ lines, masked }: Chunk, target: Definition): void {
   if (!/^\s*(return|else|elif|except|yield)\b/.test(masked[0])) return;
   throw new Refusal(
-    `This line is outside ${target.name}. Check its indentation and brackets: ${clip(lines[0].trim())}`,
+    `This line is outside ${target.name}. Check its indentation and brackets: ${abridge(lines[0].trim())}`,
   );
 }
 
@@ -85,7 +85,7 @@ function containerOf(source: Source, target: Definition, chunk: Chunk): { owner?
   const { language, facts } = source;
   const start = bodyStart(language, chunk);
   const head = chunk.masked.slice(0, start).join(" ");
-  const [keyword, path] = CONTAINER.exec(clip(head))?.slice(1).filter(Boolean) ?? [];
+  const [keyword, path] = CONTAINER.exec(abridge(head))?.slice(1).filter(Boolean) ?? [];
   const name = path?.split(/\W/).findLast(Boolean);
   const isFunction = language !== "python" && /^[^:=]*\(/.test(head) && ["struct", "enum"].includes(keyword);
   if (!name || start === chunk.lines.length || isFunction) return undefined;
@@ -128,7 +128,8 @@ async function identify(
   target: Definition,
 ): Promise<Pick<Piece, "definition" | "needsClass"> | undefined> {
   const { language } = source;
-  const lines = withoutMargin(language, chunk);
+  // Python reads indentation, and a prefilled head may stand right of its own body.
+  const lines = language === "python" ? chunk.lines.with(0, withoutIndent(chunk.lines[0])) : chunk.lines;
   const opening = language === "php" ? ["<?php"] : [];
   // In a class, a call reads as a method's signature.
   const isCall = isBodiless(language, chunk) &&
@@ -161,9 +162,4 @@ function looksLikeHeadOf(language: string, chunk: Chunk, { name }: Definition): 
   }
   const beforeBody = head.split("{")[0].replace(/^func \(.*?\)/, "");
   return /\{|=>/.test(head) && mentions(beforeBody.split(/[(=]/)[0], name);
-}
-
-/** Python reads indentation, and a prefilled head may stand right of its own body. */
-function withoutMargin(language: string, { lines }: Chunk): readonly string[] {
-  return language === "python" ? lines.with(0, lines[0].slice(indentOf(lines[0]).length)) : lines;
 }

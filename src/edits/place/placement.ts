@@ -3,7 +3,7 @@ import type { Definition } from "../../languages/types.ts";
 import { checkNoPlaceholder, findPlaceholder } from "../guard/placeholders.ts";
 import { Refusal } from "../refusal.ts";
 import { bodyOf } from "../text/chunks.ts";
-import { indentOf, isBlank } from "../text/indentation.ts";
+import { indentOf } from "../text/indentation.ts";
 import { familyOf } from "../text/masking.ts";
 import {
   isCallable,
@@ -176,7 +176,7 @@ function isMember(
   if (needsClass || language === "java" || language === "csharp") return true;
   if (language === "ruby" || language === "cpp") return isCallable(definition) && !showsClass;
   const takesSelf = /\(\s*(&('\w+ )?)?(mut )?(self|cls)\b/.test(definition.signature);
-  const isStatic = chunk.lead.some(({ masked }) => !isBlank(masked[0]) && masked[0].includes("@staticmethod"));
+  const isStatic = chunk.lead.some(({ masked }) => masked[0].includes("@staticmethod"));
   const owned = ["self.", "cls.", "Self::", "self::", "$this->"].some((owner) =>
     mentions(keptCode, owner + definition.name)
   );

@@ -1,7 +1,7 @@
 // Gives a definition from a reply the indentation, decorators and doc comment that it has in the file.
 import type { Definition } from "../../languages/types.ts";
 import { bodyStart, type Chunk, type Code, isDecorator, leadAt, nextFilled, slice } from "../text/chunks.ts";
-import { indentation, indentOf, isBlank, stepOf, styleOf, widthOf } from "../text/indentation.ts";
+import { indentation, indentOf, isBlank, stepOf, styleOf, widthOf, withoutIndent } from "../text/indentation.ts";
 import { continuesData, continuesString } from "../text/masking.ts";
 import { mentions, type Source } from "../text/source.ts";
 
@@ -40,7 +40,7 @@ function reindent(source: Source, chunk: Chunk, margin: string, old?: Code): str
   const isInPlace = base === target && scale === 1 && (styleOf(code(chunk)) ?? style) === style;
   const oldLines = new Set(old?.lines);
   return chunk.lines.map((line, at) => {
-    const text = line.slice(indentOf(line).length);
+    const text = withoutIndent(line);
     if (at === 0) return margin + text;
     if (isInPlace || isBlank(line) || widthOf(line) < base) return line;
     const moved = indentation(target + Math.round((widthOf(line) - base) * scale), style) + text;

@@ -31,7 +31,7 @@ export function valueImportSplices(source: Source, written: readonly WrittenImpo
 
 /** Models also leave out `type` for an interface, and importing that as a value can fail at run time. */
 function usesValue(masked: string, name: string): boolean {
-  const word = `(?<![\\w$.])${name.replace(/\W/g, "\\$&")}(?![\\w$])`;
+  const word = `(?<![\\w$.])${RegExp.escape(name)}(?![\\w$])`;
   const before = String.raw`\b(new|instanceof|return|class \w+ extends) |(?<!\w)<`;
   return new RegExp(`(${before})${word}|${word}[.(]|\\(${word}[,)]|, ${word}\\)`).test(masked);
 }

@@ -2,6 +2,10 @@ export function indentOf(line: string): string {
   return /^[ \t]*/.exec(line)![0];
 }
 
+export function withoutIndent(line: string): string {
+  return line.slice(indentOf(line).length);
+}
+
 export function isBlank(line: string): boolean {
   return line.trim() === "";
 }
@@ -57,6 +61,6 @@ export function shiftLike(
     const widths = added.map((line) => isBlank(line) ? 0 : widthOf(line, tabWidth) + shift);
     const isRagged = widths.some((width, at) => width % tabWidth !== 0 && !/^\s*\*/.test(added[at]));
     if (widths.some((width) => width < 0) || (spacesForTabs && isRagged)) continue;
-    return added.map((line, at) => indentation(widths[at], style, tabWidth) + line.slice(indentOf(line).length));
+    return added.map((line, at) => indentation(widths[at], style, tabWidth) + withoutIndent(line));
   }
 }

@@ -68,5 +68,5 @@ export function isInObject({ language, facts }: Source, { kind, parent }: Defini
 
 /** Whether `code` has `name` as a whole word, followed by the pattern `next`. */
 export function mentions(code: string, name: string, next: string = ""): boolean {
-  return new RegExp(`(?<!\\w)${name.replace(/\W/g, "\\$&")}(?!\\w)${next}`).test(code);
+  return new RegExp(`(?<!\\w)${RegExp.escape(name)}(?!\\w)${next}`).test(code);
 }

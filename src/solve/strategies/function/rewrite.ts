@@ -1,7 +1,7 @@
 import { clip, fenced, fenceFor, paragraphs, section } from "../../../core/prompt-text.ts";
 import { countTokens } from "../../../core/tokens.ts";
-import { definitionIsComplete } from "../../../edits/from-definitions.ts";
 import { REQUEST_FORM } from "../../../edits/parse/context-request.ts";
+import { definitionIsComplete } from "../../../edits/place/completion.ts";
 import { maskCode } from "../../../edits/text/masking.ts";
 import { mentions } from "../../../edits/text/source.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
