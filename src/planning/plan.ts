@@ -17,8 +17,8 @@ interface Planning extends PreparedTask, RecoverySettings, Omit<TaskOptions, "re
   readonly voters: number;
 }
 
-export const DEFAULT_THRESHOLD: number = 0.75;
-export const DEFAULT_MAX_RETRIES: number = 2;
+const DEFAULT_THRESHOLD: number = 0.75;
+const DEFAULT_MAX_RETRIES: number = 2;
 
 const INSTRUCTIONS = "You plan and review changes to a repository, of which you see a part. You answer in JSON.";
 /** Seeds tell voters apart only if there is some chance in the sampling. */
@@ -35,14 +35,26 @@ export async function makePlan(
   voters: number,
 ): Promise<PlanResult> {
   const planning: Planning = { ...options, ...options.recovery, ...prepared, run, voters };
-  const { recovery, maxRetries = DEFAULT_MAX_RETRIES } = planning;
+  const { recovery, calls, maxRetries = DEFAULT_MAX_RETRIES } = planning;
   let rejected: RejectedPlan | undefined;
   for (let round = 1;; round++) {
     const subtasks = await decompose(planning, round, rejected);
     const quorum = await vote(planning, round, subtasks);
     const end = (status: PlanStatus, escalation: Escalation | null = null): PlanResult => {
       run.emit({ type: "plan.completed", status, rounds: round });
-      return resultOf(planning, { subtasks, quorum }, { status, rounds: round, escalation });
+      const { answered: _answered, ...verdict } = quorum;
+      return {
+        task_id: run.taskId,
+        status,
+        subtasks,
+        ...verdict,
+        rounds: round,
+        recovered_files: recovery.ledger.files,
+        open_gaps: recovery.ledger.openGaps,
+        questions: escalation?.questions ?? [],
+        escalation,
+        tokens: calls.usage,
+      };
     };
     if (quorum.pass) return end("passed");
     if (!quorum.failure_category) return end("rejected");
@@ -73,7 +85,7 @@ async function decompose(planning: Planning, round: number, rejected?: RejectedP
   const { run, context, calls, model, temperature = 0 } = planning;
   run.emit({ type: "plan.started", round });
   const indexed = (await (await context.knowledge()).files()).map(({ path }) => path);
-  const prompt = planningPrompt(settingOf(planning), rejected);
+  const prompt = planningPrompt(promptBase(planning), rejected);
   const ask = async (least: number): Promise<Subtask[]> => {
     const call = { purpose: "plan", schema: PLAN_SCHEMA, temperature: Math.max(temperature, least) };
     const reply = await calls.fitAndSend(model, prompt, { ...call, seed: seedOf(planning, round) });
@@ -114,14 +126,10 @@ async function askVoter(
   { number, model, lens }: Voter,
 ): Promise<Pick<Vote, "judgement" | "abstention">> {
   const { calls, temperature = VOTING_TEMPERATURE } = planning;
-  const call = {
-    purpose: "vote",
-    schema: VOTE_SCHEMA,
-    temperature,
-    seed: seedOf(planning, round * planning.voters + number),
-  };
+  const seed = seedOf(planning, round * planning.voters + number);
+  const call = { purpose: "vote", schema: VOTE_SCHEMA, temperature, seed };
   try {
-    const reply = await calls.fitAndSend(model, votingPrompt(settingOf(planning), subtasks, lens), call);
+    const reply = await calls.fitAndSend(model, votingPrompt(promptBase(planning), subtasks, lens), call);
     const judgement = readJudgement(objectIn(reply.text)) ?? null;
     return { judgement, abstention: judgement ? null : "Its reply was cut off, or holds no confidence from 0 to 1." };
   } catch (error) {
@@ -141,7 +149,7 @@ async function inLanes(voters: readonly Voter[], ask: (voter: Voter) => Promise<
   for (const end of ends) if (end.status === "rejected") throw end.reason;
 }
 
-function settingOf({ context, recovery, notes }: Planning): Omit<Prompt, "request"> {
+function promptBase({ context, recovery, notes }: Planning): Omit<Prompt, "request"> {
   const { context: sources, files } = context.current;
   return {
     files,
@@ -158,23 +166,4 @@ function settingOf({ context, recovery, notes }: Planning): Omit<Prompt, "reques
 
 function seedOf({ seed = 0 }: Planning, offset: number): number {
   return (seed + offset) % SEED_LIMIT;
-}
-
-function resultOf(
-  { run, recovery, calls }: Planning,
-  { subtasks, quorum: { answered: _answered, ...quorum } }: RejectedPlan,
-  { status, rounds, escalation }: Pick<PlanResult, "status" | "rounds" | "escalation">,
-): PlanResult {
-  return {
-    task_id: run.taskId,
-    status,
-    subtasks,
-    ...quorum,
-    rounds,
-    recovered_files: recovery.ledger.files,
-    open_gaps: recovery.ledger.openGaps,
-    questions: escalation?.questions ?? [],
-    escalation,
-    tokens: calls.usage,
-  };
 }

@@ -41,12 +41,12 @@ export interface RejectedPlan {
   readonly quorum: QuorumResult;
 }
 
-export function planningPrompt(setting: Omit<Prompt, "request">, rejected?: RejectedPlan): Prompt {
+export function planningPrompt(base: Omit<Prompt, "request">, rejected?: RejectedPlan): Prompt {
   const lesson = rejected && paragraphs(
     section("This plan was rejected:", describePlan(rejected.subtasks)),
     section("The reviewers say:", bullets([rejected.quorum.reasoning, ...rejected.quorum.suggestions])),
   );
-  return { ...setting, parts: { ...setting.parts, previous_attempt: lesson }, request: REQUEST };
+  return { ...base, parts: { ...base.parts, previous_attempt: lesson }, request: REQUEST };
 }
 
 export function describePlan(subtasks: readonly Subtask[]): string {
@@ -59,7 +59,9 @@ export function describePlan(subtasks: readonly Subtask[]): string {
 export function readPlan(reply: unknown, indexed: readonly string[]): Subtask[] {
   const subtasks = (listAt(reply, "subtasks") ?? []).flatMap((item): Subtask[] => {
     const description = textAt(item, "description")?.replace(/\s+/g, " ").trim();
-    const files = (listAt(item, "files") ?? []).flatMap((path) => typeof path === "string" ? place(path, indexed) : []);
+    const files = (listAt(item, "files") ?? []).flatMap((path) =>
+      typeof path === "string" ? placeFile(path, indexed) : []
+    );
     return description ? [{ description, files: [...new Set(files)] }] : [];
   });
   return [...Map.groupBy(subtasks, (subtask) => JSON.stringify(subtask)).values()].map(([first]) => first)
@@ -67,7 +69,7 @@ export function readPlan(reply: unknown, indexed: readonly string[]): Subtask[] 
 }
 
 /** An indexed file, by its path or the end of it, or else a path that a new file could have. */
-function place(given: string, indexed: readonly string[]): string[] {
+function placeFile(given: string, indexed: readonly string[]): string[] {
   const path = posix.normalize(given.trim().replaceAll("\\", "/"));
   if (indexed.includes(path)) return [path];
   const alike = matchGlob(path, indexed);

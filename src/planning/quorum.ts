@@ -48,7 +48,7 @@ export function seatVoters(count: number, models: readonly Model[]): Voter[] {
 }
 
 /** The lens comes last, so that the voters of one model share all the rest in its server's cache. */
-export function votingPrompt(setting: Omit<Prompt, "request">, subtasks: readonly Subtask[], lens: Lens): Prompt {
+export function votingPrompt(base: Omit<Prompt, "request">, subtasks: readonly Subtask[], lens: Lens): Prompt {
   const request = `Judge the plan. Someone who cannot see more than you must carry it out. Answer with one JSON object:
 missing_context: each file, table or function that the task speaks of or needs, and that is not shown above
 reasoning: one or two sentences on what could go wrong
@@ -56,7 +56,7 @@ failure_category: "missing_context", "bad_decomposition", "unclear_task", or "no
 confidence: from 0 to 1, the chance that the plan can be carried out rightly with only what is shown
 suggestions: a list of changes to the plan
 Look above all at ${lens}: ${LENSES[lens]}`;
-  return { ...setting, subject: section("Plan:", describePlan(subtasks)), request };
+  return { ...base, subject: section("Plan:", describePlan(subtasks)), request };
 }
 
 /** Undefined where the reply gives no usable confidence. */

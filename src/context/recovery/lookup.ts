@@ -1,21 +1,16 @@
 import { inverseFrequency } from "../../knowledge/bm25.ts";
 import type { FileMatches, KnowledgeBase } from "../../knowledge/knowledge-base.ts";
 import { countTerms, definedNameTerm } from "../../knowledge/terms.ts";
-import { compoundTerms, possibleNamesIn, synonymsOf } from "./feedback/words.ts";
+import { compoundTerms, possibleNamesIn, synonymsOf } from "./words.ts";
 
 /** Where the words of some texts occur, from one scan of the index. Files are numbered as in `paths`. */
 export class Lookup {
-  readonly knowledge: KnowledgeBase;
-  readonly paths: readonly string[];
-  readonly terms: readonly number[];
-  readonly matches: FileMatches;
-
-  private constructor(knowledge: KnowledgeBase, paths: readonly string[], terms: number[], matches: FileMatches) {
-    this.knowledge = knowledge;
-    this.paths = paths;
-    this.terms = terms;
-    this.matches = matches;
-  }
+  private constructor(
+    readonly knowledge: KnowledgeBase,
+    readonly paths: readonly string[],
+    readonly terms: readonly number[],
+    readonly matches: FileMatches,
+  ) {}
 
   static async of(knowledge: KnowledgeBase, texts: readonly string[]): Promise<Lookup> {
     const terms = [
@@ -45,9 +40,9 @@ export class Lookup {
   }
 
   /** The files that define a name, which may be qualified. */
-  definers(name: string): number[] {
+  definers(name: string): string[] {
     const found = spellingsOf(name).map((spelling) => this.matches.names.documentsWith(definedNameTerm(spelling)));
-    return found.find((files) => files.length > 0) ?? [];
+    return found.find((files) => files.length > 0)?.map((file) => this.paths[file]) ?? [];
   }
 }
 

@@ -14,13 +14,20 @@ import { showsSpan } from "../../retrieval/widen.ts";
 import type { TaskContext } from "../task-context.ts";
 import { escalationOf } from "./escalation.ts";
 import { Langextract } from "./feedback/langextract.ts";
-import { chooseRequests, listedRequests, parseProse, proseOf, saysTaskIsUnclear, textsOf } from "./feedback/parse.ts";
-import { gather, type Need, outcomeOf, tokensAdded } from "./gather/gather.ts";
-import { locate, type Place } from "./gather/locate.ts";
+import {
+  chooseRequests,
+  listedRequests,
+  parseProse,
+  proseOf,
+  saysTaskIsUnclear,
+  searchableTexts,
+} from "./feedback/parse.ts";
+import { gather, type Gathered, type Need, requestOutcome, tokensAdded } from "./gather/gather.ts";
+import { isUnseen, locate } from "./gather/locate.ts";
 import { Search } from "./gather/search.ts";
 import { Ledger } from "./ledger.ts";
 import { Lookup } from "./lookup.ts";
-import { type EarlierNeed, isRepeat } from "./repeats.ts";
+import { isRepeat } from "./repeats.ts";
 import type { Feedback, RecoverySettings } from "./types.ts";
 
 export interface RecoveryOptions extends RecoverySettings {
@@ -48,21 +55,19 @@ const CANDIDATES_EACH = 4;
 
 export class Recovery {
   readonly ledger: Ledger = new Ledger();
-  readonly #run: RunContext;
-  readonly #context: TaskContext;
-  readonly #options: RecoveryOptions;
   readonly #service: Langextract | undefined;
-  #earlier: EarlierNeed[] = [];
-  #shown: Pin[] = [];
+  readonly #earlier: Gathered[] = [];
+  readonly #shown: Pin[] = [];
   #round = 0;
   #tokens = 0;
   /** How many of a model's requests have been recovered. */
   #filled = 0;
 
-  constructor(run: RunContext, context: TaskContext, options: RecoveryOptions = {}) {
-    this.#run = run;
-    this.#context = context;
-    this.#options = options;
+  constructor(
+    private readonly run: RunContext,
+    private readonly context: TaskContext,
+    private readonly options: RecoveryOptions = {},
+  ) {
     this.#service = options.langextractUrl ? new Langextract(run, options.langextractUrl) : undefined;
   }
 
@@ -74,32 +79,31 @@ export class Recovery {
   /** Meets the request that the session holds. With no retry left, it only finds out what to tell the user. */
   async recover(trigger: RecoveryTrigger, mayRetry: boolean): Promise<Recovered> {
     const started = performance.now();
-    const feedback = await this.#context.session.get<Feedback>("refinement_request") ?? {};
+    const byModel = trigger !== "test_failure";
+    const feedback = await this.context.session.get<Feedback>("refinement_request") ?? {};
     const hints = await this.#hints(feedback);
-    const { requests, parser, lookup, parse_ms } = await this.#parse(feedback, hints, trigger);
+    const { requests, parser, lookup, parse_ms } = await this.#parse(feedback, hints, byModel);
     const unclear = saysTaskIsUnclear(feedback);
     if (requests.length === 0 && !unclear) return { kind: "nothing_asked" };
     const round = ++this.#round;
-    this.#run.emit({ type: "recovery.started", trigger, round, parser, requests });
+    this.run.emit({ type: "recovery.started", trigger, round, parser, requests });
 
     const needs = await this.#locate(requests, lookup, hints, feedback);
-    const repeats = needs.filter(({ request, located }) =>
-      trigger !== "test_failure" && isRepeat(request, located, this.#earlier)
-    );
+    const repeats = needs.filter((need) => byModel && isRepeat(need, this.#earlier));
     const halt = unclear ? "unclear_task" : repeats.length > 0 ? "repeated_need" : mayRetry ? null : "retries_used_up";
-    const deferred = halt ? needs : trigger === "test_failure" ? [] : this.#beyondLimit(needs);
-    const { outcomes: met, tokens_added } = await this.#gather(needs.filter((one) => !deferred.includes(one)), trigger);
+    const deferred = halt ? needs : byModel ? this.#beyondLimit(needs) : [];
+    const { outcomes: met, tokens_added } = await this.#gather(needs.filter((one) => !deferred.includes(one)), byModel);
     const found = [...met, ...deferred.map((need) => untried(need, repeats))];
     const duration_ms = Math.round(performance.now() - started);
     const outcomes = await this.#explain(found);
-    this.ledger.record(outcomes, trigger !== "test_failure");
+    this.ledger.record(outcomes, byModel);
 
     const recovered = outcomes.some(({ status }) => status === "recovered");
     const hasNews = recovered || outcomes.some(({ status }) => status === "explained");
     const inVain = deferred.length > 0 ? "gaps_used_up" : "nothing_new";
-    const cause = trigger === "test_failure" ? null : halt ?? (hasNews ? null : inVain);
+    const cause = byModel ? halt ?? (hasNews ? null : inVain) : null;
     const report = { trigger, round, recovered, requests: outcomes, tokens_added, parse_ms, duration_ms };
-    this.#run.emit({ type: "recovery.completed", ...report, escalation: cause });
+    this.run.emit({ type: "recovery.completed", ...report, escalation: cause });
     if (!cause) return { kind: "retry" };
     const candidates = needs.flatMap(({ located }) => located.hits.slice(0, CANDIDATES_EACH));
     const paths = candidates.map(({ source }) => source.path);
@@ -113,51 +117,50 @@ export class Recovery {
     likely: readonly string[] = [],
     latest: readonly RequestOutcome[] = [],
   ): Escalation {
-    const ranked = this.#context.current.ranking.slice(0, 2 * CANDIDATES_EACH).map(({ path }) => path);
+    const ranked = this.context.current.ranking.slice(0, 2 * CANDIDATES_EACH).map(({ path }) => path);
     const candidates = (likely.length > 0 ? likely : ranked).filter((path) => !this.#isShownWhole(path));
-    return escalationOf({
-      cause,
-      reason,
-      candidates,
-      unmet: [...latest, ...this.ledger.open],
-      history: this.ledger.history,
-    });
+    const { open, history } = this.ledger;
+    return escalationOf({ cause, reason, candidates, unmet: [...latest, ...open], history });
   }
 
   /** Puts an escalation to the user, and adds what they give to the context. */
   async escalate(trigger: RecoveryTrigger, escalation: Escalation): Promise<Settled> {
-    const { emit } = this.#run;
+    const { emit } = this.run;
     emit({ type: "escalation.raised", trigger, ...escalation });
-    const answer = await this.#options.askUser?.escalate?.(escalation) ?? { action: "unanswered" as const };
+    const answer = await this.options.askUser?.escalate?.(escalation) ?? { action: "unanswered" as const };
     emit({ type: "escalation.settled", action: answer.action });
-    if (answer.action === "answer") await this.#context.addAnswer(answer.text);
+    if (answer.action === "answer") await this.context.addAnswer(answer.text);
     else if (answer.action === "files") {
-      const problems = await this.#context.change({ pin: answer.files });
+      const problems = await this.context.change({ pin: answer.files });
       for (const message of problems) emit({ type: "warning", message });
       if (problems.length === answer.files.length) return await this.escalate(trigger, escalation);
-      this.#shown.push(...(await this.#context.pins()).filter(({ span }) => !span));
+      this.#shown.push(...(await this.context.pins()).filter(({ span }) => !span));
     } else return answer.action;
     this.ledger.closeGaps();
     return "retry";
   }
 
   async #hints(feedback: Feedback): Promise<string> {
-    const { failure = "" } = await this.#context.session.get<{ failure?: string }>("attempt_summary") ?? {};
-    return [feedback.reason ?? "", this.#context.request.task, failure].map((text) => text.slice(0, MAX_HINT_LENGTH))
+    const { failure = "" } = await this.context.session.get<{ failure?: string }>("attempt_summary") ?? {};
+    return [feedback.reason ?? "", this.context.request.task, failure].map((text) => text.slice(0, MAX_HINT_LENGTH))
       .join("\n");
   }
 
-  async #parse(feedback: Feedback, hints: string, trigger: RecoveryTrigger): Promise<Parsed> {
-    const knowledge = await this.#context.knowledge();
+  async #parse(feedback: Feedback, hints: string, byModel: boolean): Promise<Parsed> {
+    const knowledge = await this.context.knowledge();
     await knowledge.files();
     const started = performance.now();
-    const prose = trigger === "test_failure" ? "" : proseOf(feedback);
-    const served = await this.#service?.analyse(prose, this.#context.request.task) ?? [];
-    const lookup = await Lookup.of(knowledge, [...textsOf(feedback), ...served.map(({ target }) => target), hints]);
+    const prose = byModel ? proseOf(feedback) : "";
+    const served = await this.#service?.analyse(prose, this.context.request.task) ?? [];
+    const lookup = await Lookup.of(knowledge, [
+      ...searchableTexts(feedback),
+      ...served.map(({ target }) => target),
+      hints,
+    ]);
     const inWords = served.length > 0 ? served : parseProse(feedback, lookup, (path) => this.#isShownWhole(path));
     const requests = chooseRequests(
       [...listedRequests(feedback, lookup), ...inWords],
-      this.#run.limits.max_gaps_per_run,
+      this.run.limits.max_gaps_per_run,
     );
     const parser = served.length > 0 ? "langextract" : "built-in";
     return { requests, parser, lookup, parse_ms: Math.round(performance.now() - started) };
@@ -169,10 +172,10 @@ export class Recovery {
     hints: string,
     { lines }: Feedback,
   ): Promise<Need[]> {
-    const { current: shown, dropped: excluded } = this.#context;
+    const { current: shown, dropped: excluded } = this.context;
     const search = await Search.open(lookup, { shown, excluded, hints });
     const earlier = [...new Set(this.#earlier.flatMap(({ pins }) => pins.map(({ path }) => path)))];
-    const ground = { lookup, search, shown, lines, earlier, domains: this.#options.domains };
+    const ground = { lookup, search, shown, lines, earlier, domains: this.options.domains };
     const needs: Need[] = [];
     for (const request of requests) needs.push({ request, located: await locate(request, ground) });
     return needs;
@@ -180,25 +183,23 @@ export class Recovery {
 
   /** Only a need that would add to the context counts against `max_gaps_per_run`. */
   #beyondLimit(needs: readonly Need[]): Need[] {
-    const isUnseen = ({ source, whole, passages }: Place): boolean =>
-      !showsSpan(this.#context.current, source.path, whole ?? passages[0].span);
-    return needs.filter(({ located }) => located.places.some(isUnseen))
-      .slice(Math.max(0, this.#run.limits.max_gaps_per_run - this.#filled));
+    return needs.filter(({ located }) => located.places.some((place) => isUnseen(place, this.context.current)))
+      .slice(Math.max(0, this.run.limits.max_gaps_per_run - this.#filled));
   }
 
-  async #gather(needs: readonly Need[], trigger: RecoveryTrigger): Promise<Gathering> {
-    const { current: before, room } = this.#context;
+  async #gather(needs: readonly Need[], byModel: boolean): Promise<Gathering> {
+    const { current: before, room } = this.context;
     const free = Math.max(room - before.used, room * DISPLACED_SHARE);
     const gathered = gather(needs, Math.min(free, MAX_TOKENS_EACH, MAX_TOKENS_IN_ALL - this.#tokens), before);
     const pins = gathered.flatMap((need) => need.pins);
-    if (pins.some(({ path, span }) => !showsSpan(before, path, span!))) await this.#context.widen(pins);
-    const after = this.#context.current;
+    if (pins.some(({ path, span }) => !showsSpan(before, path, span!))) await this.context.widen(pins);
+    const after = this.context.current;
     const tokens_added = tokensAdded(gathered, before, after);
     this.#tokens += tokens_added;
-    this.#shown = [...this.#shown, ...pins];
-    const outcomes = gathered.map((need) => outcomeOf(need, before, after));
-    if (trigger !== "test_failure") {
-      this.#earlier = [...this.#earlier, ...gathered];
+    this.#shown.push(...pins);
+    const outcomes = gathered.map((need) => requestOutcome(need, before, after));
+    if (byModel) {
+      this.#earlier.push(...gathered);
       this.#filled += outcomes.filter(({ status }) => status === "recovered").length;
     }
     return { outcomes, tokens_added };
@@ -210,14 +211,14 @@ export class Recovery {
       const { kind, status, target } = outcome;
       // What a name or a file of this project holds, a model could only make up.
       const isTopic = kind === "concept" && status === "not_found" && /\s/.test(target);
-      const explanation = isTopic && await this.#options.explain?.(target);
+      const explanation = isTopic && await this.options.explain?.(target);
       explained.push(explanation ? this.ledger.explain(outcome, explanation) : outcome);
     }
     return explained;
   }
 
   #isShownWhole(mention: string): boolean {
-    return this.#context.current.files.some(({ path, text }) =>
+    return this.context.current.files.some(({ path, text }) =>
       `/${path}`.endsWith(`/${mention}`) && !text.includes(`\n${GAP_MARK}\n`)
     );
   }

@@ -1,18 +1,11 @@
 // Tells a need that was raised before, in whatever words: by the words it shares, and by what it leads to.
 import { posix } from "node:path";
 import type { ContextRequest } from "../../core/recovery-events.ts";
-import type { Pin } from "../../retrieval/pins.ts";
 import type { Span } from "../../retrieval/types.ts";
-import { codeNamesIn, contentTerms, synonymsOf } from "./feedback/words.ts";
-import { bestScore, type Located } from "./gather/locate.ts";
+import type { Gathered, Need } from "./gather/gather.ts";
+import { bestScore } from "./gather/locate.ts";
 import type { Hit } from "./gather/search.ts";
-
-export interface EarlierNeed {
-  readonly request: ContextRequest;
-  /** What was shown for it. */
-  readonly pins: readonly Pin[];
-  readonly isPartial: boolean;
-}
+import { codeNamesIn, contentTerms, synonymsOf } from "./words.ts";
 
 /** Two needs that have this share of their words in common are one. */
 const SAME_WORDS = 0.7;
@@ -21,13 +14,13 @@ const SAME_ANSWER = 0.9;
 /** less this much if all of the new one's words were in the earlier one. */
 const SHARED_WORDS_CREDIT = 0.6;
 
-export function isRepeat(request: ContextRequest, located: Located, earlier: readonly EarlierNeed[]): boolean {
+export function isRepeat(need: Need, earlier: readonly Gathered[]): boolean {
   // To see a thing in use is another need than to see the thing.
-  return earlier.filter((need) => (need.request.kind === "example") === (request.kind === "example"))
-    .some((need) => isSame(request, located, need));
+  const isExample = ({ request }: Need): boolean => request.kind === "example";
+  return earlier.some((other) => isExample(other) === isExample(need) && isSame(need, other));
 }
 
-function isSame(request: ContextRequest, { places, hits, byWords }: Located, earlier: EarlierNeed): boolean {
+function isSame({ request, located: { places, hits, byWords } }: Need, earlier: Gathered): boolean {
   if (request.target === earlier.request.target) return true;
   if (spellsOutFile(request, earlier)) return true;
   const isPinned = ({ source }: Hit, [start, end]: Span): boolean =>
@@ -47,7 +40,7 @@ function isSame(request: ContextRequest, { places, hits, byWords }: Located, ear
 }
 
 /** "How a price is rounded up", after all of `round_price.py` was shown. Naming other code makes it a new need. */
-function spellsOutFile({ kind, target }: ContextRequest, { request, pins, isPartial }: EarlierNeed): boolean {
+function spellsOutFile({ kind, target }: ContextRequest, { request, pins, isPartial }: Gathered): boolean {
   if (kind !== "concept" || !/\s/.test(target) || request.kind !== "file" || isPartial) return false;
   const partsOf = (name: string): number[] => contentTerms(name.replace(/_|(?<=[a-z])(?=[A-Z])/g, " "));
   const [said, named] = [contentTerms(target), codeNamesIn(target).flatMap(partsOf)];

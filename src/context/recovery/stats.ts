@@ -1,11 +1,11 @@
 // What the raw log says of recoveries, tokens and cost. These are the JSON of `cra stats`: snake_case, never renamed.
+import type { TableSettings } from "../../config/settings.ts";
 import type { CraEvent } from "../../core/events.ts";
 import { compareText } from "../../core/text.ts";
 import type { LoggedEvent } from "../../store/raw-log.ts";
 import { needKey } from "./feedback/parse.ts";
 
-/** For a million tokens, by the model's name. */
-export type Prices = Readonly<Record<string, { readonly input?: number; readonly output?: number }>>;
+type Prices = NonNullable<TableSettings["prices"]>;
 
 export interface Spread {
   readonly mean: number;
@@ -69,7 +69,7 @@ export function summarise(runs: readonly (readonly LoggedEvent[])[], prices: Pri
   const escalated =
     events.filter(({ type }, i) => type === "recovery.completed" && events[i + 1]?.type === "escalation.raised").length;
   const rate = (count: number): number | null => recoveries.length > 0 ? count / recoveries.length : null;
-  const rescued = runs.flatMap((run) => callsBeforeRescue(run) ?? []);
+  const rescued = runs.map(callsBeforeRescue).filter((calls) => calls !== undefined);
   return {
     runs: runs.length,
     recoveries: recoveries.length,
@@ -83,7 +83,7 @@ export function summarise(runs: readonly (readonly LoggedEvent[])[], prices: Pri
     phases: [...Map.groupBy(calls, ({ purpose }) => PHASES[purpose] ?? "solve")]
       .map(([phase, ofPhase]) => ({ phase, ...spendingOf(ofPhase, prices) })),
     unpriced_models: [...new Set(calls.filter((call) => costOf(call, prices) === undefined).map(({ model }) => model))],
-    saved: { runs: rescued.length, ...spendingOf(rescued.flatMap(({ calls }) => calls), prices) },
+    saved: { runs: rescued.length, ...spendingOf(rescued.flat(), prices) },
   };
 }
 
@@ -95,13 +95,13 @@ export function spreadOf(values: readonly number[]): Spread | null {
 }
 
 /** A failed test is tried again in any case, so widening the context for it rescues nothing. */
-function callsBeforeRescue(run: readonly LoggedEvent[]): { calls: Call[] } | undefined {
+function callsBeforeRescue(run: readonly LoggedEvent[]): Call[] | undefined {
   const succeeded = run.some((event) => event.type === "run.finished" && SUCCESSES.includes(event.status));
   const rescue = run.findLastIndex((event) =>
     event.type === "recovery.completed" && event.recovered && event.trigger !== "test_failure"
   );
   if (!succeeded || rescue < 0 || run.some(({ type }) => type === "escalation.raised")) return undefined;
-  return { calls: run.slice(0, rescue).filter((event) => event.type === "model.completed") };
+  return run.slice(0, rescue).filter((event) => event.type === "model.completed");
 }
 
 function topicsOf(recoveries: readonly EventOf<"recovery.completed">[]): Stats["topics"] {

@@ -4,8 +4,8 @@ import type { ContextRequest } from "../../../core/recovery-events.ts";
 import type { RunContext } from "../../../core/run-context.ts";
 import { numberAt, textAt, valueAt } from "../../../models/json.ts";
 import { networkProblem, systemFetch } from "../../../models/network.ts";
+import { isPathLike } from "../words.ts";
 import { MIN_CONFIDENCE } from "./parse.ts";
-import { isPathLike } from "./words.ts";
 
 const HEALTH_TIMEOUT_MS = 2_000;
 const ANALYSIS_TIMEOUT_MS = 10_000;
@@ -21,29 +21,25 @@ const LISTS = [
 ] as const;
 
 export class Langextract {
-  readonly #run: RunContext;
   readonly #url: string;
-  readonly #now: () => number;
   #healthy = false;
   #closedFrom = -Infinity;
   #warned = false;
 
-  constructor(run: RunContext, url: string, now: () => number = Date.now) {
-    this.#run = run;
+  constructor(private readonly run: RunContext, url: string, private readonly now: () => number = Date.now) {
     this.#url = url.replace(/\/+$/, "");
-    this.#now = now;
   }
 
   /** Empty where the service finds nothing, fails, or failed a short while ago. */
   async analyse(content: string, context: string): Promise<ContextRequest[]> {
-    if (!content || this.#now() < this.#closedFrom) return [];
+    if (!content || this.now() < this.#closedFrom) return [];
     try {
       if (!this.#healthy) await this.#send("/health", HEALTH_TIMEOUT_MS);
       this.#healthy = true;
       const body = JSON.stringify({ content, context, language: "en", min_confidence: MIN_CONFIDENCE });
-      return readReply(JSON.parse(await this.#send("/analyze/semantic", ANALYSIS_TIMEOUT_MS, body)), content);
+      return readAnalysis(JSON.parse(await this.#send("/analyze/semantic", ANALYSIS_TIMEOUT_MS, body)), content);
     } catch (error) {
-      throwIfInterrupted(this.#run.signal);
+      throwIfInterrupted(this.run.signal);
       this.#trip(error instanceof TypeError ? networkProblem(error) : messageOf(error));
       return [];
     }
@@ -51,18 +47,18 @@ export class Langextract {
 
   #trip(problem: string): void {
     this.#healthy = false;
-    this.#closedFrom = this.#now() + COOLDOWN_MS;
+    this.#closedFrom = this.now() + COOLDOWN_MS;
     if (this.#warned) return;
     this.#warned = true;
     const message = `The service at LANGEXTRACT_SERVICE_URL failed (${problem}), so the built-in parser is used.`;
-    this.#run.emit({ type: "warning", message });
+    this.run.emit({ type: "warning", message });
   }
 
   async #send(path: string, timeoutMs: number, body?: string): Promise<string> {
     const response = await systemFetch(this.#url + path, {
       ...body && { method: "POST", body, headers: { "content-type": "application/json" } },
       redirect: "error",
-      signal: AbortSignal.any([this.#run.signal, AbortSignal.timeout(timeoutMs)]),
+      signal: AbortSignal.any([this.run.signal, AbortSignal.timeout(timeoutMs)]),
     });
     const text = await response.text();
     if (!response.ok) throw new Error(`${path} answered with status ${response.status}`);
@@ -70,7 +66,7 @@ export class Langextract {
   }
 }
 
-function readReply(reply: unknown, quote: string): ContextRequest[] {
+function readAnalysis(reply: unknown, quote: string): ContextRequest[] {
   if (typeof reply !== "object" || reply === null || Array.isArray(reply)) throw new Error("its reply is no object");
   return LISTS.flatMap(({ list, names, score, kind, priority }) => {
     const items = valueAt(reply, list) ?? [];

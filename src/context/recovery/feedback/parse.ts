@@ -3,8 +3,8 @@ import { shorten } from "../../../core/prompt-text.ts";
 import type { ContextRequest } from "../../../core/recovery-events.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Feedback } from "../types.ts";
+import { contentTerms, contentWords, isPathLike, isVague, pathsIn, possibleNamesIn } from "../words.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
-import { contentTerms, contentWords, isPathLike, isVague, pathsIn, possibleNamesIn } from "./words.ts";
 
 export const MIN_CONFIDENCE: number = 0.6;
 /** More than this is no request but a runaway reply. */
@@ -35,16 +35,12 @@ export function proseOf({ reason = "", missing_context = [] }: Feedback): string
 }
 
 /** Every text of the feedback whose words may be looked up. */
-export function textsOf(feedback: Feedback): string[] {
-  const { missing_context = [] } = feedback;
-  return [
-    proseOf(feedback),
-    ...missing_context,
-    ...namedItems(feedback).flatMap((item) => [item, ...item.split("::")]),
-  ];
+export function searchableTexts(feedback: Feedback): string[] {
+  const named = namedItems(feedback).flatMap((item) => [item, ...item.split("::")]);
+  return [proseOf(feedback), ...feedback.missing_context ?? [], ...named];
 }
 
-export function namedItems({ missing_files = [], missing_symbols = [], missing_tests = [] }: Feedback): string[] {
+function namedItems({ missing_files = [], missing_symbols = [], missing_tests = [] }: Feedback): string[] {
   return [...missing_files, ...missing_symbols, ...missing_tests].filter((item) => !PLACEHOLDER.test(item));
 }
 

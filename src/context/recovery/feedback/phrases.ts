@@ -1,5 +1,5 @@
 // Cuts prose into the phrases that each ask for one thing.
-import { codeNamesIn, contentWords, pathsIn } from "./words.ts";
+import { codeNamesIn, contentWords, pathsIn } from "../words.ts";
 
 export interface Phrase {
   readonly text: string;

@@ -1,6 +1,6 @@
 // Topics that a project keeps in files of a known name.
-import { contentTerms } from "../feedback/words.ts";
 import type { Domains } from "../types.ts";
+import { contentTerms } from "../words.ts";
 import { depthOf, matchGlob } from "./files.ts";
 
 const DEFAULT_DOMAINS: Domains = {

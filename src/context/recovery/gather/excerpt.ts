@@ -36,10 +36,10 @@ export function excerptOf(place: Place, allowance: number, shown: RetrievalResul
   const around = ([start, end]: Span): Span[] =>
     headsOf(source, source.definitions.findLastIndex(({ startLine, endLine }) => startLine <= start && end <= endLine));
 
-  const isWhole = whole ? add([whole, ...around(whole)], allowance) : false;
-  if (isWhole || (!whole && add([[1, source.lines.length]], Math.min(allowance, SMALL_FILE_TOKENS)))) {
-    return { spans, tokens, isPartial: false };
-  }
+  const fitsWhole = whole
+    ? add([whole, ...around(whole)], allowance)
+    : add([[1, source.lines.length]], Math.min(allowance, SMALL_FILE_TOKENS));
+  if (fitsWhole) return { spans, tokens, isPartial: false };
   for (const { span, score, definition } of passages) {
     const limit = whole && spans.length > 0 ? allowance * (1 - OUTLINE_SHARE) : allowance;
     if (!whole && score < passages[0].score * RELEVANT_SHARE) break;
@@ -47,9 +47,7 @@ export function excerptOf(place: Place, allowance: number, shown: RetrievalResul
     [functionAround(source, definition), span].some((lines) => lines && add([lines, ...around(lines)], limit));
   }
   if (whole || spans.length === 0) {
-    for (const { definition } of passages) {
-      add(headsOf(source, definition), allowance);
-    }
+    for (const { definition } of passages) add(headsOf(source, definition), allowance);
   }
   // One passage can outgrow a small window, and a file without definitions has no outline.
   if (spans.length === 0 && passages.length > 0) {

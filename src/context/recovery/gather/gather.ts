@@ -12,6 +12,7 @@ export interface Need {
 }
 
 export interface Gathered extends Need {
+  /** What is shown for it. */
   readonly pins: readonly Pin[];
   readonly isPartial: boolean;
 }
@@ -40,7 +41,7 @@ export function gather(needs: readonly Need[], allowance: number, shown: Retriev
 }
 
 /** Judged by what the context holds afterwards, not by what was meant to go in. */
-export function outcomeOf(gathered: Gathered, before: RetrievalResult, after: RetrievalResult): RequestOutcome {
+export function requestOutcome(gathered: Gathered, before: RetrievalResult, after: RetrievalResult): RequestOutcome {
   const { request, located: { places, detail }, pins, isPartial } = gathered;
   const pathsOf = (chosen: readonly Pin[]): string[] => [...new Set(chosen.map(({ path }) => path))];
   const added = pins.filter(({ path, span }) => showsSpan(after, path, span!) && !showsSpan(before, path, span!));

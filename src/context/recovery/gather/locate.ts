@@ -5,9 +5,9 @@ import type { Definition } from "../../../languages/types.ts";
 import { kindOf } from "../../../retrieval/evidence/file-kinds.ts";
 import type { RetrievalResult, Span } from "../../../retrieval/types.ts";
 import { showsSpan } from "../../../retrieval/widen.ts";
-import { codeNamesIn, contentTerms, contentWords, possibleNamesIn } from "../feedback/words.ts";
 import { type Lookup, spellingsOf } from "../lookup.ts";
 import type { Domains, Feedback } from "../types.ts";
+import { codeNamesIn, contentTerms, contentWords, possibleNamesIn } from "../words.ts";
 import { domainFiles } from "./domains.ts";
 import { matchFiles } from "./files.ts";
 import type { Hit, ScoredPassage, Search } from "./search.ts";
@@ -66,10 +66,14 @@ async function locateFile({ target, quote }: ContextRequest, { lookup, search, l
   const places = hits.slice(0, /[*?]|\/$/.test(target) ? MAX_GLOB_FILES : 1).map(({ source, passages }): Place => {
     const traced = ({ span: [start, end] }: ScoredPassage): number =>
       Number(lines?.some(({ path, line }) => path === source.path && start <= line && line <= end) ?? false);
-    return { source, passages: passages.toSorted((a, b) => traced(b) - traced(a)), whole: [1, source.lines.length] };
+    return wholeFile({ source, passages: passages.toSorted((a, b) => traced(b) - traced(a)) });
   });
   const taken = places.map(({ source }) => source.path).join(", ");
   return { places, hits, detail: near ? `there is no ${target}; the nearest name is ${taken}` : "by its path" };
+}
+
+function wholeFile(hit: Hit): Place {
+  return { ...hit, whole: [1, hit.source.lines.length] };
 }
 
 async function locateNames({ target }: ContextRequest, ground: Ground): Promise<Located | undefined> {
@@ -78,17 +82,17 @@ async function locateNames({ target }: ContextRequest, ground: Ground): Promise<
   // A plain word is a name only in a short request: in a long one it is more often just a word.
   const isShort = contentWords(target).length <= 3;
   for (const name of isShort ? possibleNamesIn(target) : codeNamesIn(target)) {
-    const definers = lookup.definers(name).map((file) => lookup.paths[file]);
+    const definers = lookup.definers(name);
     // A namesake in a bundle or a test is no news once the project's own is shown.
     const own = definers.filter((path) => kindOf(path) === "source");
     const among = own.length > 0 ? own : definers;
     const found = among.length > 0 ? await search.find(target, { among }) : [];
     const all = found.flatMap((hit) => definitionsNamed(name, hit).map((definition) => placeOf(definition, hit)));
-    const unseen = all.filter(({ source, whole }) => !showsSpan(shown, source.path, whole!));
+    const unseen = all.filter((place) => isUnseen(place, shown));
     places.push(...(unseen.length > 0 ? unseen : all).sort((a, b) => bestScore(b) - bestScore(a)).slice(0, 1));
     hits.push(...found);
   }
-  const isNews = places.some(({ source, whole }) => !showsSpan(shown, source.path, whole!));
+  const isNews = places.some((place) => isUnseen(place, shown));
   // A name that the model has before it only says where the need arose.
   return isNews || (places.length > 0 && isShort) ? { places, hits, detail: "its definition" } : undefined;
 }
@@ -132,10 +136,7 @@ async function locateTopic({ target }: ContextRequest, ground: Ground): Promise<
   const chosen = hits.filter((hit) =>
     best > 0 ? mostCoverage(hit) >= best * LIMIT.unseen : topics.some(([first]) => first === hit.source.path)
   );
-  const places = chosen.slice(0, MAX_TOPIC_FILES).map((hit): Place => ({
-    ...hit,
-    whole: [1, hit.source.lines.length],
-  }));
+  const places = chosen.slice(0, MAX_TOPIC_FILES).map(wholeFile);
   return places.length > 0 ? { places, hits, detail: "the files of its topic" } : undefined;
 }
 
@@ -160,6 +161,10 @@ async function locateByWords({ target }: ContextRequest, { lookup, search, shown
     ? unseen.slice(0, 2).filter((hit) => bestScore(hit) >= bestScore(unseen[0]) * LIMIT.closeSecond)
     : [{ ...answering[0], whole: answering[0].passages[0].span }];
   return { places, hits, byWords: true, detail: "the best match for its words" };
+}
+
+export function isUnseen({ source, whole, passages }: Place, shown: RetrievalResult): boolean {
+  return !showsSpan(shown, source.path, whole ?? passages[0].span);
 }
 
 export function bestScore({ passages }: Hit): number {

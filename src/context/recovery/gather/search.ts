@@ -1,13 +1,12 @@
 // Ranks files, and the passages in them, by how well they answer one need.
 import { bestOf, bm25, type Query } from "../../../knowledge/bm25.ts";
-import type { DependencyGraph } from "../../../knowledge/graph.ts";
 import type { SourceFile } from "../../../knowledge/source-file.ts";
 import { countTerms } from "../../../knowledge/terms.ts";
 import { Matches } from "../../../knowledge/vectors.ts";
 import { type FileKind, kindOf } from "../../../retrieval/evidence/file-kinds.ts";
 import type { RetrievalResult } from "../../../retrieval/types.ts";
-import { compoundTerms, contentTerms, synonymsOf } from "../feedback/words.ts";
 import type { Lookup } from "../lookup.ts";
+import { compoundTerms, contentTerms, synonymsOf } from "../words.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 
 export interface ScoredPassage extends Passage {
@@ -57,34 +56,32 @@ const ASKS_FOR: Readonly<Partial<Record<FileKind, RegExp>>> = {
 };
 
 export class Search {
-  readonly #lookup: Lookup;
-  readonly #fields: Readonly<Record<"text" | "names" | "path" | "description", Matches>>;
-  readonly #neighbours: ReadonlySet<string>;
-  readonly #excluded: readonly string[];
   readonly #hints: readonly number[];
   readonly #kinds: (FileKind | undefined)[] = [];
   readonly #read = new Map<string, { source: SourceFile; passages: Passage[] }>();
 
-  private constructor(lookup: Lookup, description: Matches, graph: DependencyGraph, setting: SearchSetting) {
-    const path = new Matches(lookup.terms);
-    for (const file of lookup.paths) path.add(pathTerms(file));
-    this.#lookup = lookup;
-    this.#fields = { ...lookup.matches, path, description };
-    this.#neighbours = new Set(
-      setting.shown.files.filter(({ tier }) => tier === "primary").flatMap(({ path }) => graph.dependenciesOf(path)),
-    );
-    this.#excluded = setting.excluded;
+  private constructor(
+    private readonly lookup: Lookup,
+    private readonly fields: Readonly<Record<"text" | "names" | "path" | "description", Matches>>,
+    private readonly neighbours: ReadonlySet<string>,
+    private readonly setting: SearchSetting,
+  ) {
     this.#hints = contentTerms(setting.hints);
   }
 
   static async open(lookup: Lookup, setting: SearchSetting): Promise<Search> {
-    const { knowledge, terms } = lookup;
-    return new Search(lookup, await knowledge.matchMetadata(terms), await knowledge.graph(), setting);
+    const { knowledge, terms, paths, matches } = lookup;
+    const [description, graph] = [await knowledge.matchMetadata(terms), await knowledge.graph()];
+    const path = new Matches(terms);
+    for (const file of paths) path.add(pathTerms(file));
+    const primary = setting.shown.files.filter(({ tier }) => tier === "primary");
+    const neighbours = new Set(primary.flatMap(({ path }) => graph.dependenciesOf(path)));
+    return new Search(lookup, { ...matches, path, description }, neighbours, setting);
   }
 
   /** The best first. */
   async find(need: string, { among, also = [] }: SearchOptions = {}): Promise<Hit[]> {
-    const { paths } = this.#lookup;
+    const { paths } = this.lookup;
     const query = this.#queryOf(need);
     const fileScores = this.#scoreFiles(query);
     const wanted = (Object.keys(ASKS_FOR) as FileKind[]).filter((kind) => ASKS_FOR[kind]!.test(need));
@@ -97,7 +94,7 @@ export class Search {
     const shortlist = bestOf(
       fileScores.map((score, file) => allowed ? (score + 0.01) * worthOf(file) : score && score * worthOf(file)),
       SHORTLIST,
-      (file) => (allowed?.has(paths[file]) ?? true) && !this.#excluded.includes(paths[file]),
+      (file) => (allowed?.has(paths[file]) ?? true) && !this.setting.excluded.includes(paths[file]),
     );
     const files = await this.#load([...new Set([...shortlist.map((file) => paths[file]), ...also])]);
     const scores = this.#scorePassages(files.flatMap(({ passages }) => passages), query);
@@ -129,19 +126,19 @@ export class Search {
   }
 
   #scoreFiles(query: Query): Float64Array {
-    const { paths } = this.#lookup;
+    const { paths } = this.lookup;
     const total = new Float64Array(paths.length);
     for (const field of ["text", "names", "path", "description"] as const) {
-      relative(bm25(this.#fields[field], query)).forEach((score, file) => total[file] += WEIGHT[field] * score);
+      relative(bm25(this.fields[field], query)).forEach((score, file) => total[file] += WEIGHT[field] * score);
     }
-    return total.map((score, file) => this.#neighbours.has(paths[file]) ? score * (1 + WEIGHT.neighbour) : score);
+    return total.map((score, file) => this.neighbours.has(paths[file]) ? score * (1 + WEIGHT.neighbour) : score);
   }
 
   #scorePassages(passages: readonly Passage[], query: Query): Float64Array {
     const scoresOf = (field: "terms" | "nameTerms"): Float64Array => {
       const matches = new Matches(query.keys());
       for (const passage of passages) matches.add(passage[field]);
-      return relative(bm25(matches, query, { b: 0.4, idf: (term) => this.#lookup.rarity(term) }));
+      return relative(bm25(matches, query, { b: 0.4, idf: (term) => this.lookup.rarity(term) }));
     };
     const names = scoresOf("nameTerms");
     return scoresOf("terms").map((score, i) => WEIGHT.passage * score + WEIGHT.passageName * names[i]);
@@ -150,10 +147,10 @@ export class Search {
   #coverage(terms: readonly number[], fields: readonly ReadonlyMap<number, number>[]): number {
     const holds = (term: number): boolean => fields.some((field) => field.has(term));
     // A word that the repository lacks counts as one of middling rarity: it may be the point, or just a way to talk.
-    const unknown = Math.log(1 + this.#lookup.paths.length) / 2;
+    const unknown = Math.log(1 + this.lookup.paths.length) / 2;
     let [held, total] = [0, 0];
     for (const term of terms) {
-      const worth = this.#lookup.knows(term) ? this.#lookup.rarity(term) : unknown;
+      const worth = this.lookup.knows(term) ? this.lookup.rarity(term) : unknown;
       total += worth;
       held += holds(term) ? worth : synonymsOf(term).some(holds) ? worth * WEIGHT.compound : 0;
     }
@@ -161,7 +158,7 @@ export class Search {
   }
 
   async #load(paths: readonly string[]): Promise<{ source: SourceFile; passages: Passage[] }[]> {
-    for (const source of await this.#lookup.knowledge.sources(paths.filter((path) => !this.#read.has(path)))) {
+    for (const source of await this.lookup.knowledge.sources(paths.filter((path) => !this.#read.has(path)))) {
       this.#read.set(source.path, { source, passages: passagesOf(source) });
     }
     return paths.flatMap((path) => this.#read.get(path) ?? []);

@@ -1,6 +1,6 @@
 // The words and names in a model's feedback that say what to look for.
-import { isStopWord } from "../../../knowledge/stop-words.ts";
-import { termsOfWord, wordsOf } from "../../../knowledge/terms.ts";
+import { isStopWord } from "../../knowledge/stop-words.ts";
+import { termsOfWord, wordsOf } from "../../knowledge/terms.ts";
 
 /** Words about asking and showing, which any need may hold. */
 const ASKING: ReadonlySet<string> = new Set(
