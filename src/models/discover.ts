@@ -19,7 +19,7 @@ export interface FoundModel {
 }
 
 /** Addresses with commas between them, to look at in the place of the usual ones; `none` looks nowhere. */
-export const SERVERS_VARIABLE: string = "CRA_MODEL_SERVERS";
+const SERVERS_VARIABLE: string = "CRA_MODEL_SERVERS";
 
 /** LM Studio, llama-server and vLLM. */
 const USUAL_PORTS = [1234, 8080, 8000];

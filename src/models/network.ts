@@ -37,18 +37,15 @@ export function networkProblem(error: unknown): string {
 export class IdleTimer {
   readonly #controller = new AbortController();
   readonly signal: AbortSignal = this.#controller.signal;
-  readonly #ms: number;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #timer: NodeJS.Timeout;
 
   constructor(ms: number) {
     // A longer delay overflows, and the timer would fire at once.
-    this.#ms = Math.min(ms, 2 ** 31 - 1);
-    this.touch();
+    this.#timer = setTimeout(() => this.#controller.abort(), Math.min(ms, 2 ** 31 - 1));
   }
 
   touch(): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#controller.abort(), this.#ms);
+    this.#timer.refresh();
   }
 
   [Symbol.dispose](): void {

@@ -25,7 +25,7 @@ ${
     [
       ...COMMON.map(flagOptions),
       `${atTop} ${flagOptions(VERSION)}`,
-      ...commands.map(({ name, summary }) => `${atTop} -a ${name} -d ${quote(summary)}`),
+      ...commands.map(({ name, summary }) => `${atTop} -a ${name} -d ${fishString(summary)}`),
       ...commands.flatMap(commandLines),
     ].map((options) => `complete -c cra ${options}`).join("\n")
   }
@@ -42,7 +42,12 @@ function commandLines({ name, flags, first, rest }: CommandOutline): string[] {
 }
 
 function flagOptions({ long, short, help, value }: FlagOutline): string {
-  return [`-l ${long.slice(2)}`, short && `-s ${short[1]}`, value && `-r ${offerOptions(value)}`, `-d ${quote(help)}`]
+  return [
+    `-l ${long.slice(2)}`,
+    short && `-s ${short[1]}`,
+    value && `-r ${offerOptions(value)}`,
+    `-d ${fishString(help)}`,
+  ]
     .filter(Boolean).join(" ");
 }
 
@@ -51,6 +56,6 @@ function offerOptions(offer: Offer): string {
   return { files: "-F", folders: "-f -a '(__fish_complete_directories)'", nothing: "-f" }[offer];
 }
 
-function quote(text: string): string {
+function fishString(text: string): string {
   return `'${text.replace(/['\\]/g, "\\$&")}'`;
 }

@@ -57,24 +57,23 @@ export async function convertToGguf(run: RunContext, folder: string, target: str
   const tensors = await refusing(name, () => planTensors(folder));
   const total = tensors.reduce((sum, { bytes }) => sum + bytes, 0);
   const advance = byteProgress(run.emit, `Converting ${name} to Q8_0`, total);
+  const write = async (path: string): Promise<void> => {
+    await using file = await open(path, "w");
+    await file.writeFile(await header(metadata, tensors));
+    for (const tensor of tensors) {
+      for await (const bytes of encode(tensor, rowsPerHead)) {
+        throwIfInterrupted(run.signal);
+        await file.writeFile(bytes);
+        advance(bytes.length);
+      }
+      await file.writeFile(new Uint8Array(aligned(tensor.bytes) - tensor.bytes));
+    }
+    await file.sync();
+  };
   const partial = `${target}.part`;
   try {
     await Deno.mkdir(dirname(target), { recursive: true });
-    const file = await open(partial, "w");
-    try {
-      await file.writeFile(await header(metadata, tensors));
-      for (const tensor of tensors) {
-        for await (const bytes of encode(tensor, rowsPerHead)) {
-          throwIfInterrupted(run.signal);
-          await file.writeFile(bytes);
-          advance(bytes.length);
-        }
-        await file.writeFile(new Uint8Array(aligned(tensor.bytes) - tensor.bytes));
-      }
-      await file.sync();
-    } finally {
-      await file.close();
-    }
+    await write(partial);
     await Deno.rename(partial, target);
   } catch (cause) {
     await removeIfExists(partial);

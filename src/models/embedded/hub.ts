@@ -27,14 +27,12 @@ export interface HubFile {
 export class Hub {
   readonly #endpoint: string;
   readonly #headers: Record<string, string>;
-  readonly #run: RunContext;
 
-  constructor(run: RunContext, env: Environment) {
+  constructor(private readonly run: RunContext, env: Environment) {
     const token = env("HF_TOKEN")?.replace(/[^ -~]/g, "");
     this.#endpoint = (env("HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/+$/, "");
     // Byte ranges count stored bytes, so nothing may be compressed on the way.
     this.#headers = { "accept-encoding": "identity", ...token ? { authorization: `Bearer ${token}` } : {} };
-    this.#run = run;
   }
 
   get host(): string {
@@ -45,7 +43,7 @@ export class Hub {
   async list(repo: string): Promise<HubFile[] | undefined> {
     // The token goes with every page, so a link to the next one may change the query, but not the host.
     const fetch = (url: unknown): Promise<Response> =>
-      withRetries(this.#run, () => this.#get(`api/models/${repo}/tree/main${new URL(`${url}`).search}`, {}, pageOf), 3);
+      withRetries(this.run, () => this.#get(`api/models/${repo}/tree/main${new URL(`${url}`).search}`, {}, pageOf), 3);
     const entries = await Array.fromAsync(listFiles({ repo: { type: "model", name: repo }, recursive: true, fetch }))
       .catch((error) => error instanceof CraError ? Promise.reject(error) : undefined);
     return entries?.filter(({ type }) => type === "file")
@@ -59,7 +57,7 @@ export class Hub {
       if (await exists(target)) continue;
       const partial = partialPath(file, folder);
       // A try that brought some bytes is progress, however often the connection drops.
-      while (await sizeOf(partial) < file.size) await withRetries(this.#run, () => this.#fetchRest(file, partial));
+      while (await sizeOf(partial) < file.size) await withRetries(this.run, () => this.#fetchRest(file, partial));
       if (await sizeOf(partial) > file.size || (file.sha256 && await this.#digest(partial) !== file.sha256)) {
         await removeIfExists(partial);
         throw new GenerationError(`The download of ${file.path} does not match its checksum, and was discarded.`, {
@@ -82,16 +80,12 @@ export class Hub {
       }
       const resumed = response.status === 206;
       const label = `Downloading ${basename(file.path)}`;
-      const advance = byteProgress(this.#run.emit, label, file.size, resumed ? had : 0);
-      const output = await open(partial, resumed ? "a" : "w");
-      try {
-        for await (const bytes of response.body ?? []) {
-          idle.touch();
-          await output.writeFile(bytes);
-          if (file.sha256) advance(bytes.length);
-        }
-      } finally {
-        await output.close();
+      const advance = byteProgress(this.run.emit, label, file.size, resumed ? had : 0);
+      await using output = await open(partial, resumed ? "a" : "w");
+      for await (const bytes of response.body ?? []) {
+        idle.touch();
+        await output.writeFile(bytes);
+        if (file.sha256) advance(bytes.length);
       }
     }).catch((error) => error instanceof TransientError ? error : Promise.reject(error));
     if (await sizeOf(partial) <= had) {
@@ -103,7 +97,7 @@ export class Hub {
     using idle = new IdleTimer(IDLE_MS);
     const hint = "Check the connection, or HF_ENDPOINT if it is set. A download goes on from where it stopped.";
     try {
-      const signal = AbortSignal.any([this.#run.signal, idle.signal]);
+      const signal = AbortSignal.any([this.run.signal, idle.signal]);
       const response = await systemFetch(`${this.#endpoint}/${path}`, {
         headers: { ...this.#headers, ...headers },
         signal,
@@ -113,7 +107,7 @@ export class Hub {
       const retryAfterMs = retryAfter(response.headers);
       throw new TransientError(`${this.host} answered ${response.status}`, { retryAfterMs, hint });
     } catch (error) {
-      throwIfInterrupted(this.#run.signal);
+      throwIfInterrupted(this.run.signal);
       if (!(error instanceof TypeError) && !idle.signal.aborted) throw error;
       const problem = idle.signal.aborted ? "it sent nothing for five minutes" : networkProblem(error);
       throw new TransientError(`Could not download from ${this.host}: ${problem}`, { hint });
@@ -123,7 +117,7 @@ export class Hub {
   async #digest(path: string): Promise<string> {
     const hash = createHash("sha256");
     for await (const bytes of createReadStream(path, { highWaterMark: 1 << 22 })) {
-      throwIfInterrupted(this.#run.signal);
+      throwIfInterrupted(this.run.signal);
       hash.update(bytes);
     }
     return hash.digest("hex");
@@ -139,9 +133,8 @@ async function pageOf(page: Response): Promise<Response> {
 export async function missingBytes(files: readonly HubFile[], folder: string): Promise<number> {
   let missing = 0;
   for (const file of files) {
-    if (!await exists(join(folder, basename(file.path)))) {
-      missing += file.size - await sizeOf(partialPath(file, folder));
-    }
+    if (await exists(join(folder, basename(file.path)))) continue;
+    missing += file.size - await sizeOf(partialPath(file, folder));
   }
   return missing;
 }

@@ -7,14 +7,19 @@ import type { Message } from "../types.ts";
 /** A noncharacter, marking a place where the text is split before it is tokenized. */
 const BREAK = "\ufdd0";
 
-export interface Prompt {
+export interface TokenizedPrompt {
   readonly tokens: Token[];
   /** The template has opened a `<think>` block for the model. */
   readonly thinking: boolean;
 }
 
 /** Renders a conversation with the model's own chat template. */
-export function buildPrompt(model: LlamaModel, messages: readonly Message[], prefill: string, think: boolean): Prompt {
+export function buildPrompt(
+  model: LlamaModel,
+  messages: readonly Message[],
+  prefill: string,
+  think: boolean,
+): TokenizedPrompt {
   const rendered = render(
     model,
     messages.map(({ role, content }) => ({ role, content: asText(model, content) })),

@@ -33,12 +33,8 @@ export function openAnthropic(server: Server, options: OpenOptions, entry: unkno
     capabilities: { prefill: false, constrain: false },
     concurrency: BATCHED_REQUESTS,
     async count(messages, _prefill, caller): Promise<number | undefined> {
-      const { json } = await server.ask(
-        `${server.api}/messages/count_tokens`,
-        { model, ...conversation(messages) },
-        caller,
-      );
-      return numberAt(json, "input_tokens");
+      const body = { model, ...conversation(messages) };
+      return numberAt((await server.ask(`${server.api}/messages/count_tokens`, body, caller)).json, "input_tokens");
     },
     stream,
   };

@@ -33,7 +33,7 @@ export class RejectedError extends GenerationError {
   }
 }
 
-export function failureOf({ server, body, response, keyHint }: Complaint): GenerationError {
+export function errorFor({ server, body, response, keyHint }: Complaint): GenerationError {
   const status = response?.status ?? numberAt(parseJson(body), "error", "code") ?? 0;
   const reason = reasonIn(body);
   const message = `The model server at ${server} ${response ? `answered ${status}` : "failed"}: ${reason}`;

@@ -9,7 +9,7 @@ export interface Key {
 }
 
 /** Goes to whichever server --base-url names. */
-export const ANY_SERVER_KEY: string = "CRA_API_KEY";
+const ANY_SERVER_KEY: string = "CRA_API_KEY";
 
 const SERVICES: readonly { variable: string; origin: string; addressVariable?: string }[] = [
   { variable: "ANTHROPIC_API_KEY", origin: "https://api.anthropic.com", addressVariable: "ANTHROPIC_BASE_URL" },

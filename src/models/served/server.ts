@@ -8,7 +8,7 @@ import { IdleTimer, networkProblem, systemFetch } from "../network.ts";
 import { pause, withRetries } from "../retry.ts";
 import type { Environment } from "../types.ts";
 import type { Address } from "./address.ts";
-import { failureOf } from "./failures.ts";
+import { errorFor } from "./failures.ts";
 import { firstKey, type Key, keyVariables, selfHostedKeyVariables } from "./keys.ts";
 
 /** What `stream` yields for the `[DONE]` that ends an OpenAI-style stream. */
@@ -142,7 +142,7 @@ export class Server {
 
   #failure(text: string, response?: Response): GenerationError {
     const key = this.#key;
-    return failureOf({
+    return errorFor({
       server: this.root,
       body: key ? text.replaceAll(key.value, `[${key.variable}]`) : text,
       response,
