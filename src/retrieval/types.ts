@@ -42,6 +42,8 @@ export interface ContextFile {
   readonly tokens: number;
   /** The lines shown verbatim. */
   readonly spans: readonly Span[];
+  /** Whether they are all of its lines. */
+  readonly isWhole: boolean;
   /** The definitions that are shown whole, in source order. */
   readonly definitions: readonly ShownDefinition[];
   /** This file's part of `context`. */

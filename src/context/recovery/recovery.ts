@@ -8,7 +8,6 @@ import type {
   RequestOutcome,
 } from "../../core/recovery-events.ts";
 import type { RunContext } from "../../core/run-context.ts";
-import { GAP_MARK } from "../../retrieval/packing/selection.ts";
 import type { Pin } from "../../retrieval/pins.ts";
 import { showsSpan } from "../../retrieval/widen.ts";
 import type { TaskContext } from "../task-context.ts";
@@ -218,9 +217,7 @@ export class Recovery {
   }
 
   #isShownWhole(mention: string): boolean {
-    return this.context.current.files.some(({ path, text }) =>
-      `/${path}`.endsWith(`/${mention}`) && !text.includes(`\n${GAP_MARK}\n`)
-    );
+    return this.context.current.files.some(({ path, isWhole }) => isWhole && `/${path}`.endsWith(`/${mention}`));
   }
 }
 

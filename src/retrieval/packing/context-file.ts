@@ -13,5 +13,6 @@ export function contextFile(
       kind !== "window" && spans.some(([start, end]) => start <= declarationLine && endLine <= end)
     )
     .map((definition) => ({ ...definition, score: scoreOf(definition) }));
-  return { path: source.path, tier, tokens: countTokens(text), spans, definitions, text };
+  const isWhole = spans.some(([start, end]) => start === 1 && end === source.lines.length);
+  return { path: source.path, tier, tokens: countTokens(text), spans, isWhole, definitions, text };
 }

@@ -20,7 +20,7 @@ export interface SelectedFile {
   readonly text: string;
 }
 
-export const GAP_MARK: string = "⋮";
+const GAP_MARK: string = "⋮";
 const GAP_TOKENS = 3;
 const TIER_ORDER: readonly Tier[] = ["primary", "supporting", "type_context"];
 const MAX_HEAD_LINES = 8;
