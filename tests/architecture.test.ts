@@ -103,3 +103,19 @@ Deno.test("each replaceable library sits behind one module", () => {
     assert.equal(importers(new RegExp(`^${library}`)).length, 1, `${library}: ${importers(new RegExp(`^${library}`))}`);
   }
 });
+
+Deno.test("the subfolders of edits, recovery and models import one way, types included", () => {
+  for (const folder of ["edits/", "context/recovery/", "models/"]) {
+    // A subfolder counts as one part, and so does each file beside it.
+    const partOf = (path) => folderOf(path.slice(folder.length));
+    const edges = [...modules].filter(([path]) => path.startsWith(folder)).flatMap(([path, { imports }]) =>
+      imports.filter(({ target }) => target.startsWith(folder)).map(({ target }) => [partOf(path), partOf(target)])
+    );
+    const visit = (part, trail) => {
+      assert.ok(!trail.includes(part), `${folder}: ${[...trail, part].join(" -> ")}`);
+      const next = new Set(edges.filter(([from, to]) => from === part && to !== part).map(([, to]) => to));
+      for (const other of next) visit(other, [...trail, part]);
+    };
+    for (const part of new Set(edges.map(([from]) => from))) visit(part, []);
+  }
+});
