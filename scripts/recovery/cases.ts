@@ -1,6 +1,6 @@
 // The cases of the recovery benchmark. A model wrote their tasks and feedback, and labelled them.
 import { basename } from "node:path";
-import { searchableTexts } from "../../src/context/recovery/feedback/parse.ts";
+import { textsToFind } from "../../src/context/recovery/feedback/parse.ts";
 import { contentTerms } from "../../src/context/recovery/words.ts";
 import type { Feedback } from "../../src/context/recovery/types.ts";
 import { UsageError } from "../../src/core/errors.ts";
@@ -56,7 +56,7 @@ export function neededIn({ id, definitions }: Case, source: SourceFile | undefin
 /** Whether the feedback names the file, a needed definition, or anything else there that is no ordinary word. */
 export function namesIt(labelled: Case, source: SourceFile): boolean {
   const { feedback } = labelled;
-  const words: string[] = searchableTexts(feedback).join(" ").match(/\w+/g) ?? [];
+  const words: string[] = textsToFind(feedback).join(" ").match(/\w+/g) ?? [];
   const names = [
     basename(labelled.file).split(".")[0],
     ...neededIn(labelled, source).map(({ name }) => name),

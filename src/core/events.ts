@@ -97,4 +97,6 @@ export type CraEvent =
   | SolveEvent
   | ValidationEvent;
 
+export type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
+
 export type Emit = (event: CraEvent) => void;

@@ -59,9 +59,7 @@ export function describePlan(subtasks: readonly Subtask[]): string {
 export function readPlan(reply: unknown, indexed: readonly string[]): Subtask[] {
   const subtasks = (listAt(reply, "subtasks") ?? []).flatMap((item): Subtask[] => {
     const description = textAt(item, "description")?.replace(/\s+/g, " ").trim();
-    const files = (listAt(item, "files") ?? []).flatMap((path) =>
-      typeof path === "string" ? placeFile(path, indexed) : []
-    );
+    const files = (listAt(item, "files") ?? []).flatMap((path) => typeof path === "string" ? place(path, indexed) : []);
     return description ? [{ description, files: [...new Set(files)] }] : [];
   });
   return [...Map.groupBy(subtasks, (subtask) => JSON.stringify(subtask)).values()].map(([first]) => first)
@@ -69,7 +67,7 @@ export function readPlan(reply: unknown, indexed: readonly string[]): Subtask[] 
 }
 
 /** An indexed file, by its path or the end of it, or else a path that a new file could have. */
-function placeFile(given: string, indexed: readonly string[]): string[] {
+function place(given: string, indexed: readonly string[]): string[] {
   const path = posix.normalize(given.trim().replaceAll("\\", "/"));
   if (indexed.includes(path)) return [path];
   const alike = matchGlob(path, indexed);

@@ -1,5 +1,5 @@
 // Each event as the lines that tell a person of it.
-import type { CraEvent } from "../core/events.ts";
+import type { CraEvent, EventOf } from "../core/events.ts";
 import { count, duration, indented, oneLine, some } from "../core/format.ts";
 import { plural } from "../core/text.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
@@ -12,8 +12,6 @@ export interface LogOptions {
   readonly command: string;
   readonly verbose: boolean;
 }
-
-type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
 
 export function describeEvent(event: CraEvent, options: LogOptions): Text[] {
   return [...essentials(event, options), ...options.verbose ? details(event).map(dim) : []];

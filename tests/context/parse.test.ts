@@ -5,7 +5,7 @@ import {
   listedRequests,
   parseProse,
   saysTaskIsUnclear,
-  searchableTexts,
+  textsToFind,
 } from "../../src/context/recovery/feedback/parse.ts";
 import { Lookup } from "../../src/context/recovery/lookup.ts";
 import { KnowledgeBase } from "../../src/knowledge/knowledge-base.ts";
@@ -16,7 +16,7 @@ const repo = sharedRepo();
 async function parse(given, limit = 5) {
   const feedback = typeof given === "string" ? { reason: given } : given;
   using knowledge = await KnowledgeBase.open(repo.root);
-  const lookup = await Lookup.of(knowledge, searchableTexts(feedback));
+  const lookup = await Lookup.of(knowledge, textsToFind(feedback));
   const inWords = parseProse(feedback, lookup, (path) => path === "shop/cart.py");
   return chooseRequests([...listedRequests(feedback, lookup), ...inWords], limit);
 }

@@ -25,7 +25,7 @@ ${
     [
       ...COMMON.map(flagOptions),
       `${atTop} ${flagOptions(VERSION)}`,
-      ...commands.map(({ name, summary }) => `${atTop} -a ${name} -d ${fishString(summary)}`),
+      ...commands.map(({ name, summary }) => `${atTop} -a ${name} -d ${literal(summary)}`),
       ...commands.flatMap(commandLines),
     ].map((options) => `complete -c cra ${options}`).join("\n")
   }
@@ -42,12 +42,7 @@ function commandLines({ name, flags, first, rest }: CommandOutline): string[] {
 }
 
 function flagOptions({ long, short, help, value }: FlagOutline): string {
-  return [
-    `-l ${long.slice(2)}`,
-    short && `-s ${short[1]}`,
-    value && `-r ${offerOptions(value)}`,
-    `-d ${fishString(help)}`,
-  ]
+  return [`-l ${long.slice(2)}`, short && `-s ${short[1]}`, value && `-r ${offerOptions(value)}`, `-d ${literal(help)}`]
     .filter(Boolean).join(" ");
 }
 
@@ -56,6 +51,6 @@ function offerOptions(offer: Offer): string {
   return { files: "-F", folders: "-f -a '(__fish_complete_directories)'", nothing: "-f" }[offer];
 }
 
-function fishString(text: string): string {
+function literal(text: string): string {
   return `'${text.replace(/['\\]/g, "\\$&")}'`;
 }

@@ -11,7 +11,7 @@ _cra() {
 ${COMMON.flatMap(specs).map((spec) => `    ${spec}`).join("\n")}
   )
   local -a subcommands=(
-${commands.map(({ name, summary }) => `    ${zshString(`${name}:${summary}`)}`).join("\n")}
+${commands.map(({ name, summary }) => `    ${literal(`${name}:${summary}`)}`).join("\n")}
   )
   _arguments -s $common ${specs(VERSION).join(" ")} '1: :->command' '*:: :->arguments' && return
   case $state:$words[1] in
@@ -25,11 +25,7 @@ if [[ $funcstack[1] == _cra ]]; then _cra "$@"; else compdef _cra cra; fi
 }
 
 function commandCase({ name, flags, first, rest }: CommandOutline): string {
-  const all = [
-    ...flags.flatMap(specs),
-    zshString(`1:argument:${action(first)}`),
-    zshString(`*:argument:${action(rest)}`),
-  ];
+  const all = [...flags.flatMap(specs), literal(`1:argument:${action(first)}`), literal(`*:argument:${action(rest)}`)];
   return `    arguments:${name}) _arguments -s $common \\\n${all.map((spec) => `      ${spec}`).join(" \\\n")} ;;`;
 }
 
@@ -37,7 +33,7 @@ function specs(flag: FlagOutline): string[] {
   const help = flag.help.replace(/[[\]\\]/g, "\\$&");
   // The star lets a flag be offered again, as some may be repeated.
   return spellings(flag).map((name) =>
-    zshString(flag.value ? `*${name}=[${help}]:value:${action(flag.value)}` : `${name}[${help}]`)
+    literal(flag.value ? `*${name}=[${help}]:value:${action(flag.value)}` : `${name}[${help}]`)
   );
 }
 
@@ -47,6 +43,6 @@ function action(offer: Offer): string {
   return { files: "_files", folders: "_files -/", nothing: "()" }[offer];
 }
 
-function zshString(text: string): string {
+function literal(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }

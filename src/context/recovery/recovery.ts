@@ -19,7 +19,7 @@ import {
   parseProse,
   proseOf,
   saysTaskIsUnclear,
-  searchableTexts,
+  textsToFind,
 } from "./feedback/parse.ts";
 import { gather, type Gathered, type Need, requestOutcome, tokensAdded } from "./gather/gather.ts";
 import { isUnseen, locate } from "./gather/locate.ts";
@@ -151,11 +151,7 @@ export class Recovery {
     const started = performance.now();
     const prose = byModel ? proseOf(feedback) : "";
     const served = await this.#service?.analyse(prose, this.context.request.task) ?? [];
-    const lookup = await Lookup.of(knowledge, [
-      ...searchableTexts(feedback),
-      ...served.map(({ target }) => target),
-      hints,
-    ]);
+    const lookup = await Lookup.of(knowledge, [...textsToFind(feedback), ...served.map(({ target }) => target), hints]);
     const inWords = served.length > 0 ? served : parseProse(feedback, lookup, (path) => this.#isShownWhole(path));
     const requests = chooseRequests(
       [...listedRequests(feedback, lookup), ...inWords],

@@ -1,6 +1,6 @@
 // What the raw log says of recoveries, tokens and cost. These are the JSON of `cra stats`: snake_case, never renamed.
 import type { TableSettings } from "../../config/settings.ts";
-import type { CraEvent } from "../../core/events.ts";
+import type { EventOf } from "../../core/events.ts";
 import { compareText } from "../../core/text.ts";
 import type { LoggedEvent } from "../../store/raw-log.ts";
 import { needKey } from "./feedback/parse.ts";
@@ -46,7 +46,6 @@ export const STATS_EVENTS: readonly LoggedEvent["type"][] = [
   "run.finished",
 ];
 
-type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
 type Call = EventOf<"model.completed">;
 
 const PHASES: Readonly<Record<string, string>> = {

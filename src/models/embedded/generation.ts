@@ -4,7 +4,7 @@ import { choiceGrammar, type Chunk } from "../backend.ts";
 import { parseJson } from "../json.ts";
 import { THINK_OPEN } from "../reasoning.ts";
 import type { GenerateRequest } from "../types.ts";
-import type { TokenizedPrompt } from "./prompt.ts";
+import type { ChatTokens } from "./prompt.ts";
 
 export type Engine = typeof engine;
 
@@ -17,7 +17,7 @@ export const LONGEST_CHARACTER: number = 4;
 export async function* generate(
   { LlamaGrammarEvaluationState }: Engine,
   sequence: engine.LlamaContextSequence,
-  prompt: TokenizedPrompt,
+  prompt: ChatTokens,
   request: GenerateRequest,
   signal: AbortSignal,
 ): AsyncGenerator<Chunk> {
@@ -71,7 +71,7 @@ async function grammarFor(
  * A prefill can end inside what the model knows as one token, such as `):` before a line break, which derails it.
  * So the last token is taken back, and the model has to begin with that text in tokens of its own choice.
  */
-function lastPrefillToken(model: engine.LlamaModel, { tokens }: TokenizedPrompt, prefill: string | undefined): string {
+function lastPrefillToken(model: engine.LlamaModel, { tokens }: ChatTokens, prefill: string | undefined): string {
   const text = model.detokenize(tokens.slice(-1), false, tokens.slice(0, -1));
   return prefill?.endsWith(text) && /^[ -~\t\n]+$/.test(text) ? text : "";
 }

@@ -7,7 +7,7 @@ import type { Message } from "../types.ts";
 /** A noncharacter, marking a place where the text is split before it is tokenized. */
 const BREAK = "\ufdd0";
 
-export interface TokenizedPrompt {
+export interface ChatTokens {
   readonly tokens: Token[];
   /** The template has opened a `<think>` block for the model. */
   readonly thinking: boolean;
@@ -19,7 +19,7 @@ export function buildPrompt(
   messages: readonly Message[],
   prefill: string,
   think: boolean,
-): TokenizedPrompt {
+): ChatTokens {
   const rendered = render(
     model,
     messages.map(({ role, content }) => ({ role, content: asText(model, content) })),

@@ -3,7 +3,7 @@ import { throwIfInterrupted } from "../../core/errors.ts";
 import type { Chunk } from "../backend.ts";
 import { type GenerateRequest, type Odds, RIVALS } from "../types.ts";
 import { LONGEST_CHARACTER, readAllButLast } from "./generation.ts";
-import type { TokenizedPrompt } from "./prompt.ts";
+import type { ChatTokens } from "./prompt.ts";
 
 const STEP = 32;
 /** A token outside the likeliest so many is given the odds of the last of them. */
@@ -12,7 +12,7 @@ const RANKED = 1_000;
 /** Reads the text as if the model had written it. Its tokens are known, so they are weighed many at a time. */
 export async function* recite(
   sequence: engine.LlamaContextSequence,
-  prompt: TokenizedPrompt,
+  prompt: ChatTokens,
   { recite: text = "", maxTokens }: GenerateRequest,
   signal: AbortSignal,
 ): AsyncGenerator<Chunk> {

@@ -35,7 +35,7 @@ export function proseOf({ reason = "", missing_context = [] }: Feedback): string
 }
 
 /** Every text of the feedback whose words may be looked up. */
-export function searchableTexts(feedback: Feedback): string[] {
+export function textsToFind(feedback: Feedback): string[] {
   const named = namedItems(feedback).flatMap((item) => [item, ...item.split("::")]);
   return [proseOf(feedback), ...feedback.missing_context ?? [], ...named];
 }
