@@ -1,6 +1,7 @@
 // The only way to write curated.sqlite: one writer at a time, on a file known to be sound.
 import { join } from "node:path";
-import { CraError, InterruptedError, messageOf, StateError, throwIfInterrupted } from "../core/errors.ts";
+import { CraError, messageOf, StateError } from "../core/errors.ts";
+import { lockFile } from "../core/file-lock.ts";
 import { ifExists } from "../core/files.ts";
 import { ensureStateDir } from "../core/locations.ts";
 import type { RunContext } from "../core/run-context.ts";
@@ -51,24 +52,8 @@ async function checkIntegrity(db: Database): Promise<void> {
   if (verdict !== "ok") throw db.damaged(verdict?.split("\n").at(-1));
 }
 
-/** A lock of the operating system, which ends with its process however that ends. */
-async function lock(run: RunContext, path: string): Promise<Disposable> {
-  throwIfInterrupted(run.signal);
-  const interrupted = Promise.withResolvers<never>();
-  const interrupt = (): void => interrupted.reject(new InterruptedError());
-  const notice = setTimeout(
-    () => run.emit({ type: "warning", message: "Waiting for another cra to finish updating the index." }),
-    PATIENCE_MS,
-  );
-  run.signal.addEventListener("abort", interrupt);
-  const locking = Deno.open(path, { create: true, write: true }).then(async (file) => (await file.lock(true), file));
-  try {
-    return await Promise.race([locking, interrupted.promise]);
-  } catch (cause) {
-    locking.then((file) => file.close(), () => {});
+function lock(run: RunContext, path: string): Promise<Disposable> {
+  return lockFile(run, path, "Waiting for another cra to finish updating the index.", PATIENCE_MS).catch((cause) => {
     throw cause instanceof CraError ? cause : new StateError(`Could not lock ${path}: ${messageOf(cause)}`, { cause });
-  } finally {
-    clearTimeout(notice);
-    run.signal.removeEventListener("abort", interrupt);
-  }
+  });
 }

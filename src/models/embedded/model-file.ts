@@ -4,12 +4,12 @@ import { readdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { CraError, GenerationError, messageOf, StateError, UsageError } from "../../core/errors.ts";
+import { lockFile } from "../../core/file-lock.ts";
 import { atomicWrite, exists, ifExists, removeIfExists } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { environmentOf } from "../backend.ts";
 import type { ModelSettings } from "../types.ts";
 import type { Hub, HubFile } from "./hub.ts";
-import { lockFolder } from "./lock.ts";
 
 const HUB_NAME = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::([\w.-]+))?$/;
 const SHARD = /-\d{5}-of-\d{5}(?=\.gguf$)/i;
@@ -19,6 +19,7 @@ const CONVERTED_FILE = "model-Q8_0.gguf";
 const DESCRIBING_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"];
 /** Holds the model file's name. It is written last, and spares later runs the network. */
 const READY_FILE = "ready";
+const PATIENCE_MS = 1000;
 
 /** `store` is the folder that keeps downloaded and converted models. */
 export async function findModelFile(run: RunContext, settings: ModelSettings, store: string): Promise<string> {
@@ -138,7 +139,9 @@ async function prepareOnce(run: RunContext, folder: string, prepare: () => Promi
   };
   const found = await ready();
   if (found) return found;
-  using _lock = await lockFolder(run, folder);
+  await Deno.mkdir(folder, { recursive: true });
+  const waiting = "Waiting for another run that is preparing the same model.";
+  using _lock = await lockFile(run, join(folder, "lock"), waiting, PATIENCE_MS);
   if (!await ready()) await atomicWrite(join(folder, READY_FILE), await prepare());
   return (await ready())!;
 }
