@@ -1,26 +1,25 @@
-// The questions of a task, as plain prompts.
-import type { CallOptions } from "../app/call.ts";
+// The engine's questions, as plain prompts.
+import type { AskUser } from "../app/call.ts";
 import { repositoryPaths } from "../app/paths.ts";
-import type { AskUser, EscalationAnswer } from "../core/ask-user.ts";
+import type { Project } from "../app/project.ts";
+import type { EscalationAnswer } from "../core/ask-user.ts";
 import type { Escalation } from "../core/recovery-events.ts";
 import { diffLines } from "../present/diff.ts";
-import type { Invocation } from "./command.ts";
-import { callOf } from "./project.ts";
+import { askThrough } from "../present/questions.ts";
 import type { LinePrompter } from "./prompts.ts";
 
 /** With nobody to ask, the engine keeps a patch that needs the user's word, and hands back its questions. */
-export function taskCallOf(invocation: Invocation, repo: string): CallOptions {
-  const [call, { flags, prompter }] = [callOf(invocation), invocation];
+export function askerFor(prompter: LinePrompter | undefined, yes: boolean, project: () => Promise<Project>): AskUser {
   // No question of an escalation can be answered with yes.
-  if (flags.yes || !prompter) return call;
-  const inTask: AskUser = {
+  if (yes || !prompter) return askThrough(prompter, yes);
+  return {
+    ...askThrough(prompter),
     applyPatch({ message, patch }): Promise<boolean> {
       prompter.note("", ...diffLines(patch), "");
       return prompter.yesOrNo(message);
     },
-    escalate: (escalation) => settle(prompter, repo, escalation),
+    escalate: async (escalation) => settle(prompter, (await project()).repo, escalation),
   };
-  return { ...call, askUser: { ...call.askUser, ...inTask } };
 }
 
 /** The log has shown what is missing and what was tried. */

@@ -1,12 +1,15 @@
 // What a file in commands/ declares, is given, and returns.
-import type { Options, OptionValues } from "../app/form.ts";
+import type { CallOptions } from "../app/call.ts";
+import type { FilledIn, Form, Options, OptionValues } from "../app/form.ts";
+import type { Project } from "../app/project.ts";
 import type { TaskRequest } from "../app/requests.ts";
 import type { SettingName, Settings } from "../config/settings.ts";
 import { SWITCH, TEXT } from "../config/values.ts";
 import type { Prompter } from "../present/questions.ts";
 import type { Stdio } from "../present/stdio.ts";
-import type { LinePrompter } from "./prompts.ts";
 import { FORMAT, type Outcome, type Reporter } from "./reporter.ts";
+
+export type { Outcome };
 
 export const COMMON_FLAGS = {
   repo: { type: TEXT, placeholder: "DIR", help: "the repository (default: the one around this folder)" },
@@ -44,7 +47,16 @@ export interface CommandLine<F extends Options = Record<never, never>> {
 
 export interface Invocation<F extends Options = Record<never, never>> extends CommandLine<F> {
   readonly reporter: Pick<Reporter, "event" | "note">;
-  readonly prompter: LinePrompter | undefined;
+  /** For every call of the project. */
+  readonly call: CallOptions;
+  /** Opens it. It is closed when the command ends. */
+  project(): Promise<Project>;
   /** Every command. One that imported their list would depend on itself. */
   readonly commands: CommandList;
+}
+
+/** The flags and settings that belong to a use case's form, without those that only the command line knows. */
+export function requestOf<F extends Form>({ flags, settings }: CommandLine, { options }: F): FilledIn<F> {
+  const taken = Object.entries(flags).filter(([name]) => name in options);
+  return { ...Object.fromEntries(taken), ...settings } as FilledIn<F>;
 }

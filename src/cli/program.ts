@@ -1,10 +1,12 @@
 import manifest from "../../deno.json" with { type: "json" };
+import type { Project } from "../app/project.ts";
 import { ExitCode, UsageError } from "../core/errors.ts";
 import { untilStopped } from "../present/interruption.ts";
 import type { Screen, Screens } from "../present/screen.ts";
 import type { Stdio } from "../present/stdio.ts";
 import { parseCommand, parseProgram, type ProgramInfo } from "./arguments.ts";
-import type { Command, CommandLine, CommandList } from "./command.ts";
+import { askerFor } from "./asker.ts";
+import type { Command, CommandLine, CommandList, Invocation, Outcome } from "./command.ts";
 import { COMMANDS } from "./command-list.ts";
 import { LinePrompter } from "./prompts.ts";
 import { FORMAT, type Format, Reporter } from "./reporter.ts";
@@ -63,12 +65,19 @@ async function dispatch(
     );
   }
   reporter.options = { command: name, verbose: parsed.flags.verbose ?? false };
-  return reporter.finish(
-    await untilStopped((signal) => {
-      const prompter = stdio.canAsk ? new LinePrompter((...lines) => reporter.note(...lines), signal) : undefined;
-      return command.run({ ...parsed, commands, stdio, reporter, prompter, signal });
-    }),
-  );
+  const line = { ...parsed, commands, stdio, reporter };
+  return reporter.finish(await untilStopped((signal) => runCommand(command, { ...line, signal })));
+}
+
+async function runCommand(command: Command, line: Omit<Invocation, "prompter" | "call" | "project">): Promise<Outcome> {
+  const { flags: { repo = Deno.cwd(), yes = false }, stdio, reporter, signal } = line;
+  let opened: Project | undefined;
+  // A command indexes a repository for the first time only when it is told to.
+  const project = async (): Promise<Project> =>
+    opened ??= await (await import("../app/project.ts")).openProject(repo, { prepare: false });
+  const prompter = stdio.canAsk ? new LinePrompter((...lines) => reporter.note(...lines), signal) : undefined;
+  const call = { signal, onEvent: reporter.event.bind(reporter), askUser: askerFor(prompter, yes, project) };
+  return await command.run({ ...line, prompter, call, project }).finally(() => opened?.close());
 }
 
 /** `cra` with no command, and at most the flags of every command. */
@@ -85,16 +94,15 @@ async function converse(program: ProgramInfo, argv: string[], stdio: Stdio, scre
 }
 
 function commandsOf({ named }: Screens): CommandList {
-  const commandOf = (screen: Screen): Command => ({
-    flags: {},
-    examples: screen.examples,
-    run: ({ flags, stdio, signal }) => screen.run({ ...flags, stdio }, signal).then(() => ({ text: [] })),
-  });
-  return Object.fromEntries(
-    Object.entries(named).map((
-      [name, { summary, load }],
-    ) => [name, { summary, load: async () => ({ command: commandOf((await load()).screen) }) }]),
-  );
+  const commandOf = ({ screen }: { screen: Screen }): { command: Command } => {
+    const run: Command["run"] = ({ flags, stdio, signal }) =>
+      screen.run({ ...flags, stdio }, signal).then(() => ({ text: [] }));
+    return { command: { flags: {}, examples: screen.examples, run } };
+  };
+  const entries = Object.entries(named).map((
+    [name, { summary, load }],
+  ) => [name, { summary, load: () => load().then(commandOf) }]);
+  return Object.fromEntries(entries);
 }
 
 function canShowUi({ canAsk, out }: Stdio, { no_tui, verbose, format = "text" }: CommandLine["flags"]): boolean {

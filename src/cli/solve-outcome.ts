@@ -3,8 +3,7 @@ import type { SolveRequest } from "../app/requests.ts";
 import { diffLines } from "../present/diff.ts";
 import { evidenceLines } from "../present/solve-text.ts";
 import type { SolveResult } from "../solve/types.ts";
-import type { Invocation } from "./command.ts";
-import type { Outcome } from "./reporter.ts";
+import type { Invocation, Outcome } from "./command.ts";
 
 export function solveOutcome(
   { stdio, reporter }: Invocation,

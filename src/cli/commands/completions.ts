@@ -1,13 +1,12 @@
 import { flagsOf } from "../../app/form.ts";
 import { didYouMean } from "../../config/suggest.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { Command, CommandList, Invocation } from "../command.ts";
+import type { Command, CommandList, Outcome } from "../command.ts";
 import { bashScript } from "../completions/bash.ts";
 import { fishScript } from "../completions/fish.ts";
 import { type CommandOutline, type Offer, outlineFlags } from "../completions/outline.ts";
 import { zshScript } from "../completions/zsh.ts";
 import { QUESTIONS } from "../questions.ts";
-import type { Outcome } from "../reporter.ts";
 
 const SCRIPTS: Readonly<Record<string, (commands: readonly CommandOutline[]) => string>> = {
   bash: bashScript,
@@ -25,18 +24,16 @@ export const command: Command = {
     "cra completions zsh > ~/.zfunc/_cra    # a folder on your fpath",
     "cra completions fish > ~/.config/fish/completions/cra.fish",
   ],
-  run: completions,
+  async run({ args: [shell], commands }): Promise<Outcome> {
+    if (!SHELLS.includes(shell)) {
+      throw new UsageError(`There are no completions for '${shell}'.${didYouMean(shell, SHELLS)}`, {
+        hint: `Name one of: ${SHELLS.join(", ")}.`,
+      });
+    }
+    const script = SCRIPTS[shell](await Promise.all(Object.entries(commands).map(outline)));
+    return { json: { shell, script }, text: { exactly: script } };
+  },
 };
-
-async function completions({ args: [shell], commands }: Invocation): Promise<Outcome> {
-  if (!SHELLS.includes(shell)) {
-    throw new UsageError(`There are no completions for '${shell}'.${didYouMean(shell, SHELLS)}`, {
-      hint: `Name one of: ${SHELLS.join(", ")}.`,
-    });
-  }
-  const script = SCRIPTS[shell](await Promise.all(Object.entries(commands).map(outline)));
-  return { json: { shell, script }, text: { exactly: script } };
-}
 
 async function outline([name, { summary, load }]: [string, CommandList[string]]): Promise<CommandOutline> {
   const { flags, settings = [] } = (await load()).command;

@@ -4,9 +4,7 @@ import { DOCTOR } from "../../app/requests.ts";
 import type { CraEvent } from "../../core/events.ts";
 import { splitLines } from "../../core/text.ts";
 import { bold, dim, green, red, type Text, yellow } from "../../present/text.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, requestOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import { type Command, type Outcome, requestOf } from "../command.ts";
 
 export const command: Command = {
   flags: DOCTOR.options,
@@ -16,7 +14,25 @@ export const command: Command = {
     "cra doctor --model qwen3.5:9b --base-url http://localhost:11434 --context-window 32k",
     'cra doctor --test-command "pytest -q" --format json',
   ],
-  run: doctor,
+  async run(invocation): Promise<Outcome> {
+    const { flags: { repo = Deno.cwd(), verbose }, reporter } = invocation;
+    // The findings say what came of each step, so only what keeps the user waiting is shown as it happens.
+    const onEvent = (event: CraEvent): void => {
+      if (verbose || event.type === "progress" || event.type.endsWith(".started")) reporter.event(event);
+    };
+    const findings = Object.entries(
+      await examine(repo, requestOf(invocation, DOCTOR), { ...invocation.call, onEvent }),
+    );
+    const failure = findings.find(([, { status }]) => status === "failed")?.[1];
+    return {
+      json: {
+        ok: failure === undefined,
+        checks: findings.map(([name, { status, message, fix }]) => ({ name, status, message, fix: fix ?? null })),
+      },
+      text: findings.flatMap(([name, verdict]) => describe(name, verdict)),
+      exitCode: failure?.exitCode,
+    };
+  },
 };
 
 const STYLES: Readonly<Record<Verdict["status"], (text: Text) => Text>> = {
@@ -26,26 +42,6 @@ const STYLES: Readonly<Record<Verdict["status"], (text: Text) => Text>> = {
   skipped: dim,
 };
 const COLUMN = 9;
-
-async function doctor(invocation: Invocation): Promise<Outcome> {
-  const { flags: { repo = Deno.cwd(), verbose }, reporter } = invocation;
-  // The findings say what came of each step, so only what keeps the user waiting is shown as it happens.
-  const onEvent = (event: CraEvent): void => {
-    if (verbose || event.type === "progress" || event.type.endsWith(".started")) reporter.event(event);
-  };
-  const findings = Object.entries(
-    await examine(repo, requestOf(invocation, DOCTOR), { ...callOf(invocation), onEvent }),
-  );
-  const failure = findings.find(([, { status }]) => status === "failed")?.[1];
-  return {
-    json: {
-      ok: failure === undefined,
-      checks: findings.map(([name, { status, message, fix }]) => ({ name, status, message, fix: fix ?? null })),
-    },
-    text: findings.flatMap(([name, verdict]) => describe(name, verdict)),
-    exitCode: failure?.exitCode,
-  };
-}
 
 function describe(name: string, { status, message, fix }: Verdict): Text[] {
   const [first, ...rest] = splitLines(message);

@@ -1,9 +1,7 @@
 import { count } from "../../core/format.ts";
 import { plural } from "../../core/text.ts";
 import { indexLine } from "../../present/knowledge-text.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, projectOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import type { Command, Outcome } from "../command.ts";
 
 export const command: Command = {
   flags: {},
@@ -12,18 +10,16 @@ export const command: Command = {
     "cra index --verbose    # names every skipped file",
     "cra index --repo ../shop --format json",
   ],
-  run: index,
+  async run({ project, call }): Promise<Outcome> {
+    const result = await (await project()).index(call);
+    const { resolved, external, unresolved } = result.imports;
+    return {
+      json: result,
+      text: [
+        indexLine(result),
+        `  ${plural(result.definitions, "definition")}, ${plural(result.commits, "commit")}`,
+        `  imports: ${count(resolved)} resolved, ${count(external)} external, ${count(unresolved)} unresolved`,
+      ],
+    };
+  },
 };
-
-async function index(invocation: Invocation): Promise<Outcome> {
-  const result = await (await projectOf(invocation)).index(callOf(invocation));
-  const { resolved, external, unresolved } = result.imports;
-  return {
-    json: result,
-    text: [
-      indexLine(result),
-      `  ${plural(result.definitions, "definition")}, ${plural(result.commits, "commit")}`,
-      `  imports: ${count(resolved)} resolved, ${count(external)} external, ${count(unresolved)} unresolved`,
-    ],
-  };
-}

@@ -6,9 +6,7 @@ import { pathOf, SETTING_NAMES, type SettingName, type Settings } from "../../co
 import { table } from "../../core/format.ts";
 import { askSetting, type Prompter } from "../../present/questions.ts";
 import { dim } from "../../present/text.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, projectOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import type { Command, Outcome } from "../command.ts";
 
 export const command: Command = {
   flags: {},
@@ -18,7 +16,24 @@ export const command: Command = {
     "cra init --model qwen3.5:9b --base-url http://localhost:11434 --context-window 32k --reserved-tokens 4k",
     'cra init --max-attempts 3 --max-refinement-loops 2 --test-command "pytest -q"',
   ],
-  run: init,
+  async run(invocation): Promise<Outcome> {
+    const { settings, flags, prompter } = invocation;
+    const project = await invocation.project();
+    const asks = Object.keys(settings).length === 0 && prompter && !flags.yes;
+    const saved = await project.configure(asks ? await askAll(prompter, project) : settings, invocation.call);
+
+    const names = SETTING_NAMES.filter((name) => name in saved);
+    const config: Record<string, Record<string, unknown>> = {};
+    for (const name of names) (config[pathOf(name)[0]] ??= {})[pathOf(name)[1]] = saved[name];
+    return {
+      json: { path: CONFIG_FILE, config },
+      text: names.length === 0 ? [`${CONFIG_FILE} holds no settings yet.`, dim("`cra init --help` lists them.")] : [
+        `${CONFIG_FILE} holds:`,
+        ...table(names.map((name) => [pathOf(name).join("."), JSON.stringify(saved[name])]), "  "),
+        dim('Check them with `cra doctor -c`, and use them with `cra solve -c --prepare "what to do"`.'),
+      ],
+    };
+  },
 };
 
 const ASKED: readonly SettingName[] = [
@@ -30,25 +45,6 @@ const ASKED: readonly SettingName[] = [
   "max_refinement_loops",
   "test_command",
 ];
-
-async function init(invocation: Invocation): Promise<Outcome> {
-  const { settings, flags, prompter } = invocation;
-  const project = await projectOf(invocation);
-  const asks = Object.keys(settings).length === 0 && prompter && !flags.yes;
-  const saved = await project.configure(asks ? await askAll(prompter, project) : settings, callOf(invocation));
-
-  const names = SETTING_NAMES.filter((name) => name in saved);
-  const config: Record<string, Record<string, unknown>> = {};
-  for (const name of names) (config[pathOf(name)[0]] ??= {})[pathOf(name)[1]] = saved[name];
-  return {
-    json: { path: CONFIG_FILE, config },
-    text: names.length === 0 ? [`${CONFIG_FILE} holds no settings yet.`, dim("`cra init --help` lists them.")] : [
-      `${CONFIG_FILE} holds:`,
-      ...table(names.map((name) => [pathOf(name).join("."), JSON.stringify(saved[name])]), "  "),
-      dim('Check them with `cra doctor -c`, and use them with `cra solve -c --prepare "what to do"`.'),
-    ],
-  };
-}
 
 async function askAll(prompter: Prompter, project: Project): Promise<Settings> {
   const current = await project.config() ?? {};

@@ -1,10 +1,7 @@
 import { planExitCode } from "../../app/exit-codes.ts";
 import { PLAN, type PlanRequest } from "../../app/requests.ts";
 import { planLines } from "../../present/recovery-text.ts";
-import { taskCallOf } from "../asker.ts";
-import type { Command, CommandLine, Invocation } from "../command.ts";
-import { projectOf, requestOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import { type Command, type CommandLine, type Outcome, requestOf } from "../command.ts";
 import { readTask, TASK_ARGUMENT, TASK_FLAGS } from "../task.ts";
 
 export const command: Command = {
@@ -17,15 +14,13 @@ export const command: Command = {
     'cra plan -c --answer "a voucher is a fixed amount" --file db/schema.sql "add vouchers to the cart"',
   ],
   request,
-  run: plan,
+  async run(invocation): Promise<Outcome> {
+    const project = await invocation.project();
+    const result = await project.plan(request(invocation), invocation.call);
+    return { json: result, exitCode: planExitCode(result), text: planLines(result, invocation.flags.repo) };
+  },
 };
 
 function request(line: CommandLine): PlanRequest & { kind: "plan" } {
   return { kind: "plan", task: () => readTask(line), ...requestOf(line, PLAN) };
-}
-
-async function plan(invocation: Invocation): Promise<Outcome> {
-  await using project = await projectOf(invocation);
-  const result = await project.plan(request(invocation), taskCallOf(invocation, project.repo));
-  return { json: result, exitCode: planExitCode(result), text: planLines(result, invocation.flags.repo) };
 }

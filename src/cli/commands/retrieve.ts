@@ -2,9 +2,7 @@ import type { Options } from "../../app/form.ts";
 import { RETRIEVE } from "../../app/requests.ts";
 import { SWITCH } from "../../config/values.ts";
 import { table } from "../../core/format.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, projectOf, requestOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import { type Command, type Outcome, requestOf } from "../command.ts";
 import { readTask, TASK_ARGUMENT, TASK_FLAGS } from "../task.ts";
 
 const FLAGS = {
@@ -22,19 +20,17 @@ export const command: Command<typeof FLAGS> = {
     "cra retrieve -c --explain --task-file issue.md --file shop/cart.py",
     "pytest -q | cra retrieve -c --format json -",
   ],
-  run: retrieve,
+  async run(invocation): Promise<Outcome> {
+    const { flags: { explain }, reporter } = invocation;
+    const project = await invocation.project();
+    const request = { ...requestOf(invocation, RETRIEVE), task: () => readTask(invocation) };
+    const { decisions, ...result } = await project.retrieve(request, invocation.call);
+    if (result.ranking.length === 0) {
+      reporter.note("Nothing in the repository matches the task. Name what matters with --file or --symbol.");
+    }
+    if (explain) {
+      reporter.note(...table(decisions.map(({ stage, tier, path, reason }) => [stage, tier, `${path}: ${reason}`])));
+    }
+    return { json: { ...result, ...explain && { decisions } }, text: { exactly: result.context } };
+  },
 };
-
-async function retrieve(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
-  const { flags: { explain }, reporter } = invocation;
-  await using project = await projectOf(invocation);
-  const request = { ...requestOf(invocation, RETRIEVE), task: () => readTask(invocation) };
-  const { decisions, ...result } = await project.retrieve(request, callOf(invocation));
-  if (result.ranking.length === 0) {
-    reporter.note("Nothing in the repository matches the task. Name what matters with --file or --symbol.");
-  }
-  if (explain) {
-    reporter.note(...table(decisions.map(({ stage, tier, path, reason }) => [stage, tier, `${path}: ${reason}`])));
-  }
-  return { json: { ...result, ...explain && { decisions } }, text: { exactly: result.context } };
-}

@@ -3,9 +3,7 @@ import { SWITCH, wholeNumber } from "../../config/values.ts";
 import { UsageError } from "../../core/errors.ts";
 import { localTime, oneLine, shortId, table } from "../../core/format.ts";
 import { printableJson } from "../../present/text.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, projectOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import type { Command, Outcome } from "../command.ts";
 
 const FLAGS = {
   all: { type: SWITCH, help: "include every command, not only retrieve, plan and solve" },
@@ -17,35 +15,32 @@ const FLAGS = {
 export const command: Command<typeof FLAGS> = {
   flags: FLAGS,
   examples: ["cra runs", "cra runs --export > runs.jsonl", "cra runs --archive"],
-  run: runs,
+  async run({ flags, stdio, call, project: open }): Promise<Outcome> {
+    if (flags.export && flags.archive) {
+      throw new UsageError("--export and --archive cannot be combined.", { hint: "Export first, then archive." });
+    }
+    const project = await open();
+    if (flags.archive) {
+      const archive = await project.archiveRuns(call);
+      return { json: { archive }, text: [archive ? `Moved the log to ${archive}` : "There is no log to archive."] };
+    }
+    if (flags.export) {
+      for await (const run of project.exportRuns(flags, call)) stdio.out.printExactly(`${printableJson(run)}\n`);
+      return { text: [] };
+    }
+    const runs = await project.runs(flags, call);
+    const rows = runs.map(({ task_id, started_at, command, status, task }) => [
+      shortId(task_id),
+      localTime(started_at),
+      command,
+      status ?? "unfinished",
+      oneLine(task ?? "", 60),
+    ]);
+    return {
+      json: { runs },
+      text: rows.length > 0
+        ? table([["ID", "STARTED", "COMMAND", "STATUS", "TASK"], ...rows])
+        : ["There are no runs yet."],
+    };
+  },
 };
-
-async function runs(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
-  const { flags, stdio } = invocation;
-  if (flags.export && flags.archive) {
-    throw new UsageError("--export and --archive cannot be combined.", { hint: "Export first, then archive." });
-  }
-  const [project, call] = [await projectOf(invocation), callOf(invocation)];
-  if (flags.archive) {
-    const archive = await project.archiveRuns(call);
-    return { json: { archive }, text: [archive ? `Moved the log to ${archive}` : "There is no log to archive."] };
-  }
-  if (flags.export) {
-    for await (const run of project.exportRuns(flags, call)) stdio.out.printExactly(`${printableJson(run)}\n`);
-    return { text: [] };
-  }
-  const runs = await project.runs(flags, call);
-  const rows = runs.map(({ task_id, started_at, command, status, task }) => [
-    shortId(task_id),
-    localTime(started_at),
-    command,
-    status ?? "unfinished",
-    oneLine(task ?? "", 60),
-  ]);
-  return {
-    json: { runs },
-    text: rows.length > 0
-      ? table([["ID", "STARTED", "COMMAND", "STATUS", "TASK"], ...rows])
-      : ["There are no runs yet."],
-  };
-}

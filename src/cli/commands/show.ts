@@ -3,22 +3,20 @@ import { diffLines } from "../../present/diff.ts";
 import { describeCheck, describeEvent } from "../../present/event-text.ts";
 import { bold, cyan, type Text } from "../../present/text.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, projectOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import type { Command, Outcome } from "../command.ts";
 
 export const command: Command = {
   arguments: { "<id>": "a run's id, or the start of it, as `cra runs` lists them" },
   flags: {},
   examples: ["cra show 3f2a9c1e | less", "cra show 3f2a --format json"],
-  run: show,
+  async run({ project, call, args }): Promise<Outcome> {
+    const run = await (await project()).run(args[0], call);
+    const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${
+      run.outcome?.status ?? "unfinished"
+    }`;
+    return { json: run, text: [bold(heading), ...section("Task", run.task), ...run.events.flatMap(describe)] };
+  },
 };
-
-async function show(invocation: Invocation): Promise<Outcome> {
-  const run = await (await projectOf(invocation)).run(invocation.args[0], callOf(invocation));
-  const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${run.outcome?.status ?? "unfinished"}`;
-  return { json: run, text: [bold(heading), ...section("Task", run.task), ...run.events.flatMap(describe)] };
-}
 
 function describe(event: RunRecord["events"][number]): Text[] {
   switch (event.type) {

@@ -1,8 +1,5 @@
 import { SOLVE, type SolveRequest } from "../../app/requests.ts";
-import { taskCallOf } from "../asker.ts";
-import type { Command, CommandLine, Invocation } from "../command.ts";
-import { projectOf, requestOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import { type Command, type CommandLine, type Outcome, requestOf } from "../command.ts";
 import { solveOutcome } from "../solve-outcome.ts";
 import { readTask, TASK_ARGUMENT, TASK_FLAGS } from "../task.ts";
 
@@ -19,16 +16,14 @@ export const command: Command = {
     "cra solve -c --dry-run --task-file issue.md > fix.patch",
   ],
   request,
-  run: solve,
+  async run(invocation): Promise<Outcome> {
+    const project = await invocation.project();
+    const asked = request(invocation);
+    const result = await project.thread().send(asked, invocation.call);
+    return solveOutcome(invocation, result, { ...asked, repo: invocation.flags.repo });
+  },
 };
 
 function request(line: CommandLine): SolveRequest {
   return { kind: "solve", task: () => readTask(line), ...requestOf(line, SOLVE) };
-}
-
-async function solve(invocation: Invocation): Promise<Outcome> {
-  await using project = await projectOf(invocation);
-  const asked = request(invocation);
-  const result = await project.thread().send(asked, taskCallOf(invocation, project.repo));
-  return solveOutcome(invocation, result, { ...asked, repo: invocation.flags.repo });
 }

@@ -4,9 +4,7 @@ import type { Spending, Spread, Stats } from "../../context/recovery/stats.ts";
 import { count, duration, localTime, oneLine, some, table } from "../../core/format.ts";
 import { plural } from "../../core/text.ts";
 import { dim, type Text } from "../../present/text.ts";
-import type { Command, Invocation } from "../command.ts";
-import { callOf, projectOf } from "../project.ts";
-import type { Outcome } from "../reporter.ts";
+import type { Command, Outcome } from "../command.ts";
 
 const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
@@ -30,22 +28,21 @@ const FLAGS = {
 export const command: Command<typeof FLAGS> = {
   flags: FLAGS,
   examples: ["cra stats", "cra stats --since 7d --format json"],
-  run: showStats,
+  async run({ project, call, flags: { since } }): Promise<Outcome> {
+    const stats = await (await project()).stats(since, call);
+    const period = since ? ` since ${localTime(since)}` : "";
+    return {
+      json: stats,
+      text: stats.runs === 0 ? [`No run has called a model${period}.`] : [
+        `${plural(stats.runs, "run")} with a model${period}, and ${
+          plural(stats.recoveries, "recovery", "recoveries")
+        }.`,
+        ...recoveryLines(stats),
+        ...spendingLines(stats),
+      ],
+    };
+  },
 };
-
-async function showStats(invocation: Invocation<typeof FLAGS>): Promise<Outcome> {
-  const { since } = invocation.flags;
-  const stats = await (await projectOf(invocation)).stats(since, callOf(invocation));
-  const period = since ? ` since ${localTime(since)}` : "";
-  return {
-    json: stats,
-    text: stats.runs === 0 ? [`No run has called a model${period}.`] : [
-      `${plural(stats.runs, "run")} with a model${period}, and ${plural(stats.recoveries, "recovery", "recoveries")}.`,
-      ...recoveryLines(stats),
-      ...spendingLines(stats),
-    ],
-  };
-}
 
 function recoveryLines(stats: Stats): Text[] {
   if (stats.recoveries === 0) return [];
