@@ -31,8 +31,7 @@ export interface Workspace {
   /**
    * How the files now differ from the user's at the start, by `write` or by a command, sorted by path. Ignored files,
    * build caches, dependencies, submodules, modes and what `keepAdditions` kept are no part of it. Throws where it
-   * cannot be exact: for a changed link, for a file changed both here and in the checkout, and in place for any change
-   * that `write` did not make.
+   * cannot be exact: for a changed link, for a file changed both here and in the checkout, and in place.
    */
   changes(): Promise<FileChange[]>;
   /** An independent copy of this one as it is now, build caches aside, with its own `close`. Throws in place. */

@@ -141,18 +141,9 @@ Deno.test("a fork has its own dependencies and setup, and leaves nothing to a la
   assert.deepEqual([later.root, later.read("a.py"), await later.changes()], [fork.root, "1", []]);
 });
 
-Deno.test("in place, only what was written is known as a change, and there is no fork", async () => {
-  await using app = project({ "a.py": "1", "b.py": "1" });
-  await settle();
+Deno.test("in place, neither what differs nor a fork can be had", async () => {
+  await using app = project({ "a.py": "1" });
   const workspace = await app.open({ inPlace: true });
-  const edits = [change("a.py", "1", "2"), change("new.py", undefined, "n")];
-  await workspace.write(edits);
-  assert.deepEqual(await workspace.changes(), edits);
-  await workspace.reset();
-  assert.deepEqual(await workspace.changes(), []);
-  app.write({ "note.txt": "" });
-  await assert.rejects(workspace.changes(), /note\.txt changed, and in place/);
-  app.write({ "b.py": "22" });
-  await assert.rejects(workspace.changes(), /b\.py changed in your checkout/);
+  await assert.rejects(workspace.changes(), { kind: "usage", hint: /without --in-place/ });
   await assert.rejects(workspace.fork(), { kind: "usage", hint: /without --in-place/ });
 });
