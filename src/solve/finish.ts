@@ -105,7 +105,7 @@ async function deliver(
 ): Promise<Delivery> {
   // Kept before the question, so that an interrupt at it loses nothing.
   const needsWord = !decision && ["partial", "unverified"].includes(tested.verdict.status) &&
-    options.testCommand !== null;
+    options.testCommand !== undefined;
   const early = needsWord ? await keepPatch(run, tested.patch) : undefined;
   const keep = (): Promise<string> => early ? Promise.resolve(early) : keepPatch(run, tested.patch);
   const withhold = async (advice: (path: string) => string | null): Promise<Delivery> => {
@@ -138,7 +138,7 @@ async function deliver(
 async function mayApply(options: SolveOptions, { verdict: { status, summary }, patch }: TestedEdit): Promise<boolean> {
   if (status === "no_regression") return !options.requireFix;
   if (status !== "partial" && status !== "unverified") return status === "solved";
-  if (options.testCommand === null) return true;
+  if (options.testCommand === undefined) return true;
   const message = `${summary} Apply the patch anyway?`;
   return await options.askUser?.applyPatch?.({ status, message, patch }) ?? false;
 }

@@ -4,7 +4,6 @@ import { makePlan } from "../planning/plan.ts";
 import type { PlanResult } from "../planning/types.ts";
 import type { Baseline, Validator } from "../validation/types.ts";
 import { createValidator } from "../validation/validator.ts";
-import type { Workspace } from "../workspace/types.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { finish, type Work } from "./finish.ts";
 import { AttemptHistory } from "./history.ts";
@@ -17,7 +16,12 @@ import type { SolveOptions, SolveResult } from "./types.ts";
 
 /** Retrieves, generates, validates and retries in a workspace, then applies what the tests have shown to work. */
 export async function solve(run: RunContext, options: SolveOptions): Promise<SolveResult> {
-  run.emit({ type: "solve.started", task: options.task, model: options.model.name, test_command: options.testCommand });
+  run.emit({
+    type: "solve.started",
+    task: options.task,
+    model: options.model.name,
+    test_command: options.testCommand ?? null,
+  });
   const result = await finish(run, options, await work(run, options));
   const { status, applied, attempts, files, patch, tokens } = result;
   run.emit({ type: "solve.completed", status, applied, attempts, files, patch, tokens });
@@ -32,10 +36,10 @@ export async function planOnly(run: RunContext, options: TaskOptions, voters: nu
 
 async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   const sizing = await sizePrompts(run, options, LONGEST_INSTRUCTIONS);
-  const { copyIgnored, inPlace, workspaceHome: home, quorum } = options;
-  const workspace = await openWorkspace(run, { copyIgnored, inPlace, home });
+  const { quorum } = options;
+  const workspace = await openWorkspace(run, options);
   try {
-    const validator = validatorFor(run, workspace, options);
+    const validator = createValidator(run, workspace, options);
     const baseline = await runBaseline(run, validator, options.testCommand);
     await using prepared = await prepareTask(run, options, sizing, baseline.failure || undefined);
     const plan = quorum ? await makePlan(run, options, prepared, quorum) : null;
@@ -64,21 +68,8 @@ function haltAfter({ status, escalation }: PlanResult): Halt | undefined {
   return escalation ? { by: "question", escalation } : status === "rejected" ? { by: "quorum" } : undefined;
 }
 
-function validatorFor(run: RunContext, workspace: Workspace, options: SolveOptions): Validator {
-  const { task, testCommand, lintCommand, setupCommand, testWrapper, targetTests, testTimeoutSeconds } = options;
-  return createValidator(run, workspace, {
-    task,
-    testCommand: testCommand ?? undefined,
-    lintCommand,
-    setupCommand,
-    testWrapper,
-    targetTests,
-    timeoutSeconds: testTimeoutSeconds,
-  });
-}
-
-async function runBaseline(run: RunContext, validator: Validator, command: string | null): Promise<Baseline> {
-  if (command === null) return await validator.baseline();
+async function runBaseline(run: RunContext, validator: Validator, command?: string): Promise<Baseline> {
+  if (command === undefined) return await validator.baseline();
   run.emit({ type: "baseline.started", command });
   const baseline = await validator.baseline();
   const { failing, targets, failure } = baseline;

@@ -3,26 +3,16 @@ import type { Escalation } from "../core/recovery-events.ts";
 import type { AttemptOutcome, EditFormat, SolveStatus } from "../core/solve-events.ts";
 import type { Usage } from "../models/types.ts";
 import type { PlanResult } from "../planning/types.ts";
+import type { ValidatorOptions } from "../validation/types.ts";
+import type { WorkspaceOptions } from "../workspace/types.ts";
 
-export interface SolveOptions extends TaskOptions {
+export interface SolveOptions extends TaskOptions, ValidatorOptions, WorkspaceOptions {
   readonly maxAttempts: number;
   readonly maxRefinementLoops: number;
-  /** A shell command, or null for `--no-test`. */
-  readonly testCommand: string | null;
   /** How many voters judge a plan first. Without it there is no plan. */
   readonly quorum?: number;
   /** A strategy's name, or `auto`, as when absent. */
   readonly editFormat?: EditFormat;
-  readonly targetTests?: readonly string[];
-  readonly testTimeoutSeconds?: number;
-  readonly setupCommand?: string;
-  readonly lintCommand?: string;
-  readonly testWrapper?: string;
-  /** Ignored paths that the workspace needs besides the usual dependency folders. */
-  readonly copyIgnored?: readonly string[];
-  readonly inPlace?: boolean;
-  /** Where copies of the repository are kept; by default in the user's cache. */
-  readonly workspaceHome?: string;
   readonly allowTestEdits?: boolean;
   readonly requireFix?: boolean;
   readonly dryRun?: boolean;

@@ -146,7 +146,11 @@ pythonTest("a patch that was turned down is kept, unapplied, when nothing better
 Deno.test("a step is shown what an earlier one wrote in a file that retrieval does not bring", async () => {
   const replies = [planOf(["Add a constant", "zz.py"], ["Fix", "shop/cart.py"]), vote(0.9)];
   replies.push(block("Q = 1", "Q = 1\nZXQV = 2", "zz.py"), block(BUG, FIX));
-  using solved = await solveWith(replies, { quorum: 1, testCommand: null, files: { ...SHOP, "zz.py": "Q = 1\n" } });
+  using solved = await solveWith(replies, {
+    quorum: 1,
+    testCommand: undefined,
+    files: { ...SHOP, "zz.py": "Q = 1\n" },
+  });
   assert.match(solved.requests.at(-1).prompt, /An earlier step wrote in zz.py:\nZXQV = 2\n/);
 });
 

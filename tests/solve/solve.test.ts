@@ -73,7 +73,7 @@ pythonTest("partial progress is kept when the server then fails", async () => {
 
 pythonTest("without tests an edit is unverified and applied, unless the run is dry", async () => {
   for (const dryRun of [false, true]) {
-    using solved = await solveWith([block(BUG, FIX)], { testCommand: null, dryRun });
+    using solved = await solveWith([block(BUG, FIX)], { testCommand: undefined, dryRun });
     assert.deepEqual([solved.result.status, solved.result.applied], ["unverified", !dryRun]);
     assert.equal(solved.repo.read("shop/cart.py").includes(FIX), !dryRun);
   }

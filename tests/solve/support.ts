@@ -63,7 +63,7 @@ export async function solveWith(replies, settings = {}) {
       maxAttempts: 3,
       maxRefinementLoops: 1,
       testCommand: "python3 -S -m unittest",
-      workspaceHome: home.root,
+      home: home.root,
       ...options,
     }).finally(() => model.close());
     return {
