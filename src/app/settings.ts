@@ -4,7 +4,7 @@ import { flagOf, pickSettings, type SettingName, type Settings } from "../config
 import { NeedsInputError, UsageError } from "../core/errors.ts";
 import { type BudgetConfig, createBudget, createRunLimits, DEFAULT_LIMITS, type RunLimits } from "../core/limits.ts";
 import { STATE_FOLDER } from "../core/locations.ts";
-import { tracksAny } from "../git/tracked.ts";
+import { tracksAny } from "../git/repository.ts";
 import { isEmbeddedModel } from "../models/names.ts";
 import type { AskUser } from "./call.ts";
 import { fillIn, type OptionValues } from "./form.ts";

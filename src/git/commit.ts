@@ -1,4 +1,4 @@
-import { headCommit } from "./repository.ts";
+import { headCommit, objectAt } from "./repository.ts";
 import { git, tryGit } from "./run.ts";
 
 /** True if both HEAD and the index hold `content` at `path`; undefined content means that both lack the path. */
@@ -6,11 +6,6 @@ export async function isCommitted(repo: string, path: string, content: Uint8Arra
   const expected = content &&
     (await git(repo, ["hash-object", "--stdin", `--path=${path}`], { input: content })).trim();
   return await objectAt(repo, `HEAD:${path}`) === expected && await objectAt(repo, `:0:${path}`) === expected;
-}
-
-async function objectAt(repo: string, name: string): Promise<string | undefined> {
-  const { code, stdout } = await tryGit(repo, ["rev-parse", "--verify", "--quiet", name]);
-  return code === 0 ? new TextDecoder().decode(stdout).trim() : undefined;
 }
 
 /** Commits the working state of `paths` alone, with the user's hooks. `added` are those that git does not know yet. */

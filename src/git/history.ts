@@ -33,12 +33,7 @@ export async function readCommits(repo: string, hashes: readonly string[], signa
     const header = field.match(/^([0-9a-f]{40,64}) /);
     if (header) {
       [paths, renames] = [[], []];
-      commits.push({
-        hash: header[1],
-        message: field.slice(header[0].length),
-        paths,
-        renames,
-      });
+      commits.push({ hash: header[1], message: field.slice(header[0].length), paths, renames });
     } else if (field.startsWith("R")) renames.push([fields[++i], fields[++i]]);
     else if (field === "D") i++;
     else if (field !== "") paths.push(fields[++i]);

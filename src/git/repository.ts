@@ -1,7 +1,7 @@
 import { UsageError } from "../core/errors.ts";
 import { ifExists } from "../core/files.ts";
 import { STATE_FOLDER } from "../core/locations.ts";
-import { git, tryGit } from "./run.ts";
+import { git, type GitOptions, tryGit } from "./run.ts";
 
 /** The real path of the top folder of the repository around `folder`. */
 export async function findRepository(folder: string): Promise<string> {
@@ -19,8 +19,13 @@ export async function findRepository(folder: string): Promise<string> {
 }
 
 /** The commit at HEAD, or undefined before the first commit. */
-export async function headCommit(repo: string): Promise<string | undefined> {
-  const { code, stdout } = await tryGit(repo, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
+export function headCommit(repo: string): Promise<string | undefined> {
+  return objectAt(repo, "HEAD^{commit}");
+}
+
+/** The hash of the object that git knows by `name`, if there is one. */
+export async function objectAt(repo: string, name: string): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(repo, ["rev-parse", "--verify", "--quiet", name]);
   return code === 0 ? new TextDecoder().decode(stdout).trim() : undefined;
 }
 
@@ -29,7 +34,32 @@ export async function headCommit(repo: string): Promise<string | undefined> {
  * nested repositories (those with a final slash).
  */
 export async function listFiles(repo: string, signal?: AbortSignal): Promise<string[]> {
-  const output = await git(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { signal });
-  const paths = new Set(output.split("\0"));
-  return [...paths].filter((path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`)).sort();
+  return (await listPaths(repo, ["--cached", "--others"], { signal })).sort();
+}
+
+/**
+ * The ignored paths, sorted; a folder has a final slash. Nothing is listed in a folder that a rule names. One that only
+ * holds ignored paths is listed before them.
+ */
+export async function listIgnored(repo: string, signal?: AbortSignal): Promise<string[]> {
+  return (await listPaths(repo, ["--others", "--ignored", "--directory"], { signal })).sort();
+}
+
+/** Every file in `tree`, the checkout or a copy of it, that is not ignored. It never reads the copy's own `.git`. */
+export async function listUnignored(repo: string, tree: string, signal?: AbortSignal): Promise<string[]> {
+  // Beside an index that does not exist, every file is untracked.
+  const env = { GIT_WORK_TREE: tree, GIT_INDEX_FILE: `${tree}/${crypto.randomUUID()}` };
+  return await listPaths(repo, ["--others"], { env, signal });
+}
+
+async function listPaths(repo: string, flags: readonly string[], options: GitOptions): Promise<string[]> {
+  const paths = new Set((await git(repo, ["ls-files", "-z", "--exclude-standard", ...flags], options)).split("\0"));
+  return [...paths].filter((path) => path !== "" && !path.startsWith(`${STATE_FOLDER}/`));
+}
+
+/** Whether git's index has an entry at one of these very paths, in any letter case, since some disks ignore that. */
+export async function tracksAny(repo: string, paths: readonly string[]): Promise<boolean> {
+  const patterns = paths.map((path) => `:(icase,literal)${path}`);
+  const entries = (await git(repo, ["ls-files", "-z", "--cached", "--", ...patterns])).toLowerCase().split("\0");
+  return paths.some((path) => entries.includes(path.toLowerCase()));
 }

@@ -2,7 +2,7 @@
 import { basename, join } from "node:path";
 import { StateError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { listUnignored } from "../git/ignored.ts";
+import { listUnignored } from "../git/repository.ts";
 import { type FileChange, sameBytes } from "./file-change.ts";
 import { ancestorsOf, encode } from "./file-step.ts";
 import { BUILD_CACHE, isBytecode, isDependencyFolder, lstatOrUndefined, readSmallFile } from "./inventory.ts";

@@ -4,8 +4,7 @@ import { UsageError } from "../core/errors.ts";
 import { exists } from "../core/files.ts";
 import { STATE_FOLDER } from "../core/locations.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
-import { listIgnored } from "../git/ignored.ts";
-import { listFiles } from "../git/repository.ts";
+import { listFiles, listIgnored } from "../git/repository.ts";
 import { isInside } from "./relocate.ts";
 
 export interface Inventory {
