@@ -1,6 +1,6 @@
 // How what is known of one text is keyed and stored.
 import { EXTRACTOR_VERSION, languageOf } from "../languages/registry.ts";
-import type { Definition, DefinitionKind, FileFacts, Import } from "../languages/types.ts";
+import type { DefinitionKind, FileFacts, Import } from "../languages/types.ts";
 
 /** Raise the last part when terms, token counts or the encodings here change: every file is then read again. */
 export const CONTENT_VERSION: string = `${EXTRACTOR_VERSION}.1`;
@@ -18,12 +18,7 @@ export function hashOfKey(key: string): string {
   return key.slice(key.lastIndexOf(":") + 1);
 }
 
-export interface Outline {
-  readonly doc: string;
-  readonly namespace: string;
-  readonly definitions: readonly Definition[];
-  readonly imports: readonly Import[];
-}
+export type Outline = Pick<FileFacts, "doc" | "namespace" | "definitions" | "imports">;
 
 // Tuples take half the space of objects.
 type StoredDefinition = [string, string, DefinitionKind, number, number, number, number, string, string, 0 | 1, number];
@@ -77,14 +72,4 @@ export function encodeReferences(references: FileFacts["references"]): string {
   let text = "\n";
   for (const [name, lines] of references) text += `${name} ${lines.join(",")}\n`;
   return text;
-}
-
-export function referenceMarker(name: string): string {
-  return `\n${name} `;
-}
-
-export function decodeReferenceLines(stored: string, name: string): number[] {
-  const start = stored.indexOf(referenceMarker(name));
-  if (start < 0) return [];
-  return stored.slice(start + referenceMarker(name).length, stored.indexOf("\n", start + 1)).split(",").map(Number);
 }

@@ -1,6 +1,5 @@
-import type { FileLinks } from "../languages/types.ts";
-
-const NO_LINKS: FileLinks = { targets: [], resolved: 0, external: 0, unresolved: [] };
+import { addTo } from "../core/maps.ts";
+import { type FileLinks, NO_LINKS } from "../languages/types.ts";
 
 /** Which files import which. */
 export class DependencyGraph {
@@ -10,11 +9,7 @@ export class DependencyGraph {
   constructor(links: ReadonlyMap<string, FileLinks>) {
     this.links = links;
     for (const [path, { targets }] of links) {
-      for (const target of targets) {
-        const dependents = this.#dependents.get(target);
-        if (dependents) dependents.push(path);
-        else this.#dependents.set(target, [path]);
-      }
+      for (const target of targets) addTo(this.#dependents, target, path);
     }
   }
 

@@ -1,3 +1,5 @@
+import { addTo } from "../core/maps.ts";
+
 export interface PastCommit {
   readonly hash: string;
   readonly subject: string;
@@ -17,11 +19,7 @@ export class History {
     const nameToday = new Map<string, string>();
     this.commits = newestFirst.map(([hash, subject, storedPaths, renames], position) => {
       const paths = storedPaths.map((path) => nameToday.get(path) ?? path);
-      for (const path of paths) {
-        const positions = this.#commitsByPath.get(path);
-        if (positions) positions.push(position);
-        else this.#commitsByPath.set(path, [position]);
-      }
+      for (const path of paths) addTo(this.#commitsByPath, path, position);
       const moves = renames.map(([from, to]) => [from, nameToday.get(to) ?? to]);
       for (const [from, today] of moves) nameToday.set(from, today);
       return { hash, subject, paths };

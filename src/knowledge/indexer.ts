@@ -1,15 +1,16 @@
 import { throwIfInterrupted } from "../core/errors.ts";
-import type { IndexSummary, SkippedFile } from "../core/events.ts";
+import type { IndexSummary } from "../core/events.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { compareText } from "../core/text.ts";
 import { headCommit, listFiles } from "../git/repository.ts";
+import { PARSE_DEADLINE_MS } from "../languages/registry.ts";
 import type { Database } from "../store/database.ts";
 import { CONTENT_VERSION } from "./content.ts";
 import { applyHistory, type HistoryUpdate, planHistory } from "./indexing/commits.ts";
-import { applyFileChanges, diffFiles, type FileChanges, loadFileRows } from "./indexing/file-rows.ts";
+import { affectLinks, applyFileChanges, diffFiles, type FileChanges, loadFileRows } from "./indexing/file-rows.ts";
 import { ingestFiles, type IngestSettings } from "./indexing/ingest.ts";
-import { PARSE_DEADLINE_MS, SkipReason } from "./indexing/limits.ts";
-import { type FileRow, surveyFiles } from "./indexing/survey.ts";
+import { SkipReason } from "./indexing/limits.ts";
+import { surveyFiles } from "./indexing/survey.ts";
 import { type IndexState, readMeta, writeMeta } from "./meta.ts";
 import { writeCurated } from "./writer.ts";
 
@@ -30,11 +31,8 @@ async function update(run: RunContext, db: Database, settings: IngestSettings): 
     readMeta(db, "index"),
     loadFileRows(db),
   ]);
-  const { settled, unread } = await surveyFiles(
-    run.repo,
-    paths,
-    previous?.version === settings.version ? known : new Map(),
-  );
+  const trusted = previous?.version === settings.version ? known : new Map();
+  const { settled, unread } = await surveyFiles(run.repo, paths, trusted);
   const storedCommits = previous && previous.head === head
     ? undefined
     : await db.rows<string>("SELECT json_quote(hash) FROM commits");
@@ -54,7 +52,9 @@ async function update(run: RunContext, db: Database, settings: IngestSettings): 
     if (skipped !== SkipReason.slowParse) continue;
     run.emit({ type: "warning", message: `Skipped ${path}: parsing it took over ${settings.parseDeadlineMs} ms.` });
   }
-  const skipped = skippedFiles(rows);
+  const skipped = rows
+    .flatMap(({ path, skipped }) => skipped ? [{ path, reason: skipped }] : [])
+    .sort((a, b) => compareText(a.path, b.path));
   return {
     files: rows.length - skipped.length,
     parsed: ingested.parsed,
@@ -81,7 +81,8 @@ async function publish(
   db: Database,
   { previous, version, changes, history }: Update,
 ): Promise<IndexState> {
-  const { linksAffected } = await applyFileChanges(db, changes);
+  const linksAffected = await affectLinks(db, changes);
+  await applyFileChanges(db, changes);
   if (history) await applyHistory(db, history);
   const count = async (sql: string): Promise<number> => await db.json<number>(sql) ?? 0;
   const state: IndexState = {
@@ -96,10 +97,4 @@ async function publish(
   };
   await writeMeta(db, "index", state);
   return state;
-}
-
-function skippedFiles(rows: readonly FileRow[]): SkippedFile[] {
-  return rows
-    .flatMap(({ path, skipped }) => skipped ? [{ path, reason: skipped }] : [])
-    .sort((a, b) => compareText(a.path, b.path));
 }

@@ -2,7 +2,7 @@ import { type Addition, readAdditions } from "../git/history.ts";
 import type { FileLinks } from "../languages/types.ts";
 import { formatVersion, getConnection } from "../store/connection.ts";
 import type { Database } from "../store/database.ts";
-import { decodeOutline, decodeReferenceLines, type Outline, referenceMarker, type StoredOutline } from "./content.ts";
+import { decodeOutline, type Outline, type StoredOutline } from "./content.ts";
 import { DependencyGraph } from "./graph.ts";
 import { History, type StoredCommit } from "./history.ts";
 import { readMeta } from "./meta.ts";
@@ -137,11 +137,11 @@ export class KnowledgeBase implements Disposable {
   /** The lines on which each of these files uses `name`, for those that do. */
   async references(name: string, paths: readonly string[]): Promise<Map<string, number[]>> {
     const rows = await this.#db.rows<[string, string]>(
-      `SELECT json_array(path, substr(refs, instr(refs, ?1), instr(substr(refs, instr(refs, ?1) + 1), char(10)) + 1))
+      `SELECT json_array(path, substr(refs, instr(refs, ?1), instr(substr(refs, instr(refs, ?1) + 1), char(10))))
        FROM files JOIN content_facts ON key = content WHERE ${AMONG_PATHS} AND instr(refs, ?1) ORDER BY path`,
-      [referenceMarker(name), JSON.stringify(paths)],
+      [`\n${name} `, JSON.stringify(paths)],
     );
-    return new Map(rows.map(([path, stored]) => [path, decodeReferenceLines(stored, name)]));
+    return new Map(rows.map(([path, entry]) => [path, entry.split(" ").at(-1)!.split(",").map(Number)]));
   }
 
   /** Each file's description: a model's if one was promoted, else that from the code. */

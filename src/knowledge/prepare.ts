@@ -1,9 +1,10 @@
+import { RetrievalError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { DamagedDatabaseError } from "../store/database.ts";
 import { enrichIndexed } from "./enrich.ts";
 import { indexRepository } from "./indexer.ts";
 import { KnowledgeBase } from "./knowledge-base.ts";
-import { hasIndex, notEnriched, notIndexed } from "./readiness.ts";
+import { hasIndex, notIndexed } from "./readiness.ts";
 
 export interface PrepareOptions {
   /** Index and enrich, even if neither has run before. */
@@ -19,7 +20,11 @@ export async function prepareKnowledge(run: RunContext, options: PrepareOptions)
   const { prepare, refresh, needsMetadata = true } = options;
   if (!prepare && !await hasIndex(run.repo)) throw notIndexed();
   const wantsMetadata = prepare || await wasEnriched(run.repo, refresh);
-  if (needsMetadata && !wantsMetadata) throw notEnriched();
+  if (needsMetadata && !wantsMetadata) {
+    throw new RetrievalError("This repository is indexed, but `cra enrich` has not run.", {
+      hint: "Run `cra enrich`, which takes seconds and needs no model, or add --prepare.",
+    });
+  }
   if (!prepare && !refresh) return;
   await indexRepository(run);
   if (wantsMetadata) await enrichIndexed(run);

@@ -111,7 +111,7 @@ export async function findCochanges(knowledge: KnowledgeBase, given: string): Pr
 export async function findTests(knowledge: KnowledgeBase, given: string): Promise<string[]> {
   const path = await resolveIndexedPath(knowledge, given);
   const code = (await knowledge.files()).map((file) => file.path).filter((other) => isCode(languageOf(other)));
-  return testsOf(path, code, await knowledge.graph(), await knowledge.history()).map((test) => test.path);
+  return testsOf(path, code, await knowledge.graph(), await knowledge.history());
 }
 
 export async function findOutline(knowledge: KnowledgeBase, given: string, ttlDays: number): Promise<FileOutline> {

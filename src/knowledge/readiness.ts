@@ -12,9 +12,3 @@ export function notIndexed(): RetrievalError {
     hint: "Run `cra index` and then `cra enrich`; `retrieve` and `solve` do both when given --prepare.",
   });
 }
-
-export function notEnriched(): RetrievalError {
-  return new RetrievalError("This repository is indexed, but `cra enrich` has not run.", {
-    hint: "Run `cra enrich`, which takes seconds and needs no model, or add --prepare.",
-  });
-}

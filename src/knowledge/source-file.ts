@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { decodeText, splitLines } from "../core/text.ts";
-import { languageOf } from "../languages/registry.ts";
+import { languageOf, PARSE_DEADLINE_MS } from "../languages/registry.ts";
 import { decodeOutline, hashContent, hashOfKey, type Outline, type StoredOutline } from "./content.ts";
-import { MAX_FILE_BYTES, PARSE_DEADLINE_MS } from "./indexing/limits.ts";
+import { MAX_FILE_BYTES } from "./indexing/limits.ts";
 
 /** A file as it is on disk now, with what the index knows of exactly that text. */
 export interface SourceFile extends Outline {

@@ -4,12 +4,6 @@ import { isTestPath } from "../core/path-kinds.ts";
 import type { DependencyGraph } from "./graph.ts";
 import type { History } from "./history.ts";
 
-export interface TestLink {
-  readonly path: string;
-  /** From 0 to 3: up to one for each kind of evidence. */
-  readonly strength: number;
-}
-
 /** What a file is named after: `cart` for `cart.py`, `test_cart.py`, `CartTest.java` and `cart/index.js`. */
 export function subjectName(path: string): string {
   const stem = posix.basename(path).replace(/(.)\..*$/, "$1");
@@ -18,8 +12,8 @@ export function subjectName(path: string): string {
   return named.toLowerCase().replace(/[_-]/g, "");
 }
 
-/** The tests of one file among `paths`, closest first. */
-export function testsOf(path: string, paths: readonly string[], graph: DependencyGraph, history: History): TestLink[] {
+/** The tests of one file among `paths`, closest first. Each kind of evidence counts for up to one. */
+export function testsOf(path: string, paths: readonly string[], graph: DependencyGraph, history: History): string[] {
   const strengths = new Map<string, number>();
   const credit = (test: string, amount: number): void => void strengths.set(test, (strengths.get(test) ?? 0) + amount);
   const name = subjectName(path);
@@ -33,8 +27,5 @@ export function testsOf(path: string, paths: readonly string[], graph: Dependenc
   for (const [other, together] of history.cochanges(path)) {
     if (together > 1) credit(other, together / history.changesOf(path).length);
   }
-  return [...strengths]
-    .filter(([test]) => tests.has(test))
-    .map(([test, strength]) => ({ path: test, strength }))
-    .sort((a, b) => b.strength - a.strength);
+  return [...strengths.keys()].filter((test) => tests.has(test)).sort((a, b) => strengths.get(b)! - strengths.get(a)!);
 }

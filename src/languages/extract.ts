@@ -1,39 +1,33 @@
 import type { Node } from "web-tree-sitter";
+import { memoize } from "../core/maps.ts";
 import { readDocument } from "./documents.ts";
 import { factsOf } from "./facts.ts";
 import { withParser } from "./parser.ts";
-import { CODE_LANGUAGES, isCode } from "./registry.ts";
-import { SourceFile } from "./source-file.ts";
-import type { Syntax } from "./syntax/syntax.ts";
+import { CODE_LANGUAGES, isCode, PARSE_DEADLINE_MS } from "./registry.ts";
+import { SourceFile, type Syntax } from "./source-file.ts";
 import type { FileFacts, SyntaxProblem } from "./types.ts";
 
 export { ParseTimeout } from "./parser.ts";
 
-export interface ExtractOptions {
-  /** How long parsing may take, in milliseconds. */
-  readonly deadlineMs?: number;
-}
-
-const DEFAULT_DEADLINE_MS = 10_000;
 const MAX_PROBLEMS = 100;
+const syntaxOf = memoize(async (language): Promise<Syntax> => (await CODE_LANGUAGES[language].syntax()).syntax);
 
 /** Throws `ParseTimeout` at the deadline, and a `StateError` if the parser is missing or has crashed. */
-export async function extractFacts(language: string, text: string, options: ExtractOptions = {}): Promise<FileFacts> {
+export async function extractFacts(
+  language: string,
+  text: string,
+  deadlineMs: number = PARSE_DEADLINE_MS,
+): Promise<FileFacts> {
   if (!isCode(language)) return readDocument(language, text);
   const syntax = await syntaxOf(language);
-  const { deadlineMs = DEFAULT_DEADLINE_MS } = options;
   const masked = new Uint8Array(text.length);
   const prepared = syntax.prepare?.(text) ?? text;
-  return await withParser(
-    CODE_LANGUAGES[language].grammar,
-    syntax.skim?.(prepared, masked) ?? prepared,
-    deadlineMs,
-    (parse) => {
-      const file = new SourceFile(text, masked, syntax, parse);
-      file.read();
-      return factsOf(file);
-    },
-  );
+  const skimmed = syntax.skim?.(prepared, masked) ?? prepared;
+  return await withParser(CODE_LANGUAGES[language].grammar, skimmed, deadlineMs, (parse) => {
+    const file = new SourceFile(text, masked, syntax, parse);
+    file.read();
+    return factsOf(file);
+  });
 }
 
 /** In source order. A grammar also rejects some valid code, so compare with the text before an edit. */
@@ -41,7 +35,7 @@ export async function syntaxErrors(language: string, text: string): Promise<Synt
   if (!isCode(language)) return [];
   const { prepare, check } = await syntaxOf(language);
   const prepared = (prepare?.(text) ?? text).replace(/^\uFEFF/, "");
-  return await withParser(CODE_LANGUAGES[language].grammar, prepared, DEFAULT_DEADLINE_MS, (parse) => {
+  return await withParser(CODE_LANGUAGES[language].grammar, prepared, PARSE_DEADLINE_MS, (parse) => {
     const tree = parse();
     try {
       const root = tree.rootNode;
@@ -50,13 +44,6 @@ export async function syntaxErrors(language: string, text: string): Promise<Synt
       tree.delete();
     }
   });
-}
-
-const syntaxes = new Map<string, Syntax>();
-
-async function syntaxOf(language: string): Promise<Syntax> {
-  if (!syntaxes.has(language)) syntaxes.set(language, (await CODE_LANGUAGES[language].syntax()).syntax);
-  return syntaxes.get(language)!;
 }
 
 function problemsUnder(root: Node): SyntaxProblem[] {

@@ -1,10 +1,12 @@
 // Turns what the rules gathered, in offsets, into facts, in lines.
+import { memoize } from "../core/maps.ts";
 import { Layout } from "./layout.ts";
 import { commentSummary, isLicence, oneLine } from "./prose.ts";
 import { scanReferences, type Usage } from "./references.ts";
-import type { Draft, SourceFile } from "./source-file.ts";
-import type { Syntax } from "./syntax/syntax.ts";
-import type { Definition, FileFacts, Linkage } from "./types.ts";
+import type { Draft, SourceFile, Syntax } from "./source-file.ts";
+import { type Definition, type FileFacts, isFunction, type Linkage } from "./types.ts";
+
+const keywordsOf = memoize(({ keywords }: Syntax): ReadonlySet<string> => new Set(keywords.match(/\S+/g)));
 
 export function factsOf(file: SourceFile): FileFacts {
   const layout = new Layout(file.text, file.remarks);
@@ -63,7 +65,7 @@ function place(draft: Draft, layout: Layout, parent: number, exported: boolean):
 
 function endOfHead({ bodyStart, kind }: Draft, layout: Layout, head: number, end: number): number {
   if (bodyStart !== undefined) return layout.text[bodyStart] === "{" ? bodyStart + 1 : layout.codeEndBefore(bodyStart);
-  return kind === "function" || kind === "method" ? end : Math.min(end, layout.endOfLine(head));
+  return isFunction({ kind }) ? end : Math.min(end, layout.endOfLine(head));
 }
 
 /** The first comment at the top that is no licence and belongs to no definition. */
@@ -88,11 +90,4 @@ function linkageOf(file: SourceFile, usage: Usage): string {
   };
   const filled = Object.entries(linkage).filter(([, value]) => value && value.length !== 0);
   return filled.length > 0 ? JSON.stringify(Object.fromEntries(filled)) : "";
-}
-
-const keywordSets = new Map<Syntax, ReadonlySet<string>>();
-
-function keywordsOf(syntax: Syntax): ReadonlySet<string> {
-  if (!keywordSets.has(syntax)) keywordSets.set(syntax, new Set(syntax.keywords.match(/\S+/g)));
-  return keywordSets.get(syntax)!;
 }

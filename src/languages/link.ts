@@ -1,22 +1,15 @@
 import { compareText } from "../core/text.ts";
-import { addTo, type CreateLinker, type Linker, Project } from "./linkers/linker.ts";
+import { type CreateLinker, type Linker, Project } from "./linkers/linker.ts";
 import { CODE_LANGUAGES, isCode, languageOf } from "./registry.ts";
-import type { FileLinks, LinkInput } from "./types.ts";
-
-const NO_LINKS: FileLinks = { targets: [], resolved: 0, external: 0, unresolved: [] };
+import { type FileLinks, type LinkInput, NO_LINKS } from "./types.ts";
 
 /** The links of every file of the input, in its order. */
 export async function linkFiles(input: LinkInput): Promise<Map<string, FileLinks>> {
   const project = new Project(input);
-  const links = new Map<string, FileLinks>();
-  const byLanguage = new Map<string, string[]>();
-  for (const path of input.files.keys()) {
-    links.set(path, NO_LINKS);
-    const language = languageOf(path);
-    if (isCode(language)) addTo(byLanguage, language, path);
-  }
+  const links = new Map(input.files.keys().map((path) => [path, NO_LINKS]));
   const byLinker = new Map<CreateLinker, string[]>();
-  for (const [language, paths] of byLanguage) {
+  for (const [language, paths] of Map.groupBy(input.files.keys(), languageOf)) {
+    if (!isCode(language)) continue;
     const { createLinker } = await CODE_LANGUAGES[language].linker();
     byLinker.set(createLinker, byLinker.get(createLinker)?.concat(paths).sort(compareText) ?? paths);
   }

@@ -1,5 +1,6 @@
 import type { Parser, Range, Tree } from "web-tree-sitter";
 import { messageOf, StateError } from "../core/errors.ts";
+import { memoize } from "../core/maps.ts";
 import { grammarWasm, readWasm, RUNTIME_WASM } from "./grammars.ts";
 
 /** One file took too long. The parser is ready for the next. */
@@ -11,7 +12,7 @@ export class ParseTimeout extends Error {
 export type Parse = (range?: Range) => Tree;
 
 let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
-const parsers = new Map<string, Promise<Parser>>();
+const parserFor = memoize(loadParser);
 /** After a trap the memory that all grammars share is in an unknown state, so nothing more is parsed on this thread. */
 let crash: StateError | undefined;
 
@@ -22,8 +23,7 @@ export async function withParser<T>(
   deadlineMs: number,
   read: (parse: Parse) => T,
 ): Promise<T> {
-  if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar));
-  const parser = await parsers.get(grammar)!;
+  const parser = await parserFor(grammar);
   if (crash) throw crash;
   const deadline = performance.now() + deadlineMs;
   const progressCallback = (): boolean => performance.now() > deadline;

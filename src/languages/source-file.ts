@@ -3,6 +3,7 @@
 // Calls into WebAssembly dominate the cost, and compiling a query takes up to a quarter of a second. So one call lists
 // every node of interest, and ancestry is worked out here from their offsets.
 import type { Node } from "web-tree-sitter";
+import { memoize } from "../core/maps.ts";
 import type { Parse } from "./parser.ts";
 import type { Usage } from "./references.ts";
 import type { DefinitionKind, Dependency, Linkage, SyntaxProblem } from "./types.ts";
@@ -54,12 +55,13 @@ export interface Declaration {
   readonly forward?: boolean;
 }
 
-export interface Span {
+/** Offsets in the text; `end` is exclusive. */
+export interface Extent {
   readonly start: number;
   readonly end: number;
 }
 
-export interface Draft extends Span, Pick<Declaration, "kind" | "exported" | "doc" | "forward"> {
+export interface Draft extends Extent, Pick<Declaration, "kind" | "exported" | "doc" | "forward"> {
   readonly name: string;
   readonly qualifiedName: string;
   readonly bodyStart: number | undefined;
@@ -67,7 +69,7 @@ export interface Draft extends Span, Pick<Declaration, "kind" | "exported" | "do
 }
 
 /** A comment or an attribute. */
-export interface Remark extends Span {
+export interface Remark extends Extent {
   readonly isComment: boolean;
 }
 
@@ -90,7 +92,7 @@ const MAX_REREAD_DEPTH = 8;
 
 export class SourceFile {
   readonly definitions: Draft[] = [];
-  readonly imports: (Span & { readonly dependency: Dependency })[] = [];
+  readonly imports: (Extent & { readonly dependency: Dependency })[] = [];
   readonly remarks: Remark[] = [];
   /** Top-level names that a separate statement exports. */
   readonly exportedNames: Set<string> = new Set();
@@ -236,15 +238,10 @@ export class SourceFile {
   }
 }
 
-const rolesBySyntax = new Map<Syntax, Map<string, Role>>();
-
-function rolesOf(syntax: Syntax): ReadonlyMap<string, Role> {
-  let roles = rolesBySyntax.get(syntax);
-  if (roles) return roles;
-  roles = new Map(Object.entries(syntax.rules).map(([type, rule]) => [type, { rule }]));
+const rolesOf = memoize((syntax: Syntax): ReadonlyMap<string, Role> => {
+  const roles = new Map<string, Role>(Object.entries(syntax.rules).map(([type, rule]) => [type, { rule }]));
   for (const is of ["comments", "literals", "attributes", "functions", "landmarks"] as const) {
     for (const type of syntax[is]?.match(/\S+/g) ?? []) roles.set(type, { ...roles.get(type), is });
   }
-  rolesBySyntax.set(syntax, roles);
   return roles;
-}
+});

@@ -39,6 +39,10 @@ export interface Definition {
   readonly parent: number;
 }
 
+export function isFunction(definition: Pick<Definition, "kind"> | undefined): boolean {
+  return definition?.kind === "function" || definition?.kind === "method";
+}
+
 export interface Import {
   /** As written: `..models`, `./cart.js`, `crate::io::Read`. */
   readonly specifier: string;
@@ -80,6 +84,8 @@ export interface FileLinks {
   /** Specifiers that should lead into the repository and do not. */
   readonly unresolved: readonly string[];
 }
+
+export const NO_LINKS: FileLinks = { targets: [], resolved: 0, external: 0, unresolved: [] };
 
 export interface SyntaxProblem {
   readonly line: number;

@@ -49,6 +49,12 @@ export class Database implements Disposable {
     }
   }
 
+  async delete(table: string, column: string, values: readonly string[]): Promise<void> {
+    await this.run(`DELETE FROM ${table} WHERE ${column} IN (SELECT value FROM json_each(?))`, [
+      JSON.stringify(values),
+    ]);
+  }
+
   /** The first cell of a query. All reads are of bytes: the client aborts the process on text that isn't UTF-8. */
   async bytes(sql: string, args: readonly SqlValue[] = []): Promise<Uint8Array | undefined> {
     const statement = { sql: `SELECT CAST((${sql}) AS BLOB)`, args: args.map(wellFormed) };

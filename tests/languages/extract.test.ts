@@ -164,7 +164,7 @@ Deno.test("linkage ignores moved lines and changed bodies", async () => {
 });
 
 Deno.test("a parse stops at its deadline and the next starts clean", async () => {
-  await assert.rejects(extractFacts("tsx", "<a<b<(".repeat(20_000), { deadlineMs: 1 }), ParseTimeout);
+  await assert.rejects(extractFacts("tsx", "<a<b<(".repeat(20_000), 1), ParseTimeout);
   assert.deepEqual(await names("tsx", "export function ok() {}\n"), ["ok"]);
 });
 

@@ -38,7 +38,7 @@ export async function analyse({ language, bytes, deadlineMs }: AnalysisJob): Pro
   const lines = splitLines(text);
   if (!PROSE.has(language) && isMinified(lines, text.length)) return { skipped: SkipReason.minified };
   try {
-    const facts = await extractFacts(language, text, { deadlineMs });
+    const facts = await extractFacts(language, text, deadlineMs);
     const lineTokens = lines.map((line) => countTokens(`${line}\n`));
     return {
       lines: lines.length,

@@ -23,27 +23,23 @@ export async function planHistory(
   head: string | undefined,
   stored: readonly string[],
 ): Promise<HistoryUpdate> {
-  if (head === undefined) return { head: null, order: [], added: [], dropped: stored };
+  const none: HistoryUpdate = { head: null, order: [], added: [], dropped: stored };
+  if (head === undefined) return none;
   try {
     const ancestors = await listAncestors(run.repo, head, MAX_COMMITS, run.signal);
     const [wanted, present] = [new Set(ancestors), new Set(stored)];
-    const commits = await readCommits(run.repo, ancestors.filter((hash) => !present.has(hash)), run.signal);
+    const added = (await readCommits(run.repo, [...wanted.difference(present)], run.signal)).map(commitRow);
     const mayGrow = ancestors.length < MAX_COMMITS && await isShallow(run.repo);
-    return {
-      head: mayGrow ? null : head,
-      order: ancestors,
-      added: commits.map(commitRow),
-      dropped: stored.filter((h) => !wanted.has(h)),
-    };
+    return { head: mayGrow ? null : head, order: ancestors, added, dropped: [...present.difference(wanted)] };
   } catch (error) {
     if (!(error instanceof StateError)) throw error;
     run.emit({ type: "warning", message: `Indexing without history, which weakens ranking: ${messageOf(error)}` });
-    return { head: null, order: [], added: [], dropped: stored };
+    return none;
   }
 }
 
 export async function applyHistory(db: Database, { order, added, dropped }: HistoryUpdate): Promise<void> {
-  await db.run("DELETE FROM commits WHERE hash IN (SELECT value FROM json_each(?))", [JSON.stringify(dropped)]);
+  await db.delete("commits", "hash", dropped);
   await db.insert("INSERT INTO commits", added);
   await db.run("UPDATE commits SET age = place.key FROM json_each(?) place WHERE hash = place.value", [
     JSON.stringify(order),

@@ -46,19 +46,18 @@ export function diffFiles(known: ReadonlyMap<string, FileRow>, current: readonly
   };
 }
 
-export async function applyFileChanges(db: Database, changes: FileChanges): Promise<{ linksAffected: boolean }> {
-  const linksAffected = await affectLinks(db, changes);
-  await db.run("DELETE FROM files WHERE path IN (SELECT value FROM json_each(?))", [JSON.stringify(changes.gone)]);
+export async function applyFileChanges(db: Database, changes: FileChanges): Promise<void> {
+  await db.delete("files", "path", changes.gone);
   await db.insert("INSERT OR REPLACE INTO files", changes.rows.map((r) => [r.path, r.stamp, r.content, r.skipped]));
   const removed = new Set(changes.removed.map(({ path }) => path));
   const withheld = changes.rows.some(({ path, skipped }) =>
     removed.has(path) && (skipped === SkipReason.ignored || skipped === SkipReason.secret)
   );
   await dropSpareContents(db, withheld);
-  return { linksAffected };
 }
 
-async function affectLinks(db: Database, { changed, removed }: FileChanges): Promise<boolean> {
+/** Whether imports must be resolved anew. To be asked before the changes are applied, which may drop old contents. */
+export async function affectLinks(db: Database, { changed, removed }: FileChanges): Promise<boolean> {
   if (removed.length > 0 || changed.some(({ before }) => before === null)) return true;
   if (changed.length === 0) return false;
   const linkageDiffers = await db.json<number>(
@@ -87,7 +86,5 @@ async function dropSpareContents(db: Database, erase: boolean): Promise<void> {
      ORDER BY rowid DESC LIMIT -1 OFFSET ${allowed >> 1}`,
   );
   if (erase) await db.script("PRAGMA secure_delete = ON");
-  for (const table of ["contents", "content_terms", "content_facts"]) {
-    await db.run(`DELETE FROM ${table} WHERE key IN (SELECT value FROM json_each(?))`, [JSON.stringify(keys)]);
-  }
+  for (const table of ["contents", "content_terms", "content_facts"]) await db.delete(table, "key", keys);
 }

@@ -1,7 +1,6 @@
 export const MAX_FILE_BYTES: number = 4 * 1024 * 1024;
 /** A file that is mostly lines longer than this is minified. */
 export const MAX_LINE_LENGTH: number = 5_000;
-export const PARSE_DEADLINE_MS: number = 10_000;
 export const MAX_COMMITS: number = 5_000;
 /** A commit that changes more files says nothing about which of them belong together. */
 export const MAX_FILES_PER_COMMIT: number = 30;

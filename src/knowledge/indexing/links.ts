@@ -21,9 +21,7 @@ export async function relink(db: Database, repo: string): Promise<IndexSummary["
     if (outdated.get(path) !== text) changed.push([path, text]);
     outdated.delete(path);
   }
-  await db.run("DELETE FROM links WHERE path IN (SELECT value FROM json_each(?))", [
-    JSON.stringify([...outdated.keys()]),
-  ]);
+  await db.delete("links", "path", [...outdated.keys()]);
   await db.insert("INSERT OR REPLACE INTO links", changed);
   return totals;
 }

@@ -2,6 +2,7 @@
 import { join, posix } from "node:path";
 import { messageOf, StateError } from "../../core/errors.ts";
 import { ifExists, isMissing } from "../../core/files.ts";
+import { memoize } from "../../core/maps.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
 import { decodeText } from "../../core/text.ts";
 import { MAX_FILE_BYTES, SkipReason } from "./limits.ts";
@@ -36,7 +37,10 @@ export async function surveyFiles(
   known: ReadonlyMap<string, FileRow>,
 ): Promise<Survey> {
   const isIgnored = await loadIgnoreRules(repo);
-  const isBehindLink = linkedFolderCheck(repo);
+  // Git still lists the tracked files of a folder that has since been replaced by a link.
+  const isLinked: (folder: string) => boolean = memoize((folder) =>
+    folder !== "." && (isLinked(posix.dirname(folder)) || inspect(`${repo}/${folder}`)?.isSymlink === true)
+  );
   // Before Python 3.13, `venv` does not hide its folder from git.
   const environments = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map((path) => `${posix.dirname(path)}/`);
   const survey: Survey = { settled: [], unread: [] };
@@ -50,7 +54,7 @@ export async function surveyFiles(
     const info = inspect(`${repo}/${path}`);
     if (info === undefined) continue;
     const skipped = info === null ? SkipReason.unreadable : reasonToSkip(path, info) ??
-      (isIgnored(path) ? SkipReason.ignored : isBehindLink(path) ? SkipReason.link : null);
+      (isIgnored(path) ? SkipReason.ignored : isLinked(posix.dirname(path)) ? SkipReason.link : null);
     if (skipped) {
       survey.settled.push({ path, stamp: "", content: null, skipped });
       continue;
@@ -85,18 +89,6 @@ function stampOf(info: Deno.FileInfo, now: number): string {
   const modified = info.mtime?.getTime() ?? now;
   const changed = info.ctime?.getTime() ?? modified;
   return now - changed < CLOCK_TICK_MS ? "" : `${info.size}:${modified}:${changed}:${info.ino}`;
-}
-
-/** Git still lists the tracked files of a folder that has since been replaced by a link. */
-function linkedFolderCheck(repo: string): (path: string) => boolean {
-  const linked = new Map<string, boolean>([["", false]]);
-  return function isBehindLink(path: string): boolean {
-    const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
-    if (!linked.has(folder)) {
-      linked.set(folder, isBehindLink(folder) || inspect(`${repo}/${folder}`)?.isSymlink === true);
-    }
-    return linked.get(folder)!;
-  };
 }
 
 async function loadIgnoreRules(repo: string): Promise<(path: string) => boolean> {

@@ -1,4 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
+import { Turns } from "../../core/turns.ts";
 import { analyse, type Analysis, type AnalysisJob } from "./analyse.ts";
 
 export type WorkerReply = { readonly analyses: Analysis[] } | { readonly failedJob: number; readonly message: string };
@@ -9,10 +10,10 @@ const scope = self as unknown as {
 };
 
 // Replies must leave in the order of their requests.
-let previous: Promise<void> = Promise.resolve();
+const turns = new Turns();
 
 scope.onmessage = ({ data: jobs }): void => {
-  previous = previous.then(async () => {
+  turns.take(async () => {
     const analyses: Analysis[] = [];
     try {
       for (const job of jobs) analyses.push(await analyse(job));

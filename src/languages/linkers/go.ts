@@ -1,15 +1,6 @@
+import { addTo, memoize } from "../../core/maps.ts";
 import type { Dependency } from "../types.ts";
-import {
-  addTo,
-  folderOf,
-  type Linker,
-  membersOf,
-  memoize,
-  nearest,
-  type Project,
-  type Resolution,
-  within,
-} from "./linker.ts";
+import { folderOf, type Linker, membersOf, nearest, type Project, type Resolution, within } from "./linker.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
   const folders = Map.groupBy(paths, folderOf);

@@ -2,10 +2,11 @@
 // the same before and after an install.
 import { join, relative, sep } from "node:path";
 import type { NapiResolveOptions, ResolverFactory } from "oxc-resolver";
-import { folderOf, foldersUp, memoize, nearest, type Project, within } from "./linker.ts";
+import { memoize } from "../../core/maps.ts";
+import { folderOf, foldersUp, nearest, type Project, type Resolution, within } from "./linker.ts";
 
-type Location = { readonly file: string } | "external" | "unresolved";
-export type Locate = (path: string, specifier: string) => Location;
+/** A specifier leads to at most one file. */
+export type Locate = (path: string, specifier: string) => Resolution;
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json", ".vue", ".svelte"];
 /** TypeScript imports a source file by the name of what it compiles to. */
@@ -49,7 +50,7 @@ export async function createLocator(project: Project, paths: readonly string[]):
     const main = manifestOf(stem)?.main;
     return probe(project, stem) ?? (typeof main === "string" ? probe(project, within(stem, main)) : undefined);
   };
-  const locate = (folder: string, specifier: string): Location => {
+  const locate = (folder: string, specifier: string): Resolution => {
     if (RELATIVE.test(specifier)) return found(fileAt(within(folder, specifier)), ASSET.test(specifier));
     const path = within(folder, "_");
     if (!needsResolver(path, specifier)) return found(undefined, !/^[@~]\//.test(specifier));
@@ -65,8 +66,8 @@ export async function createLocator(project: Project, paths: readonly string[]):
   return (path, specifier) => byFolder(folderOf(path))(specifier);
 }
 
-function found(file: string | undefined, isOtherwiseExternal: boolean): Location {
-  return file ? { file } : isOtherwiseExternal ? "external" : "unresolved";
+function found(file: string | undefined, isOtherwiseExternal: boolean): Resolution {
+  return file ? [file] : isOtherwiseExternal ? "external" : "unresolved";
 }
 
 function packageOf(specifier: string): string {

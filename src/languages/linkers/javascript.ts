@@ -1,6 +1,7 @@
+import { memoize } from "../../core/maps.ts";
 import type { Dependency } from "../types.ts";
 import { createLocator, type Locate } from "./javascript-modules.ts";
-import { type Linker, membersOf, memoize, type Project, type Resolution } from "./linker.ts";
+import { type Linker, membersOf, type Project, type Resolution } from "./linker.ts";
 
 export async function createLinker(project: Project, paths: readonly string[]): Promise<Linker> {
   const locate = await createLocator(project, paths);
@@ -10,7 +11,7 @@ export async function createLinker(project: Project, paths: readonly string[]): 
       const found = locate(path, from);
       if (typeof found === "string") return found;
       const taken = [...names.filter((name) => name !== "*"), ...membersOf(project.linkage(path), alias)];
-      return [found.file, ...taken.flatMap((name) => originOf(found.file)(name) ?? [])];
+      return [...found, ...taken.flatMap((name) => originOf(found[0])(name) ?? [])];
     },
   };
 }
@@ -23,7 +24,7 @@ function trace(project: Project, locate: Locate, file: string, name: string, see
   const follow = (from: string, taken: string, isCertain: boolean): string | undefined => {
     const source = locate(file, from);
     if (typeof source === "string") return undefined;
-    return trace(project, locate, source.file, taken, seen) ?? (isCertain ? source.file : undefined);
+    return trace(project, locate, source[0], taken, seen) ?? (isCertain ? source[0] : undefined);
   };
   for (const { from, names = [], as = names, alias } of imports) {
     if (as.includes(name) || alias === name) return follow(from, names[as.indexOf(name)] ?? "default", true);

@@ -1,5 +1,6 @@
 // What a language's import resolution provides, and what it may ask of the repository.
-import { join } from "node:path";
+import { join, posix } from "node:path";
+import { memoize } from "../../core/maps.ts";
 import type { Dependency, Linkage, LinkInput } from "../types.ts";
 
 /** The files that an import leads to, or why there are none. */
@@ -51,15 +52,6 @@ export class Project {
   }
 }
 
-export function memoize<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined && !known.has(key)) known.set(key, value = compute(key));
-    return value as T;
-  };
-}
-
 /** "" for the root. */
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -68,12 +60,8 @@ export function folderOf(path: string): string {
 /** Joins and normalises. A path that leaves the repository keeps its leading `..`, and so matches no file. */
 export function within(folder: string, path: string): string {
   if (!/(^|\/)\.{0,2}(\/|$)/.test(path)) return folder ? `${folder}/${path}` : path;
-  const parts: string[] = [];
-  for (const part of `${folder}/${path}`.split("/")) {
-    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
-    else if (part && part !== ".") parts.push(part);
-  }
-  return parts.join("/");
+  const normal = posix.normalize(`./${folder}/${path}/`);
+  return normal === "./" ? "" : normal.slice(0, -1);
 }
 
 /** A folder and those above it, ending with the root. */
@@ -90,12 +78,6 @@ export function nearest(path: string, candidates: readonly string[]): string | u
     const inside = candidates.filter((candidate) => !folder || candidate.startsWith(`${folder}/`));
     if (inside.length > 0) return inside.reduce((best, next) => next.length < best.length ? next : best);
   }
-}
-
-export function addTo<T>(groups: Map<string, T[]>, key: string, value: T): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
 }
 
 /** The members that a file takes from the name `owner`. */

@@ -1,3 +1,4 @@
+import { memoize } from "../../core/maps.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
 import type { Dependency } from "../types.ts";
 import {
@@ -5,7 +6,6 @@ import {
   foldersUp,
   type Linker,
   membersOf,
-  memoize,
   nearest,
   type Project,
   type Resolution,
@@ -26,8 +26,6 @@ interface Origin {
 /** A module is known by its stem: its path without `.py` or `/__init__.py`. */
 class PythonLinker implements Linker {
   readonly #project: Project;
-  readonly #origins: Map<string, Map<string, Origin | undefined>> = new Map();
-
   /** By stem. */
   readonly #files: Map<string, string> = new Map();
   /** For each name, the folders that hold a module or a folder of that name, as prefixes. */
@@ -50,13 +48,13 @@ class PythonLinker implements Linker {
     const targets = file ? [file] : [];
     const addMembers = (module: string, local: string | undefined): void => {
       for (const member of membersOf(this.#project.linkage(path), local)) {
-        const origin = this.#originOf(module, member);
+        const origin = this.#originsIn(module)(member);
         if (origin) targets.push(origin.file);
       }
     };
     addMembers(stem, alias);
     names.forEach((name, index) => {
-      const origin = this.#originOf(stem, name);
+      const origin = this.#originsIn(stem)(name);
       if (origin) targets.push(origin.file);
       if (origin?.stem) addMembers(origin.stem, as[index]);
     });
@@ -118,12 +116,7 @@ class PythonLinker implements Linker {
     return this.#project.has(`${folder}/__init__.py`);
   }
 
-  #originOf(stem: string, name: string): Origin | undefined {
-    let known = this.#origins.get(stem);
-    if (!known) this.#origins.set(stem, known = new Map());
-    if (!known.has(name)) known.set(name, this.#trace(stem, name, new Set()));
-    return known.get(name);
-  }
+  readonly #originsIn = memoize((stem) => memoize((name): Origin | undefined => this.#trace(stem, name, new Set())));
 
   /** Follows re-exports to the file that defines the name. */
   #trace(stem: string, name: string, seen: Set<string>): Origin | undefined {

@@ -1,5 +1,6 @@
+import { memoize } from "../../core/maps.ts";
 import type { Dependency } from "../types.ts";
-import { folderOf, type Linker, memoize, nearest, type Project, type Resolution, within } from "./linker.ts";
+import { folderOf, type Linker, nearest, type Project, type Resolution, within } from "./linker.ts";
 
 const LOAD_PATH = /^$|(^|\/)(lib|test|spec|app\/\w+)\/$/;
 

@@ -1,7 +1,8 @@
 // The tree of modules in each crate, built as the compiler builds it: from the root, by `mod` declarations.
+import { memoize } from "../../core/maps.ts";
 import { parseToml } from "../../core/toml.ts";
 import type { Dependency } from "../types.ts";
-import { folderOf, foldersUp, memoize, type Project, within } from "./linker.ts";
+import { folderOf, foldersUp, type Project, within } from "./linker.ts";
 
 export interface Module {
   readonly file: string;

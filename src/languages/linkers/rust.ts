@@ -1,5 +1,6 @@
+import { memoize } from "../../core/maps.ts";
 import type { Dependency } from "../types.ts";
-import { type Linker, memoize, type Project, type Resolution } from "./linker.ts";
+import { type Linker, type Project, type Resolution } from "./linker.ts";
 import { type Module, ModuleTree } from "./rust-modules.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
@@ -23,7 +24,7 @@ type Outcome = Place | "external" | "unresolved";
 class RustLinker implements Linker {
   readonly #project: Project;
   readonly #tree: ModuleTree;
-  readonly #places: Map<Module, Map<string, Place | undefined>> = new Map();
+  readonly #placesIn = memoize((_: Module) => new Map<string, Place | undefined>());
 
   constructor(project: Project, tree: ModuleTree) {
     this.#project = project;
@@ -74,8 +75,7 @@ class RustLinker implements Linker {
   }
 
   #lookUp(module: Module, name: string): Place | undefined {
-    let known = this.#places.get(module);
-    if (!known) this.#places.set(module, known = new Map());
+    const known = this.#placesIn(module);
     if (!known.has(name)) {
       // Globs may import each other.
       known.set(name, undefined);
