@@ -4,7 +4,7 @@ import { countTokens } from "../core/tokens.ts";
 import type { Definition } from "../languages/types.ts";
 import { contextFile } from "./packing/context-file.ts";
 import { loadNotes } from "./packing/notes.ts";
-import { type Choice, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
+import { type Choice, filesWithin, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
 import type { RetrievalState, ScopedFile, StageContext } from "./stage.ts";
 import type { RetrievalResult, Span } from "./types.ts";
@@ -14,24 +14,16 @@ const MAX_RANKED = 50;
 export async function assemble(state: RetrievalState, context: StageContext): Promise<RetrievalResult> {
   const notes = await loadNotes(context, state.ranking.map(({ path }) => path));
   const choices = state.choices ?? wholeFiles(state.ranking, new Selection(notes.lines), context);
-  let selected: SelectedFile[] = [];
-  for (let count = choices.length; count > 0; count--) {
-    const files = new Selection(notes.lines, choices.slice(0, count)).files();
-    if (countTokens(joinFiles(files)) > context.tokens) continue;
-    selected = files;
-    break;
-  }
+  const selected = filesWithin(context.tokens, choices, notes.lines);
 
   const places = new Map(state.ranking.map(({ path }, place) => [path, place]));
   const placeOf = ({ source }: SelectedFile): number => places.get(source.path) ?? places.size;
   const files = selected.map((file) => contextFile(file, scoreIn(state.ranking[placeOf(file)])));
   const text = joinFiles(files);
+  const ranking = state.ranking.slice(0, MAX_RANKED)
+    .map(({ path, score, reasons }) => ({ path, score: Number(score.toPrecision(4)), reasons }));
   return {
-    ranking: state.ranking.slice(0, MAX_RANKED).map(({ path, score, reasons }) => ({
-      path,
-      score: rounded(score),
-      reasons,
-    })),
+    ranking,
     files,
     context: text,
     used: countTokens(text),
@@ -80,8 +72,4 @@ function decide(
       return shown.has(path) ? [] : [{ stage, path, tier: "excluded", reason }];
     }),
   ];
-}
-
-function rounded(score: number): number {
-  return Number(score.toPrecision(4));
 }

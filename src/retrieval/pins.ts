@@ -4,7 +4,7 @@ import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { resolveIndexedPath } from "../knowledge/paths.ts";
 import { findSymbol } from "../knowledge/queries.ts";
 import { kindOf } from "./evidence/file-kinds.ts";
-import type { Span } from "./types.ts";
+import type { RetrievalRequest, Span } from "./types.ts";
 
 export interface Pin {
   readonly path: string;
@@ -15,11 +15,17 @@ export interface Pin {
 
 const MAX_NAMESAKES = 5;
 
-export async function pinFile(knowledge: KnowledgeBase, given: string, reason: string): Promise<Pin[]> {
-  return [{ path: await resolveIndexedPath(knowledge, given), reason }];
+export async function pinsOf(knowledge: KnowledgeBase, { files = [], symbols = [] }: RetrievalRequest): Promise<Pin[]> {
+  const pins: Pin[] = [];
+  for (const file of files) {
+    pins.push({ path: await resolveIndexedPath(knowledge, file), reason: "pinned with --file" });
+  }
+  for (const name of symbols) pins.push(...await pinSymbol(knowledge, name));
+  return pins;
 }
 
-export async function pinSymbol(knowledge: KnowledgeBase, name: string, reason: string): Promise<Pin[]> {
+async function pinSymbol(knowledge: KnowledgeBase, name: string): Promise<Pin[]> {
+  const reason = `defines ${name}, pinned with --symbol`;
   const hits = await findSymbol(knowledge, name);
   if (hits.length === 0) {
     throw new UsageError(`The index has no definition of ${name}.`, {

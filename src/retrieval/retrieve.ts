@@ -3,7 +3,7 @@ import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { Session } from "../store/session.ts";
 import { assemble } from "./assemble.ts";
 import { loadRepository } from "./evidence/repository.ts";
-import { type Pin, pinFile, pinSymbol } from "./pins.ts";
+import { type Pin, pinsOf } from "./pins.ts";
 import { runStages } from "./runner.ts";
 import { FITTED_WEIGHTS, type Weights } from "./scoring.ts";
 import type { StageContext } from "./stage.ts";
@@ -27,11 +27,7 @@ export async function retrieve(
   request: RetrievalRequest,
 ): Promise<{ result: RetrievalResult; session: Session }> {
   using knowledge = await KnowledgeBase.open(run.repo);
-  const pins: Pin[] = [];
-  for (const path of request.files ?? []) pins.push(...await pinFile(knowledge, path, "pinned with --file"));
-  for (const name of request.symbols ?? []) {
-    pins.push(...await pinSymbol(knowledge, name, `defines ${name}, pinned with --symbol`));
-  }
+  const pins = await pinsOf(knowledge, request);
   const result = await buildContext(run, knowledge, request, pins);
   for (const message of shortfalls(result, pins)) run.emit({ type: "warning", message });
   const session = await Session.create(run.repo, run.taskId);

@@ -46,6 +46,8 @@ export interface ContextFile {
   readonly isWhole: boolean;
   /** The definitions that are shown whole, in source order. */
   readonly definitions: readonly ShownDefinition[];
+  /** The line under its heading that holds a model's summary of it. */
+  readonly note?: string;
   /** This file's part of `context`. */
   readonly text: string;
 }

@@ -3,9 +3,10 @@ import type { RetrievalDecision } from "../core/events.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { type SourceFile, tokensOf } from "../knowledge/source-file.ts";
-import type { Definition } from "../languages/types.ts";
+import { type Definition, isFunction } from "../languages/types.ts";
 import { contextFile } from "./packing/context-file.ts";
-import { type Choice, headsOf, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
+import { OVERHEAD_TOKENS } from "./packing/packer.ts";
+import { type Choice, filesWithin, headsOf, joinFiles, Selection } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
 import type { ContextFile, RetrievalResult, Span } from "./types.ts";
 
@@ -19,7 +20,6 @@ export interface Widening {
 
 /** Lines outside any whole definition count for this share of their file's probability. */
 const LOOSE_LINES_SHARE = 0.05;
-const OVERHEAD_TOKENS = 20;
 
 export async function widen(knowledge: KnowledgeBase, widening: Widening): Promise<RetrievalResult> {
   const { current, pins, tokens } = widening;
@@ -32,7 +32,7 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
     return source && spans.length > 0 ? [{ source, spans, tier: file?.tier ?? "supporting", reason }] : [];
   });
 
-  const notes = new Map(current.files.flatMap(noteOf));
+  const notes = new Map(current.files.flatMap(({ path, note }) => note ? [[path, note]] : []));
   const selection = new Selection(notes);
   const choices = [...pinned, ...partsByWorth(current, sources)];
   const left = choices.filter((choice) => !selection.add(choice, tokens));
@@ -41,13 +41,9 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
   for (const choice of left) selection.add(choice, tokens);
 
   // The old order keeps the start of the prompt, and with it the server's cache.
-  const inOrder = (count: number): SelectedFile[] =>
-    new Selection(notes, selection.choices.slice(0, count)).files()
-      .sort((a, b) => paths.indexOf(a.source.path) - paths.indexOf(b.source.path));
-  // The final text can count a little more than its lines, and then the last and least choices go.
-  let count = selection.choices.length;
-  while (countTokens(joinFiles(inOrder(count))) > tokens) count--;
-  const files = inOrder(count).map((file) => contextFile(file, scoreIn(shown.get(file.source.path))));
+  const placeOf = ({ source }: Choice): number => paths.indexOf(source.path);
+  const files = filesWithin(tokens, selection.choices, notes, (a, b) => placeOf(a) - placeOf(b))
+    .map((file) => contextFile(file, scoreIn(shown.get(file.source.path))));
   const context = joinFiles(files);
   return { ...current, files, context, used: countTokens(context), decisions: decide(files, widening) };
 }
@@ -56,19 +52,13 @@ export function showsSpan({ files }: RetrievalResult, path: string, [start, end]
   return files.some((file) => file.path === path && file.spans.some(([from, to]) => from <= start && end <= to));
 }
 
-/** The line under a file's heading that holds a model's summary of it. */
-function noteOf({ path, text }: ContextFile): [string, string][] {
-  const line = text.split("\n", 2)[1];
-  return line?.startsWith("[A model's summary") ? [[path, line]] : [];
-}
-
 /** What is shown now, cut at its functions: the likeliest first, and then by probability per token. */
 function partsByWorth(current: RetrievalResult, sources: ReadonlyMap<string, SourceFile>): Choice[] {
   const parts = current.files.flatMap(({ path, tier, spans, definitions }) => {
     const source = sources.get(path);
     if (!source) return [];
     const fileScore = current.ranking.find((ranked) => ranked.path === path)?.score ?? 0;
-    const units = definitions.filter(({ kind }) => kind === "function" || kind === "method");
+    const units = definitions.filter(isFunction);
     const lines = spans.flatMap(([start, end]) => Array.from({ length: end - start + 1 }, (_, i) => start + i));
     const unitAt = (line: number): number => units.findIndex((unit) => unit.startLine <= line && line <= unit.endLine);
     return runsOf(lines, unitAt).map((span) => {

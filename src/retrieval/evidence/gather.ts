@@ -2,7 +2,7 @@
 import type { Matches } from "../../knowledge/vectors.ts";
 import { analyseTask, type TaskAnalysis } from "../task/analyse.ts";
 import { buildQueries, queryOf, type TaskQueries } from "../task/queries.ts";
-import { addBridges } from "./bridges.ts";
+import type { RetrievalRequest } from "../types.ts";
 import { isBarrel } from "./file-kinds.ts";
 import { addHistory, commitLikeness } from "./history.ts";
 import { addLexical } from "./lexical.ts";
@@ -13,6 +13,7 @@ import type { Repository } from "./repository.ts";
 import { SignalSheet } from "./sheet.ts";
 import { shortlist } from "./shortlist.ts";
 import type { Candidate, Signals } from "./types.ts";
+import { addViaTests } from "./via-tests.ts";
 
 export interface Evidence {
   /** Empty when nothing in the repository matches the task. */
@@ -27,18 +28,16 @@ export interface Evidence {
   readonly likeness: Float64Array;
 }
 
-export interface Question {
-  readonly task: string;
-  readonly evidence?: string;
-  /** Paths that are candidates whatever the task says. */
-  readonly pinned?: readonly string[];
-}
-
 /** With nothing named, some file must hold at least this share of the title's words, or of the prose's. */
 const MIN_SHARED_WORDS = 0.3;
 const NAMING_SIGNALS: readonly string[] = ["definesNamed", "definesUsed", "pathNamed", "inTrace", "namedCommit"];
 
-export async function gatherEvidence(repository: Repository, question: Question): Promise<Evidence> {
+/** `pinnedPaths` are candidates whatever the task says. */
+export async function gatherEvidence(
+  repository: Repository,
+  question: Pick<RetrievalRequest, "task" | "evidence">,
+  pinnedPaths: readonly string[] = [],
+): Promise<Evidence> {
   const { knowledge, paths, positions } = repository;
   const asWritten = analyseTask(question.task, question.evidence);
   const namedTests = await findNamedTests(repository, asWritten);
@@ -52,7 +51,7 @@ export async function gatherEvidence(repository: Repository, question: Question)
   const frames = placeFrames(repository, task);
   const likeness = commitLikeness(repository, task, queries, inCommits);
   const testFiles = namedTests.map(({ path }) => positions.get(path)!);
-  const pinned = [...(question.pinned ?? []).map((path) => positions.get(path)!), ...testFiles];
+  const pinned = [...pinnedPaths.map((path) => positions.get(path)!), ...testFiles];
 
   const sheet = new SignalSheet(paths.length);
   addLexical(sheet, repository, queries, { ...inFiles, metadata: inMetadata, commits: inCommits });
@@ -61,7 +60,7 @@ export async function gatherEvidence(repository: Repository, question: Question)
   addNamesakes(sheet, repository, queries.whole, inFiles.text);
   addFrames(sheet, task, frames);
   addHistory(sheet, repository, task, likeness);
-  addBridges(sheet, repository, queries, inFiles, testFiles);
+  addViaTests(sheet, repository, queries, inFiles, testFiles);
 
   const anythingMatches = pinned.length > 0 || namesAnything(sheet) ||
     [inFiles.text, inMetadata].some((matches) => sharesWords(task, matches));
@@ -69,7 +68,7 @@ export async function gatherEvidence(repository: Repository, question: Question)
   const relations = relate(files.map((file) => paths[file]), repository);
   const candidates = files.map((file, i): Candidate => ({
     path: paths[file],
-    signals: { ...sheet.signalsOf(file), ...standingOf(repository, file) },
+    signals: { ...sheet.signalsOf(file), ...priorSignalsOf(repository, file) },
     details: sheet.detailsOf(file),
     relations: relations[i],
   }));
@@ -95,7 +94,7 @@ function sharesWords(task: TaskAnalysis, inFiles: Matches): boolean {
 const HALF_LIFE_COMMITS = 300;
 
 /** What makes a file likely to change, whatever the task. */
-function standingOf({ paths, kinds, graph, history, sourcesChangedBy }: Repository, file: number): Signals {
+function priorSignalsOf({ paths, kinds, graph, history, sourcesChangedBy }: Repository, file: number): Signals {
   const changes = history.changesOf(paths[file]);
   const recent = changes.map((age) => 0.5 ** (age / HALF_LIFE_COMMITS) / Math.max(1, sourcesChangedBy(age).length));
   return {

@@ -1,4 +1,5 @@
 // Evidence from shared words, for every file, from the index alone.
+import { memoize } from "../../core/maps.ts";
 import { bm25, inverseFrequency } from "../../knowledge/bm25.ts";
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
 import { countTerms } from "../../knowledge/terms.ts";
@@ -14,12 +15,8 @@ export function addLexical(
   { text, names, metadata, commits }: FileMatches & { metadata: Matches; commits: Matches },
 ): void {
   const folders = new Matches(queries.terms);
-  const termsOfFolder = new Map<string, Map<number, number>>();
-  for (const path of paths) {
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    if (!termsOfFolder.has(folder)) termsOfFolder.set(folder, countTerms(folder));
-    folders.add(termsOfFolder.get(folder)!);
-  }
+  const termsOfFolder = memoize(countTerms);
+  for (const path of paths) folders.add(termsOfFolder(path.slice(0, path.lastIndexOf("/") + 1)));
   // Words like "crash" and "support" are rare in code but common in talk about it, which commit messages show.
   const idf = (term: number): number => inverseFrequency(text, term) * inverseFrequency(commits, term);
   const scores = {
@@ -31,7 +28,5 @@ export function addLexical(
     folder: bm25(folders, queries.whole),
     metadata: bm25(metadata, queries.title),
   };
-  for (const [signal, column] of Object.entries(scores)) {
-    sheet.setRelative(signal, column, isSource);
-  }
+  for (const [signal, column] of Object.entries(scores)) sheet.setRelative(signal, column, isSource);
 }

@@ -1,4 +1,5 @@
 import { definedNameTerm } from "../../knowledge/terms.ts";
+import { isFunction } from "../../languages/types.ts";
 import type { TaskAnalysis } from "../task/analyse.ts";
 import type { Span } from "../types.ts";
 import { placeFrames } from "./named.ts";
@@ -31,8 +32,8 @@ export async function findNamedTests(repository: Repository, task: TaskAnalysis)
   const files = [...new Set([...definers, ...frames.map(({ file }) => file)])].slice(0, MAX_TESTS);
 
   return (await knowledge.sources(files.map((file) => paths[file]))).flatMap(({ path, definitions, lines }) => {
-    const functions = definitions.filter(({ kind, startLine, endLine }) =>
-      (kind === "function" || kind === "method") && endLine - startLine < MAX_TEST_LINES
+    const functions = definitions.filter(isFunction).filter(({ startLine, endLine }) =>
+      endLine - startLine < MAX_TEST_LINES
     );
     const named = functions.filter(({ name }) => task.testNames.includes(name));
     const traced = frames.filter(({ file }) => paths[file] === path).flatMap(({ line = 0 }) =>

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { type Query, rarityAmong } from "../../knowledge/bm25.ts";
 import { definedNameTerm, termsOfWord } from "../../knowledge/terms.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
-import { namerOf, type TaskAnalysis } from "../task/analyse.ts";
+import { type TaskAnalysis, whoWrote } from "../task/analyse.ts";
 import type { Frame } from "../task/stack-traces.ts";
 import type { Repository } from "./repository.ts";
 import type { SignalSheet } from "./sheet.ts";
@@ -28,12 +28,8 @@ export function addDefinedNames(
     const inSource = definers.filter(isSource).length;
     for (const file of definers) {
       const worth = (asCode ? 1 : PLAIN_WORD_WORTH) / (isSource(file) ? inSource : definers.length);
-      sheet.add(
-        inProse ? "definesNamed" : "definesUsed",
-        file,
-        worth,
-        `defines ${name}, named in ${namerOf(task, name.split(".").at(-1)!)}`,
-      );
+      const words = `defines ${name}, named in ${whoWrote(task, name.split(".").at(-1)!)}`;
+      sheet.add(inProse ? "definesNamed" : "definesUsed", file, worth, words);
       if (inTitle) sheet.add("definesTitled", file, worth, `defines ${name}, named in the task's title`);
     }
   }
@@ -50,7 +46,7 @@ export function addNamedPaths(sheet: SignalSheet, repository: Repository, task: 
     if (inTraces.has(mention.split(/[\\/]/).at(-1)!)) continue;
     const files = plausibleFiles(repository, mention);
     for (const file of files) {
-      sheet.raise("pathNamed", file, 1 / files.length, `${namerOf(task, mention)} names ${mention}`);
+      sheet.raise("pathNamed", file, 1 / files.length, `${whoWrote(task, mention)} names ${mention}`);
     }
   }
 }
@@ -87,7 +83,7 @@ export function placeFrames(repository: Repository, task: TaskAnalysis): PlacedF
 export function addFrames(sheet: SignalSheet, task: TaskAnalysis, frames: readonly PlacedFrame[]): void {
   for (const { file, path, closeness, line, name } of frames) {
     const where = `${name ? `${name}, ` : ""}${line ? `line ${line}` : "no line"}`;
-    sheet.raise("inTrace", file, Math.sqrt(closeness), `${namerOf(task, path)} points into it (${where})`);
+    sheet.raise("inTrace", file, Math.sqrt(closeness), `${whoWrote(task, path)} points into it (${where})`);
   }
 }
 

@@ -1,4 +1,5 @@
 // Which pieces hold lines that a similar or a recent commit wrote: a bug tends to be where such work was done before.
+import { addTo } from "../../core/maps.ts";
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import type { Repository } from "./repository.ts";
 import type { Piece } from "./types.ts";
@@ -10,11 +11,6 @@ export interface PastChange {
   readonly likeness: number;
   /** How many commits are newer. */
   readonly age: number;
-}
-
-export interface PastChangeSignals {
-  readonly similarChange: Float64Array;
-  readonly recentChange: Float64Array;
 }
 
 // Each diff costs a few milliseconds, so only these are asked for.
@@ -49,7 +45,7 @@ export function pastChangeSignals(
   source: SourceFile,
   pieces: readonly Piece[],
   changes: readonly PastChange[],
-): PastChangeSignals {
+): Record<"similarChange" | "recentChange", Float64Array> {
   const [similar, recent] = [new Float64Array(pieces.length), new Float64Array(pieces.length)];
   const holders = changes.length > 0 ? piecesByLine(source, pieces) : new Map<string, number[]>();
   for (const { lines, likeness, age } of changes) {
@@ -71,10 +67,7 @@ export function pastChangeSignals(
 function piecesByLine({ lines }: SourceFile, pieces: readonly Piece[]): Map<string, number[]> {
   const holders = new Map<string, number[]>();
   pieces.forEach(({ span: [start, end] }, piece) => {
-    for (const line of lines.slice(start - 1, end)) {
-      const text = line.trim();
-      if (!holders.get(text)?.push(piece)) holders.set(text, [piece]);
-    }
+    for (const line of lines.slice(start - 1, end)) addTo(holders, line.trim(), piece);
   });
   return holders;
 }

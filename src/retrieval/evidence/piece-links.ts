@@ -1,5 +1,6 @@
 // How pieces stand to each other, across files. They are numbered through all the files that were read, in order.
 import type { SourceFile } from "../../knowledge/source-file.ts";
+import type { Definition } from "../../languages/types.ts";
 import type { PieceText } from "./piece-text.ts";
 import type { Piece, PieceLinks } from "./types.ts";
 
@@ -10,9 +11,8 @@ const MIN_COPY_WORDS = 4;
 interface Entry {
   readonly number: number;
   readonly file: number;
-  /** Tells definitions apart, since a long one has several pieces. */
-  readonly definition: object | undefined;
-  readonly name: string | undefined;
+  /** A long one has several pieces. */
+  readonly definition: Definition | undefined;
   readonly words: ReadonlySet<string>;
   /** Alike for a piece and its copy in another file. */
   readonly fingerprint: string | undefined;
@@ -29,22 +29,19 @@ export function linkPieces(
       const definition = definitions[position];
       const { words } = texts[file][i];
       const fingerprint = words.size < MIN_COPY_WORDS ? undefined : `${definition?.name} ${tokens} ${words.size}`;
-      return { number: count++, file, definition, name: definition?.name, words, fingerprint };
+      return { number: count++, file, definition, words, fingerprint };
     })
   );
   const copies = Map.groupBy(entries, ({ fingerprint }) => fingerprint);
   const anywhere = definersAmong(entries);
-  const inFile = new Map(
-    [...Map.groupBy(entries, ({ file }) => file)].map(([file, own]) => [file, definersAmong(own)]),
-  );
+  const inFile = sources.map((_, i) => definersAmong(entries.filter(({ file }) => file === i)));
 
   return entries.map((entry) => {
-    const own = inFile.get(entry.file)!;
+    const own = inFile[entry.file];
     const uses: number[] = [];
     for (const word of entry.words) {
-      if (word !== entry.name) {
-        for (const { number } of own.get(word) ?? anywhere.get(word) ?? []) uses.push(number);
-      }
+      if (word === entry.definition?.name) continue;
+      for (const { number } of own.get(word) ?? anywhere.get(word) ?? []) uses.push(number);
     }
     const alike = entry.fingerprint ? copies.get(entry.fingerprint)! : [];
     return { uses, copies: alike.filter(({ file }) => file !== entry.file).map(({ number }) => number) };
@@ -52,7 +49,7 @@ export function linkPieces(
 }
 
 function definersAmong(entries: readonly Entry[]): Map<string | undefined, Entry[]> {
-  const definers = Map.groupBy(entries, ({ name }) => name);
+  const definers = Map.groupBy(entries, ({ definition }) => definition?.name);
   for (const [name, found] of definers) {
     if (new Set(found.map(({ definition }) => definition)).size > MAX_NAMESAKES) definers.delete(name);
   }

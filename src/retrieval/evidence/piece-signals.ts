@@ -1,7 +1,7 @@
 import { bm25, inverseFrequency, type Query } from "../../knowledge/bm25.ts";
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import { countTerms } from "../../knowledge/terms.ts";
-import type { Definition } from "../../languages/types.ts";
+import { type Definition, isFunction } from "../../languages/types.ts";
 import type { Mention } from "../task/analyse.ts";
 import type { TaskQueries } from "../task/queries.ts";
 import type { Evidence } from "./gather.ts";
@@ -10,25 +10,21 @@ import { type PastChange, pastChangeSignals } from "./past-changes.ts";
 import { linkPieces } from "./piece-links.ts";
 import { PieceReader, type PieceText } from "./piece-text.ts";
 import { cutIntoPieces } from "./pieces.ts";
+import type { Repository } from "./repository.ts";
 import { relativeToBest } from "./sheet.ts";
 import type { MeasuredPiece, Piece, Signals } from "./types.ts";
 
-export interface FileToMeasure {
-  readonly source: SourceFile;
-  readonly isProjectCode: boolean;
-  readonly frames: readonly PlacedFrame[];
-  readonly changes: readonly PastChange[];
-}
-
 /** Cuts each file into pieces and measures them against the task. */
 export function measurePieces(
-  files: readonly FileToMeasure[],
-  { task, queries, inFiles }: Evidence,
+  sources: readonly SourceFile[],
+  { positions, isSource }: Repository,
+  { task, queries, inFiles, frames }: Evidence,
+  changes: readonly PastChange[],
 ): MeasuredPiece[][] {
   const reader = new PieceReader(task, queries.terms);
-  const pieces = files.map(({ source }) => cutIntoPieces(source));
-  const texts = files.map(({ source }, i) => reader.read(source, pieces[i]));
-  const counted = files.flatMap(({ isProjectCode }, i) => pieces[i].map(() => isProjectCode));
+  const pieces = sources.map(cutIntoPieces);
+  const texts = sources.map((source, i) => reader.read(source, pieces[i]));
+  const counted = sources.flatMap(({ path }, i) => pieces[i].map(() => isSource(positions.get(path)!)));
   const idf = (term: number): number => (inverseFrequency(inFiles, term) + inverseFrequency(reader.matches, term)) / 2;
   const scoresOf = (query: Query): Float64Array =>
     relativeToBest(bm25(reader.matches, query, { idf }), (i) => counted[i]);
@@ -36,7 +32,7 @@ export function measurePieces(
   const rarityOfPhrases = rarity(texts.flat(), ({ phrases }) => phrases);
   const mentions = new Map(task.mentions.map((mention) => [mention.name, mention]));
 
-  const links = linkPieces(files.map(({ source }) => source), pieces, texts);
+  const links = linkPieces(sources, pieces, texts);
   const codeNames = task.mentions.filter(({ asCode }) => asCode);
   const namesIn = (names: readonly Mention[]): (text: PieceText) => Set<string> => {
     const set = new Set(names.map(({ name }) => name));
@@ -45,13 +41,15 @@ export function measurePieces(
   const [named, namedInProse] = [codeNames, codeNames.filter(({ inProse }) => inProse)].map(namesIn);
 
   let offset = 0;
-  return files.map(({ source, frames, changes }, f) => {
+  return sources.map((source, f) => {
+    const ownFrames = frames.filter(({ file }) => file === positions.get(source.path));
+    const ownChanges = changes.filter(({ path }) => path === source.path);
     const inFile = (scores: Float64Array): Float64Array =>
       relativeToBest(scores.subarray(offset, offset + pieces[f].length));
     const [textInFile, titleInFile] = [inFile(text), inFile(title)];
     const [rarityOfMentions, rarityOfProseMentions] = [rarity(texts[f], named), rarity(texts[f], namedInProse)];
     const naming = namingSignals(source, mentions, queries, idf);
-    const { similarChange, recentChange } = pastChangeSignals(source, pieces[f], changes);
+    const { similarChange, recentChange } = pastChangeSignals(source, pieces[f], ownChanges);
     return pieces[f].map((piece, i): MeasuredPiece => {
       const read = texts[f][i];
       const at = offset++;
@@ -70,7 +68,7 @@ export function measurePieces(
         recentChange: recentChange[i],
         ...naming(piece.definition),
         ...shapeSignals(source, piece),
-        ...frameSignals(source.definitions[piece.definition], piece, frames),
+        ...frameSignals(source.definitions[piece.definition], piece, ownFrames),
       };
       return { ...piece, signals, ...links[at] };
     });
@@ -125,7 +123,7 @@ function shapeSignals(
   { definition: position, span: [start, end] }: Piece,
 ): Signals {
   const definition = definitions[position];
-  const callable = definition?.kind === "function" || definition?.kind === "method";
+  const callable = isFunction(definition);
   return {
     callable: Number(callable),
     endsOwner: Number(end >= (definitions[definition?.parent]?.endLine ?? Infinity)),

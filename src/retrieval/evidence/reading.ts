@@ -11,20 +11,13 @@ export async function readCandidates(
   evidence: Evidence,
   chosen: readonly number[],
 ): Promise<ReadFile[]> {
-  const { knowledge, positions, isSource } = repository;
   const candidateAt = new Map(chosen.map((candidate) => [evidence.candidates[candidate].path, candidate]));
   const paths = [...candidateAt.keys()];
   const [changes, sources] = await Promise.all([
     findPastChanges(repository, evidence.likeness, paths),
-    knowledge.sources(paths),
+    repository.knowledge.sources(paths),
   ]);
-  const files = sources.map((source) => ({
-    source,
-    isProjectCode: isSource(positions.get(source.path)!),
-    frames: evidence.frames.filter(({ file }) => file === positions.get(source.path)),
-    changes: changes.filter(({ path }) => path === source.path),
-  }));
-  return measurePieces(files, evidence).map((pieces, i) => (
+  return measurePieces(sources, repository, evidence, changes).map((pieces, i) => (
     { candidate: candidateAt.get(sources[i].path)!, source: sources[i], signals: fromPieces(pieces), pieces }
   ));
 }

@@ -1,3 +1,4 @@
+import { memoize } from "../../core/maps.ts";
 import type { DependencyGraph } from "../../knowledge/graph.ts";
 import type { History } from "../../knowledge/history.ts";
 import type { IndexedFile, KnowledgeBase } from "../../knowledge/knowledge-base.ts";
@@ -29,7 +30,7 @@ export async function loadRepository(knowledge: KnowledgeBase): Promise<Reposito
   const positions = new Map(paths.map((path, position) => [path, position]));
   const history = await knowledge.history();
   const isSource = (file: number): boolean => kinds[file] === "source";
-  const changedSources: number[][] = new Array(history.commits.length);
+  const filesAt = (paths: readonly string[]): number[] => paths.flatMap((path) => positions.get(path) ?? []);
   return {
     knowledge,
     files,
@@ -41,9 +42,6 @@ export async function loadRepository(knowledge: KnowledgeBase): Promise<Reposito
     history,
     isSource,
     sourcesNamed: Map.groupBy(paths.keys().filter(isSource), (file) => subjectName(paths[file])),
-    sourcesChangedBy: (commit) =>
-      changedSources[commit] ??= history.commits[commit].paths.flatMap((path) => positions.get(path) ?? []).filter(
-        isSource,
-      ),
+    sourcesChangedBy: memoize((commit: number) => filesAt(history.commits[commit].paths).filter(isSource)),
   };
 }

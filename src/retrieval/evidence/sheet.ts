@@ -15,9 +15,8 @@ export class SignalSheet {
     return this.columns.get(signal)!;
   }
 
-  add(signal: string, file: number, amount: number, words?: string): void {
+  add(signal: string, file: number, amount: number, words: string): void {
     this.column(signal)[file] += amount;
-    if (!words) return;
     const details = this.#details.get(file) ?? new Map();
     if (amount > (details.get(signal)?.amount ?? 0)) details.set(signal, { amount, words });
     this.#details.set(file, details);

@@ -2,18 +2,17 @@
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import { wordsOf } from "../../knowledge/terms.ts";
 import { testsOf } from "../../knowledge/test-subjects.ts";
-import type { Definition } from "../../languages/types.ts";
+import { type Definition, isFunction } from "../../languages/types.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { ScopedFile } from "../stage.ts";
 import type { Span } from "../types.ts";
-import { type Choice, headsOf } from "./selection.ts";
+import { type Choice, headsOf, signatureOf } from "./selection.ts";
 
 /** A definition that is likely to need the change. */
 export interface Focus {
-  readonly source: SourceFile;
+  readonly file: ScopedFile;
   readonly definition: Definition;
   readonly position: number;
-  readonly probability: number;
 }
 
 const MAX_DEPENDENCIES = 12;
@@ -30,16 +29,16 @@ export function importsOf(source: SourceFile, shownText: string): Choice[] {
     wordsOf(source.lines.slice(start - 1, end).join(" ")).some((word) =>
       used.has(word) && !/^(import|from|as|use|const)$/.test(word)
     );
-  const spans = source.imports.filter(({ startLine }) => !nested(startLine)).map((
-    { startLine, endLine },
-  ): Span => [startLine, endLine]);
+  const spans = source.imports.map(({ startLine, endLine }): Span => [startLine, endLine]).filter(([start]) =>
+    !nested(start)
+  );
   return [...spans.filter(isUsed), ...spans.filter((span) => !isUsed(span))]
     .map((span) => ({ source, spans: [span], tier: "primary", reason: "its imports" }));
 }
 
 /** The files in which the definitions that `focus` calls may be, its own first. */
 export async function calleeSources(
-  { source }: Focus,
+  { file: { source } }: Focus,
   { knowledge, graph }: Repository,
   text: string,
 ): Promise<SourceFile[]> {
@@ -60,14 +59,11 @@ export function calleeSignatures(focus: Focus, sources: readonly SourceFile[], t
           : []
       )
     );
-    const own = found.filter(({ source }) => source === focus.source);
+    const own = found.filter(({ source }) => source === focus.file.source);
     const meant = own.length > 0 ? own : found;
-    return meant.length > MAX_NAMESAKES ? [] : meant.map(({ source, position }): Choice => ({
-      source,
-      spans: headsOf(source, position),
-      tier: "type_context",
-      reason,
-    }));
+    return meant.length > MAX_NAMESAKES
+      ? []
+      : meant.map(({ source, position }) => signatureOf(source, position, reason));
   });
 }
 
@@ -78,22 +74,19 @@ export async function nearestTests(
   repository: Repository,
 ): Promise<Choice[]> {
   const { knowledge, paths, kinds, graph, history } = repository;
-  const related = testsOf(focus.source.path, paths.filter((_, file) => kinds[file] === "test"), graph, history);
+  const related = testsOf(focus.file.path, paths.filter((_, file) => kinds[file] === "test"), graph, history);
   const ranked = new Map(ranking.map((file) => [file.path, file]));
-  const closest = related.toSorted((a, b) => Number(ranked.has(b.path)) - Number(ranked.has(a.path))).slice(
-    0,
-    MAX_TEST_FILES,
-  );
+  const closest = related.sort((a, b) => Number(ranked.has(b)) - Number(ranked.has(a))).slice(0, MAX_TEST_FILES);
   const names = focus.definition.qualifiedName.split(".").slice(-2);
   const reason = `has the nearest test of ${focus.definition.qualifiedName}`;
 
-  const sources = [...await knowledge.sources(closest.map(({ path }) => path)), focus.source];
+  const sources = [...await knowledge.sources(closest), focus.file.source];
   return sources.flatMap((source) =>
     source.definitions.flatMap((definition, position) => {
-      const { kind, qualifiedName, startLine, endLine } = definition;
-      const isLeafFunction = (kind === "function" || kind === "method") &&
+      const { qualifiedName, startLine, endLine } = definition;
+      const isLeafFunction = isFunction(definition) &&
         !(source.definitions[position + 1]?.parent === position && /\s/.test(definition.name));
-      const isTest = source === focus.source
+      const isTest = source === focus.file.source
         ? /(^|\.)tests?\./.test(qualifiedName)
         : !/^(set_?up|tear_?down|before|after)/i.test(definition.name);
       if (!isLeafFunction || !isTest || definition === focus.definition) return [];
@@ -102,15 +95,10 @@ export async function nearestTests(
         span[0] <= endLine && endLine <= span[1]
       )?.probability ?? 0;
       const nearness = names.filter((name) => words.has(name)).length / 4 + likeness;
-      const choice: Choice = {
-        source,
-        spans: [[startLine, endLine], ...headsOf(source, position)],
-        tier: "supporting",
-        reason,
-      };
-      return nearness > 0 ? [{ choice, nearness }] : [];
+      const spans: Span[] = [[startLine, endLine], ...headsOf(source, position)];
+      return nearness > 0 ? [{ source, spans, nearness }] : [];
     })
-  ).sort((a, b) => b.nearness - a.nearness).map(({ choice }) => choice);
+  ).sort((a, b) => b.nearness - a.nearness).map(({ source, spans }) => ({ source, spans, tier: "supporting", reason }));
 }
 
 function calledNames(text: string): Set<string> {

@@ -5,7 +5,7 @@ import type { SelectedFile } from "./selection.ts";
 
 /** A selected file as a result gives it, with a score for each definition that is shown whole. */
 export function contextFile(
-  { source, tier, spans, text }: SelectedFile,
+  { source, tier, spans, note, text }: SelectedFile,
   scoreOf: (definition: Definition) => number,
 ): ContextFile {
   const definitions = source.definitions
@@ -14,5 +14,5 @@ export function contextFile(
     )
     .map((definition) => ({ ...definition, score: scoreOf(definition) }));
   const isWhole = spans.some(([start, end]) => start === 1 && end === source.lines.length);
-  return { path: source.path, tier, tokens: countTokens(text), spans, isWhole, definitions, text };
+  return { path: source.path, tier, tokens: countTokens(text), spans, isWhole, definitions, note, text };
 }

@@ -1,5 +1,6 @@
 // Spends a budget on pieces by probability per token, and says for each what it brings along.
 import type { Tier } from "../../core/events.ts";
+import { isFunction } from "../../languages/types.ts";
 import type { LikelyPiece, ScopedFile } from "../stage.ts";
 import type { Span } from "../types.ts";
 import type { Focus } from "./companions.ts";
@@ -13,7 +14,7 @@ export interface Offer {
 }
 
 /** What showing a piece costs beyond its own lines, in gap marks and heads, on average. */
-const OVERHEAD_TOKENS = 20;
+export const OVERHEAD_TOKENS: number = 20;
 /** Above 1, because half of a fix is no use: the rest of a likely file is worth more than a taste of another. */
 const FOCUS = 1.3;
 /** A file with at least this share of the best file's probability is one to edit, not only to read. */
@@ -42,7 +43,7 @@ export class Packer {
       .sort((a, b) => b.value - a.value);
   }
 
-  tierOf({ path, score }: ScopedFile): Tier {
+  #tierOf({ path, score }: ScopedFile): Tier {
     const best = this.#ranking.reduce((highest, file) => Math.max(highest, file.score), 0);
     return this.#pinned.has(path) || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
   }
@@ -60,13 +61,8 @@ export class Packer {
 
   /** Shows lines with the heads of the definitions around them. */
   show(file: ScopedFile, span: Span, definition: number, limit: number, reason: string = file.reasons[0]): boolean {
-    const { source } = file;
-    return this.selection.add({
-      source,
-      spans: [span, ...headsOf(source, definition)],
-      tier: this.tierOf(file),
-      reason,
-    }, limit);
+    const spans = [span, ...headsOf(file.source, definition)];
+    return this.selection.add({ source: file.source, spans, tier: this.#tierOf(file), reason }, limit);
   }
 
   /** Adds as many of the choices as fit into `share` more tokens, and at most `count`. */
@@ -75,19 +71,15 @@ export class Packer {
     for (const choice of choices) if (this.selection.add(choice, ceiling) && --count === 0) return;
   }
 
-  /** The likeliest functions, each with the probability of all its pieces. */
-  foci(count: number): (Focus & { file: ScopedFile })[] {
-    return this.#ranking
-      .flatMap((file) =>
-        [...Map.groupBy(file.pieces, ({ definition }) => definition)].flatMap(([position, pieces]) => {
-          const definition = file.source.definitions[position];
-          if (definition?.kind !== "function" && definition?.kind !== "method") return [];
-          const probability = file.score * pieces.reduce((sum, piece) => sum + piece.probability, 0);
-          return [{ file, source: file.source, definition, position, probability }];
-        })
-      )
-      .sort((a, b) => b.probability - a.probability)
-      .slice(0, count);
+  /** The likeliest function, by the probability of all its pieces. */
+  focus(): Focus | undefined {
+    const functions = this.#ranking.flatMap((file) =>
+      [...Map.groupBy(file.pieces, ({ definition }) => definition)].map(([position, pieces]) => {
+        const probability = file.score * pieces.reduce((sum, piece) => sum + piece.probability, 0);
+        return { file, definition: file.source.definitions[position], position, probability };
+      })
+    ).filter(({ definition }) => isFunction(definition));
+    return functions.sort((a, b) => b.probability - a.probability)[0];
   }
 
   #showsWhole(path: string, [start, end]: Span): boolean {

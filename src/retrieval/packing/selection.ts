@@ -11,12 +11,10 @@ export interface Choice {
   readonly reason: string;
 }
 
-export interface SelectedFile {
-  readonly source: SourceFile;
-  readonly tier: Tier;
-  readonly reason: string;
-  /** Disjoint and ascending. */
-  readonly spans: readonly Span[];
+/** All the choices of one file. Its spans are disjoint and ascending. */
+export interface SelectedFile extends Choice {
+  /** The line under its heading. */
+  readonly note: string | undefined;
   readonly text: string;
 }
 
@@ -83,7 +81,8 @@ export class Selection {
       .map((choices): SelectedFile => {
         const { source, tier, reason } = choices.reduce((a, b) => rank(b) < rank(a) ? b : a);
         const spans = spansOf(source, this.#shown.get(source.path)!);
-        return { source, tier, reason, spans, text: this.#heading(source.path) + renderLines(source, spans) };
+        const text = this.#heading(source.path) + renderLines(source, spans);
+        return { source, tier, reason, spans, note: this.#notes.get(source.path), text };
       })
       .sort((a, b) => rank(a) - rank(b));
   }
@@ -92,6 +91,20 @@ export class Selection {
     const note = this.#notes.get(path);
     return `==> ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path} <==\n${note ? `${note}\n` : ""}`;
   }
+}
+
+/** The final text can count a little more than its lines, and then the last choices go until it fits. */
+export function filesWithin(
+  tokens: number,
+  choices: readonly Choice[],
+  notes: ReadonlyMap<string, string>,
+  order: (a: SelectedFile, b: SelectedFile) => number = () => 0,
+): SelectedFile[] {
+  for (let count = choices.length; count > 0; count--) {
+    const files = new Selection(notes, choices.slice(0, count)).files().sort(order);
+    if (countTokens(joinFiles(files)) <= tokens) return files;
+  }
+  return [];
 }
 
 export function joinFiles(files: readonly { readonly text: string }[]): string {
@@ -109,6 +122,10 @@ export function headsOf({ definitions }: SourceFile, position: number): Span[] {
     heads.push([declarationLine, Math.min(signatureEndLine, declarationLine + MAX_HEAD_LINES - 1)]);
   }
   return heads;
+}
+
+export function signatureOf(source: SourceFile, position: number, reason: string): Choice {
+  return { source, spans: headsOf(source, position), tier: "type_context", reason };
 }
 
 /** A gap that costs no more than its mark is shown instead. */

@@ -3,7 +3,7 @@ import { tokensOf } from "../../knowledge/source-file.ts";
 import { calleeSignatures, calleeSources, importsOf, nearestTests } from "../packing/companions.ts";
 import { loadNotes } from "../packing/notes.ts";
 import { Packer } from "../packing/packer.ts";
-import { type Choice, headsOf, Selection } from "../packing/selection.ts";
+import { type Choice, Selection, signatureOf } from "../packing/selection.ts";
 import type { Pin } from "../pins.ts";
 import { likeliestDefinitions, type RetrievalState, type ScopedFile, type Stage, type StageContext } from "../stage.ts";
 import type { Span } from "../types.ts";
@@ -71,7 +71,7 @@ function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly
     const demoted = `${reason}; only its signatures fit`;
     const { source } = file;
     if (position >= 0 && !selection.shows(file.path, source.definitions[position].declarationLine)) {
-      selection.add({ source, spans: headsOf(source, position), tier: "type_context", reason: demoted }, limit);
+      selection.add(signatureOf(source, position, demoted), limit);
     }
     if (!selection.shows(file.path)) packer.addSome(signaturesOf(file, demoted), room, limit);
   });
@@ -80,9 +80,10 @@ function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly
 /** The likeliest function whole, the tests that the task names, and the files that it is plainly about. */
 function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState, tokens: number): void {
   const limitFor = (share: number): number => Math.min(tokens, packer.selection.tokens + share);
-  for (const { file, definition, position } of packer.foci(1)) {
+  const focus = packer.focus();
+  if (focus) {
     const limit = limitFor(Math.max(tokens * SHARE.likeliestFunction, MIN_TOKENS.likeliestFunction));
-    packer.show(file, [definition.startLine, definition.endLine], position, limit);
+    packer.show(focus.file, [focus.definition.startLine, focus.definition.endLine], focus.position, limit);
   }
   const testLimit = limitFor(tokens * SHARE.namedTests);
   for (const { path, name, span } of namedTests) {
@@ -106,38 +107,28 @@ async function showCompanions(
   const importLimit = Math.min(tokens, packer.selection.tokens + share(SHARE.imports));
   for (const { source, text } of primary) packer.addSome(importsOf(source, text), tokens, importLimit);
 
-  const [focus] = packer.foci(1);
-  if (!focus || !packer.selection.shows(focus.source.path, focus.definition.declarationLine)) return;
-  const body = focus.source.lines.slice(focus.definition.declarationLine - 1, focus.definition.endLine).join("\n");
-  packer.addSome(
-    wanted(calleeSignatures(focus, await calleeSources(focus, repository, body), body)),
-    share(SHARE.callees),
-    tokens,
-  );
-  if (
-    !packer.selection.choices.some(({ source }) => repository.kinds[repository.positions.get(source.path)!] === "test")
-  ) {
-    packer.addSome(wanted(await nearestTests(focus, ranking, repository)), share(SHARE.nearestTest), tokens, 1);
-  }
+  const focus = packer.focus();
+  if (!focus || !packer.selection.shows(focus.file.path, focus.definition.declarationLine)) return;
+  const body = focus.file.source.lines.slice(focus.definition.declarationLine - 1, focus.definition.endLine).join("\n");
+  const callees = calleeSignatures(focus, await calleeSources(focus, repository, body), body);
+  packer.addSome(wanted(callees), share(SHARE.callees), tokens);
+  const { kinds, positions } = repository;
+  if (packer.selection.choices.some(({ source }) => kinds[positions.get(source.path)!] === "test")) return;
+  packer.addSome(wanted(await nearestTests(focus, ranking, repository)), share(SHARE.nearestTest), tokens, 1);
 }
 
 /** A file near the top whose bodies found no room is shown by its likeliest signatures rather than dropped. */
 function showDemoted(packer: Packer, ranking: readonly ScopedFile[], tokens: number): void {
+  const share = Math.max(tokens * SHARE.demoted, MIN_TOKENS.companion / 2);
   for (const file of ranking.slice(0, DEMOTED_FILES)) {
     if (packer.selection.shows(file.path)) continue;
     const signatures = signaturesOf(file, `${file.reasons[0]}; there was room only for signatures`);
-    packer.addSome(
-      signatures,
-      Math.max(tokens * SHARE.demoted, MIN_TOKENS.companion / 2),
-      tokens,
-      SIGNATURES_WHEN_DEMOTED,
-    );
+    packer.addSome(signatures, share, tokens, SIGNATURES_WHEN_DEMOTED);
   }
 }
 
 function signaturesOf(file: ScopedFile, reason: string): Choice[] {
-  const { source } = file;
   return likeliestDefinitions(file)
-    .map((position): Choice => ({ source, spans: headsOf(source, position), tier: "type_context", reason }))
+    .map((position) => signatureOf(file.source, position, reason))
     .filter(({ spans }) => spans.length > 0);
 }

@@ -8,15 +8,14 @@ import { jointSignals, probabilitiesOf, readingSignals, signalsOf, worthReading 
 import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
 
 /** The most that a failing test's file may score, as a share of the best other file. */
-const MESSENGER_SHARE = 0.05;
+const FAILING_TEST_SHARE = 0.05;
 
 export const scope: Stage = {
   name: "scope",
   needsModel: false,
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
     const { repository, request, pins } = context;
-    const pinned = pins.map(({ path }) => path);
-    const found = await gatherEvidence(repository, { task: request.task, evidence: request.evidence, pinned });
+    const found = await gatherEvidence(repository, request, pins.map(({ path }) => path));
     const isWanted = ({ path }: { path: string }): boolean => !request.exclude?.includes(path);
     const ranking = (await rankFiles(found, context)).filter(isWanted);
     return { ...state, ranking, namedTests: found.namedTests.filter(isWanted) };
@@ -26,7 +25,7 @@ export const scope: Stage = {
 async function rankFiles(evidence: Evidence, { repository, weights, pins }: StageContext): Promise<ScopedFile[]> {
   const { candidates, namedTests } = evidence;
   const pinReasons = new Map(pins.map(({ path, reason }) => [path, reason]));
-  const assurances = assure(candidates);
+  const assurances = assuredFiles(candidates);
   const needed = new Set([...pinReasons.keys(), ...assurances.keys(), ...namedTests.map(({ path }) => path)]);
 
   const priors = probabilitiesOf(signalsOf(candidates), weights.file);
@@ -42,10 +41,8 @@ async function rankFiles(evidence: Evidence, { repository, weights, pins }: Stag
   let offset = 0;
   const ofPieces = files.map(({ pieces }) => probabilities.slice(offset, offset += pieces.length));
   const totals = ofPieces.map(sum);
-  const scores = sparingMessengers(
-    totals,
-    files.map(({ source }) => namedTests.some(({ path }) => path === source.path)),
-  );
+  const hasNamedTest = files.map(({ source }) => namedTests.some(({ path }) => path === source.path));
+  const scores = capFailingTests(totals, hasNamedTest);
   return files
     .map(({ candidate, source, pieces }, i): ScopedFile => {
       const { path } = source;
@@ -69,9 +66,9 @@ async function rankFiles(evidence: Evidence, { repository, weights, pins }: Stag
 }
 
 /** A failing test matches its own report better than any code does, but it only brings the news. */
-function sparingMessengers(scores: readonly number[], isMessenger: readonly boolean[]): number[] {
-  const ceiling = MESSENGER_SHARE * Math.max(0, ...scores.filter((_, i) => !isMessenger[i])) || 1;
-  const capped = scores.map((score, i) => isMessenger[i] ? Math.min(score, ceiling) : score);
+function capFailingTests(scores: readonly number[], isTest: readonly boolean[]): number[] {
+  const ceiling = FAILING_TEST_SHARE * Math.max(0, ...scores.filter((_, i) => !isTest[i])) || 1;
+  const capped = scores.map((score, i) => isTest[i] ? Math.min(score, ceiling) : score);
   const total = sum(capped) || 1;
   return capped.map((score) => score / total);
 }
@@ -84,7 +81,7 @@ function sum(values: readonly number[]): number {
  * The weights were fitted on changes to code, so they rank every document last. A task about the docs, a schema or a
  * configuration file must still get its file.
  */
-function assure(candidates: readonly Candidate[]): Map<string, string> {
+function assuredFiles(candidates: readonly Candidate[]): Map<string, string> {
   const matchOf = ({ signals }: Candidate): number => signals.title + signals.text + signals.metadata;
   const isOtherKind = ({ signals }: Candidate): boolean => signals.document + signals.peripheral > 0;
   const assurances = new Map<string, string>();

@@ -72,7 +72,7 @@ export function analyseTask(task: string, evidence: string = "", tests: string =
 }
 
 /** Where some words came from, for a reason. */
-export function namerOf({ written }: TaskAnalysis, words: string): string {
+export function whoWrote({ written }: TaskAnalysis, words: string): string {
   return written.includes(words) ? "the task" : "a failing test";
 }
 

@@ -1,14 +1,15 @@
 // Evidence by way of the tests that best match the task: they speak the user's words, and lead to the code.
-import { bestOf, bm25 } from "../../knowledge/bm25.ts";
+import { bestOf, bm25, type Query } from "../../knowledge/bm25.ts";
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
 import { subjectName } from "../../knowledge/test-subjects.ts";
+import type { Matches } from "../../knowledge/vectors.ts";
 import type { TaskQueries } from "../task/queries.ts";
 import type { Repository } from "./repository.ts";
 import { relativeToBest, type SignalSheet } from "./sheet.ts";
 
-const BRIDGING_TESTS = 15;
+const MATCHING_TESTS = 15;
 
-export function addBridges(
+export function addViaTests(
   sheet: SignalSheet,
   { paths, kinds, positions, graph, history, isSource, sourcesChangedBy, sourcesNamed }: Repository,
   queries: TaskQueries,
@@ -16,16 +17,12 @@ export function addBridges(
   namedTests: readonly number[],
 ): void {
   const isTest = (file: number): boolean => kinds[file] === "test";
-  const [whole, title, titleInNames] = [
-    bm25(text, queries.whole),
-    bm25(text, queries.title),
-    bm25(names, queries.title),
-  ]
-    .map((scores) => relativeToBest(scores, isTest));
-  const match = whole.map((score, file) => (score + title[file] + titleInNames[file]) / 3);
+  const amongTests = (field: Matches, query: Query): Float64Array => relativeToBest(bm25(field, query), isTest);
+  const [title, titleInNames] = [amongTests(text, queries.title), amongTests(names, queries.title)];
+  const match = amongTests(text, queries.whole).map((score, file) => (score + title[file] + titleInNames[file]) / 3);
   for (const file of namedTests) match[file] += 1;
 
-  const tests = bestOf(match, BRIDGING_TESTS, isTest);
+  const tests = bestOf(match, MATCHING_TESTS, isTest);
   for (const test of tests) {
     const [path, worth] = [paths[test], (match[test] / match[tests[0]]) ** 4];
     const changes = history.changesOf(path);
