@@ -40,6 +40,7 @@ const modules = new Map(
         return {
           local,
           typeOnly: !!match[1],
+          lazy: !!match[3],
           target: local ? nameOf(join(dirname(file), specifier)) : specifier,
         };
       },
@@ -82,8 +83,18 @@ Deno.test("the engine knows no screen, and neither prints nor asks", () => {
 Deno.test("only a command that shows the terminal UI loads it", () => {
   const main = Deno.readTextFileSync(join(SRC, "../main.ts"));
   assert.doesNotMatch(main, /^import (?!type )[^;]*"\.\/tui\//m);
-  const loadsInk = ({ imports }) => imports.some(({ target, typeOnly }) => /^(ink|react)\b/.test(target) && !typeOnly);
-  assert.deepEqual(where(loadsInk), ["tui/app.tsx"]);
+  const loadedAtOnce = new Set(["tui/mod.ts", "tui/indexer.ts"]);
+  for (const path of loadedAtOnce) {
+    for (const { target, typeOnly, lazy } of modules.get(path)?.imports ?? []) {
+      if (!typeOnly && !lazy) loadedAtOnce.add(target);
+    }
+  }
+  assert.deepEqual([...loadedAtOnce].filter((path) => /^(ink|react)\b|\.tsx$/.test(path)), []);
+});
+
+Deno.test("text reaches Ink only through the component that makes it harmless", () => {
+  const drawsText = ({ text }) => /^import \{[^}]*\b(Text|Transform)\b[^}]*\} from "ink"/m.test(text);
+  assert.deepEqual(where(drawsText), ["tui/components/line.tsx"]);
 });
 
 Deno.test("only the knowledge layer opens curated, and only its writer for writing", () => {

@@ -1,71 +1,57 @@
-// The Ink components. They draw what the display holds and pass it the keys.
-import { Box, render, Static, Text, useApp, useCursor, useInput, usePaste } from "ink";
+import { Static, useApp } from "ink";
 import process from "node:process";
-import type { ReactElement } from "react";
-import type { Frame } from "./display.ts";
-import { type Input, inputsOf, pasted } from "./keys.ts";
-import type { Output } from "./output.ts";
+import { Component, Fragment, isValidElement, type ReactElement, type ReactNode } from "react";
+import { Line } from "./components/line.tsx";
+import { EndsInGap } from "./components/panel.tsx";
+import type { Display } from "./display.ts";
+import { bind, useKeys } from "./hooks/keys.ts";
+import { type Room, RoomContext } from "./hooks/room.ts";
+import { useStore } from "./hooks/state.ts";
+import type { Words } from "./words.ts";
 
-export interface Picture {
-  /** Blocks of painted lines. Ink prints each once, above the frame. */
-  readonly scrollback: string[];
-  readonly lines: readonly string[];
-  readonly caret: Frame["caret"];
+interface AppProps {
+  readonly display: Display;
+  /** The terminal's. Ink redraws before `useWindowSize` has a new size, and that frame may be too tall to erase. */
+  readonly window: Room;
+  onInterrupt(): void;
 }
 
-export interface MountedApp {
-  show(picture: Picture): void;
-  unmount(): Promise<void>;
-}
-
-type OnInput = (input: Input) => void;
-
-export function mountApp(output: Output, first: Picture, onInput: OnInput): MountedApp {
-  const ink = render(<App {...first} onInput={onInput} />, {
-    stdout: output as unknown as NodeJS.WriteStream,
-    interactive: true,
-    exitOnCtrlC: false,
-    patchConsole: false,
-    maxFps: 60,
-  });
-  return {
-    show: (picture) => ink.rerender(<App {...picture} onInput={onInput} />),
-    async unmount(): Promise<void> {
-      ink.unmount();
-      // It fails only where the terminal has closed, and then there is nothing left to restore.
-      await ink.waitUntilExit().catch(() => {});
-    },
-  };
-}
-
-function App({ scrollback, lines, caret, onInput }: Picture & { onInput: OnInput }): ReactElement {
-  useKeys(onInput);
-  return (
-    <>
-      <Static items={scrollback}>{(block, index) => <Text key={index}>{block || " "}</Text>}</Static>
-      <LiveFrame lines={lines} caret={caret} />
-    </>
-  );
-}
-
-function LiveFrame({ lines, caret }: Pick<Picture, "lines" | "caret">): ReactElement {
-  // Without a caret the cursor waits at the top, where it still is after a narrower window has rewrapped the lines.
-  useCursor().setCursorPosition(lines.length > 0 ? caret ?? { x: 0, y: 0 } : undefined);
-  return (
-    <Box flexDirection="column">
-      {lines.map((line, index) => <Text key={index} wrap="truncate">{line || " "}</Text>)}
-    </Box>
-  );
-}
-
-function useKeys(onInput: OnInput): void {
+export function App({ display, window, onInterrupt }: AppProps): ReactElement {
+  const { finished, work, question } = useStore(display);
   const { suspendTerminal } = useApp();
-  usePaste((text) => onInput(pasted(text)));
-  useInput((text, flags) => {
-    for (const input of inputsOf(text, flags)) {
-      // The whole group stops, as it would without raw mode: a launcher such as npx is part of it.
-      if (input.key === "ctrl+z" && Deno.build.os !== "windows") suspendTerminal(() => void process.kill(0, "SIGTSTP"));
-      else onInput(input);
-    }
-  });
+  // The whole group stops, as it would without raw mode: a launcher such as npx is part of it.
+  const suspend = (): void => void suspendTerminal(() => void process.kill(0, "SIGTSTP"));
+  useKeys(() => [bind("ctrl+c", onInterrupt), ...Deno.build.os === "windows" ? [] : [bind("ctrl+z", suspend)]]);
+  // A frame that reaches an edge makes the terminal scroll.
+  const room = { ...window, columns: Math.max(8, window.columns - 1), rows: Math.max(1, window.rows - 1) };
+  const live = question ?? work;
+  return (
+    <Guard>
+      <RoomContext value={room}>
+        <Static items={finished} style={{ width: room.columns }}>
+          {(block, index) => (
+            <Fragment key={index}>{isValidElement(block) ? block : <Line>{block as Words}</Line>}</Fragment>
+          )}
+        </Static>
+        <EndsInGap key={live?.id} value={finished.at(-1) === ""}>{live?.element}</EndsInGap>
+      </RoomContext>
+    </Guard>
+  );
+}
+
+/** A component's bug ends the work as any uncaught error does. Ink would print a stack, and stop reading keys. */
+class Guard extends Component<{ children: ReactNode }, { failed: boolean }> {
+  override state = { failed: false };
+
+  static getDerivedStateFromError(): { failed: boolean } {
+    return { failed: true };
+  }
+
+  override componentDidCatch(error: Error): void {
+    reportError(error);
+  }
+
+  override render(): ReactNode {
+    return this.state.failed ? null : this.props.children;
+  }
 }

@@ -1,149 +1,66 @@
-// What is on the screen, apart from how it gets there: finished lines for the scrollback, and below them a live frame of
-// the work in progress and the one panel that has the keys.
+// What is on the screen: finished work for the scrollback, and below it the work in progress or a question.
+import type { ReactElement } from "react";
 import { InterruptedError } from "../src/core/errors.ts";
-import { type Binding, hintLines, type Input } from "./keys.ts";
-import { caretColumn, clip, type Styled, wrap } from "./styled.ts";
+import { Store } from "./store.ts";
+import type { Words } from "./words.ts";
 
-/** The space that a view may fill. */
-export interface Room {
-  readonly columns: number;
-  readonly rows: number;
-  readonly colour: boolean;
+/** An empty string is a gap. Gaps never come in pairs. */
+export type Block = Words | ReactElement;
+
+interface Live {
+  /** Tells React that this is not the last one again, with other props. */
+  readonly id: number;
+  readonly element: ReactElement;
 }
 
-export interface Panel {
-  view(room: Room): readonly Styled[];
-  /** The first binding of a key wins. */
-  bindings(): readonly Binding[];
-  /** Gets text that no binding took. */
-  type?(text: string): void;
+interface Shown {
+  readonly finished: Block[];
+  readonly work?: Live;
+  /** Hides the work, and takes its keys. */
+  readonly question?: Live;
 }
 
-export interface Frame {
-  readonly lines: readonly Styled[];
-  readonly caret?: { readonly x: number; readonly y: number };
-}
+export class Display extends Store<Shown> {
+  #lastId = 0;
 
-/** What is going on. A question hides its lines and takes its keys. */
-export interface Work extends Pick<Panel, "view" | "bindings"> {
-  /** Set off by an empty line, as a question is. */
-  readonly apart?: true;
-}
-
-/** Slow enough to leave the processor to a model on the same machine. */
-const REDRAW_MS = 120;
-
-export class Display {
-  /** Called when there is something new to draw. */
-  onChange: () => void = () => {};
-  /** Keys that work everywhere. */
-  globalBindings: readonly Binding[] = [];
-  readonly #terminal: () => Room;
-  #finished: Styled[] = [];
-  #endsInGap = false;
-  #work: Work | undefined;
-  #panel: Panel | undefined;
-  #animations = 0;
-  #timer: ReturnType<typeof setInterval> | undefined;
-
-  constructor(terminal: () => Room) {
-    this.#terminal = terminal;
+  constructor() {
+    super({ finished: [] });
   }
 
-  /** A row and a column short of the terminal's, since a frame that reaches an edge makes it scroll. */
-  get room(): Room {
-    const { columns, rows, colour } = this.#terminal();
-    return { columns: Math.max(8, columns - 1), rows: Math.max(1, rows - 1), colour };
+  /** Adds to the scrollback, for good. */
+  print(...blocks: readonly Block[]): void {
+    if (blocks.length === 0) return;
+    const finished = [...this.get().finished];
+    for (const block of blocks) if (block !== "" || finished.at(-1) !== "") finished.push(block);
+    this.update({ finished });
   }
 
-  /** Adds lines to the scrollback, for good. */
-  print(...lines: readonly Styled[]): void {
-    this.printAll(lines);
+  /** Shows `element` until the result is disposed of. */
+  follow(element: ReactElement): Disposable {
+    const earlier = this.get().work;
+    this.update({ work: { id: ++this.#lastId, element } });
+    return { [Symbol.dispose]: () => this.#close({ work: earlier }) };
   }
 
-  printAll(lines: readonly Styled[]): void {
-    const { columns } = this.room;
-    for (const line of lines) {
-      if (line !== "" || !this.#endsInGap) this.#finished.push(...wrap(line, columns));
-      this.#endsInGap = line === "";
-    }
-    this.onChange();
-  }
-
-  /** The lines printed since the last call. */
-  takeFinished(): Styled[] {
-    return this.#finished.splice(0);
-  }
-
-  /** Shows `work` until the result is disposed of. */
-  follow(work: Work): Disposable {
-    const earlier = this.#work;
-    const animation = this.animate();
-    this.#work = work;
-    this.onChange();
-    return {
-      [Symbol.dispose]: () => {
-        this.#work = earlier;
-        animation[Symbol.dispose]();
-      },
-    };
-  }
-
-  /** Redraws steadily, for spinners and streams, until the result is disposed of. */
-  animate(): Disposable {
-    if (this.#animations++ === 0) this.#timer = setInterval(() => this.onChange(), REDRAW_MS);
-    return {
-      [Symbol.dispose]: () => {
-        if (--this.#animations === 0) clearInterval(this.#timer);
-        this.onChange();
-      },
-    };
-  }
-
-  /** Gives a panel the keys until it answers. */
-  async ask<T>(signal: AbortSignal, open: (answer: (value: T) => void) => Panel): Promise<T> {
+  /** Shows a panel until it answers. */
+  async ask<T>(signal: AbortSignal, panel: (answer: (value: T) => void) => ReactElement): Promise<T> {
     if (signal.aborted) throw new InterruptedError();
     const { promise, resolve, reject } = Promise.withResolvers<T>();
-    const close = (): void => {
-      if (this.#panel === panel) this.#panel = undefined;
-    };
     const abort = (): void => reject(new InterruptedError());
-    const panel = this.#panel = open((value) => (close(), resolve(value)));
+    const question = { id: ++this.#lastId, element: panel(resolve) };
     signal.addEventListener("abort", abort);
-    this.onChange();
+    this.update({ question });
     try {
       return await promise;
     } finally {
       signal.removeEventListener("abort", abort);
-      close();
-      this.onChange();
+      if (this.get().question === question) this.#close({ question: undefined });
     }
   }
 
-  press({ key, text }: Input): void {
-    const binding = this.#bindings().find(({ keys }) => key !== undefined && keys.includes(key));
-    if (binding) binding.run();
-    else if (text) this.#panel?.type?.(text);
-    this.onChange();
-  }
-
-  /** Never taller or wider than its room, whatever a view returns. */
-  frame(): Frame {
-    const { room } = this;
-    const shown = this.#panel ?? this.#work;
-    if (!shown) return { lines: [] };
-    const gap = (this.#panel || this.#work?.apart) && !this.#endsInGap ? [""] : [];
-    const hints = hintLines(shown.bindings(), room.columns).slice(0, room.rows >> 2);
-    const body = shown.view({ ...room, rows: Math.max(1, room.rows - hints.length - gap.length) });
-    const all = [...gap, ...body, ...hints].map((line) => clip(line, room.columns));
-    const columns = all.map(caretColumn);
-    const caretRow = columns.findIndex((column) => column !== undefined);
-    const first = Math.max(0, Math.min(all.length - room.rows, caretRow < 0 ? Infinity : caretRow));
-    const lines = all.slice(first, first + room.rows);
-    return caretRow < 0 ? { lines } : { lines, caret: { x: columns[caretRow]!, y: caretRow - first } };
-  }
-
-  #bindings(): readonly Binding[] {
-    return [...this.globalBindings, ...(this.#panel ?? this.#work)?.bindings() ?? []];
+  /** The next question often follows at once, and a frame between the two would flicker. */
+  #close(change: Partial<Shown>): void {
+    this.updateQuietly(change);
+    setTimeout(() => this.update());
   }
 }

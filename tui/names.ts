@@ -1,53 +1,28 @@
-// The repository's files and definitions, for `@` and the file pickers.
+// Fuzzy search over the repository's files and definitions, for `@` and the file pickers.
 import fuzzysort from "fuzzysort";
-import { listFiles } from "../src/git/repository.ts";
-import { bold, type Styled } from "./styled.ts";
-
-export interface Name {
-  readonly text: string;
-  /** For a definition, the file that holds it. */
-  readonly definedIn?: string;
-}
+import type { Name } from "../src/app/contents.ts";
+import { bold, type Words } from "./words.ts";
 
 export interface Match extends Name {
   /** Its text with the matched letters marked. */
-  readonly marked: Styled;
+  readonly marked: Words;
 }
 
 type Entry = Name & { readonly prepared: Fuzzysort.Prepared };
 
-/** Work is done in pieces of this many files, with the keys read in between. */
-const PAGE = 100;
-
 export class Names {
   #files: readonly Entry[] = [];
-  #definitions: readonly Entry[] = [];
+  #all: readonly Entry[] = [];
   #last: { readonly question: string; readonly matches: Match[] } | undefined;
 
-  constructor(files: readonly string[] = [], definitions: readonly Name[] = []) {
-    this.#set(files.map((text) => entryOf({ text })), definitions.map(entryOf));
-  }
-
-  /** Git's list is there at once, long before a first index. */
-  async loadFromGit(repo: string): Promise<void> {
-    const files = await inPages(await listFiles(repo), (paths) => paths.map((text) => entryOf({ text })));
-    if (this.#files.length === 0) this.#set(files, []);
-  }
-
-  async loadFromIndex(repo: string): Promise<void> {
-    const { KnowledgeBase } = await import("../src/knowledge/knowledge-base.ts");
-    using knowledge = await KnowledgeBase.open(repo);
-    const paths = (await knowledge.files()).map(({ path }) => path);
-    this.#set(await inPages(paths, (page) => page.map((text) => entryOf({ text }))), this.#definitions);
-    const definitions = await inPages(
-      paths,
-      async (page) =>
-        [...await knowledge.outlines(page)].flatMap(([definedIn, { definitions }]) =>
-          [...new Set(definitions.map(({ qualifiedName }) => qualifiedName))]
-            .filter((text) => !/\s/.test(text)).map((text) => entryOf({ text, definedIn }))
-        ),
-    );
-    this.#set(this.#files, definitions);
+  /** Takes these in the place of the earlier ones, and reads keys between the pages. */
+  async load(pages: AsyncIterable<Name[]> | Iterable<Name[]>): Promise<void> {
+    const all: Entry[] = [];
+    for await (const page of pages) {
+      for (const name of page) all.push({ ...name, prepared: fuzzysort.prepare(name.text) });
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    [this.#files, this.#all, this.#last] = [all.filter(({ definedIn }) => !definedIn), all, undefined];
   }
 
   hasFile(path: string): boolean {
@@ -58,35 +33,18 @@ export class Names {
   search(query: string, among: "files" | "all", limit: number): Match[] {
     const question = JSON.stringify([query, among, limit]);
     if (this.#last?.question !== question) {
-      const entries = among === "all" && query ? this.#files.concat(this.#definitions) : this.#files;
+      const entries = among === "all" ? this.#all : this.#files;
       const matches = query.trim()
         ? fuzzysort.go(query, entries, { key: "prepared", limit }).map(({ obj, indexes }) => matchOf(obj, indexes))
-        : entries.slice(0, limit).map((entry) => matchOf(entry, []));
+        : this.#files.slice(0, limit).map((entry) => matchOf(entry, []));
       this.#last = { question, matches };
     }
     return this.#last.matches;
   }
-
-  #set(files: readonly Entry[], definitions: readonly Entry[]): void {
-    [this.#files, this.#definitions, this.#last] = [files, definitions, undefined];
-  }
-}
-
-function entryOf(name: Name): Entry {
-  return { ...name, prepared: fuzzysort.prepare(name.text) };
 }
 
 function matchOf({ text, definedIn }: Name, indexes: readonly number[]): Match {
   // Marking single letters would tear a combined character apart.
   const plain = /[^ -~]/.test(text);
   return { text, definedIn, marked: plain ? text : [...text].map((c, i) => indexes.includes(i) ? bold(c) : c) };
-}
-
-async function inPages<T>(paths: readonly string[], read: (page: string[]) => T[] | Promise<T[]>): Promise<T[]> {
-  const pages: T[][] = [];
-  for (let start = 0; start < paths.length; start += PAGE) {
-    pages.push(await read(paths.slice(start, start + PAGE)));
-    await new Promise((resolve) => setTimeout(resolve));
-  }
-  return pages.flat();
 }

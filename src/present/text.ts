@@ -1,7 +1,7 @@
 // What the command line prints. Colour is structure, never part of a string, so every string can be made harmless
 // on its way out, whether it came from a file, a test or a model.
 
-const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+const CODES = { bold: 1, dim: 2, inverse: 7, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 } as const;
 
 export type Style = keyof typeof CODES;
 export type Text = string | { readonly style: Style; readonly text: Text } | readonly Text[];

@@ -1,22 +1,21 @@
 import assert from "node:assert/strict";
 import { InterruptedError } from "../../src/core/errors.ts";
-import { prompterOf } from "../../tui/run/asker.ts";
-import { ContextReviewer } from "../../tui/run/context-review.ts";
-import { escalate } from "../../tui/run/escalation.ts";
-import { reviewPatch } from "../../tui/run/patch-review.ts";
-import { RunView } from "../../tui/run/run-view.ts";
+import { prompterOf } from "../../tui/run/asker.tsx";
+import { ContextReviewer } from "../../tui/run/context-review.tsx";
+import { escalate } from "../../tui/run/escalation.tsx";
+import { reviewPatch } from "../../tui/run/patch-review.tsx";
 import { contextReview, ESCALATION, PATCH_REVIEW } from "./samples.ts";
 import { stage } from "./support.ts";
 
 /** The answer to a question after these keys. */
 async function answerTo(ask, keys) {
-  const ui = stage();
+  await using ui = stage();
   const [answer] = await Promise.all([ask(ui), ui.press(...keys.split(" "))]);
   return answer;
 }
 
 async function inspect(ui) {
-  using reviewer = new ContextReviewer(ui, new RunView(ui.display), false);
+  using reviewer = new ContextReviewer(ui, false);
   return await reviewer.review(contextReview({ pinned: ["tests/test_cart.py"] }));
 }
 
@@ -31,12 +30,12 @@ Deno.test("the inspector pins, unpins, drops and adds", async () => {
 });
 
 Deno.test("any key stops the inspector's countdown", async () => {
-  const ui = stage();
-  using reviewer = new ContextReviewer(ui, new RunView(ui.display), true);
+  await using ui = stage();
+  using reviewer = new ContextReviewer(ui, true);
   const answer = reviewer.review(contextReview());
-  assert.match(ui.screen(), /starts in \d s/);
+  assert.match(await ui.screen(), /starts in \d s/);
   await ui.press("x");
-  assert.doesNotMatch(ui.screen(), /starts in/);
+  assert.doesNotMatch(await ui.screen(), /starts in/);
   await ui.press("enter");
   assert.deepEqual(await answer, { action: "continue" });
 });
@@ -63,9 +62,9 @@ Deno.test("a patch is applied, saved or rejected, and Enter applies only a prove
 });
 
 Deno.test("a paste chooses nothing", async () => {
-  const ui = stage();
+  await using ui = stage();
   const answer = reviewPatch(ui, PATCH_REVIEW);
-  ui.paste("a");
+  await ui.paste("a");
   await ui.press("s");
   assert.deepEqual(await answer, { action: "save" });
 });

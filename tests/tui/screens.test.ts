@@ -1,9 +1,14 @@
 // Each screen as text, at three sizes. Colour is left out, so the bar is drawn as it is without it.
-import { ContextReviewer } from "../../tui/run/context-review.ts";
-import { escalate } from "../../tui/run/escalation.ts";
-import { reviewPatch } from "../../tui/run/patch-review.ts";
-import { RunView } from "../../tui/run/run-view.ts";
-import { TaskEditor } from "../../tui/panels/task-editor.ts";
+import { createElement } from "react";
+import { TaskDraft } from "../../tui/panels/task-draft.ts";
+import { TaskEditor } from "../../tui/panels/task-editor.tsx";
+import { ContextReviewer } from "../../tui/run/context-review.tsx";
+import { escalate } from "../../tui/run/escalation.tsx";
+import { takeEvent } from "../../tui/run/finished.tsx";
+import { reviewPatch } from "../../tui/run/patch-review.tsx";
+import { startedRun } from "../../tui/run/run-state.ts";
+import { RunView } from "../../tui/run/run-view.tsx";
+import { Store } from "../../tui/store.ts";
 import { contextReview, ESCALATION, PATCH_REVIEW, PLANNING, SOLVING } from "./samples.ts";
 import { assertSnapshot, stage } from "./support.ts";
 
@@ -13,29 +18,32 @@ function screens(name, draw) {
   Deno.test(`the screen of ${name.replaceAll("-", " ")}`, async () => {
     const shots = [];
     for (const size of SIZES) {
-      const ui = stage({ ...size, colour: false });
+      await using ui = stage({ ...size, colour: false });
       using _held = await draw(ui);
-      shots.push(`──── ${size.columns}×${size.rows}\n${ui.screen()}\n`);
+      shots.push(`──── ${size.columns}×${size.rows}\n${await ui.screen()}\n`);
     }
     assertSnapshot(name, shots.join("\n"));
   });
 }
 
 function follow(ui, events) {
+  const realNow = Date.now;
   let now = 0;
-  const view = new RunView(ui.display, () => now);
+  Date.now = () => now;
+  const run = new Store(startedRun(now));
   for (const event of events) {
     now += event.type === "model.delta" ? 700 : 20;
-    view.event(event);
+    takeEvent(ui.display, run, event);
   }
-  return ui.display.follow({ view: (room) => view.view(room), bindings: () => [] });
+  ui.display.follow(createElement(RunView, { run }));
+  return { [Symbol.dispose]: () => Date.now = realNow };
 }
 
-screens("a-task-with-completions", (ui) => {
-  const editor = new TaskEditor({ names: ui.names, commands: {}, status: () => [] });
-  ui.display.ask(ui.signal, (answer) => editor.open(answer));
-  ui.paste("The total ignores the discount, although the receipt prints it.\n");
-  ui.type("See @cart");
+screens("a-task-with-completions", async (ui) => {
+  const draft = new TaskDraft(ui.names, {});
+  ui.display.ask(ui.signal, (onAnswer) => createElement(TaskEditor, { draft, onAnswer }));
+  await ui.paste("The total ignores the discount, although the receipt prints it.\n");
+  await ui.type("See @cart");
 });
 
 screens("a-second-attempt", (ui) => follow(ui, SOLVING));
@@ -62,7 +70,7 @@ screens(
 screens("a-quorum", (ui) => follow(ui, PLANNING));
 
 screens("the-inspector-after-a-drop", async (ui) => {
-  const reviewer = new ContextReviewer(ui, new RunView(ui.display), false);
+  const reviewer = new ContextReviewer(ui, false);
   const answer = reviewer.review(contextReview({ pinned: ["shop/cart.py"] }));
   await ui.press("down", "d");
   reviewer.review(contextReview({ pinned: ["shop/cart.py"], dropped: (await answer).drop }));

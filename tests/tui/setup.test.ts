@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { isComplete, setUp } from "../../tui/setup/setup.ts";
+import { isComplete } from "../../src/app/first-run.ts";
+import { setUp } from "../../tui/setup/setup.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir } from "../support/repo.ts";
 import { assertSnapshot, stage } from "./support.ts";
@@ -12,7 +13,7 @@ function start(folder, { config = {}, addresses = [], scope = "missing" } = {}) 
   const chosen = setUp({ ...ui, repo: folder.root, config, addresses }, scope);
   const answer = async (question, ...keys) => {
     await ui.shows(question);
-    const screen = ui.screen();
+    const screen = await ui.screen();
     await ui.press(...keys);
     return screen;
   };
@@ -22,7 +23,7 @@ function start(folder, { config = {}, addresses = [], scope = "missing" } = {}) 
 Deno.test("a first run needs only Enter, and writes nothing itself", async () => {
   await using server = modelServer([], { protocol: "ollama", models: ["qwen3.5:9b", "gemma3:4b"] });
   using folder = tempDir({ "Cargo.toml": "" });
-  const ui = start(folder, { addresses: [server.url] });
+  await using ui = start(folder, { addresses: [server.url] });
   const screens = [];
   for (const question of ["Which model", "How large", "runs the tests", "Keep these"]) {
     screens.push(await ui.answer(question, "enter"));
@@ -35,7 +36,7 @@ Deno.test("a first run needs only Enter, and writes nothing itself", async () =>
 
 Deno.test("with no server it offers the embedded model, and Esc goes back a step", async () => {
   using folder = tempDir();
-  const ui = start(folder);
+  await using ui = start(folder);
   assert.match(await ui.answer("Which model", "enter"), /No Ollama/);
   await ui.answer("How large", "esc");
   await ui.answer("Which model", "down", "enter");
@@ -50,7 +51,7 @@ Deno.test("with no server it offers the embedded model, and Esc goes back a step
 
 Deno.test("only what the config lacks is asked for", async () => {
   using folder = tempDir();
-  const ui = start(folder, { config: SAVED });
+  await using ui = start(folder, { config: SAVED });
   await ui.answer("Type it", "enter");
   await ui.answer("private copy", ..."true", "enter");
   await ui.answer("Keep these", "enter");
@@ -60,7 +61,10 @@ Deno.test("only what the config lacks is asked for", async () => {
 Deno.test("a typed server is asked for its models, and outweighs a saved provider", async () => {
   await using server = modelServer([], { contextWindow: 16_384 });
   using folder = tempDir();
-  const ui = start(folder, { config: { ...SAVED, provider: "embedded", test_command: "true" }, scope: "everything" });
+  await using ui = start(folder, {
+    config: { ...SAVED, provider: "embedded", test_command: "true" },
+    scope: "everything",
+  });
   await ui.answer("Which model", "down", "down", "enter");
   await ui.answer("Where is", ...`${server.url}/v1`, "enter");
   for (const question of ["test-model", "How large", "runs the tests", "Keep these"]) {
@@ -78,7 +82,7 @@ Deno.test("a typed server is asked for its models, and outweighs a saved provide
 
 Deno.test("Esc at the first question gives up", async () => {
   using folder = tempDir();
-  const ui = start(folder);
+  await using ui = start(folder);
   await ui.answer("Which model", "esc");
   assert.equal(await ui.chosen, undefined);
 });

@@ -1,7 +1,8 @@
+// One reply as it streams.
 import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import { countTokens } from "../../src/core/tokens.ts";
-import { dim, dotted, type Styled } from "../styled.ts";
+import { dim, dotted, type Words } from "../words.ts";
 
 const LABELS: Readonly<Record<string, string>> = {
   solve: "Write",
@@ -17,49 +18,44 @@ const LABELS: Readonly<Record<string, string>> = {
 /** A shorter span gives a rate that means nothing. */
 const SHORTEST_TIMED_MS = 300;
 
-/** One reply as it streams. */
-export class ModelCall {
+export interface ModelCall {
   readonly label: string;
   /** It repeats code that exists, for its odds, and writes nothing new. */
   readonly recites: boolean;
-  reply = "";
-  reasoning = "";
-  readonly #promptTokens: number;
-  #tokens = 0;
-  #pieces = 0;
+  readonly promptTokens: number;
+  readonly reply: string;
+  readonly reasoning: string;
+  readonly tokens: number;
   /** The first piece may be a prefill, which comes before the model has read the prompt. So the second starts the clock. */
-  #timed: { since: number; tokensBefore: number; until: number } | undefined;
+  readonly timed?: { readonly since: number; readonly tokensBefore: number; readonly until: number };
+}
 
-  constructor(purpose: string, promptTokens: number) {
-    this.label = LABELS[purpose] ?? "Model";
-    this.recites = purpose === "proofread" || purpose === "steer";
-    this.#promptTokens = promptTokens;
-  }
+export function startedCall(purpose: string, promptTokens: number): ModelCall {
+  const recites = purpose === "proofread" || purpose === "steer";
+  return { label: LABELS[purpose] ?? "Model", recites, promptTokens, reply: "", reasoning: "", tokens: 0 };
+}
 
-  add(part: "reply" | "reasoning", text: string, now: number): void {
-    this[part] += text;
-    this.#tokens += countTokens(text);
-    if (++this.#pieces === 2) this.#timed = { since: now, tokensBefore: this.#tokens, until: now };
-    if (this.#timed) this.#timed.until = now;
-  }
+export function withPiece(call: ModelCall, part: "reply" | "reasoning", text: string, now: number): ModelCall {
+  const tokens = call.tokens + countTokens(text);
+  const timed = call.tokens > 0 ? { since: now, tokensBefore: tokens, ...call.timed, until: now } : undefined;
+  return { ...call, [part]: call[part] + text, tokens, timed };
+}
 
-  progress(now: number): Styled {
-    if (!this.#timed) return `reading ${plural(this.#promptTokens, "token")}`;
-    const silentMs = now - this.#timed.until;
-    return dotted(
-      `${this.recites ? "checking the code" : this.reply ? "writing" : "thinking"}, ${plural(this.#tokens, "token")}`,
-      silentMs > 5_000 ? dim(`silent for ${Math.floor(silentMs / 1000)} s`) : this.#speed(),
-    );
-  }
+export function callProgress(call: ModelCall, now: number): Words {
+  if (!call.timed) return `reading ${plural(call.promptTokens, "token")}`;
+  const silentMs = now - call.timed.until;
+  return dotted(
+    `${call.recites ? "checking the code" : call.reply ? "writing" : "thinking"}, ${plural(call.tokens, "token")}`,
+    silentMs > 5_000 ? dim(`silent for ${Math.floor(silentMs / 1000)} s`) : speedOf(call),
+  );
+}
 
-  summary({ prompt, completion }: { prompt: number; completion: number }): Styled {
-    return dotted(`${count(prompt)} tokens in, ${count(completion)} out`, this.#speed());
-  }
+export function callSummary(call: ModelCall, { prompt, completion }: { prompt: number; completion: number }): Words {
+  return dotted(`${count(prompt)} tokens in, ${count(completion)} out`, speedOf(call));
+}
 
-  #speed(): Styled | undefined {
-    const { since = 0, until = 0, tokensBefore = 0 } = this.#timed ?? {};
-    if (until - since < SHORTEST_TIMED_MS) return undefined;
-    const rate = 1000 * (this.#tokens - tokensBefore) / (until - since);
-    return dim(`${rate.toFixed(rate < 20 ? 1 : 0)} tokens/s`);
-  }
+function speedOf({ tokens, timed }: ModelCall): Words | undefined {
+  if (!timed || timed.until - timed.since < SHORTEST_TIMED_MS) return undefined;
+  const rate = 1000 * (tokens - timed.tokensBefore) / (timed.until - timed.since);
+  return dim(`${rate.toFixed(rate < 20 ? 1 : 0)} tokens/s`);
 }

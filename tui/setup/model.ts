@@ -1,17 +1,19 @@
-import type { Settings } from "../../src/config/settings.ts";
+import {
+  DEMO_MODEL,
+  discoverServers,
+  type FoundServer,
+  isEmbeddedModel,
+  modelSettings,
+  type PickedModel,
+  probeServer,
+  RECOMMENDED_MODEL,
+  serverAt,
+} from "../../src/app/first-run.ts";
 import { size } from "../../src/core/format.ts";
-import { discoverServers, type FoundServer, probeServer } from "../../src/models/discover.ts";
-import { DEMO_MODEL, isEmbeddedModel, RECOMMENDED_MODEL } from "../../src/models/names.ts";
-import { parseAddress } from "../../src/models/served/address.ts";
-import type { Option } from "../panels/choice.ts";
-import { dim } from "../styled.ts";
-import { choose, type Draft, type Setup, waiting, write } from "./step.ts";
-
-interface PickedModel {
-  readonly model: string;
-  readonly server?: Pick<FoundServer, "software" | "baseUrl">;
-  readonly window?: number;
-}
+import { choose, write } from "../panels/ask.tsx";
+import type { Option } from "../panels/choice.tsx";
+import { dim } from "../words.ts";
+import { type Draft, type Setup, waiting } from "./step.tsx";
 
 export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | undefined> {
   for (;;) {
@@ -21,7 +23,7 @@ export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | u
     const note = idle.length > 0
       ? `${idle.join(" and ")} has no model yet.`
       : "No Ollama, LM Studio, llama-server or vLLM answers on this machine.";
-    const answer = await choose<PickedModel | (() => Promise<PickedModel | undefined>)>(setup, "Which model?", [
+    const options: Option<PickedModel | (() => Promise<PickedModel | undefined>)>[] = [
       ...found,
       { label: "Qwen3.5 4B", note: "runs inside cra, after one download", value: { model: RECOMMENDED_MODEL } },
       {
@@ -32,16 +34,16 @@ export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | u
       { label: "Another server…", note: "Ollama, OpenAI-compatible or Anthropic", value: () => askServer(setup) },
       { label: "Another file…", note: "a GGUF file, or hf:owner/repo", value: () => askFile(setup) },
       { label: "Look again", value: () => Promise.resolve(undefined) },
-    ], found.length > 0 ? [] : [dim(note)]);
+    ];
+    const answer = await choose(setup, {
+      title: "Which model?",
+      options,
+      details: found.length > 0 ? [] : [dim(note)],
+    });
     if (!answer) return undefined;
     const picked = typeof answer === "function" ? await answer() : answer;
-    if (picked) {
-      return {
-        ...draft,
-        settings: { ...draft.settings, ...modelSettings(picked, setup.config) },
-        window: picked.window,
-      };
-    }
+    if (!picked) continue;
+    return { ...draft, settings: { ...draft.settings, ...modelSettings(picked, setup.config) }, window: picked.window };
   }
 }
 
@@ -53,40 +55,21 @@ function modelOptions(server: FoundServer): Option<PickedModel>[] {
   }));
 }
 
-/** A provider is named only to outweigh what the config says of an earlier model. */
-function modelSettings({ model, server }: PickedModel, config: Settings): Settings {
-  if (!server) return { model, ...(config.base_url || config.provider) && { provider: "embedded" } };
-  const hosted = new URL(server.baseUrl).hostname === "api.anthropic.com" ? "anthropic" : "openai";
-  const provider = server.software === "Ollama" ? "ollama" : hosted;
-  const namesOther = config.provider && (config.provider === "embedded" || config.base_url !== server.baseUrl);
-  return { model, base_url: server.baseUrl, ...namesOther && { provider } };
-}
-
 async function askServer(setup: Setup): Promise<PickedModel | undefined> {
   const address = await write(setup, {
     message: "Where is the server?",
     placeholder: "http://localhost:11434",
-    check: addressProblem,
+    check: (typed) => serverAt(typed) ? undefined : "Write it like http://localhost:11434.",
   });
   if (!address) return undefined;
   const found = await waiting(setup, "Asking it for its models", probeServer(address, setup.signal));
-  if (found?.models.length) return await choose(setup, "Which model?", modelOptions(found));
+  if (found?.models.length) return await choose(setup, { title: "Which model?", options: modelOptions(found) });
   const model = await write(setup, {
     message: "What is the model called?",
     help: "The server listed none: it may be down, or want a key. Keys come from the environment, such as CRA_API_KEY.",
     check: (name) => name ? undefined : "Give its name on that server.",
   });
-  return model
-    ? { model, server: found ?? { software: "OpenAI-compatible", baseUrl: parseAddress(address).api } }
-    : undefined;
-}
-
-function addressProblem(address: string): string | undefined {
-  try {
-    return void parseAddress(address);
-  } catch {
-    return "Write it like http://localhost:11434.";
-  }
+  return model ? { model, server: found ?? serverAt(address) } : undefined;
 }
 
 async function askFile(setup: Setup): Promise<PickedModel | undefined> {

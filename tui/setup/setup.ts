@@ -1,37 +1,33 @@
 // The first run: a model, its window and the tests. Each is proposed, and nothing is saved until the user says so.
+import {
+  missingFrom,
+  proposeBudget,
+  PROPOSED_LOOPS,
+  proposeTestCommands,
+  windowSettings,
+} from "../../src/app/first-run.ts";
 import { SETTINGS } from "../../src/app/settings-table.ts";
 import { CONFIG_FILE } from "../../src/config/config-file.ts";
-import { proposeBudget, PROPOSED_LOOPS, proposeReserve, proposeTestCommands } from "../../src/config/proposals.ts";
-import { pathOf, pickSettings, SETTING_NAMES, type Settings } from "../../src/config/settings.ts";
+import { pathOf, pickSettings, SETTING_NAMES } from "../../src/config/settings.ts";
 import { count } from "../../src/core/format.ts";
-import { isEmbeddedModel } from "../../src/models/names.ts";
-import { dim } from "../styled.ts";
+import { choose, write } from "../panels/ask.tsx";
+import type { Option } from "../panels/choice.tsx";
+import { dim } from "../words.ts";
 import { chooseModel } from "./model.ts";
-import { choose, type Chosen, type Draft, type Setup, type Step, write } from "./step.ts";
+import type { Chosen, Draft, Setup } from "./step.tsx";
 
 const SMALLEST_WINDOW = 1_024;
-
-export function isComplete(config: Settings): boolean {
-  return stepsFor(config).length === 0 && !!config.max_attempts && config.max_refinement_loops !== undefined;
-}
-
-function stepsFor(config: Settings): Step[] {
-  const { model, base_url, provider, context_window, reserved_tokens, reserved_output_tokens, test_command } = config;
-  return [
-    ...model && (base_url || isEmbeddedModel(model, provider)) ? [] : [chooseModel],
-    ...context_window && (reserved_tokens ?? reserved_output_tokens) ? [] : [chooseWindow],
-    ...test_command ? [] : [chooseTests],
-  ];
-}
+/** A step that answers with undefined goes back to the one before. */
+const STEPS = { model: chooseModel, window: chooseWindow, tests: chooseTests };
 
 /** Asks for what the config lacks, or for everything. Undefined when the user backs out of the first question. */
 export async function setUp(setup: Setup, scope: "missing" | "everything"): Promise<Chosen | undefined> {
-  const steps = [...stepsFor(scope === "missing" ? setup.config : {}), confirm];
+  const steps = [...missingFrom(scope === "missing" ? setup.config : {}).map((name) => STEPS[name]), confirm];
   const loops = pickSettings(PROPOSED_LOOPS, (name) => setup.config[name] === undefined);
   const drafts: Draft[] = [{ settings: loops, noTest: false }];
   while (drafts.length > 0 && drafts.length <= steps.length) {
     const next = await steps[drafts.length - 1](
-      { ...setup, place: `set-up, ${drafts.length} of ${steps.length}` },
+      { ...setup, aside: `set-up, ${drafts.length} of ${steps.length}` },
       drafts.at(-1)!,
     );
     if (next) drafts.push(next);
@@ -55,10 +51,7 @@ async function chooseWindow(setup: Setup, draft: Draft): Promise<Draft | undefin
     },
   });
   if (!answer) return undefined;
-  const context_window = read(answer);
-  const saved = setup.config.reserved_tokens ?? setup.config.reserved_output_tokens;
-  const reserved_tokens = saved && saved <= context_window / 2 ? saved : proposeReserve(context_window);
-  return { ...draft, settings: { ...draft.settings, context_window, reserved_tokens } };
+  return { ...draft, settings: { ...draft.settings, ...windowSettings(read(answer), setup.config) } };
 }
 
 async function chooseTests(setup: Setup, draft: Draft): Promise<Draft | undefined> {
@@ -66,11 +59,12 @@ async function chooseTests(setup: Setup, draft: Draft): Promise<Draft | undefine
   const found = (await proposeTestCommands(setup.repo)).filter(({ command }) => command !== saved);
   const proposals = [...saved ? [{ command: saved, source: CONFIG_FILE }] : [], ...found];
   for (;;) {
-    const answer = await choose<{ command: string } | "other" | "none">(setup, "Which command runs the tests?", [
+    const options: Option<{ command: string } | "other" | "none">[] = [
       ...proposals.map(({ command, source }) => ({ label: command, note: `from ${source}`, value: { command } })),
       { label: proposals.length > 0 ? "Another command…" : "Type it…", value: "other" },
       { label: "No tests", note: "nothing will check the model's edits", value: "none" },
-    ]);
+    ];
+    const answer = await choose(setup, { title: "Which command runs the tests?", options });
     if (answer === undefined) return undefined;
     if (answer === "none") return { ...draft, noTest: true };
     const test_command = answer !== "other" ? answer.command : await write(setup, {
@@ -92,6 +86,6 @@ async function confirm(setup: Setup, draft: Draft): Promise<Draft | undefined> {
     { label: "Save", note: `in ${CONFIG_FILE}`, value: true },
     { label: "Use them this once", value: false },
   ];
-  const saves = await choose(setup, "Keep these settings?", options, details);
+  const saves = await choose(setup, { title: "Keep these settings?", options, details });
   return saves === undefined ? undefined : { ...draft, saves };
 }

@@ -1,0 +1,57 @@
+// What a guided set-up needs: what the config lacks, what to propose, and the settings that an answer stands for.
+import { proposeReserve } from "../config/proposals.ts";
+import type { Settings } from "../config/settings.ts";
+import type { FoundServer } from "../models/discover.ts";
+import { isEmbeddedModel } from "../models/names.ts";
+import { parseAddress } from "../models/served/address.ts";
+
+export { proposeBudget, PROPOSED_LOOPS, proposeTestCommands } from "../config/proposals.ts";
+export { discoverServers, type FoundServer, probeServer, serverAddresses } from "../models/discover.ts";
+export { DEMO_MODEL, isEmbeddedModel, RECOMMENDED_MODEL } from "../models/names.ts";
+
+export interface PickedModel {
+  readonly model: string;
+  readonly server?: Pick<FoundServer, "software" | "baseUrl">;
+  /** The most that it holds, if known. */
+  readonly window?: number;
+}
+
+export function isComplete(config: Settings): boolean {
+  return missingFrom(config).length === 0 && !!config.max_attempts && config.max_refinement_loops !== undefined;
+}
+
+export function missingFrom(config: Settings): ("model" | "window" | "tests")[] {
+  const { model, base_url, provider, context_window, reserved_tokens, reserved_output_tokens, test_command } = config;
+  return [
+    ...model && (base_url || isEmbeddedModel(model, provider)) ? [] : ["model" as const],
+    ...context_window && (reserved_tokens ?? reserved_output_tokens) ? [] : ["window" as const],
+    ...test_command ? [] : ["tests" as const],
+  ];
+}
+
+/** A provider is named only to outweigh what the config says of an earlier model. */
+export function modelSettings({ model, server }: PickedModel, config: Settings): Settings {
+  if (!server) return { model, ...(config.base_url || config.provider) && { provider: "embedded" } };
+  const hosted = new URL(server.baseUrl).hostname === "api.anthropic.com" ? "anthropic" : "openai";
+  const provider = server.software === "Ollama" ? "ollama" : hosted;
+  const namesOther = config.provider && (config.provider === "embedded" || config.base_url !== server.baseUrl);
+  return { model, base_url: server.baseUrl, ...namesOther && { provider } };
+}
+
+/** A saved reserve stays if it suits the new window. */
+export function windowSettings(context_window: number, config: Settings): Settings {
+  const saved = config.reserved_tokens ?? config.reserved_output_tokens;
+  return {
+    context_window,
+    reserved_tokens: saved && saved <= context_window / 2 ? saved : proposeReserve(context_window),
+  };
+}
+
+/** What to assume of a server that tells nothing. Undefined if this is no address. */
+export function serverAt(address: string): PickedModel["server"] {
+  try {
+    return { software: "OpenAI-compatible", baseUrl: parseAddress(address).api };
+  } catch {
+    return undefined;
+  }
+}

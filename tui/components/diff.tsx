@@ -1,0 +1,96 @@
+// A patch for reading: each file with its counts, then numbered lines with the changed words marked. No line is cut.
+import { diffWordsWithSpace, parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
+import { Box } from "ink";
+import { Fragment, type ReactElement } from "react";
+import { diffLines } from "../../src/present/diff.ts";
+import { bold, dim, green, red, styled, type Words } from "../words.ts";
+import { Hanging, Lines } from "./layout.tsx";
+import { Line } from "./line.tsx";
+
+const LONGEST_MARKED_LINE = 400;
+
+export function Diff({ patch }: { patch: string }): ReactElement {
+  const files = filesOf(patch);
+  if (files.length === 0) return <Lines lines={diffLines(patch)} wrap="hard" />;
+  return <Box flexDirection="column" gap={1}>{files.map((file, i) => <FileDiff key={i} file={file} />)}</Box>;
+}
+
+function FileDiff({ file }: { file: StructuredPatch }): ReactElement {
+  const last = file.hunks.at(-1);
+  const digits = String(last ? Math.max(last.oldStart + last.oldLines, last.newStart + last.newLines) : 0).length;
+  return (
+    <Box flexDirection="column" paddingLeft={2}>
+      <Line>{heading(file)}</Line>
+      {file.hunks.map((hunk, i) => (
+        <Fragment key={i}>
+          {i > 0 && <Line paddingLeft={digits - 1}>{dim("⋮")}</Line>}
+          <Hunk hunk={hunk} digits={digits} />
+        </Fragment>
+      ))}
+    </Box>
+  );
+}
+
+/** Each file with its added and removed lines. */
+export function patchSummary(patch: string): Words[] {
+  return filesOf(patch).map((file) => [pathOf(file), " ", counts(file)]);
+}
+
+function filesOf(patch: string): StructuredPatch[] {
+  try {
+    return parsePatch(patch).filter(pathOf);
+  } catch {
+    return [];
+  }
+}
+
+function heading(file: StructuredPatch): Words {
+  const fate = file.oldFileName === "/dev/null" ? "  new" : file.newFileName === "/dev/null" ? "  deleted" : "";
+  return [bold(pathOf(file)), "  ", counts(file), dim(fate)];
+}
+
+function pathOf({ oldFileName = "", newFileName = "" }: StructuredPatch): string {
+  return (newFileName === "/dev/null" ? oldFileName : newFileName).replace(/^[ab]\//, "");
+}
+
+function counts({ hunks }: StructuredPatch): Words {
+  const marked = (sign: string): number => hunks.flatMap(({ lines }) => lines).filter(([s]) => s === sign).length;
+  return [green(`+${marked("+")}`), " ", red(`−${marked("-")}`)];
+}
+
+function Hunk({ hunk, digits }: { hunk: StructuredPatchHunk; digits: number }): ReactElement[] {
+  const { lines } = hunk;
+  const partners = partnersOf(lines);
+  let [oldLine, newLine] = [hunk.oldStart, hunk.newStart];
+  return lines.map((line, index) => {
+    const [sign = " ", text] = [line[0], line.slice(1)];
+    if (sign === "\\") return <Line key={index} paddingLeft={digits + 2}>{dim(text)}</Line>;
+    const number = sign === "-" ? oldLine : newLine;
+    if (sign !== "+") oldLine++;
+    if (sign !== "-") newLine++;
+    const colour = sign === "+" ? green : sign === "-" ? red : (plain: Words) => plain;
+    const lead = [dim(String(number).padStart(digits)), " ", colour(sign), " "];
+    const body = partners.has(index) ? markChanges(text, lines[partners.get(index)!].slice(1)) : text;
+    return <Hanging key={index} lead={lead} wrap="hard">{colour(body)}</Hanging>;
+  });
+}
+
+/** Pairs removed lines with added ones where a run of the one is followed by as many of the other. */
+function partnersOf(lines: readonly string[]): Map<number, number> {
+  const partners = new Map<number, number>();
+  for (const { index, 1: removed, 2: added } of lines.map(([sign = " "]) => sign).join("").matchAll(/(-+)(\++)/g)) {
+    if (removed.length !== added.length) continue;
+    for (let i = index; i < index + removed.length; i++) partners.set(i, i + added.length).set(i + added.length, i);
+  }
+  return partners;
+}
+
+/** Marks what `text` has and `other` lacks, unless that is most of the line. */
+function markChanges(text: string, other: string): Words {
+  if (text.length + other.length > 2 * LONGEST_MARKED_LINE) return text;
+  const parts = diffWordsWithSpace(other, text).filter(({ removed }) => !removed);
+  const kept = parts.filter(({ added }) => !added).map(({ value }) => value).join("").trim().length;
+  return kept * 3 < text.trim().length
+    ? text
+    : parts.map(({ value, added }) => added ? styled("inverse", value) : value);
+}

@@ -1,0 +1,52 @@
+import { Box } from "ink";
+import { type ReactElement, type ReactNode, useRef } from "react";
+import { bind, type Binding } from "../hooks/keys.ts";
+import { useFit } from "../hooks/room.ts";
+import type { Store } from "../store.ts";
+import { accent, dim } from "../words.ts";
+import { Line } from "./line.tsx";
+
+const PAGE = 10;
+
+export function listKeys(store: Pick<Store<{ index: number }>, "get" | "update">, count: number): Binding[] {
+  const { index } = store.get();
+  const size = Math.max(1, count);
+  const hint = count > 1 ? "move" : undefined;
+  return [
+    bind("up ctrl+p", () => store.update({ index: (index + size - 1) % size }), hint),
+    bind("down ctrl+n", () => store.update({ index: (index + 1) % size }), hint),
+    bind("pageup", () => store.update({ index: Math.max(0, index - PAGE) })),
+    bind("pagedown", () => store.update({ index: Math.min(size - 1, index + PAGE) })),
+  ];
+}
+
+interface ListProps<Item> {
+  readonly items: readonly Item[];
+  readonly index: number;
+  readonly maxRows?: number;
+  /** The cells of one row. */
+  children(item: Item, selected: boolean): ReactNode;
+}
+
+/** Scrolls to keep the selected item in view. */
+export function List<Item>({ items, index, maxRows = Infinity, children }: ListProps<Item>): ReactElement {
+  const wanted = Math.min(items.length, maxRows);
+  const { ref, rows } = useFit(wanted);
+  const scrolls = items.length > rows && rows > 2;
+  const shown = scrolls ? rows - 1 : rows;
+  const scroll = useRef(0);
+  const first = scroll.current = Math.max(0, index - shown + 1, Math.min(scroll.current, index, items.length - shown));
+  const below = items.length - first - shown;
+  const more = [first > 0 && `↑ ${first} more`, below > 0 && `↓ ${below} more`].filter(Boolean).join("  ");
+  return (
+    <Box ref={ref} flexDirection="column" height={wanted} minHeight={Math.min(1, wanted)} overflowY="hidden">
+      {items.slice(first, first + shown).map((item, row) => (
+        <Box key={row} flexShrink={0}>
+          <Line width={2}>{first + row === index ? accent("❯") : ""}</Line>
+          {children(item, first + row === index)}
+        </Box>
+      ))}
+      {scrolls && <Line paddingLeft={2} wrap="truncate">{dim(more)}</Line>}
+    </Box>
+  );
+}

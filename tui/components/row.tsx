@@ -1,0 +1,89 @@
+// A task's heading, and each of its stages as a row: state, name, time and result.
+import { Box } from "ink";
+import type { ReactElement } from "react";
+import type { CraEvent } from "../../src/core/events.ts";
+import { count, duration, size } from "../../src/core/format.ts";
+import { plural, splitLines } from "../../src/core/text.ts";
+import { PROMPT } from "../heading.ts";
+import { REDRAW_MS, useRoom } from "../hooks/room.ts";
+import { accent, bold, dim, dotted, green, red, type Words, yellow } from "../words.ts";
+import { Hanging, Lines } from "./layout.tsx";
+import { Line } from "./line.tsx";
+
+/** Each has a shape of its own, so that none rests on colour. */
+export const MARKS = { done: green("✓"), failed: red("✗"), warning: yellow("!"), note: dim("·") } as const;
+
+export type Progress = Extract<CraEvent, { type: "progress" }>;
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const NAME_CELLS = 11;
+const TIME_CELLS = 7;
+const MAX_TASK_LINES = 12;
+/** Below this, columns would leave the results no room. */
+export const NARROW = 56;
+
+interface RowProps {
+  readonly mark?: Words;
+  readonly label: string;
+  readonly ms?: number;
+  readonly children: Words;
+  /** Lines under the result. */
+  readonly items?: readonly Words[];
+}
+
+export function Row({ mark = MARKS.done, label, ms, children, items = [] }: RowProps): ReactElement {
+  const { columns } = useRoom();
+  const time = ms === undefined ? "" : ms < 60_000 ? duration(ms) : clock(ms);
+  const narrow = <Hanging lead={[mark, " "]}>{bold(label)}{dim(time && ` ${time}`)} {children}</Hanging>;
+  const wide = (
+    <Box flexShrink={0}>
+      <Line minWidth={NAME_CELLS}>{mark} {bold(label)}</Line>
+      <Line minWidth={TIME_CELLS} marginRight={2} justifyContent="flex-end">{dim(time)}</Line>
+      <Line fill>{children}</Line>
+    </Box>
+  );
+  return (
+    <>
+      {columns < NARROW ? narrow : wide}
+      <UnderRow items={items} />
+    </>
+  );
+}
+
+export function UnderRow({ items }: { items: readonly Words[] }): ReactElement {
+  return <Lines lines={items} indent={detailIndent(useRoom().columns)} />;
+}
+
+/** Where a row's result starts. */
+export function detailIndent(columns: number): number {
+  return columns < NARROW ? 2 : NAME_CELLS + TIME_CELLS + 2;
+}
+
+function clock(ms: number): string {
+  return `${Math.floor(ms / 60_000)}m ${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}s`;
+}
+
+export function spinner(now: number): Words {
+  return accent(SPINNER[Math.floor(now / REDRAW_MS) % SPINNER.length]);
+}
+
+export function meter(filled: number, cells: number): Words {
+  return [accent("█".repeat(filled)), dim("░".repeat(cells - filled))];
+}
+
+export function progressText({ done, total, unit, remaining_ms }: Progress, columns: number): Words {
+  const cells = columns < 72 ? 10 : 20;
+  const amount = unit === "bytes" ? `${size(done)} of ${size(total)}` : `${count(done)} of ${count(total)} files`;
+  const bar = meter(Math.floor(cells * Math.min(1, done / (total || 1))), cells);
+  return dotted([bar, " ", amount], remaining_ms !== undefined && dim(`${duration(remaining_ms)} left`));
+}
+
+/** A task as the scrollback keeps it. */
+export function TaskHeading({ task }: { task: string }): ReactElement {
+  const lines = splitLines(task);
+  const shown = lines.length > MAX_TASK_LINES ? lines.slice(0, MAX_TASK_LINES - 1) : lines;
+  const rest = lines.length - shown.length;
+  return (
+    <Hanging lead={PROMPT}>{bold(shown.join("\n"))}{dim(rest > 0 ? `\nand ${plural(rest, "more line")}` : "")}</Hanging>
+  );
+}

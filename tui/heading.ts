@@ -1,0 +1,20 @@
+// What opens a session. It is drawn before Ink has loaded, and so holds no component.
+import { basename } from "node:path";
+import manifest from "../deno.json" with { type: "json" };
+import type { Settings } from "../src/config/settings.ts";
+import { count } from "../src/core/format.ts";
+import { accent, bold, dim, dotted, green, styled, type Words } from "./words.ts";
+
+const LOGO = [styled("magenta", "█"), green("█"), accent("█"), dim("░░")];
+
+export const UNDER_TITLE = "      ";
+export const PROMPT: Words = accent(bold("❯ "));
+export const INVITATION = "What should change?";
+
+export function title(repo: string): Words {
+  return [LOGO, " ", dotted([bold("cra"), dim(` ${manifest.version}`)], basename(repo))];
+}
+
+export function settingsInBrief({ model = "", context_window, test_command = "no tests" }: Settings): Words[] {
+  return [model, ...context_window ? [`${count(context_window)} tokens`] : [], test_command].map(dim);
+}

@@ -1,0 +1,109 @@
+// The task that is being written: its completions, its history and its mentions.
+import type { Match, Names } from "../names.ts";
+import { Store } from "../store.ts";
+import { bufferOf, type TextBuffer, textOf } from "../text-buffer.ts";
+import type { Words } from "../words.ts";
+
+export interface Task {
+  /** As it was typed. */
+  readonly typed: string;
+  /** Without the `@` of each mention. */
+  readonly text: string;
+  readonly files: readonly string[];
+  readonly symbols: readonly string[];
+}
+
+interface Completion {
+  readonly label: Words;
+  readonly note: string;
+  /** A command that takes nothing more. */
+  readonly runs?: boolean;
+  accept(): void;
+}
+
+interface DraftState {
+  readonly buffer: TextBuffer;
+  /** Oldest first. */
+  readonly history: readonly string[];
+  /** Of the selected completion. */
+  readonly index: number;
+  readonly menuClosed?: boolean;
+}
+
+const MENTION = /(?<=^|[\s(])@("[^"\n]+"|\S+?)(?=[.,;:!?)]*(?:\s|$))/g;
+const MAX_COMPLETIONS = 30;
+
+/** One for a whole session, so that the history outlasts each question. */
+export class TaskDraft extends Store<DraftState> {
+  readonly #names: Names;
+  /** What each `/command` does. */
+  readonly #commands: Readonly<Record<string, string>>;
+  /** A pasted `@property` is a decorator, so only a definition that was picked counts as mentioned. */
+  readonly #pickedSymbols = new Set<string>();
+  #recalled: { position: number; draft: string } | undefined;
+
+  constructor(names: Names, commands: Readonly<Record<string, string>>) {
+    super({ buffer: bufferOf(), history: [], index: 0 });
+    this.#names = names;
+    this.#commands = commands;
+  }
+
+  edit(buffer: TextBuffer, menuClosed: boolean = false): void {
+    this.update({ buffer, index: 0, menuClosed });
+  }
+
+  completions(): Completion[] {
+    const { buffer, menuClosed } = this.get();
+    const text = textOf(buffer);
+    if (menuClosed) return [];
+    if (/^\/\w*$/.test(text)) {
+      return Object.entries(this.#commands).filter(([name]) => `/${name}`.startsWith(text)).map(([name, note]) => ({
+        label: `/${name}`,
+        note,
+        runs: !name.includes(" "),
+        accept: () => this.edit(bufferOf(`/${name.split(" ")[0]} `)),
+      }));
+    }
+    const query = /(?:^|[\s(])@(\S{0,200})$/.exec(buffer.before.slice(-256))?.[1];
+    if (query === undefined) return [];
+    return this.#names.search(query, "all", MAX_COMPLETIONS)
+      .map((match) => ({
+        label: match.marked,
+        note: match.definedIn ?? "",
+        accept: () => this.#mention(query, match),
+      }));
+  }
+
+  recall(direction: -1 | 1): void {
+    const { history, buffer } = this.get();
+    const { position, draft } = this.#recalled ?? { position: history.length, draft: textOf(buffer) };
+    const next = position + direction;
+    if (next < 0 || next > history.length) return;
+    this.#recalled = next < history.length ? { position: next, draft } : undefined;
+    this.edit(bufferOf(history[next] ?? draft), true);
+  }
+
+  /** Empties the draft. What it held stays within reach of the up key. */
+  take(): Task | undefined {
+    const { history, buffer } = this.get();
+    const typed = textOf(buffer).trim();
+    this.#recalled = undefined;
+    this.edit(bufferOf());
+    if (!typed) return undefined;
+    this.update({ history: [...history.filter((earlier) => earlier !== typed), typed] });
+    const [files, symbols] = [new Set<string>(), new Set<string>()];
+    const text = typed.replace(MENTION, (mention, spelt: string) => {
+      const name = spelt.replace(/^"(.*)"$/, "$1");
+      const kind = this.#names.hasFile(name) ? files : this.#pickedSymbols.has(name) ? symbols : undefined;
+      return kind?.add(name) ? spelt : mention;
+    });
+    return { typed, text, files: [...files], symbols: [...symbols] };
+  }
+
+  #mention(query: string, { text, definedIn }: Match): void {
+    const { before, after } = this.get().buffer;
+    if (definedIn) this.#pickedSymbols.add(text);
+    const spelt = /\s/.test(text) ? `"${text}"` : text;
+    this.edit({ before: `${before.slice(0, before.length - query.length)}${spelt} `, after });
+  }
+}

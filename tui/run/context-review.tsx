@@ -1,0 +1,72 @@
+import type { ContextAnswer, ContextReview } from "../../src/core/ask-user.ts";
+import { some } from "../../src/core/format.ts";
+import { Row } from "../components/row.tsx";
+import { pickFiles } from "../panels/ask.tsx";
+import { ContextInspector, type Inspection, type InspectorAnswer, nextRound } from "../panels/context-inspector.tsx";
+import { Store } from "../store.ts";
+import { dim, dotted } from "../words.ts";
+import type { Asker } from "./asker.tsx";
+
+/** Long enough to reach for a key, and short enough for a command that was meant to run by itself. */
+const COUNTDOWN_MS = 4_000;
+
+/** The rounds of one review: the engine asks again after each change, and the inspector stays up meanwhile. */
+export class ContextReviewer implements Disposable {
+  readonly #asker: Asker;
+  readonly #countsDown: boolean;
+  #open: { inspection: Store<Inspection>; held: Disposable } | undefined;
+
+  constructor(asker: Asker, countsDown: boolean) {
+    this.#asker = asker;
+    this.#countsDown = countsDown;
+  }
+
+  get isOpen(): boolean {
+    return !!this.#open;
+  }
+
+  async review(review: ContextReview): Promise<ContextAnswer> {
+    this.#open?.inspection.update(nextRound(this.#open.inspection.get(), review));
+    const inspection = this.#open?.inspection ?? this.#start(review);
+    for (;;) {
+      const answer = await this.#ask(inspection);
+      if (answer.action === "stop") this.#asker.stop();
+      else if (answer.action === "continue") return this.#finish(review);
+      else if (answer.action === "change") return answer;
+      const pin = await pickFiles(this.#asker, "Add to the context", review.candidates.map(({ path }) => path));
+      if (pin.length > 0) return { action: "change", pin };
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#open?.held[Symbol.dispose]();
+    this.#open = undefined;
+  }
+
+  #start(review: ContextReview): Store<Inspection> {
+    const startsAt = this.#countsDown ? Date.now() + COUNTDOWN_MS : undefined;
+    const inspection = new Store<Inspection>({ review, index: 0, startsAt });
+    this.#open = { inspection, held: this.#asker.display.follow(<ContextInspector inspection={inspection} />) };
+    return inspection;
+  }
+
+  #ask(inspection: Store<Inspection>): Promise<InspectorAnswer> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    return this.#asker.display.ask<InspectorAnswer>(this.#asker.signal, (answer) => {
+      timer = setTimeout(() => inspection.get().startsAt && answer({ action: "continue" }), COUNTDOWN_MS);
+      return <ContextInspector inspection={inspection} onAnswer={answer} />;
+    }).finally(() => clearTimeout(timer));
+  }
+
+  #finish({ files, dropped }: ContextReview): ContextAnswer {
+    const pinned = files.filter((file) => file.pinned).map(({ path }) => path);
+    const detail = dotted(
+      some(files.map(({ path }) => path)) || "no file",
+      pinned.length > 0 && dim(`pinned ${some(pinned)}`),
+      dropped.length > 0 && dim(`dropped ${some(dropped)}`),
+    );
+    this[Symbol.dispose]();
+    this.#asker.display.print(<Row label="Sources">{detail}</Row>);
+    return { action: "continue" };
+  }
+}

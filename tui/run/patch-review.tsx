@@ -1,0 +1,73 @@
+import type { ReactElement } from "react";
+import type { PatchAnswer, PatchReview } from "../../src/core/ask-user.ts";
+import { count, oneLine, some } from "../../src/core/format.ts";
+import { splitLines } from "../../src/core/text.ts";
+import { Diff } from "../components/diff.tsx";
+import { Hanging, Quoted } from "../components/layout.tsx";
+import { Line } from "../components/line.tsx";
+import { MARKS, Row } from "../components/row.tsx";
+import { choose, write } from "../panels/ask.tsx";
+import type { Option } from "../panels/choice.tsx";
+import { bold, dim, green, red, type Words, yellow } from "../words.ts";
+import type { Asker } from "./asker.tsx";
+
+type Action = PatchAnswer["action"] | "output";
+
+const VERDICTS: Readonly<Record<PatchReview["status"], Words>> = {
+  solved: green("Solved."),
+  no_regression: green("No regression."),
+  partial: yellow("Partly solved."),
+  unverified: yellow("Unverified."),
+};
+const MAX_TEST_NAMES = 6;
+
+/** The diff goes to the scrollback, where the terminal's own scrolling and search serve a long one. */
+export async function reviewPatch(asker: Asker, review: PatchReview): Promise<PatchAnswer> {
+  const { display } = asker;
+  display.print("", <Diff patch={review.patch} />, "", <Evidence {...review} />);
+  const title = `Apply this to ${some(review.files)}?`;
+  const options: Option<Action>[] = [
+    { key: "a", value: "apply", label: "Apply", note: "write it to your files" },
+    { key: "r", value: "reject", label: "Reject", note: "say why, and the model tries again" },
+    { key: "s", value: "save", label: "Save the patch", note: "keep it in a file, and change nothing" },
+    ...review.output.trim() ? [{ key: "t", value: "output", label: "Show the test output" } as const] : [],
+  ];
+  // Enter alone applies only what the tests have shown to work.
+  const initial = review.status === "solved" || review.status === "no_regression" ? 0 : 2;
+  for (;;) {
+    const action = await choose(asker, { title, options, initial, escapeHint: "save" }) ?? "save";
+    if (action === "apply" || action === "save") return { action };
+    if (action === "output") {
+      display.print("", <Quoted lines={splitLines(review.output)} wrap="hard" />);
+      continue;
+    }
+    const placeholder = "leave this empty to end the task";
+    const remark = await write(asker, { message: "What is wrong with it?", placeholder });
+    if (remark === undefined) continue;
+    display.print("", <Row mark={MARKS.failed} label="You">rejected it{remark && `: ${oneLine(remark, 400)}`}</Row>);
+    return { action, remark };
+  }
+}
+
+function Evidence({ status, summary, tests, flags }: PatchReview): ReactElement {
+  // That summary would only repeat the names below it.
+  const verdict = status === "solved" && tests.fixed.length > 0 ? "No test that passed before fails." : summary;
+  return (
+    <>
+      <Line paddingLeft={2}>{bold(VERDICTS[status])} {verdict}</Line>
+      <TestNames lead={[MARKS.done, green(" now passes")]} names={tests.fixed} />
+      <TestNames lead={[MARKS.failed, red(" still fails")]} names={tests.stillFailing} />
+      {flags.map((flag, i) => <Hanging key={i} lead={["  ", MARKS.warning, " "]}>{flag}</Hanging>)}
+    </>
+  );
+}
+
+function TestNames({ lead, names }: { lead: Words; names: readonly string[] }): ReactElement {
+  const rest = names.length - MAX_TEST_NAMES;
+  return (
+    <>
+      {names.slice(0, MAX_TEST_NAMES).map((name) => <Hanging key={name} lead={["  ", lead, " "]}>{name}</Hanging>)}
+      {rest > 0 && <Line paddingLeft={4}>{dim(`and ${count(rest)} more`)}</Line>}
+    </>
+  );
+}

@@ -1,0 +1,157 @@
+// What a run is doing, as a reducer of its events.
+import type { CraEvent } from "../../src/core/events.ts";
+import { count, oneLine } from "../../src/core/format.ts";
+import { plural } from "../../src/core/text.ts";
+import type { CheckPurpose } from "../../src/core/validation-events.ts";
+import { type Shares, sharesOfPrompt } from "../components/budget-bar.tsx";
+import type { Progress } from "../components/row.tsx";
+import { dim, dotted, type Words, yellow } from "../words.ts";
+import { type ModelCall, startedCall, withPiece } from "./model-call.ts";
+
+export interface Activity {
+  readonly label: string;
+  readonly since: number;
+  readonly detail?: Words;
+  readonly progress?: Progress;
+  readonly call?: ModelCall;
+  readonly runsCheck?: boolean;
+}
+
+export interface Budget {
+  readonly shares: Shares;
+  readonly earlier?: Shares;
+  readonly pruned: readonly Words[];
+  /** Whether its bar stays in the scrollback. */
+  readonly kept: boolean;
+}
+
+export interface RunState {
+  readonly startedAt: number;
+  readonly activity: Activity;
+  /** What Ctrl-O prints: the last reply or test output. */
+  readonly lastOutput: string;
+  /** The files before retrieval, and after each of its stages. */
+  readonly funnel: readonly number[];
+  readonly budget?: Budget;
+  readonly sharesByPurpose: Readonly<Record<string, Shares>>;
+  readonly attempt?: string;
+  readonly isRetry?: boolean;
+  readonly attemptHasBar?: boolean;
+  readonly votes: { readonly cast: number; readonly voters: number };
+  readonly spent: number;
+}
+
+/** A `control` is meant to fail. */
+export const CHECKS: Readonly<Record<CheckPurpose, { label: string; note?: string; control?: true }>> = {
+  setup: { label: "Setup" },
+  baseline: { label: "Baseline", note: "before any edit", control: true },
+  lint: { label: "Lint" },
+  targets: { label: "Tests", note: "the targets" },
+  suite: { label: "Tests", note: "all of them" },
+  rerun: { label: "Tests", note: "those that flipped, again" },
+  without_edit: { label: "Control", note: "without the edit, where they should fail", control: true },
+  broken_on_purpose: { label: "Control", note: "with the edit broken on purpose", control: true },
+};
+
+/** The prompts whose bars stay in the scrollback, and are compared from one to the next. */
+const MAIN_PURPOSES: readonly string[] = ["solve", "plan", "proofread"];
+const KEPT_OUTPUT_CHARACTERS = 200_000;
+
+export function startedRun(now: number): RunState {
+  const activity = { label: "Starting", since: now };
+  const votes = { cast: 0, voters: 0 };
+  return { startedAt: now, activity, lastOutput: "", funnel: [], sharesByPurpose: {}, votes, spent: 0 };
+}
+
+/** What an event changes. */
+export function reduce(state: RunState, event: CraEvent, now: number): Partial<RunState> {
+  const { activity, funnel } = state;
+  const begin = (label: string, more?: Partial<Activity>): Activity => ({ label, since: now, ...more });
+  const carryOn = (label: string, more: Partial<Activity>): Activity =>
+    begin(label, { ...more, since: activity.label === label ? activity.since : now });
+  const resting = begin("Working");
+  switch (event.type) {
+    case "progress":
+      if (event.done >= event.total) return { activity: resting };
+      return { activity: carryOn(event.unit === "files" ? "Index" : "Model", { progress: event }) };
+    case "enrich.completed":
+      return { activity: begin("Model", { detail: dim("opening") }) };
+    case "solve.started":
+      return { activity: begin("Workspace", { detail: dim("making a private copy") }) };
+    case "stage.started":
+      return { activity: carryOn("Context", { detail: dotted(funnelText(funnel), dim(event.stage)) }) };
+    case "stage.completed":
+      return { funnel: [...funnel.length > 0 ? funnel : [event.files_in], event.files_out] };
+    case "retrieval.completed":
+      return funnel.length > 0 ? { funnel: [], activity: resting } : {};
+    case "check.started": {
+      const detail = dim(oneLine(event.command, 56));
+      return { lastOutput: "", activity: begin(CHECKS[event.purpose].label, { detail, runsCheck: true }) };
+    }
+    case "check.output":
+      return { lastOutput: (state.lastOutput + event.text).slice(-KEPT_OUTPUT_CHARACTERS) };
+    case "check.completed":
+      return { lastOutput: event.output, activity: resting };
+    case "attempt.started": {
+      const attempt = `attempt ${event.attempt} of ${event.max_attempts}`;
+      return { attempt, isRetry: event.attempt > 1, attemptHasBar: false, activity: resting };
+    }
+    case "plan.started":
+      return { isRetry: event.round > 1 };
+    case "prompt.fitted":
+      return fitted(state, event);
+    case "model.started": {
+      // Voters write at the same time, and a judge is part of a stage.
+      if (event.purpose === "vote" || event.purpose === "judge") return {};
+      const call = startedCall(event.purpose, event.prompt_tokens);
+      return { activity: begin(call.label, { call }) };
+    }
+    case "model.delta":
+    case "model.reasoning": {
+      if (!activity.call) return {};
+      const call = withPiece(activity.call, event.type === "model.delta" ? "reply" : "reasoning", event.text, now);
+      return { lastOutput: call.reply, activity: { ...activity, call } };
+    }
+    case "model.completed": {
+      const spent = state.spent + event.usage.prompt + event.usage.completion;
+      return activity.call ? { spent, lastOutput: event.reply, activity: resting } : { spent };
+    }
+    case "quorum.started":
+    case "quorum.voted": {
+      const starts = event.type === "quorum.started";
+      const votes = starts ? { cast: 0, voters: event.voters } : { ...state.votes, cast: state.votes.cast + 1 };
+      return { votes, activity: carryOn("Quorum", { detail: `${votes.cast} of ${plural(votes.voters, "vote")} in` }) };
+    }
+    case "recovery.started":
+      return { activity: begin("Recover", { detail: `looking for ${plural(event.requests.length, "thing")}` }) };
+    case "index.completed":
+    case "workspace.opened":
+    case "attempt.completed":
+    case "quorum.completed":
+    case "recovery.completed":
+      return { activity: resting };
+    default:
+      return {};
+  }
+}
+
+export function funnelText([all, ...kept]: readonly number[]): Words {
+  return all === undefined ? "" : [plural(all, "file"), kept.map((files) => [dim(" → "), count(files)])];
+}
+
+function fitted(state: RunState, event: Extract<CraEvent, { type: "prompt.fitted" }>): Partial<RunState> {
+  const { purpose } = event;
+  const shares = sharesOfPrompt(event, !!state.isRetry);
+  const pruned = event.pruned.map(({ name, before, after }) => [
+    yellow("pruned "),
+    `${name.replaceAll("_", " ")} ${count(before)} → ${count(after)}`,
+  ]);
+  if (!MAIN_PURPOSES.includes(purpose)) return { budget: { shares, pruned, kept: false } };
+  // An attempt proofreads several definitions, and one bar stands for them all.
+  const kept = purpose !== "proofread" || !state.attemptHasBar;
+  return {
+    budget: { shares, pruned, kept, earlier: state.sharesByPurpose[purpose] },
+    sharesByPurpose: { ...state.sharesByPurpose, [purpose]: shares },
+    attemptHasBar: true,
+  };
+}

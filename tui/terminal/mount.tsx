@@ -1,0 +1,47 @@
+// Puts a display on the real terminal, and returns the way to give the terminal back as it was.
+import { render } from "ink";
+import process from "node:process";
+import type { ReactElement } from "react";
+import type { Channel } from "../../src/present/stdio.ts";
+import { App } from "../app.tsx";
+import type { Display } from "../display.ts";
+import { Output } from "./output.ts";
+
+/** Ink ends the process on these at once unless Node sees another listener, and the work has to tidy up first. */
+const STOP_SIGNALS = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+
+interface Mounting {
+  readonly channel: Channel;
+  readonly previewRows: number;
+  onInterrupt(): void;
+}
+
+export function mount(display: Display, { channel, previewRows, onInterrupt }: Mounting): () => Promise<void> {
+  const output = new Output(channel, previewRows);
+  const app = (): ReactElement => {
+    const window = { columns: output.columns, rows: output.rows, colour: channel.colour };
+    return <App display={display} window={window} onInterrupt={onInterrupt} />;
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, ignore);
+  // A terminal that has closed fails every read.
+  process.stdin.on("error", ignore);
+  process.stdout.on("resize", output.measure);
+  const stdout = output as unknown as NodeJS.WriteStream;
+  const ink = render(app(), { stdout, interactive: true, exitOnCtrlC: false, patchConsole: false, maxFps: 60 });
+  output.on("measured", () => {
+    ink.rerender(app());
+    output.emit("resize");
+  });
+  return async () => {
+    process.stdout.off("resize", output.measure);
+    output.removeAllListeners("measured");
+    display.update({ work: undefined, question: undefined });
+    ink.rerender(app());
+    ink.unmount();
+    // It fails only where the terminal has closed, and then there is nothing left to restore.
+    await ink.waitUntilExit().catch(ignore);
+    for (const signal of STOP_SIGNALS) process.off(signal, ignore);
+  };
+}
+
+function ignore(): void {}
