@@ -1,13 +1,12 @@
 import { Static, useApp } from "ink";
 import process from "node:process";
-import { Component, Fragment, isValidElement, type ReactElement, type ReactNode } from "react";
+import { cloneElement, Component, isValidElement, type ReactElement, type ReactNode } from "react";
+import type { Text } from "../src/present/text.ts";
 import { Line } from "./components/line.tsx";
-import { EndsInGap } from "./components/panel.tsx";
 import type { Display } from "./display.ts";
 import { bind, useKeys } from "./hooks/keys.ts";
 import { type Room, RoomContext } from "./hooks/room.ts";
-import { useStore } from "./hooks/state.ts";
-import type { Words } from "./words.ts";
+import { useStore } from "./hooks/store.ts";
 
 interface AppProps {
   readonly display: Display;
@@ -24,16 +23,15 @@ export function App({ display, window, onInterrupt }: AppProps): ReactElement {
   useKeys(() => [bind("ctrl+c", onInterrupt), ...Deno.build.os === "windows" ? [] : [bind("ctrl+z", suspend)]]);
   // A frame that reaches an edge makes the terminal scroll.
   const room = { ...window, columns: Math.max(8, window.columns - 1), rows: Math.max(1, window.rows - 1) };
-  const live = question ?? work;
   return (
     <Guard>
-      <RoomContext value={room}>
+      <RoomContext value={{ ...room, afterGap: finished.at(-1) === "" }}>
         <Static items={finished} style={{ width: room.columns }}>
           {(block, index) => (
-            <Fragment key={index}>{isValidElement(block) ? block : <Line>{block as Words}</Line>}</Fragment>
+            isValidElement(block) ? cloneElement(block, { key: index }) : <Line key={index}>{block as Text}</Line>
           )}
         </Static>
-        <EndsInGap key={live?.id} value={finished.at(-1) === ""}>{live?.element}</EndsInGap>
+        {question ?? work}
       </RoomContext>
     </Guard>
   );

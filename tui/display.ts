@@ -1,27 +1,22 @@
 // What is on the screen: finished work for the scrollback, and below it the work in progress or a question.
-import type { ReactElement } from "react";
+import { cloneElement, type ReactElement } from "react";
 import { InterruptedError } from "../src/core/errors.ts";
-import { Store } from "./store.ts";
-import type { Words } from "./words.ts";
+import type { Text } from "../src/present/text.ts";
+import { Store } from "./hooks/store.ts";
 
 /** An empty string is a gap. Gaps never come in pairs. */
-export type Block = Words | ReactElement;
-
-interface Live {
-  /** Tells React that this is not the last one again, with other props. */
-  readonly id: number;
-  readonly element: ReactElement;
-}
+export type Block = Text | ReactElement;
 
 interface Shown {
   readonly finished: Block[];
-  readonly work?: Live;
+  readonly work?: ReactElement;
   /** Hides the work, and takes its keys. */
-  readonly question?: Live;
+  readonly question?: ReactElement;
 }
 
 export class Display extends Store<Shown> {
-  #lastId = 0;
+  /** Tells React that a panel is not the last one again, with other props. */
+  #lastKey = 0;
 
   constructor() {
     super({ finished: [] });
@@ -38,7 +33,7 @@ export class Display extends Store<Shown> {
   /** Shows `element` until the result is disposed of. */
   follow(element: ReactElement): Disposable {
     const earlier = this.get().work;
-    this.update({ work: { id: ++this.#lastId, element } });
+    this.update({ work: cloneElement(element, { key: ++this.#lastKey }) });
     return { [Symbol.dispose]: () => this.#close({ work: earlier }) };
   }
 
@@ -47,7 +42,7 @@ export class Display extends Store<Shown> {
     if (signal.aborted) throw new InterruptedError();
     const { promise, resolve, reject } = Promise.withResolvers<T>();
     const abort = (): void => reject(new InterruptedError());
-    const question = { id: ++this.#lastId, element: panel(resolve) };
+    const question = cloneElement(panel(resolve), { key: ++this.#lastKey });
     signal.addEventListener("abort", abort);
     this.update({ question });
     try {

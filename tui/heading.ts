@@ -3,18 +3,18 @@ import { basename } from "node:path";
 import manifest from "../deno.json" with { type: "json" };
 import type { Settings } from "../src/config/settings.ts";
 import { count } from "../src/core/format.ts";
-import { accent, bold, dim, dotted, green, styled, type Words } from "./words.ts";
+import { bold, cyan, dim, dotted, green, styled, type Text } from "../src/present/text.ts";
 
-const LOGO = [styled("magenta", "█"), green("█"), accent("█"), dim("░░")];
+const LOGO = [styled("magenta", "█"), green("█"), cyan("█"), dim("░░")];
 
 export const UNDER_TITLE = "      ";
-export const PROMPT: Words = accent(bold("❯ "));
+export const PROMPT: Text = cyan(bold("❯ "));
 export const INVITATION = "What should change?";
 
-export function title(repo: string): Words {
+export function title(repo: string): Text {
   return [LOGO, " ", dotted([bold("cra"), dim(` ${manifest.version}`)], basename(repo))];
 }
 
-export function settingsInBrief({ model = "", context_window, test_command = "no tests" }: Settings): Words[] {
+export function settingsInBrief({ model = "", context_window, test_command = "no tests" }: Settings): Text[] {
   return [model, ...context_window ? [`${count(context_window)} tokens`] : [], test_command].map(dim);
 }

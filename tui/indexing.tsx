@@ -5,32 +5,31 @@ import { fileURLToPath } from "node:url";
 import type { ReactElement } from "react";
 import { StateError, throwIfInterrupted } from "../src/core/errors.ts";
 import { abandonOnAbort } from "../src/present/interruption.ts";
+import { dim } from "../src/present/text.ts";
 import { Panel } from "./components/panel.tsx";
-import { type Progress, progressText, Row, spinner } from "./components/row.tsx";
 import type { Display } from "./display.ts";
 import { bind } from "./hooks/keys.ts";
-import { useNow, useRoom } from "./hooks/room.ts";
-import { useStore } from "./hooks/state.ts";
+import { useNow } from "./hooks/room.ts";
+import { Store, useStore } from "./hooks/store.ts";
 import type { IndexerLine } from "./indexer.ts";
 import { takeEvent } from "./run/finished.tsx";
-import { startedRun } from "./run/run-state.ts";
-import { Store } from "./store.ts";
-import { dim } from "./words.ts";
+import { type RunState, startedRun } from "./run/run-state.ts";
+import { ActivityRow } from "./run/run-view.tsx";
 
 const GRACE_MS = 700;
 
-/** `doing` is absent once it has ended. */
-export class Indexing extends Store<{ since: number; doing?: Progress | string }> implements AsyncDisposable {
+export class Indexing extends Store<RunState> implements AsyncDisposable {
+  running = true;
   /** Settles when the knowledge base is up to date. */
   readonly done: Promise<void>;
   readonly #display: Display;
   readonly #stopping = new AbortController();
 
   constructor(display: Display, repo: string, signal: AbortSignal) {
-    super({ since: Date.now(), doing: "looking for changes" });
+    super(startedRun("Index", dim("looking for changes")));
     this.#display = display;
     this.done = this.#run(repo, AbortSignal.any([signal, this.#stopping.signal]))
-      .finally(() => this.update({ doing: undefined }));
+      .finally(() => (this.running = false, this.update()));
     this.done.catch(() => {});
   }
 
@@ -62,13 +61,10 @@ export class Indexing extends Store<{ since: number; doing?: Progress | string }
     // A child in a long SQLite call cannot heed the polite signal, and the index survives a kill at any point.
     signal.addEventListener("abort", () => setTimeout(kill, GRACE_MS, child));
     let failure = { message: "The indexing ended before its time.", hint: "Run `cra index` to see why." };
-    const run = new Store(startedRun(Date.now()));
     for await (const text of createInterface({ input: Readable.from(child.stdout) })) {
       const line: IndexerLine | undefined = text.endsWith("}") ? JSON.parse(text) : undefined;
       if (line?.type === "failure") failure = line.failure;
-      else if (line) takeEvent(this.#display, run, line);
-      if (line?.type === "progress") this.updateQuietly({ doing: line.done < line.total ? line : "linking imports" });
-      if (line?.type === "index.completed") this.update({ doing: "describing the files" });
+      else if (line && line.type !== "enrich.completed") takeEvent(this.#display, this, line);
     }
     const { success } = await child.status;
     throwIfInterrupted(signal);
@@ -77,12 +73,9 @@ export class Indexing extends Store<{ since: number; doing?: Progress | string }
 }
 
 export function IndexRow({ indexing }: { indexing: Indexing }): ReactElement | null {
-  const { since, doing } = useStore(indexing);
-  const { columns } = useRoom();
-  const now = useNow(!!doing);
-  if (!doing) return null;
-  const detail = typeof doing === "string" ? dim(doing) : progressText(doing, columns);
-  return <Row mark={spinner(now)} label="Index" ms={now - since}>{detail}</Row>;
+  const { activity } = useStore(indexing);
+  const now = useNow(indexing.running);
+  return indexing.running ? <ActivityRow activity={activity} now={now} /> : null;
 }
 
 function kill(child: Deno.ChildProcess): void {

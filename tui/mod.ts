@@ -3,10 +3,10 @@ import { isComplete } from "../src/app/first-run.ts";
 import { openProject } from "../src/app/project.ts";
 import { type ExitCode, InterruptedError } from "../src/core/errors.ts";
 import type { TerminalUi } from "../src/present/screen.ts";
+import { dim, dotted } from "../src/present/text.ts";
 import { INVITATION, PROMPT, settingsInBrief, title, UNDER_TITLE } from "./heading.ts";
 import type { Session } from "./session.tsx";
 import { onTerminal } from "./terminal/start.ts";
-import { dim, dotted } from "./words.ts";
 
 export const terminalUi: TerminalUi = {
   async converse(opening): Promise<void> {

@@ -1,11 +1,11 @@
 // Fuzzy search over the repository's files and definitions, for `@` and the file pickers.
 import fuzzysort from "fuzzysort";
 import type { Name } from "../src/app/contents.ts";
-import { bold, type Words } from "./words.ts";
+import { bold, type Text } from "../src/present/text.ts";
 
 export interface Match extends Name {
   /** Its text with the matched letters marked. */
-  readonly marked: Words;
+  readonly marked: Text;
 }
 
 type Entry = Name & { readonly prepared: Fuzzysort.Prepared };

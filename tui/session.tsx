@@ -1,14 +1,13 @@
 // Bare `cra`: one task after another, with the index and the model kept warm.
 import { namesInGit, namesInIndex } from "../src/app/contents.ts";
-import { isComplete, serverAddresses } from "../src/app/first-run.ts";
-import { PLAN, type TaskRequest } from "../src/app/requests.ts";
-import { CONFIG_FILE } from "../src/config/config-file.ts";
-import { pickSettings, type Settings } from "../src/config/settings.ts";
+import { type Chosen, CONFIG_FILE, isComplete, serverAddresses, withChosen } from "../src/app/first-run.ts";
+import type { Settings } from "../src/config/settings.ts";
 import { InterruptedError, messageOf, throwIfInterrupted } from "../src/core/errors.ts";
 import type { CraEvent } from "../src/core/events.ts";
 import { failureOf } from "../src/core/failure.ts";
 import { table } from "../src/core/format.ts";
 import { undoLine } from "../src/present/solve-text.ts";
+import { dim, DOT, red } from "../src/present/text.ts";
 import { Flow, Hanging } from "./components/layout.tsx";
 import { MARKS, Row, TaskHeading } from "./components/row.tsx";
 import { settingsInBrief, title, UNDER_TITLE } from "./heading.ts";
@@ -18,8 +17,6 @@ import { type Task, TaskDraft } from "./panels/task-draft.ts";
 import { TaskEditor } from "./panels/task-editor.tsx";
 import type { Visit } from "./run/host.tsx";
 import { setUp } from "./setup/setup.ts";
-import type { Chosen } from "./setup/step.tsx";
-import { dim, DOT, red } from "./words.ts";
 
 const SLASH_COMMANDS = {
   "plan TASK": "break it into steps that a quorum judges; edit nothing",
@@ -112,13 +109,9 @@ export class Session {
   }
 
   async #work(kind: "solve" | "plan", { text, files, symbols }: Task, indexing: Indexing): Promise<void> {
-    if (indexing.get().doing) await indexing.ended(this.#visit.signal);
+    if (indexing.running) await indexing.ended(this.#visit.signal);
     const { host } = await import("./run/host.tsx");
-    const { settings, noTest } = this.#chosen;
-    const task = { task: text, file: files, symbol: symbols };
-    const request: TaskRequest = kind === "plan"
-      ? { kind, ...task, ...pickSettings(settings, (name) => PLAN.settings.some((used) => used === name)) }
-      : { kind, ...task, ...settings, ...noTest && { no_test: true, test_command: undefined } };
+    const request = withChosen({ kind, task: text, file: files, symbol: symbols }, this.#chosen);
     const inspection = this.#inspects ? "waits" : "off";
     let reindexed = false;
     const onEvent = (event: CraEvent): void => {

@@ -1,11 +1,19 @@
 // What a guided set-up needs: what the config lacks, what to propose, and the settings that an answer stands for.
-import { proposeReserve } from "../config/proposals.ts";
-import type { Settings } from "../config/settings.ts";
+import { CONFIG_FILE } from "../config/config-file.ts";
+import {
+  proposeBudget,
+  PROPOSED_LOOPS,
+  proposeReserve,
+  proposeTestCommands,
+  type TestProposal,
+} from "../config/proposals.ts";
+import { pathOf, pickSettings, SETTING_NAMES, type Settings } from "../config/settings.ts";
 import type { FoundServer } from "../models/discover.ts";
 import { isEmbeddedModel } from "../models/names.ts";
 import { parseAddress } from "../models/served/address.ts";
+import { PLAN, type TaskRequest } from "./requests.ts";
 
-export { proposeBudget, PROPOSED_LOOPS, proposeTestCommands } from "../config/proposals.ts";
+export { CONFIG_FILE };
 export { discoverServers, type FoundServer, probeServer, serverAddresses } from "../models/discover.ts";
 export { DEMO_MODEL, isEmbeddedModel, RECOMMENDED_MODEL } from "../models/names.ts";
 
@@ -14,6 +22,12 @@ export interface PickedModel {
   readonly server?: Pick<FoundServer, "software" | "baseUrl">;
   /** The most that it holds, if known. */
   readonly window?: number;
+}
+
+export interface Chosen {
+  readonly settings: Settings;
+  /** Running without tests is for one session, and never saved. */
+  readonly noTest: boolean;
 }
 
 export function isComplete(config: Settings): boolean {
@@ -27,6 +41,33 @@ export function missingFrom(config: Settings): ("model" | "window" | "tests")[] 
     ...context_window && (reserved_tokens ?? reserved_output_tokens) ? [] : ["window" as const],
     ...test_command ? [] : ["tests" as const],
   ];
+}
+
+export function proposeLoops(config: Settings): Settings {
+  return pickSettings(PROPOSED_LOOPS, (name) => config[name] === undefined);
+}
+
+/** `most` is what the model holds, if known. */
+export function proposeWindow(config: Settings, most?: number): number {
+  return !most && config.context_window || proposeBudget(most).context_window;
+}
+
+export async function proposeTests(repo: string, { test_command: saved }: Settings): Promise<TestProposal[]> {
+  const found = (await proposeTestCommands(repo)).filter(({ command }) => command !== saved);
+  return [...saved ? [{ command: saved, source: CONFIG_FILE }] : [], ...found];
+}
+
+/** Each with its key in the config. */
+export function configEntries(settings: Settings): [key: string, value: string][] {
+  return SETTING_NAMES.filter((name) => name in settings).map((name) => [pathOf(name).join("."), `${settings[name]}`]);
+}
+
+/** What was chosen and not saved goes with each request, as flags would. */
+export function withChosen(request: TaskRequest, { settings, noTest }: Chosen): TaskRequest {
+  if (request.kind === "solve") {
+    return { ...request, ...settings, ...noTest && { no_test: true, test_command: undefined } };
+  }
+  return { ...request, ...pickSettings(settings, (name) => PLAN.settings.some((used) => used === name)) };
 }
 
 /** A provider is named only to outweigh what the config says of an earlier model. */

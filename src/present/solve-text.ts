@@ -7,7 +7,7 @@ import type { SolveResult } from "../solve/types.ts";
 import { questionLines, spendingLine } from "./recovery-text.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
-const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
+export const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
   solved: green("Solved."),
   no_regression: green("No regression."),
   partial: yellow("Partly solved."),

@@ -12,6 +12,14 @@ export const red = (text: Text): Text => ({ style: "red", text });
 export const green = (text: Text): Text => ({ style: "green", text });
 export const yellow = (text: Text): Text => ({ style: "yellow", text });
 export const cyan = (text: Text): Text => ({ style: "cyan", text });
+export const styled = (style: Style, text: Text): Text => ({ style, text });
+
+export const DOT: Text = dim(" · ");
+
+/** The parts that are there, with a dot between them. */
+export function dotted(...parts: readonly (Text | false | undefined)[]): Text {
+  return parts.filter((part): part is Text => !!part).flatMap((part, i) => i === 0 ? [part] : [DOT, part]);
+}
 
 export function render(text: Text, colour: boolean): string {
   if (typeof text === "string") return printable(text);

@@ -7,7 +7,7 @@ import stringWidth from "string-width";
 import { cellsFor } from "../../tui/components/budget-bar.tsx";
 import { Line } from "../../tui/components/line.tsx";
 import { choose } from "../../tui/panels/ask.tsx";
-import { bold, red } from "../../tui/words.ts";
+import { bold, red } from "../../src/present/text.ts";
 import { stage } from "./support.ts";
 
 const SEEDED = { seed: 8, numRuns: 200 };

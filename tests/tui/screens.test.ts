@@ -8,7 +8,7 @@ import { takeEvent } from "../../tui/run/finished.tsx";
 import { reviewPatch } from "../../tui/run/patch-review.tsx";
 import { startedRun } from "../../tui/run/run-state.ts";
 import { RunView } from "../../tui/run/run-view.tsx";
-import { Store } from "../../tui/store.ts";
+import { Store } from "../../tui/hooks/store.ts";
 import { contextReview, ESCALATION, PATCH_REVIEW, PLANNING, SOLVING } from "./samples.ts";
 import { assertSnapshot, stage } from "./support.ts";
 
@@ -30,7 +30,7 @@ function follow(ui, events) {
   const realNow = Date.now;
   let now = 0;
   Date.now = () => now;
-  const run = new Store(startedRun(now));
+  const run = new Store(startedRun("Starting"));
   for (const event of events) {
     now += event.type === "model.delta" ? 700 : 20;
     takeEvent(ui.display, run, event);

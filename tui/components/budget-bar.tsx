@@ -3,19 +3,12 @@ import type { ReactElement } from "react";
 import type { ContextReview } from "../../src/core/ask-user.ts";
 import type { PromptBudget, Tier } from "../../src/core/events.ts";
 import { count } from "../../src/core/format.ts";
+import { bold, dim, styled, type Text, yellow } from "../../src/present/text.ts";
 import { useRoom } from "../hooks/room.ts";
-import { bold, dim, type Style, styled, type Words, yellow } from "../words.ts";
 import { Flow } from "./layout.tsx";
 import { Line, widthOf } from "./line.tsx";
 
-interface Look {
-  readonly label: string;
-  readonly block: string;
-  readonly style: Style;
-  /** Stands for the block where there is no colour to tell the parts apart. */
-  readonly letter: string;
-}
-
+/** The letter stands for the block where there is no colour to tell the parts apart. */
 const PARTS = {
   instructions: { label: "instructions", block: "█", style: "magenta", letter: "I" },
   task: { label: "task", block: "█", style: "yellow", letter: "T" },
@@ -27,7 +20,7 @@ const PARTS = {
   previous: { label: "previous attempt", block: "█", style: "red", letter: "A" },
   free: { label: "free", block: "░", style: "dim", letter: "." },
   reserved: { label: "reserved output", block: "▒", style: "dim", letter: "R" },
-} as const satisfies Record<string, Look>;
+} as const;
 
 type Part = keyof typeof PARTS;
 const ORDER = Object.keys(PARTS) as Part[];
@@ -66,7 +59,7 @@ function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-export function BudgetBar({ shares, legend }: { shares: Shares; legend: readonly Words[] }): ReactElement {
+export function BudgetBar({ shares, legend }: { shares: Shares; legend: readonly Text[] }): ReactElement {
   const { columns, colour } = useRoom();
   return (
     <>
@@ -77,48 +70,43 @@ export function BudgetBar({ shares, legend }: { shares: Shares; legend: readonly
 }
 
 /** Each part's tokens, and how they moved since `earlier`. */
-export function legendOf(shares: Shares, colour: boolean, earlier?: Shares): Words[] {
-  return ORDER.filter((part) => shares[part] > 0 || (earlier?.[part] && part !== "failing")).map((part) => [
-    swatch(part, colour),
-    dim(` ${PARTS[part].label} `),
-    count(shares[part]),
-    earlier && part !== "free" ? shift(shares[part] - earlier[part]) : "",
-  ]);
+export function legendOf(shares: Shares, colour: boolean, earlier?: Shares): Text[] {
+  const moved = (part: Part): Text => earlier && part !== "free" ? shift(shares[part] - earlier[part]) : "";
+  return ORDER.filter((part) => shares[part] > 0 || (earlier?.[part] && part !== "failing"))
+    .map((part) => [swatch(part, colour), dim(` ${PARTS[part].label} `), count(shares[part]), moved(part)]);
 }
 
-export function barWithTotal(shares: Shares, width: number, colour: boolean): Words {
+export function barWithTotal(shares: Shares, width: number, colour: boolean): Text {
   const window = sum(Object.values(shares));
   const total = [" ", bold(count(window - shares.free - shares.reserved)), dim(` / ${count(window)}`)];
   // The room for the total is fixed, so that bars line up and only their parts move.
-  const cells = cellsFor(
-    ORDER.map((part) => shares[part]),
-    Math.max(ORDER.length, width - 2 * count(window).length - 4),
-  );
+  const barWidth = Math.max(ORDER.length, width - 2 * count(window).length - 4);
+  const cells = cellsFor(ORDER.map((part) => shares[part]), barWidth);
   const bar = ORDER.map((part, i) => stretch(part, colour, cells[i]));
   return widthOf([bar, total]) <= width ? [bar, total] : bar;
 }
 
 /** The parts of the prompt that differ, each with how much. */
-export function shifts(shares: Shares, earlier: Shares): Words[] {
+export function shifts(shares: Shares, earlier: Shares): Text[] {
   return ORDER.filter((part) => part !== "free" && part !== "failing" && shift(shares[part] - earlier[part]))
     .map((part) => [PARTS[part].label, shift(shares[part] - earlier[part])]);
 }
 
-export function tierLabel(tier: Tier, colour: boolean): Words {
+export function tierLabel(tier: Tier, colour: boolean): Text {
   return [swatch(tier, colour), ` ${PARTS[tier].label}`];
 }
 
-function shift(tokens: number): Words {
+function shift(tokens: number): Text {
   return Math.abs(tokens) < SMALLEST_SHIFT ? "" : yellow(bold(` ${tokens > 0 ? "+" : "−"}${count(Math.abs(tokens))}`));
 }
 
 /** Smaller than a block, which would run into the bar above it. */
-export function swatch(part: Part, colour: boolean): Words {
+export function swatch(part: Part, colour: boolean): Text {
   const { block, style } = PARTS[part];
   return colour && block === "█" ? styled(style, "■") : stretch(part, colour, 1);
 }
 
-function stretch(part: Part, colour: boolean, cells: number): Words {
+function stretch(part: Part, colour: boolean, cells: number): Text {
   const { block, style, letter } = PARTS[part];
   return colour ? styled(style, block.repeat(cells)) : letter.repeat(cells);
 }

@@ -3,7 +3,7 @@ import { diffWordsWithSpace, parsePatch, type StructuredPatch, type StructuredPa
 import { Box } from "ink";
 import { Fragment, type ReactElement } from "react";
 import { diffLines } from "../../src/present/diff.ts";
-import { bold, dim, green, red, styled, type Words } from "../words.ts";
+import { bold, dim, green, red, styled, type Text } from "../../src/present/text.ts";
 import { Hanging, Lines } from "./layout.tsx";
 import { Line } from "./line.tsx";
 
@@ -32,7 +32,7 @@ function FileDiff({ file }: { file: StructuredPatch }): ReactElement {
 }
 
 /** Each file with its added and removed lines. */
-export function patchSummary(patch: string): Words[] {
+export function patchSummary(patch: string): Text[] {
   return filesOf(patch).map((file) => [pathOf(file), " ", counts(file)]);
 }
 
@@ -44,7 +44,7 @@ function filesOf(patch: string): StructuredPatch[] {
   }
 }
 
-function heading(file: StructuredPatch): Words {
+function heading(file: StructuredPatch): Text {
   const fate = file.oldFileName === "/dev/null" ? "  new" : file.newFileName === "/dev/null" ? "  deleted" : "";
   return [bold(pathOf(file)), "  ", counts(file), dim(fate)];
 }
@@ -53,7 +53,7 @@ function pathOf({ oldFileName = "", newFileName = "" }: StructuredPatch): string
   return (newFileName === "/dev/null" ? oldFileName : newFileName).replace(/^[ab]\//, "");
 }
 
-function counts({ hunks }: StructuredPatch): Words {
+function counts({ hunks }: StructuredPatch): Text {
   const marked = (sign: string): number => hunks.flatMap(({ lines }) => lines).filter(([s]) => s === sign).length;
   return [green(`+${marked("+")}`), " ", red(`−${marked("-")}`)];
 }
@@ -68,7 +68,7 @@ function Hunk({ hunk, digits }: { hunk: StructuredPatchHunk; digits: number }): 
     const number = sign === "-" ? oldLine : newLine;
     if (sign !== "+") oldLine++;
     if (sign !== "-") newLine++;
-    const colour = sign === "+" ? green : sign === "-" ? red : (plain: Words) => plain;
+    const colour = sign === "+" ? green : sign === "-" ? red : (plain: Text) => plain;
     const lead = [dim(String(number).padStart(digits)), " ", colour(sign), " "];
     const body = partners.has(index) ? markChanges(text, lines[partners.get(index)!].slice(1)) : text;
     return <Hanging key={index} lead={lead} wrap="hard">{colour(body)}</Hanging>;
@@ -86,7 +86,7 @@ function partnersOf(lines: readonly string[]): Map<number, number> {
 }
 
 /** Marks what `text` has and `other` lacks, unless that is most of the line. */
-function markChanges(text: string, other: string): Words {
+function markChanges(text: string, other: string): Text {
   if (text.length + other.length > 2 * LONGEST_MARKED_LINE) return text;
   const parts = diffWordsWithSpace(other, text).filter(({ removed }) => !removed);
   const kept = parts.filter(({ added }) => !added).map(({ value }) => value).join("").trim().length;

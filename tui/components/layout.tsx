@@ -1,10 +1,10 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
-import type { Words } from "../words.ts";
+import type { Text } from "../../src/present/text.ts";
 import { Line, widthOf, type Wrap } from "./line.tsx";
 
 /** Words that wrap beside their lead. */
-export function Hanging({ lead, wrap, children }: { lead: Words; wrap?: Wrap; children: Words }): ReactElement {
+export function Hanging({ lead, wrap, children }: { lead: Text; wrap?: Wrap; children: Text }): ReactElement {
   return (
     <Box flexShrink={0}>
       <Line>{lead}</Line>
@@ -14,13 +14,13 @@ export function Hanging({ lead, wrap, children }: { lead: Words; wrap?: Wrap; ch
 }
 
 export function Lines(
-  { lines, indent, wrap }: { lines: readonly Words[]; indent?: number; wrap?: Wrap },
+  { lines, indent, wrap }: { lines: readonly Text[]; indent?: number; wrap?: Wrap },
 ): ReactElement {
   return <>{lines.map((line, i) => <Line key={i} paddingLeft={indent} wrap={wrap}>{line}</Line>)}</>;
 }
 
 /** Items side by side, as many to a row as fit. The gap before each row's first item lies outside, and is hidden. */
-export function Flow({ items, gap, indent }: { items: readonly Words[]; gap: Words; indent: number }): ReactElement {
+export function Flow({ items, gap, indent }: { items: readonly Text[]; gap: Text; indent: number }): ReactElement {
   return (
     <Box flexShrink={0} marginLeft={indent} flexDirection="column" overflowX="hidden">
       <Box flexWrap="wrap" marginLeft={-widthOf(gap)}>
@@ -36,7 +36,7 @@ export function Flow({ items, gap, indent }: { items: readonly Words[]; gap: Wor
 }
 
 /** What a model or a test wrote. */
-export function Quoted({ lines, wrap = "truncate" }: { lines: readonly Words[]; wrap?: Wrap }): ReactElement {
+export function Quoted({ lines, wrap = "truncate" }: { lines: readonly Text[]; wrap?: Wrap }): ReactElement {
   const leftEdge = { borderTop: false, borderRight: false, borderBottom: false, borderDimColor: true };
   return (
     <Box flexShrink={0} flexDirection="column" marginLeft={2} borderStyle="single" {...leftEdge}>

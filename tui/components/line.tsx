@@ -1,15 +1,14 @@
 // The only way for text to reach Ink, which would pass on the colours and links in what a file, a test or a model wrote.
-import { Box, type BoxProps, Text, type TextProps, Transform } from "ink";
+import { Box, type BoxProps, Text as InkText, type TextProps, Transform } from "ink";
 import type { ReactElement, ReactNode } from "react";
 import stringWidth from "string-width";
-import { printable, render } from "../../src/present/text.ts";
-import type { Style, Words } from "../words.ts";
+import { printable, render, type Style, type Text } from "../../src/present/text.ts";
 
 /** Prose breaks between words, and code at the edge. The others keep to one row, and mark what they cut. */
 export type Wrap = "prose" | "hard" | "truncate" | "truncate-start";
 
 interface LineProps extends BoxProps {
-  readonly children?: Words;
+  readonly children?: Text;
   readonly wrap?: Wrap;
   /** Takes what the others in its row leave. */
   readonly fill?: boolean;
@@ -19,7 +18,7 @@ export function Line({ children = "", wrap = "prose", fill = false, ...box }: Li
   const text = spans(children, wrap.startsWith("truncate"));
   return (
     <Box flexShrink={0} minHeight={1} {...fill && { flexGrow: 1, flexBasis: 0 }} {...box}>
-      {wrap === "prose" ? <Transform transform={flushLeft}>{text}</Transform> : <Text wrap={wrap}>{text}</Text>}
+      {wrap === "prose" ? <Transform transform={flushLeft}>{text}</Transform> : <InkText wrap={wrap}>{text}</InkText>}
     </Box>
   );
 }
@@ -29,7 +28,7 @@ export function harmless(text: string): string {
 }
 
 /** In terminal cells. */
-export function widthOf(words: Words): number {
+export function widthOf(words: Text): number {
   return stringWidth(harmless(render(words, false)));
 }
 
@@ -40,10 +39,10 @@ const LOOKS: Readonly<Partial<Record<Style, TextProps>>> = {
   inverse: { inverse: true },
 };
 
-function spans(words: Words, inOneRow: boolean, key?: number): ReactNode {
+function spans(words: Text, inOneRow: boolean, key?: number): ReactNode {
   if (typeof words === "string") return inOneRow ? harmless(words).replaceAll("\n", " ") : harmless(words);
   if (!("style" in words)) return words.map((part, i) => spans(part, inOneRow, i));
-  return <Text key={key} {...LOOKS[words.style] ?? { color: words.style }}>{spans(words.text, inOneRow)}</Text>;
+  return <InkText key={key} {...LOOKS[words.style] ?? { color: words.style }}>{spans(words.text, inOneRow)}</InkText>;
 }
 
 /** After a row that is exactly full, Ink starts the next with the space between the two. */

@@ -1,10 +1,10 @@
 import { Box } from "ink";
 import { type ReactElement, type ReactNode, useRef } from "react";
+import { cyan, dim, type Text } from "../../src/present/text.ts";
 import { bind, type Binding } from "../hooks/keys.ts";
-import { useFit } from "../hooks/room.ts";
-import type { Store } from "../store.ts";
-import { accent, dim } from "../words.ts";
-import { Line } from "./line.tsx";
+import { useFit, useRoom } from "../hooks/room.ts";
+import type { Store } from "../hooks/store.ts";
+import { Line, widthOf, type Wrap } from "./line.tsx";
 
 const PAGE = 10;
 
@@ -42,11 +42,25 @@ export function List<Item>({ items, index, maxRows = Infinity, children }: ListP
     <Box ref={ref} flexDirection="column" height={wanted} minHeight={Math.min(1, wanted)} overflowY="hidden">
       {items.slice(first, first + shown).map((item, row) => (
         <Box key={row} flexShrink={0}>
-          <Line width={2}>{first + row === index ? accent("❯") : ""}</Line>
+          <Line width={2}>{first + row === index ? cyan("❯") : ""}</Line>
           {children(item, first + row === index)}
         </Box>
       ))}
       {scrolls && <Line paddingLeft={2} wrap="truncate">{dim(more)}</Line>}
     </Box>
+  );
+}
+
+/** An item's cells. The notes line up behind all the labels that leave them half of the window. */
+export function Noted(
+  { label, note, among, wrap }: { label: Text; note: string; among: readonly { label: Text }[]; wrap: Wrap },
+): ReactElement {
+  const { columns } = useRoom();
+  const aligned = Math.min(Math.max(...among.map(({ label }) => widthOf(label))), columns >> 1);
+  return (
+    <>
+      <Line wrap={wrap} width={Math.min(Math.max(aligned, widthOf(label)), columns - 4)}>{label}</Line>
+      <Line fill wrap={wrap} marginLeft={2}>{dim(note)}</Line>
+    </>
   );
 }

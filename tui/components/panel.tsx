@@ -1,13 +1,10 @@
 import { Box, useCursor } from "ink";
-import { type Context, createContext, type ReactElement, type ReactNode, use } from "react";
+import type { ReactElement, ReactNode } from "react";
+import { dim, DOT, type Text } from "../../src/present/text.ts";
 import { type Binding, useKeys } from "../hooks/keys.ts";
 import { useRoom } from "../hooks/room.ts";
-import { dim, DOT, type Words } from "../words.ts";
 import { Flow } from "./layout.tsx";
 import { Line } from "./line.tsx";
-
-/** Whether the scrollback ends in an empty line. */
-export const EndsInGap: Context<boolean> = createContext(false);
 
 interface PanelProps {
   readonly children: ReactNode;
@@ -20,13 +17,12 @@ interface PanelProps {
 
 /** The live frame, with hints for its keys. When it is too tall, its list or text shrinks; after that its top is cut. */
 export function Panel({ children, joined, keys = () => [], onText }: PanelProps): ReactElement {
-  const { columns, rows } = useRoom();
-  const apart = !use(EndsInGap) && !joined;
+  const { columns, rows, afterGap } = useRoom();
   useKeys(keys, onText);
   return (
     <Box flexDirection="column" justifyContent="flex-end" width={columns} maxHeight={rows} overflowY="hidden">
       {!onText && <ParkedCursor />}
-      {apart && <Line />}
+      {!joined && !afterGap && <Line />}
       {children}
       <Flow items={hintsOf(keys())} gap={DOT} indent={2} />
     </Box>
@@ -41,7 +37,7 @@ function ParkedCursor(): null {
 
 const SYMBOLS: Readonly<Record<string, string>> = { up: "↑", down: "↓" };
 
-function hintsOf(bindings: readonly Binding[]): Words[] {
+function hintsOf(bindings: readonly Binding[]): Text[] {
   const byHint = Map.groupBy(bindings.filter(({ hint }) => hint), ({ hint }) => hint!);
   return [...byHint].map(([hint, same]) => [
     same.map(({ keys: [key] }) => SYMBOLS[key] ?? key).join(""),

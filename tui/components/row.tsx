@@ -4,9 +4,9 @@ import type { ReactElement } from "react";
 import type { CraEvent } from "../../src/core/events.ts";
 import { count, duration, size } from "../../src/core/format.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
+import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../src/present/text.ts";
 import { PROMPT } from "../heading.ts";
 import { REDRAW_MS, useRoom } from "../hooks/room.ts";
-import { accent, bold, dim, dotted, green, red, type Words, yellow } from "../words.ts";
 import { Hanging, Lines } from "./layout.tsx";
 import { Line } from "./line.tsx";
 
@@ -23,12 +23,12 @@ const MAX_TASK_LINES = 12;
 export const NARROW = 56;
 
 interface RowProps {
-  readonly mark?: Words;
+  readonly mark?: Text;
   readonly label: string;
   readonly ms?: number;
-  readonly children: Words;
+  readonly children: Text;
   /** Lines under the result. */
-  readonly items?: readonly Words[];
+  readonly items?: readonly Text[];
 }
 
 export function Row({ mark = MARKS.done, label, ms, children, items = [] }: RowProps): ReactElement {
@@ -50,7 +50,7 @@ export function Row({ mark = MARKS.done, label, ms, children, items = [] }: RowP
   );
 }
 
-export function UnderRow({ items }: { items: readonly Words[] }): ReactElement {
+export function UnderRow({ items }: { items: readonly Text[] }): ReactElement {
   return <Lines lines={items} indent={detailIndent(useRoom().columns)} />;
 }
 
@@ -63,15 +63,15 @@ function clock(ms: number): string {
   return `${Math.floor(ms / 60_000)}m ${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}s`;
 }
 
-export function spinner(now: number): Words {
-  return accent(SPINNER[Math.floor(now / REDRAW_MS) % SPINNER.length]);
+export function spinner(now: number): Text {
+  return cyan(SPINNER[Math.floor(now / REDRAW_MS) % SPINNER.length]);
 }
 
-export function meter(filled: number, cells: number): Words {
-  return [accent("█".repeat(filled)), dim("░".repeat(cells - filled))];
+export function meter(filled: number, cells: number): Text {
+  return [cyan("█".repeat(filled)), dim("░".repeat(cells - filled))];
 }
 
-export function progressText({ done, total, unit, remaining_ms }: Progress, columns: number): Words {
+export function progressText({ done, total, unit, remaining_ms }: Progress, columns: number): Text {
   const cells = columns < 72 ? 10 : 20;
   const amount = unit === "bytes" ? `${size(done)} of ${size(total)}` : `${count(done)} of ${count(total)} files`;
   const bar = meter(Math.floor(cells * Math.min(1, done / (total || 1))), cells);

@@ -1,15 +1,15 @@
 import { Box, useCursor } from "ink";
 import type { ReactElement } from "react";
 import wrapAnsi from "wrap-ansi";
+import { dim, type Text } from "../../src/present/text.ts";
 import { useFit, useRoom } from "../hooks/room.ts";
 import { type TextBuffer, textOf } from "../text-buffer.ts";
-import { dim, type Words } from "../words.ts";
 import { Hanging } from "./layout.tsx";
 import { harmless, widthOf } from "./line.tsx";
 
 interface TextInputProps {
   readonly buffer: TextBuffer;
-  readonly lead: Words;
+  readonly lead: Text;
   readonly placeholder?: string;
 }
 
@@ -21,7 +21,7 @@ export function TextInput({ buffer, lead, placeholder = "" }: TextInputProps): R
   const { ref, rows, top } = useFit(lines.length);
   const first = Math.max(0, Math.min(caret.y - (rows >> 1), lines.length - rows));
   useCursor().setCursorPosition({ x: indent + caret.x, y: Math.max(0, top + caret.y - first) });
-  const margin = (row: number): Words => {
+  const margin = (row: number): Text => {
     if (first + row === 0) return lead;
     return dim((row === 0 ? "↑" : row === rows - 1 && first + rows < lines.length ? "↓" : "").padEnd(indent));
   };

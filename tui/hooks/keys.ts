@@ -27,25 +27,13 @@ export function useKeys(bindings: () => readonly Binding[], onText?: (text: stri
   });
 }
 
-const NAMES: Readonly<Partial<Record<keyof Key, string>>> = {
-  upArrow: "up",
-  downArrow: "down",
-  leftArrow: "left",
-  rightArrow: "right",
-  pageUp: "pageup",
-  pageDown: "pagedown",
-  home: "home",
-  end: "end",
-  return: "enter",
-  tab: "tab",
-  backspace: "backspace",
-  delete: "delete",
-};
+const MODIFIERS = /^(ctrl|shift|meta|super|hyper|capsLock|numLock|eventType)$/;
 
 /** Ink hands over several keys as one text when they came faster than they were read. */
 function namesOf(input: string, flags: Key): string[] {
   if (flags.escape) return ["esc"];
-  const named = Object.entries(NAMES).find(([flag]) => flags[flag as keyof Key])?.[1];
+  const named = Object.entries(flags).find(([flag, isSet]) => isSet && !MODIFIERS.test(flag))?.[0]
+    .replace("Arrow", "").replace("return", "enter").toLowerCase();
   if (named || flags.ctrl || flags.meta) {
     const modifiers = `${flags.ctrl ? "ctrl+" : ""}${flags.meta ? "alt+" : ""}${flags.shift && named ? "shift+" : ""}`;
     return [modifiers + (named ?? input)];

@@ -6,6 +6,8 @@ export interface Room {
   readonly columns: number;
   readonly rows: number;
   readonly colour: boolean;
+  /** Whether the scrollback above it ends in an empty line. */
+  readonly afterGap?: boolean;
 }
 
 export const RoomContext: Context<Room> = createContext<Room>({ columns: 79, rows: 23, colour: false });

@@ -1,12 +1,11 @@
 import type { ReactElement } from "react";
+import { bold, cyan, dim, dotted, type Text } from "../../src/present/text.ts";
 import { Lines } from "../components/layout.tsx";
-import { Line, widthOf } from "../components/line.tsx";
-import { List, listKeys } from "../components/list.tsx";
+import { Line } from "../components/line.tsx";
+import { List, listKeys, Noted } from "../components/list.tsx";
 import { Panel } from "../components/panel.tsx";
 import { bind, type Binding } from "../hooks/keys.ts";
-import { useRoom } from "../hooks/room.ts";
-import { useOwnStore } from "../hooks/state.ts";
-import { accent, bold, dim, dotted, type Words } from "../words.ts";
+import { useOwnStore } from "../hooks/store.ts";
 
 export interface Option<T> {
   readonly label: string;
@@ -19,7 +18,7 @@ export interface Option<T> {
 export interface Question<T> {
   readonly title: string;
   /** Lines between the title and the options. */
-  readonly details?: readonly Words[];
+  readonly details?: readonly Text[];
   readonly options: readonly Option<T>[];
   /** The option that is selected at first. */
   readonly initial?: number;
@@ -35,7 +34,6 @@ interface ChoiceProps<T> extends Question<T> {
 
 export function Choice<T>(props: ChoiceProps<T>): ReactElement {
   const { title, aside, details = [], options, initial = 0, escapeHint = "back", onAnswer } = props;
-  const { columns } = useRoom();
   const [{ index }, store] = useOwnStore({ index: initial });
   const keys = (): Binding[] => [
     ...listKeys(store, options.length),
@@ -43,7 +41,6 @@ export function Choice<T>(props: ChoiceProps<T>): ReactElement {
     bind("esc", () => onAnswer(undefined), escapeHint),
     ...options.flatMap(({ key, value }) => key ? [bind(key, () => onAnswer(value))] : []),
   ];
-  const aligned = Math.min(Math.max(...options.map(({ label }) => widthOf(label))), columns >> 1);
   return (
     <Panel keys={keys}>
       <Line>{dotted(bold(title), aside && dim(aside))}</Line>
@@ -52,10 +49,7 @@ export function Choice<T>(props: ChoiceProps<T>): ReactElement {
         {({ key, label, note = "" }, selected) => (
           <>
             {key && <Line width={2}>{dim(key)}</Line>}
-            <Line wrap="truncate" width={Math.min(Math.max(aligned, widthOf(label)), columns - 4)}>
-              {selected ? accent(bold(label)) : label}
-            </Line>
-            <Line fill wrap="truncate" marginLeft={2}>{dim(note)}</Line>
+            <Noted label={selected ? cyan(bold(label)) : label} note={note} among={options} wrap="truncate" />
           </>
         )}
       </List>

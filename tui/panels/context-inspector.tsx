@@ -1,8 +1,9 @@
 import { useInput } from "ink";
-import type { ReactElement } from "react";
+import { type ReactElement, useEffect } from "react";
 import type { ContextAnswer, ContextReview, ReviewedFile } from "../../src/core/ask-user.ts";
 import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
+import { bold, cyan, dim, dotted, red, yellow } from "../../src/present/text.ts";
 import { BudgetBar, legendOf, type Shares, sharesOfReview, swatch, tierLabel } from "../components/budget-bar.tsx";
 import { Hanging } from "../components/layout.tsx";
 import { Line, widthOf } from "../components/line.tsx";
@@ -11,9 +12,7 @@ import { Panel } from "../components/panel.tsx";
 import { NARROW } from "../components/row.tsx";
 import { bind, type Binding } from "../hooks/keys.ts";
 import { useNow, useRoom } from "../hooks/room.ts";
-import { useStore } from "../hooks/state.ts";
-import type { Store } from "../store.ts";
-import { accent, bold, dim, dotted, red, yellow } from "../words.ts";
+import { type Store, useStore } from "../hooks/store.ts";
 
 export type InspectorAnswer = ContextAnswer | { readonly action: "add" } | { readonly action: "stop" };
 
@@ -59,6 +58,7 @@ export function ContextInspector({ inspection, onAnswer }: InspectorProps): Reac
   const { review, earlier, index, startsAt } = useStore(inspection);
   const now = useNow(!!startsAt);
   useInput(() => inspection.update({ startsAt: undefined }));
+  useEffect(() => void (startsAt && now >= startsAt && onAnswer?.({ action: "continue" })));
   const { files, used, available, problems } = review;
   const [items, shares, roomy] = [itemsOf(review), sharesOfReview(review), rows >= ROOMY];
   const heading = dotted(
@@ -92,7 +92,7 @@ function ItemCells({ item, selected, pathCells }: { item: Item; selected: boolea
   const { columns, colour } = useRoom();
   const { path, reason, shown, dropped } = item;
   const narrow = columns < NARROW;
-  const name = [selected ? accent(bold(path)) : shown ? path : dim(path), shown?.pinned ? yellow(" ●") : ""];
+  const name = [selected ? cyan(bold(path)) : shown ? path : dim(path), shown?.pinned ? yellow(" ●") : ""];
   const absence = narrow ? (dropped ? "✗" : "") : (dropped ? "✗ dropped" : "  left out");
   const tier = shown ? (narrow ? swatch : tierLabel)(shown.tier, colour) : dim(absence);
   return (
@@ -127,11 +127,7 @@ function keysOf({ inspection, onAnswer }: InspectorProps): Binding[] {
 
 function itemsOf({ files, dropped, candidates }: ContextReview): Item[] {
   return [
-    ...files.map((shown) => ({
-      path: shown.path,
-      reason: shown.reason.replace(/pinned with --\w+/, "pinned by you"),
-      shown,
-    })),
+    ...files.map((shown) => ({ ...shown, reason: shown.reason.replace(/pinned with --\w+/, "pinned by you"), shown })),
     ...dropped.map((path) => ({ path, reason: "you dropped it", dropped: true as const })),
     ...candidates.filter(({ path }) => !dropped.includes(path)).slice(0, MAX_CANDIDATES),
   ];

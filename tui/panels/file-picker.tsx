@@ -1,14 +1,14 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
+import { bold, cyan, dim, green } from "../../src/present/text.ts";
 import { Line } from "../components/line.tsx";
 import { List, listKeys } from "../components/list.tsx";
 import { Panel } from "../components/panel.tsx";
 import { TextInput } from "../components/text-input.tsx";
 import { bind, type Binding } from "../hooks/keys.ts";
-import { useOwnStore } from "../hooks/state.ts";
+import { useOwnStore } from "../hooks/store.ts";
 import type { Match, Names } from "../names.ts";
 import { bufferOf, editingKeys, inserted, type TextBuffer, textOf } from "../text-buffer.ts";
-import { accent, bold, dim, green } from "../words.ts";
 
 interface FilePickerProps {
   readonly title: string;
@@ -52,7 +52,7 @@ export function FilePicker({ title, names, likely, onAnswer }: FilePickerProps):
         {(match, selected) => (
           <>
             {marked.has(match.text) && <Line width={2}>{green("✓")}</Line>}
-            <Line fill wrap="truncate-start">{selected ? accent(match.marked) : match.marked}</Line>
+            <Line fill wrap="truncate-start">{selected ? cyan(match.marked) : match.marked}</Line>
           </>
         )}
       </List>

@@ -1,8 +1,8 @@
 // The task that is being written: its completions, its history and its mentions.
+import type { Text } from "../../src/present/text.ts";
+import { Store } from "../hooks/store.ts";
 import type { Match, Names } from "../names.ts";
-import { Store } from "../store.ts";
 import { bufferOf, type TextBuffer, textOf } from "../text-buffer.ts";
-import type { Words } from "../words.ts";
 
 export interface Task {
   /** As it was typed. */
@@ -14,7 +14,7 @@ export interface Task {
 }
 
 interface Completion {
-  readonly label: Words;
+  readonly label: Text;
   readonly note: string;
   /** A command that takes nothing more. */
   readonly runs?: boolean;

@@ -1,16 +1,16 @@
 import { Box } from "ink";
 import { stripVTControlCharacters } from "node:util";
 import type { ReactElement, ReactNode } from "react";
-import { Line, widthOf } from "../components/line.tsx";
-import { List, listKeys } from "../components/list.tsx";
+import { cyan, dim } from "../../src/present/text.ts";
+import { Line } from "../components/line.tsx";
+import { List, listKeys, Noted } from "../components/list.tsx";
 import { Panel } from "../components/panel.tsx";
 import { TextInput } from "../components/text-input.tsx";
 import { INVITATION, PROMPT } from "../heading.ts";
 import { bind, type Binding } from "../hooks/keys.ts";
 import { useRoom } from "../hooks/room.ts";
-import { useStore } from "../hooks/state.ts";
+import { useStore } from "../hooks/store.ts";
 import { editingKeys, inserted, textOf } from "../text-buffer.ts";
-import { accent, dim } from "../words.ts";
 import type { Task, TaskDraft } from "./task-draft.ts";
 
 interface TaskEditorProps {
@@ -22,13 +22,11 @@ interface TaskEditorProps {
 }
 
 const MENU_ROWS = 7;
-const WIDEST_LABEL = 60;
 
 export function TaskEditor({ draft, status, onAnswer }: TaskEditorProps): ReactElement {
   const { columns, rows } = useRoom();
   const { buffer, index } = useStore(draft);
   const completions = draft.completions();
-  const aligned = Math.min(Math.max(0, ...completions.map(({ label }) => widthOf(label))), columns >> 1, WIDEST_LABEL);
   return (
     <Panel keys={() => keysOf(draft, onAnswer)} onText={(text) => type(draft, text)}>
       <TextInput buffer={buffer} lead={PROMPT} placeholder={INVITATION} />
@@ -36,12 +34,7 @@ export function TaskEditor({ draft, status, onAnswer }: TaskEditorProps): ReactE
       <Box flexDirection="column" flexShrink={0} paddingLeft={2}>
         <List items={completions} index={index} maxRows={Math.min(MENU_ROWS, rows >> 1)}>
           {({ label, note }, selected) => (
-            <>
-              <Line wrap="truncate-start" width={Math.min(Math.max(aligned, widthOf(label)), columns - 6)}>
-                {selected ? accent(label) : label}
-              </Line>
-              <Line fill wrap="truncate-start" marginLeft={2}>{dim(note)}</Line>
-            </>
+            <Noted label={selected ? cyan(label) : label} note={note} among={completions} wrap="truncate-start" />
           )}
         </List>
       </Box>

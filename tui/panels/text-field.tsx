@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
+import { bold, cyan, dim, dotted, red } from "../../src/present/text.ts";
 import { Hanging } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
 import { Panel } from "../components/panel.tsx";
 import { TextInput } from "../components/text-input.tsx";
 import { bind, type Binding } from "../hooks/keys.ts";
-import { useOwnStore } from "../hooks/state.ts";
+import { useOwnStore } from "../hooks/store.ts";
 import { bufferOf, editingKeys, inserted, type TextBuffer, textOf } from "../text-buffer.ts";
-import { accent, bold, dim, dotted, red } from "../words.ts";
 
 export interface Field {
   readonly message: string;
@@ -46,7 +46,7 @@ export function TextField(props: TextFieldProps): ReactElement {
     <Panel keys={keys} onText={(text) => edit(inserted(store.get().buffer, text))}>
       <Line>{dotted(bold(message), aside && dim(aside))}</Line>
       {help && <Line>{dim(help)}</Line>}
-      <TextInput buffer={buffer} lead={accent("❯ ")} placeholder={placeholder} />
+      <TextInput buffer={buffer} lead={cyan("❯ ")} placeholder={placeholder} />
       {problem && <Hanging lead={red("✗ ")}>{red(problem)}</Hanging>}
       <Line />
     </Panel>

@@ -1,9 +1,9 @@
 import { InterruptedError } from "../../src/core/errors.ts";
 import type { Prompter } from "../../src/present/questions.ts";
+import { dim } from "../../src/present/text.ts";
 import { Hanging } from "../components/layout.tsx";
 import type { Names } from "../names.ts";
 import { type Asking, choose, write } from "../panels/ask.tsx";
-import { dim } from "../words.ts";
 
 /** What every question of a run needs. */
 export interface Asker extends Asking {

@@ -1,10 +1,10 @@
 import type { ContextAnswer, ContextReview } from "../../src/core/ask-user.ts";
 import { some } from "../../src/core/format.ts";
+import { dim, dotted } from "../../src/present/text.ts";
 import { Row } from "../components/row.tsx";
+import { Store } from "../hooks/store.ts";
 import { pickFiles } from "../panels/ask.tsx";
 import { ContextInspector, type Inspection, type InspectorAnswer, nextRound } from "../panels/context-inspector.tsx";
-import { Store } from "../store.ts";
-import { dim, dotted } from "../words.ts";
 import type { Asker } from "./asker.tsx";
 
 /** Long enough to reach for a key, and short enough for a command that was meant to run by itself. */
@@ -26,11 +26,15 @@ export class ContextReviewer implements Disposable {
   }
 
   async review(review: ContextReview): Promise<ContextAnswer> {
+    const { display, signal, stop } = this.#asker;
     this.#open?.inspection.update(nextRound(this.#open.inspection.get(), review));
     const inspection = this.#open?.inspection ?? this.#start(review);
     for (;;) {
-      const answer = await this.#ask(inspection);
-      if (answer.action === "stop") this.#asker.stop();
+      const answer = await display.ask<InspectorAnswer>(
+        signal,
+        (answer) => <ContextInspector inspection={inspection} onAnswer={answer} />,
+      );
+      if (answer.action === "stop") stop();
       else if (answer.action === "continue") return this.#finish(review);
       else if (answer.action === "change") return answer;
       const pin = await pickFiles(this.#asker, "Add to the context", review.candidates.map(({ path }) => path));
@@ -48,14 +52,6 @@ export class ContextReviewer implements Disposable {
     const inspection = new Store<Inspection>({ review, index: 0, startsAt });
     this.#open = { inspection, held: this.#asker.display.follow(<ContextInspector inspection={inspection} />) };
     return inspection;
-  }
-
-  #ask(inspection: Store<Inspection>): Promise<InspectorAnswer> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    return this.#asker.display.ask<InspectorAnswer>(this.#asker.signal, (answer) => {
-      timer = setTimeout(() => inspection.get().startsAt && answer({ action: "continue" }), COUNTDOWN_MS);
-      return <ContextInspector inspection={inspection} onAnswer={answer} />;
-    }).finally(() => clearTimeout(timer));
   }
 
   #finish({ files, dropped }: ContextReview): ContextAnswer {

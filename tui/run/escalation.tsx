@@ -2,11 +2,11 @@ import type { ReactElement } from "react";
 import type { EscalationAnswer } from "../../src/core/ask-user.ts";
 import { oneLine, some } from "../../src/core/format.ts";
 import type { Escalation } from "../../src/core/recovery-events.ts";
+import { bold, dim, yellow } from "../../src/present/text.ts";
 import { Hanging } from "../components/layout.tsx";
 import { Row } from "../components/row.tsx";
 import { choose, pickFiles, write } from "../panels/ask.tsx";
 import type { Option } from "../panels/choice.tsx";
-import { bold, dim, yellow } from "../words.ts";
 import type { Asker } from "./asker.tsx";
 
 type Action = EscalationAnswer["action"];

@@ -5,6 +5,7 @@ import { count, oneLine, some } from "../../src/core/format.ts";
 import type { RequestOutcome, Vote } from "../../src/core/recovery-events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import { withheldLines } from "../../src/present/knowledge-text.ts";
+import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../src/present/text.ts";
 import { barWithTotal, shifts } from "../components/budget-bar.tsx";
 import { patchSummary } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
@@ -12,8 +13,7 @@ import { Line } from "../components/line.tsx";
 import { detailIndent, MARKS, meter, Row, UnderRow } from "../components/row.tsx";
 import type { Display } from "../display.ts";
 import { useRoom } from "../hooks/room.ts";
-import type { Store } from "../store.ts";
-import { accent, bold, dim, dotted, green, red, type Words, yellow } from "../words.ts";
+import type { Store } from "../hooks/store.ts";
 import { callSummary } from "./model-call.ts";
 import { type Budget, CHECKS, funnelText, reduce, type RunState } from "./run-state.ts";
 
@@ -72,10 +72,9 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
     case "baseline.completed":
       return <UnderRow items={few(event.targets).map(dim)} />;
     case "attempt.started":
-      return <Line>{accent(bold(`Attempt ${event.attempt} of ${event.max_attempts}`))}{dim(` · ${event.format}`)}
-      </Line>;
+      return <Line>{cyan(bold(`Attempt ${event.attempt} of ${event.max_attempts}`))}{dim(` · ${event.format}`)}</Line>;
     case "plan.started":
-      return <Line>{accent(bold(event.round > 1 ? `Plan, round ${event.round}` : "Plan"))}</Line>;
+      return <Line>{cyan(bold(event.round > 1 ? `Plan, round ${event.round}` : "Plan"))}</Line>;
     case "definition.chosen":
       return <Row mark={MARKS.note} label="Focus">{event.name}{dim(` in ${event.path}`)}</Row>;
     case "attempt.edited":
@@ -98,7 +97,7 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
       return <Row mark={pass ? MARKS.done : MARKS.failed} label="Quorum">{detail}</Row>;
     }
     case "subtask.started":
-      return <Hanging lead={accent(bold(`Step ${event.number} of ${event.total}  `))}>{event.description}</Hanging>;
+      return <Hanging lead={cyan(bold(`Step ${event.number} of ${event.total}  `))}>{event.description}</Hanging>;
     case "recovery.completed": {
       const { recovered, requests, tokens_added, duration_ms } = event;
       const detail = recovered ? `added ${plural(tokens_added, "token")} of context` : "found nothing new";
@@ -118,14 +117,14 @@ function PromptRow({ shares, earlier, pruned }: Budget): ReactElement {
 function PlanSteps({ subtasks }: EventOf<"plan.proposed">): ReactElement[] {
   const indent = " ".repeat(detailIndent(useRoom().columns));
   return subtasks.map(({ description, files }, i) => (
-    <Hanging key={i} lead={accent(`${indent}${i + 1}. `)}>
+    <Hanging key={i} lead={cyan(`${indent}${i + 1}. `)}>
       {description}
       {dim(files[0] ? `  ${some(files)}` : "")}
     </Hanging>
   ));
 }
 
-function few(items: readonly Words[]): readonly Words[] {
+function few(items: readonly Text[]): readonly Text[] {
   return items.length > MAX_ITEMS
     ? [...items.slice(0, MAX_ITEMS - 1), dim(`and ${count(items.length - MAX_ITEMS + 1)} more`)]
     : items;
@@ -171,7 +170,7 @@ function VoteRow({ voter, lens, model, judgement, abstention }: Vote): ReactElem
   return <Row mark={MARKS.note} label={`Vote ${voter}`} items={items}>{dotted(verdict, lens, dim(model))}</Row>;
 }
 
-function requestLine({ target, status, files }: RequestOutcome): Words {
+function requestLine({ target, status, files }: RequestOutcome): Text {
   const elsewhere = files.length > 0 && files.join() !== target ? ` in ${some(files)}` : "";
   const outcome = status === "recovered" ? green(`found${elsewhere}`) : dim(status.replace("_", " "));
   return [oneLine(target, 80), dim(" → "), outcome];

@@ -11,15 +11,15 @@ import { askThrough } from "../../src/present/questions.ts";
 import { planLines } from "../../src/present/recovery-text.ts";
 import type { Opening, TerminalUi } from "../../src/present/screen.ts";
 import { evidenceLines } from "../../src/present/solve-text.ts";
+import { bold, dim, dotted, green } from "../../src/present/text.ts";
 import type { SolveResult } from "../../src/solve/types.ts";
 import { Diff } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
 import type { Block } from "../display.ts";
 import { bind, type Binding } from "../hooks/keys.ts";
+import { Store } from "../hooks/store.ts";
 import type { Names } from "../names.ts";
 import type { Asking } from "../panels/ask.tsx";
-import { Store } from "../store.ts";
-import { bold, dim, dotted, green } from "../words.ts";
 import { type Asker, prompterOf } from "./asker.tsx";
 import { ContextReviewer } from "./context-review.tsx";
 import { escalate } from "./escalation.tsx";
@@ -51,7 +51,7 @@ export async function host(hosting: Hosting, requestFor: RequestFor): Promise<Ex
   const prompter = prompterOf(asker);
   const request = requestFor(prompter, signal);
   if (request.prepare) await hosting.indexFirst?.();
-  const run = new Store(startedRun(Date.now()));
+  const run = new Store(startedRun("Starting"));
   const steps = new Steps();
   const printOutput = (): void => display.print(<Quoted lines={splitLines(run.get().lastOutput)} wrap="hard" />);
   const keys = (): Binding[] => [

@@ -2,7 +2,7 @@
 import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import { countTokens } from "../../src/core/tokens.ts";
-import { dim, dotted, type Words } from "../words.ts";
+import { dim, dotted, type Text } from "../../src/present/text.ts";
 
 const LABELS: Readonly<Record<string, string>> = {
   solve: "Write",
@@ -41,7 +41,7 @@ export function withPiece(call: ModelCall, part: "reply" | "reasoning", text: st
   return { ...call, [part]: call[part] + text, tokens, timed };
 }
 
-export function callProgress(call: ModelCall, now: number): Words {
+export function callProgress(call: ModelCall, now: number): Text {
   if (!call.timed) return `reading ${plural(call.promptTokens, "token")}`;
   const silentMs = now - call.timed.until;
   return dotted(
@@ -50,11 +50,11 @@ export function callProgress(call: ModelCall, now: number): Words {
   );
 }
 
-export function callSummary(call: ModelCall, { prompt, completion }: { prompt: number; completion: number }): Words {
+export function callSummary(call: ModelCall, { prompt, completion }: { prompt: number; completion: number }): Text {
   return dotted(`${count(prompt)} tokens in, ${count(completion)} out`, speedOf(call));
 }
 
-function speedOf({ tokens, timed }: ModelCall): Words | undefined {
+function speedOf({ tokens, timed }: ModelCall): Text | undefined {
   if (!timed || timed.until - timed.since < SHORTEST_TIMED_MS) return undefined;
   const rate = 1000 * (tokens - timed.tokensBefore) / (timed.until - timed.since);
   return dim(`${rate.toFixed(rate < 20 ? 1 : 0)} tokens/s`);

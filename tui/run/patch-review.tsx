@@ -2,23 +2,18 @@ import type { ReactElement } from "react";
 import type { PatchAnswer, PatchReview } from "../../src/core/ask-user.ts";
 import { count, oneLine, some } from "../../src/core/format.ts";
 import { splitLines } from "../../src/core/text.ts";
+import { HEADLINES } from "../../src/present/solve-text.ts";
+import { bold, dim, green, red, type Text } from "../../src/present/text.ts";
 import { Diff } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
 import { MARKS, Row } from "../components/row.tsx";
 import { choose, write } from "../panels/ask.tsx";
 import type { Option } from "../panels/choice.tsx";
-import { bold, dim, green, red, type Words, yellow } from "../words.ts";
 import type { Asker } from "./asker.tsx";
 
 type Action = PatchAnswer["action"] | "output";
 
-const VERDICTS: Readonly<Record<PatchReview["status"], Words>> = {
-  solved: green("Solved."),
-  no_regression: green("No regression."),
-  partial: yellow("Partly solved."),
-  unverified: yellow("Unverified."),
-};
 const MAX_TEST_NAMES = 6;
 
 /** The diff goes to the scrollback, where the terminal's own scrolling and search serve a long one. */
@@ -54,7 +49,7 @@ function Evidence({ status, summary, tests, flags }: PatchReview): ReactElement 
   const verdict = status === "solved" && tests.fixed.length > 0 ? "No test that passed before fails." : summary;
   return (
     <>
-      <Line paddingLeft={2}>{bold(VERDICTS[status])} {verdict}</Line>
+      <Line paddingLeft={2}>{bold(HEADLINES[status])} {verdict}</Line>
       <TestNames lead={[MARKS.done, green(" now passes")]} names={tests.fixed} />
       <TestNames lead={[MARKS.failed, red(" still fails")]} names={tests.stillFailing} />
       {flags.map((flag, i) => <Hanging key={i} lead={["  ", MARKS.warning, " "]}>{flag}</Hanging>)}
@@ -62,7 +57,7 @@ function Evidence({ status, summary, tests, flags }: PatchReview): ReactElement 
   );
 }
 
-function TestNames({ lead, names }: { lead: Words; names: readonly string[] }): ReactElement {
+function TestNames({ lead, names }: { lead: Text; names: readonly string[] }): ReactElement {
   const rest = names.length - MAX_TEST_NAMES;
   return (
     <>

@@ -3,24 +3,25 @@ import type { CraEvent } from "../../src/core/events.ts";
 import { count, oneLine } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import type { CheckPurpose } from "../../src/core/validation-events.ts";
+import { dim, dotted, type Text, yellow } from "../../src/present/text.ts";
 import { type Shares, sharesOfPrompt } from "../components/budget-bar.tsx";
 import type { Progress } from "../components/row.tsx";
-import { dim, dotted, type Words, yellow } from "../words.ts";
 import { type ModelCall, startedCall, withPiece } from "./model-call.ts";
 
 export interface Activity {
   readonly label: string;
   readonly since: number;
-  readonly detail?: Words;
+  readonly detail?: Text;
   readonly progress?: Progress;
   readonly call?: ModelCall;
   readonly runsCheck?: boolean;
+  readonly votes?: { readonly cast: number; readonly voters: number };
 }
 
 export interface Budget {
   readonly shares: Shares;
   readonly earlier?: Shares;
-  readonly pruned: readonly Words[];
+  readonly pruned: readonly Text[];
   /** Whether its bar stays in the scrollback. */
   readonly kept: boolean;
 }
@@ -37,7 +38,6 @@ export interface RunState {
   readonly attempt?: string;
   readonly isRetry?: boolean;
   readonly attemptHasBar?: boolean;
-  readonly votes: { readonly cast: number; readonly voters: number };
   readonly spent: number;
 }
 
@@ -57,10 +57,9 @@ export const CHECKS: Readonly<Record<CheckPurpose, { label: string; note?: strin
 const MAIN_PURPOSES: readonly string[] = ["solve", "plan", "proofread"];
 const KEPT_OUTPUT_CHARACTERS = 200_000;
 
-export function startedRun(now: number): RunState {
-  const activity = { label: "Starting", since: now };
-  const votes = { cast: 0, voters: 0 };
-  return { startedAt: now, activity, lastOutput: "", funnel: [], sharesByPurpose: {}, votes, spent: 0 };
+export function startedRun(label: string, detail?: Text): RunState {
+  const activity = { label, detail, since: Date.now() };
+  return { startedAt: activity.since, activity, lastOutput: "", funnel: [], sharesByPurpose: {}, spent: 0 };
 }
 
 /** What an event changes. */
@@ -72,8 +71,14 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
   const resting = begin("Working");
   switch (event.type) {
     case "progress":
-      if (event.done >= event.total) return { activity: resting };
-      return { activity: carryOn(event.unit === "files" ? "Index" : "Model", { progress: event }) };
+      if (event.unit === "bytes") {
+        return { activity: event.done < event.total ? carryOn("Model", { progress: event }) : resting };
+      }
+      return {
+        activity: carryOn("Index", event.done < event.total ? { progress: event } : { detail: dim("linking imports") }),
+      };
+    case "index.completed":
+      return { activity: carryOn("Index", { detail: dim("describing the files") }) };
     case "enrich.completed":
       return { activity: begin("Model", { detail: dim("opening") }) };
     case "solve.started":
@@ -117,14 +122,13 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
       return activity.call ? { spent, lastOutput: event.reply, activity: resting } : { spent };
     }
     case "quorum.started":
-    case "quorum.voted": {
-      const starts = event.type === "quorum.started";
-      const votes = starts ? { cast: 0, voters: event.voters } : { ...state.votes, cast: state.votes.cast + 1 };
-      return { votes, activity: carryOn("Quorum", { detail: `${votes.cast} of ${plural(votes.voters, "vote")} in` }) };
-    }
+      return { activity: begin("Quorum", { votes: { cast: 0, voters: event.voters } }) };
+    case "quorum.voted":
+      return {
+        activity: { ...activity, votes: activity.votes && { ...activity.votes, cast: activity.votes.cast + 1 } },
+      };
     case "recovery.started":
       return { activity: begin("Recover", { detail: `looking for ${plural(event.requests.length, "thing")}` }) };
-    case "index.completed":
     case "workspace.opened":
     case "attempt.completed":
     case "quorum.completed":
@@ -135,7 +139,7 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
   }
 }
 
-export function funnelText([all, ...kept]: readonly number[]): Words {
+export function funnelText([all, ...kept]: readonly number[]): Text {
   return all === undefined ? "" : [plural(all, "file"), kept.map((files) => [dim(" → "), count(files)])];
 }
 

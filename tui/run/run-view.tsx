@@ -2,6 +2,7 @@
 import type { ReactElement } from "react";
 import { duration } from "../../src/core/format.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
+import { bold, dim, dotted, type Text } from "../../src/present/text.ts";
 import { BudgetBar, legendOf } from "../components/budget-bar.tsx";
 import { Lines, Quoted } from "../components/layout.tsx";
 import { Line, widthOf } from "../components/line.tsx";
@@ -9,11 +10,9 @@ import { Panel } from "../components/panel.tsx";
 import { detailIndent, progressText, Row, spinner } from "../components/row.tsx";
 import type { Binding } from "../hooks/keys.ts";
 import { type Room, useNow, useRoom } from "../hooks/room.ts";
-import { useStore } from "../hooks/state.ts";
-import type { Store } from "../store.ts";
-import { bold, dim, dotted, type Words } from "../words.ts";
+import { type Store, useStore } from "../hooks/store.ts";
 import { callProgress } from "./model-call.ts";
-import type { RunState } from "./run-state.ts";
+import type { Activity, RunState } from "./run-state.ts";
 
 const NARROWEST_WINDOW = 35;
 /** The gap, and the status and key hints as a narrow window rewraps them. */
@@ -24,8 +23,6 @@ export function RunView({ run, keys }: { run: Store<RunState>; keys?(): readonly
   const { columns, rows, colour } = room;
   const now = useNow();
   const state = useStore(run);
-  const { label, since, progress, call, detail = "" } = state.activity;
-  const doing = call ? callProgress(call, now) : progress ? progressText(progress, columns) : detail;
   const status = dotted(
     state.attempt && bold(state.attempt),
     dim(duration(now - state.startedAt)),
@@ -36,14 +33,13 @@ export function RunView({ run, keys }: { run: Store<RunState>; keys?(): readonly
   const legendWidth = widthOf(legend) + 2 * legend.length;
   const roomy = rows >= 18 && Math.ceil(legendWidth / columns) + pruned.length < rows >> 2;
   const widths = [
-    detailIndent(columns) + widthOf(doing),
+    detailIndent(columns) + widthOf(doingOf(state.activity, now, columns)),
     ...shares ? [columns] : [],
     ...shares && roomy ? [legendWidth, ...pruned.map(widthOf)] : [],
   ];
-  // A running time is shown from its first second on, so that short stages do not flicker.
   return (
     <Panel joined keys={keys}>
-      <Row mark={spinner(now)} label={label} ms={now - since < 1000 ? undefined : now - since}>{doing}</Row>
+      <ActivityRow activity={state.activity} now={now} />
       <Quoted lines={lastThatFit(streamOf(state, columns), widths, room)} />
       <Line />
       {shares && <BudgetBar shares={shares} legend={roomy ? legend : []} />}
@@ -53,7 +49,19 @@ export function RunView({ run, keys }: { run: Store<RunState>; keys?(): readonly
   );
 }
 
-function streamOf({ activity: { call, progress, runsCheck }, lastOutput }: RunState, columns: number): Words[] {
+/** Its time is shown from the first second on, so that short stages do not flicker. */
+export function ActivityRow({ activity, now }: { activity: Activity; now: number }): ReactElement {
+  const ms = now - activity.since;
+  const doing = doingOf(activity, now, useRoom().columns);
+  return <Row mark={spinner(now)} label={activity.label} ms={ms < 1000 ? undefined : ms}>{doing}</Row>;
+}
+
+function doingOf({ call, progress, votes, detail = "" }: Activity, now: number, columns: number): Text {
+  if (votes) return `${votes.cast} of ${plural(votes.voters, "vote")} in`;
+  return call ? callProgress(call, now) : progress ? progressText(progress, columns) : detail;
+}
+
+function streamOf({ activity: { call, progress, runsCheck }, lastOutput }: RunState, columns: number): Text[] {
   const downloading = progress?.unit === "bytes" ? progress.label : "";
   const text = call ? call.reply || call.reasoning : runsCheck ? lastOutput : downloading;
   // A minified file may have a line of megabytes, which is not worth measuring.
@@ -65,7 +73,7 @@ function streamOf({ activity: { call, progress, runsCheck }, lastOutput }: RunSt
  * A window that narrows rewraps the frame, and what that pushes off the screen can never be erased. So a stream shows
  * only as many lines as would still fit in a much narrower one, beside other lines of these widths.
  */
-function lastThatFit(lines: readonly Words[], widths: readonly number[], { columns, rows }: Room): readonly Words[] {
+function lastThatFit(lines: readonly Text[], widths: readonly number[], { columns, rows }: Room): readonly Text[] {
   const narrow = Math.min(columns, Math.max(NARROWEST_WINDOW, columns / 3));
   const height = (width: number): number => Math.max(1, Math.ceil(width / narrow));
   const left = widths.reduce((left, width) => left - height(width), rows - FOOTER_ROWS);

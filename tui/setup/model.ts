@@ -1,23 +1,18 @@
-import {
-  DEMO_MODEL,
-  discoverServers,
-  type FoundServer,
-  isEmbeddedModel,
-  modelSettings,
-  type PickedModel,
-  probeServer,
-  RECOMMENDED_MODEL,
-  serverAt,
-} from "../../src/app/first-run.ts";
+import * as firstRun from "../../src/app/first-run.ts";
+import type { FoundServer, PickedModel } from "../../src/app/first-run.ts";
 import { size } from "../../src/core/format.ts";
+import { dim } from "../../src/present/text.ts";
 import { choose, write } from "../panels/ask.tsx";
 import type { Option } from "../panels/choice.tsx";
-import { dim } from "../words.ts";
 import { type Draft, type Setup, waiting } from "./step.tsx";
 
 export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | undefined> {
   for (;;) {
-    const servers = await waiting(setup, "Looking for model servers", discoverServers(setup.addresses, setup.signal));
+    const servers = await waiting(
+      setup,
+      "Looking for model servers",
+      firstRun.discoverServers(setup.addresses, setup.signal),
+    );
     const found = servers.flatMap(modelOptions);
     const idle = servers.filter(({ models }) => models.length === 0).map(({ software }) => software);
     const note = idle.length > 0
@@ -25,11 +20,15 @@ export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | u
       : "No Ollama, LM Studio, llama-server or vLLM answers on this machine.";
     const options: Option<PickedModel | (() => Promise<PickedModel | undefined>)>[] = [
       ...found,
-      { label: "Qwen3.5 4B", note: "runs inside cra, after one download", value: { model: RECOMMENDED_MODEL } },
+      {
+        label: "Qwen3.5 4B",
+        note: "runs inside cra, after one download",
+        value: { model: firstRun.RECOMMENDED_MODEL },
+      },
       {
         label: "SmolLM2 1.7B",
         note: "likewise; smaller, for simple fixes",
-        value: { model: DEMO_MODEL, window: 8_192 },
+        value: { model: firstRun.DEMO_MODEL, window: 8_192 },
       },
       { label: "Another server…", note: "Ollama, OpenAI-compatible or Anthropic", value: () => askServer(setup) },
       { label: "Another file…", note: "a GGUF file, or hf:owner/repo", value: () => askFile(setup) },
@@ -43,7 +42,8 @@ export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | u
     if (!answer) return undefined;
     const picked = typeof answer === "function" ? await answer() : answer;
     if (!picked) continue;
-    return { ...draft, settings: { ...draft.settings, ...modelSettings(picked, setup.config) }, window: picked.window };
+    const settings = { ...draft.settings, ...firstRun.modelSettings(picked, setup.config) };
+    return { ...draft, settings, window: picked.window };
   }
 }
 
@@ -59,24 +59,24 @@ async function askServer(setup: Setup): Promise<PickedModel | undefined> {
   const address = await write(setup, {
     message: "Where is the server?",
     placeholder: "http://localhost:11434",
-    check: (typed) => serverAt(typed) ? undefined : "Write it like http://localhost:11434.",
+    check: (typed) => firstRun.serverAt(typed) ? undefined : "Write it like http://localhost:11434.",
   });
   if (!address) return undefined;
-  const found = await waiting(setup, "Asking it for its models", probeServer(address, setup.signal));
+  const found = await waiting(setup, "Asking it for its models", firstRun.probeServer(address, setup.signal));
   if (found?.models.length) return await choose(setup, { title: "Which model?", options: modelOptions(found) });
   const model = await write(setup, {
     message: "What is the model called?",
     help: "The server listed none: it may be down, or want a key. Keys come from the environment, such as CRA_API_KEY.",
     check: (name) => name ? undefined : "Give its name on that server.",
   });
-  return model ? { model, server: found ?? serverAt(address) } : undefined;
+  return model ? { model, server: found ?? firstRun.serverAt(address) } : undefined;
 }
 
 async function askFile(setup: Setup): Promise<PickedModel | undefined> {
   const model = await write(setup, {
     message: "Which file?",
     placeholder: "~/models/name.gguf, or hf:owner/repo:quant",
-    check: (name) => isEmbeddedModel(name) ? undefined : "Give the path of a .gguf file, or hf:owner/repo.",
+    check: (name) => firstRun.isEmbeddedModel(name) ? undefined : "Give the path of a .gguf file, or hf:owner/repo.",
   });
   return model ? { model } : undefined;
 }

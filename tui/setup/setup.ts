@@ -1,35 +1,24 @@
 // The first run: a model, its window and the tests. Each is proposed, and nothing is saved until the user says so.
-import {
-  missingFrom,
-  proposeBudget,
-  PROPOSED_LOOPS,
-  proposeTestCommands,
-  windowSettings,
-} from "../../src/app/first-run.ts";
+import * as firstRun from "../../src/app/first-run.ts";
 import { SETTINGS } from "../../src/app/settings-table.ts";
-import { CONFIG_FILE } from "../../src/config/config-file.ts";
-import { pathOf, pickSettings, SETTING_NAMES } from "../../src/config/settings.ts";
 import { count } from "../../src/core/format.ts";
+import { dim } from "../../src/present/text.ts";
 import { choose, write } from "../panels/ask.tsx";
 import type { Option } from "../panels/choice.tsx";
-import { dim } from "../words.ts";
 import { chooseModel } from "./model.ts";
-import type { Chosen, Draft, Setup } from "./step.tsx";
+import type { Draft, Setup } from "./step.tsx";
 
 const SMALLEST_WINDOW = 1_024;
-/** A step that answers with undefined goes back to the one before. */
 const STEPS = { model: chooseModel, window: chooseWindow, tests: chooseTests };
 
 /** Asks for what the config lacks, or for everything. Undefined when the user backs out of the first question. */
-export async function setUp(setup: Setup, scope: "missing" | "everything"): Promise<Chosen | undefined> {
-  const steps = [...missingFrom(scope === "missing" ? setup.config : {}).map((name) => STEPS[name]), confirm];
-  const loops = pickSettings(PROPOSED_LOOPS, (name) => setup.config[name] === undefined);
-  const drafts: Draft[] = [{ settings: loops, noTest: false }];
+export async function setUp(setup: Setup, scope: "missing" | "everything"): Promise<Draft | undefined> {
+  const missing = firstRun.missingFrom(scope === "missing" ? setup.config : {});
+  const steps = [...missing.map((name) => STEPS[name]), confirm];
+  const drafts: Draft[] = [{ settings: firstRun.proposeLoops(setup.config), noTest: false }];
   while (drafts.length > 0 && drafts.length <= steps.length) {
-    const next = await steps[drafts.length - 1](
-      { ...setup, aside: `set-up, ${drafts.length} of ${steps.length}` },
-      drafts.at(-1)!,
-    );
+    const aside = `set-up, ${drafts.length} of ${steps.length}`;
+    const next = await steps[drafts.length - 1]({ ...setup, aside }, drafts.at(-1)!);
     if (next) drafts.push(next);
     else drafts.pop();
   }
@@ -42,22 +31,18 @@ async function chooseWindow(setup: Setup, draft: Draft): Promise<Draft | undefin
   const answer = await write(setup, {
     message: "How large a window, in tokens?",
     help: `${window ? `This model holds up to ${count(window)}. ` : ""}A larger one takes more memory.`,
-    offered: String(
-      window ? proposeBudget(window).context_window : setup.config.context_window ?? proposeBudget().context_window,
-    ),
+    offered: String(firstRun.proposeWindow(setup.config, window)),
     check: (typed) => {
       if (!(read(typed) >= SMALLEST_WINDOW)) return `Give a number such as 8192 or 32k, at least ${SMALLEST_WINDOW}.`;
       return window && read(typed) > window ? `The server gives this model at most ${count(window)}.` : undefined;
     },
   });
   if (!answer) return undefined;
-  return { ...draft, settings: { ...draft.settings, ...windowSettings(read(answer), setup.config) } };
+  return { ...draft, settings: { ...draft.settings, ...firstRun.windowSettings(read(answer), setup.config) } };
 }
 
 async function chooseTests(setup: Setup, draft: Draft): Promise<Draft | undefined> {
-  const saved = setup.config.test_command;
-  const found = (await proposeTestCommands(setup.repo)).filter(({ command }) => command !== saved);
-  const proposals = [...saved ? [{ command: saved, source: CONFIG_FILE }] : [], ...found];
+  const proposals = await firstRun.proposeTests(setup.repo, setup.config);
   for (;;) {
     const options: Option<{ command: string } | "other" | "none">[] = [
       ...proposals.map(({ command, source }) => ({ label: command, note: `from ${source}`, value: { command } })),
@@ -77,13 +62,12 @@ async function chooseTests(setup: Setup, draft: Draft): Promise<Draft | undefine
 }
 
 async function confirm(setup: Setup, draft: Draft): Promise<Draft | undefined> {
-  const names = SETTING_NAMES.filter((name) => name in draft.settings);
-  if (names.length === 0) return draft;
-  const keys = names.map((name) => pathOf(name).join("."));
-  const width = Math.max(...keys.map((key) => key.length)) + 2;
-  const details = names.map((name, i) => ["  ", dim(keys[i].padEnd(width)), String(draft.settings[name])]);
+  const entries = firstRun.configEntries(draft.settings);
+  if (entries.length === 0) return draft;
+  const width = Math.max(...entries.map(([key]) => key.length)) + 2;
+  const details = entries.map(([key, value]) => ["  ", dim(key.padEnd(width)), value]);
   const options = [
-    { label: "Save", note: `in ${CONFIG_FILE}`, value: true },
+    { label: "Save", note: `in ${firstRun.CONFIG_FILE}`, value: true },
     { label: "Use them this once", value: false },
   ];
   const saves = await choose(setup, { title: "Keep these settings?", options, details });

@@ -1,12 +1,13 @@
 // What the steps of the set-up share.
 import type { ReactElement } from "react";
+import type { Chosen } from "../../src/app/first-run.ts";
 import type { Settings } from "../../src/config/settings.ts";
+import { bold } from "../../src/present/text.ts";
 import { Line } from "../components/line.tsx";
 import { Panel } from "../components/panel.tsx";
 import { spinner } from "../components/row.tsx";
 import { useNow } from "../hooks/room.ts";
 import type { Asking } from "../panels/ask.tsx";
-import { bold } from "../words.ts";
 
 export interface Setup extends Asking {
   readonly repo: string;
@@ -16,16 +17,11 @@ export interface Setup extends Asking {
   readonly addresses: readonly string[];
 }
 
-export interface Chosen {
-  readonly settings: Settings;
-  /** Running without tests is for one session, and never saved. */
-  readonly noTest: boolean;
-  readonly saves?: boolean;
-}
-
+/** The answers so far. Each step adds to them, or answers with undefined to go back. */
 export interface Draft extends Chosen {
   /** The most that the chosen model holds, if its server tells. */
   readonly window?: number;
+  readonly saves?: boolean;
 }
 
 export async function waiting<T>({ display }: Setup, what: string, work: Promise<T>): Promise<T> {

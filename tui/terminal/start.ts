@@ -1,9 +1,8 @@
 // Ink takes as long to load as all the rest, so the first frame does not wait for it.
 import { untilStopped } from "../../src/present/interruption.ts";
 import type { Channel } from "../../src/present/stdio.ts";
-import { render } from "../../src/present/text.ts";
-import { Display } from "../display.ts";
-import type { Words } from "../words.ts";
+import { render, type Text } from "../../src/present/text.ts";
+import type { Display } from "../display.ts";
 
 /**
  * Shows `preview` while `load` imports the components, and then what `work` puts on the display. However the work ends,
@@ -11,7 +10,7 @@ import type { Words } from "../words.ts";
  */
 export async function onTerminal<Loaded, Result>(
   channel: Channel,
-  preview: readonly Words[],
+  preview: readonly Text[],
   load: () => Promise<Loaded>,
   work: (loaded: Loaded, shown: { display: Display; signal: AbortSignal }) => Promise<Result>,
 ): Promise<Result> {
@@ -20,7 +19,8 @@ export async function onTerminal<Loaded, Result>(
     const lines = preview.map((line) => render(line, channel.colour).replaceAll("\n", " "));
     // Without wrapping, its rows can be counted. The cursor waits behind the prompt.
     channel.draw(`\x1b[?7l${lines.join("\n")}\x1b[?7h\x1b[3G`);
-    const [{ mount }, loaded] = await loadingInk(channel, () => Promise.all([import("./mount.tsx"), load()]));
+    const imports = () => Promise.all([import("../display.ts"), import("./mount.tsx"), load()]);
+    const [{ Display }, { mount }, loaded] = await loadingInk(channel, imports);
     const display = new Display();
     const working = work(loaded, { display, signal });
     unmount = mount(display, { channel, previewRows: lines.length, onInterrupt });

@@ -1,3 +1,5 @@
+import { useState, useSyncExternalStore } from "react";
+
 /** State that lives outside React, since it outlasts a component or changes faster than it is drawn. */
 export class Store<State extends object> {
   #state: State;
@@ -23,4 +25,14 @@ export class Store<State extends object> {
   updateQuietly(change: Partial<State>): void {
     this.#state = { ...this.#state, ...change };
   }
+}
+
+export function useStore<State extends object>(store: Store<State>): State {
+  return useSyncExternalStore(store.subscribe, store.get);
+}
+
+/** A component's own state. Keys that arrive together get no render in between, so they read it from the store. */
+export function useOwnStore<State extends object>(initial: State): [State, Store<State>] {
+  const [store] = useState(() => new Store(initial));
+  return [useStore(store), store];
 }
