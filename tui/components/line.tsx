@@ -1,6 +1,6 @@
 // The only way for text to reach Ink, which would pass on the colours and links in what a file, a test or a model wrote.
 import { Box, type BoxProps, Text as InkText, type TextProps, Transform } from "ink";
-import type { ReactElement, ReactNode } from "react";
+import { type FunctionComponent, memo, type ReactElement, type ReactNode } from "react";
 import stringWidth from "string-width";
 import { printable, render, type Style, type Text } from "../../src/present/text.ts";
 
@@ -14,7 +14,10 @@ interface LineProps extends BoxProps {
   readonly fill?: boolean;
 }
 
-export function Line({ children = "", wrap = "prose", fill = false, ...box }: LineProps): ReactElement {
+/** Ink measures a text again whenever it is rendered, and from one frame to the next most lines are the same. */
+export const Line: FunctionComponent<LineProps> = memo(FreshLine, (a, b) => JSON.stringify(a) === JSON.stringify(b));
+
+function FreshLine({ children = "", wrap = "prose", fill = false, ...box }: LineProps): ReactElement {
   const text = spans(children, wrap.startsWith("truncate"));
   return (
     <Box flexShrink={0} minHeight={1} {...fill && { flexGrow: 1, flexBasis: 0 }} {...box}>
