@@ -15,7 +15,6 @@ interface Shown {
 }
 
 export class Display extends Store<Shown> {
-  /** Tells React that a panel is not the last one again, with other props. */
   #lastKey = 0;
 
   constructor() {
@@ -33,7 +32,7 @@ export class Display extends Store<Shown> {
   /** Shows `element` until the result is disposed of. */
   follow(element: ReactElement): Disposable {
     const earlier = this.get().work;
-    this.update({ work: cloneElement(element, { key: ++this.#lastKey }) });
+    this.update({ work: this.#keyed(element) });
     return { [Symbol.dispose]: () => this.#close({ work: earlier }) };
   }
 
@@ -42,7 +41,7 @@ export class Display extends Store<Shown> {
     if (signal.aborted) throw new InterruptedError();
     const { promise, resolve, reject } = Promise.withResolvers<T>();
     const abort = (): void => reject(new InterruptedError());
-    const question = cloneElement(panel(resolve), { key: ++this.#lastKey });
+    const question = this.#keyed(panel(resolve));
     signal.addEventListener("abort", abort);
     this.update({ question });
     try {
@@ -51,6 +50,11 @@ export class Display extends Store<Shown> {
       signal.removeEventListener("abort", abort);
       if (this.get().question === question) this.#close({ question: undefined });
     }
+  }
+
+  /** A panel starts afresh, unless it has the key of the one before it. */
+  #keyed(panel: ReactElement): ReactElement {
+    return cloneElement(panel, { key: panel.key ?? ++this.#lastKey });
   }
 
   /** The next question often follows at once, and a frame between the two would flicker. */

@@ -56,6 +56,15 @@ Deno.test("control codes in text are spelt out, and never reach the terminal", a
   }
 });
 
+Deno.test("a component that throws is reported as an uncaught error, and prints nothing", async () => {
+  await using ui = stage();
+  const reported = Promise.withResolvers();
+  addEventListener("error", (event) => (event.preventDefault(), reported.resolve(event.error)), { once: true });
+  ui.display.follow(createElement(() => assert.fail("planted")));
+  assert.equal((await reported.promise).message, "planted");
+  assert.equal(await ui.screen(), "");
+});
+
 Deno.test("a list that is too long for the window scrolls with its selection", async () => {
   await using ui = stage({ rows: 10 });
   choose(ui, {

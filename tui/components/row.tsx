@@ -80,10 +80,14 @@ export function progressText({ done, total, unit, remaining_ms }: Progress, colu
 
 /** A task as the scrollback keeps it. */
 export function TaskHeading({ task }: { task: string }): ReactElement {
-  const lines = splitLines(task);
-  const shown = lines.length > MAX_TASK_LINES ? lines.slice(0, MAX_TASK_LINES - 1) : lines;
-  const rest = lines.length - shown.length;
-  return (
-    <Hanging lead={PROMPT}>{bold(shown.join("\n"))}{dim(rest > 0 ? `\nand ${plural(rest, "more line")}` : "")}</Hanging>
-  );
+  const lines = few(splitLines(task).map(bold), MAX_TASK_LINES, "more line");
+  return <Hanging lead={PROMPT}>{lines.map((line, i) => i > 0 ? ["\n", line] : line)}</Hanging>;
+}
+
+/** At most `limit` lines, of which the last says how many are left out. */
+export function few(lines: readonly Text[], limit: number, noun?: string): readonly Text[] {
+  const rest = lines.length - limit + 1;
+  return rest > 1
+    ? [...lines.slice(0, limit - 1), dim(`and ${noun ? plural(rest, noun) : `${count(rest)} more`}`)]
+    : lines;
 }

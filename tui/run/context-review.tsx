@@ -1,3 +1,4 @@
+import type { ReactElement } from "react";
 import type { ContextAnswer, ContextReview } from "../../src/core/ask-user.ts";
 import { some } from "../../src/core/format.ts";
 import { dim, dotted } from "../../src/present/text.ts";
@@ -30,10 +31,7 @@ export class ContextReviewer implements Disposable {
     this.#open?.inspection.update(nextRound(this.#open.inspection.get(), review));
     const inspection = this.#open?.inspection ?? this.#start(review);
     for (;;) {
-      const answer = await display.ask<InspectorAnswer>(
-        signal,
-        (answer) => <ContextInspector inspection={inspection} onAnswer={answer} />,
-      );
+      const answer = await display.ask<InspectorAnswer>(signal, (answer) => inspector(inspection, answer));
       if (answer.action === "stop") stop();
       else if (answer.action === "continue") return this.#finish(review);
       else if (answer.action === "change") return answer;
@@ -50,7 +48,7 @@ export class ContextReviewer implements Disposable {
   #start(review: ContextReview): Store<Inspection> {
     const startsAt = this.#countsDown ? Date.now() + COUNTDOWN_MS : undefined;
     const inspection = new Store<Inspection>({ review, index: 0, startsAt });
-    this.#open = { inspection, held: this.#asker.display.follow(<ContextInspector inspection={inspection} />) };
+    this.#open = { inspection, held: this.#asker.display.follow(inspector(inspection)) };
     return inspection;
   }
 
@@ -65,4 +63,9 @@ export class ContextReviewer implements Disposable {
     this.#asker.display.print(<Row label="Sources">{detail}</Row>);
     return { action: "continue" };
   }
+}
+
+/** With one key for all the rounds, its list stays scrolled as it is. */
+function inspector(inspection: Store<Inspection>, onAnswer?: (answer: InspectorAnswer) => void): ReactElement {
+  return <ContextInspector key="inspector" inspection={inspection} onAnswer={onAnswer} />;
 }

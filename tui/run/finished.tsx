@@ -10,7 +10,7 @@ import { barWithTotal, shifts } from "../components/budget-bar.tsx";
 import { patchSummary } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
-import { detailIndent, MARKS, meter, Row, UnderRow } from "../components/row.tsx";
+import { detailIndent, few, MARKS, meter, Row, UnderRow } from "../components/row.tsx";
 import type { Display } from "../display.ts";
 import { useRoom } from "../hooks/room.ts";
 import type { Store } from "../hooks/store.ts";
@@ -21,7 +21,7 @@ type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
 
 const SET_APART: readonly CraEvent["type"][] = ["attempt.started", "plan.started", "subtask.started"];
 const MAX_ITEMS = 4;
-const MAX_FAILURE_LINES = 6;
+const MAX_FAILURE_LINES = 7;
 
 /** The live frame is redrawn steadily, so a stream's many events cause no drawing of their own. */
 export function takeEvent(display: Display, run: Store<RunState>, event: CraEvent, prints: boolean = true): void {
@@ -70,7 +70,7 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
     case "check.completed":
       return <CheckRow {...event} />;
     case "baseline.completed":
-      return <UnderRow items={few(event.targets).map(dim)} />;
+      return <UnderRow items={few(event.targets, MAX_ITEMS).map(dim)} />;
     case "attempt.started":
       return <Line>{cyan(bold(`Attempt ${event.attempt} of ${event.max_attempts}`))}{dim(` · ${event.format}`)}</Line>;
     case "plan.started":
@@ -102,7 +102,11 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
       const { recovered, requests, tokens_added, duration_ms } = event;
       const detail = recovered ? `added ${plural(tokens_added, "token")} of context` : "found nothing new";
       const mark = recovered ? MARKS.done : MARKS.note;
-      return <Row mark={mark} label="Recover" ms={duration_ms} items={few(requests.map(requestLine))}>{detail}</Row>;
+      return (
+        <Row mark={mark} label="Recover" ms={duration_ms} items={few(requests.map(requestLine), MAX_ITEMS)}>
+          {detail}
+        </Row>
+      );
     }
   }
 }
@@ -117,17 +121,8 @@ function PromptRow({ shares, earlier, pruned }: Budget): ReactElement {
 function PlanSteps({ subtasks }: EventOf<"plan.proposed">): ReactElement[] {
   const indent = " ".repeat(detailIndent(useRoom().columns));
   return subtasks.map(({ description, files }, i) => (
-    <Hanging key={i} lead={cyan(`${indent}${i + 1}. `)}>
-      {description}
-      {dim(files[0] ? `  ${some(files)}` : "")}
-    </Hanging>
+    <Hanging key={i} lead={cyan(`${indent}${i + 1}. `)}>{description} {dim(` ${some(files)}`)}</Hanging>
   ));
-}
-
-function few(items: readonly Text[]): readonly Text[] {
-  return items.length > MAX_ITEMS
-    ? [...items.slice(0, MAX_ITEMS - 1), dim(`and ${count(items.length - MAX_ITEMS + 1)} more`)]
-    : items;
 }
 
 function CheckRow(
@@ -150,12 +145,10 @@ function AttemptResult({ outcome, detail, failure }: EventOf<"attempt.completed"
   const tested = outcome === "failed" || outcome === "partial";
   const result = [tested || byUser ? "" : red(`${outcome.replace("_", " ")}: `), oneLine(detail, 240)];
   const lines = tested ? splitLines(failure).filter((line) => line.trim() && line !== detail) : [];
-  const rest = lines.splice(MAX_FAILURE_LINES).length;
-  if (rest > 0) lines.push(`… ${plural(rest, "more line")}`);
   return (
     <>
       <Row mark={byUser ? MARKS.warning : MARKS.failed} label="Result">{result}</Row>
-      <Quoted lines={lines.map(dim)} />
+      <Quoted lines={few(lines, MAX_FAILURE_LINES, "more line").map(dim)} />
     </>
   );
 }

@@ -1,20 +1,20 @@
 import type { ReactElement } from "react";
 import type { PatchAnswer, PatchReview } from "../../src/core/ask-user.ts";
-import { count, oneLine, some } from "../../src/core/format.ts";
+import { oneLine, some } from "../../src/core/format.ts";
 import { splitLines } from "../../src/core/text.ts";
 import { HEADLINES } from "../../src/present/solve-text.ts";
-import { bold, dim, green, red, type Text } from "../../src/present/text.ts";
+import { bold, green, red, type Text } from "../../src/present/text.ts";
 import { Diff } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
-import { MARKS, Row } from "../components/row.tsx";
+import { few, MARKS, Row } from "../components/row.tsx";
 import { choose, write } from "../panels/ask.tsx";
 import type { Option } from "../panels/choice.tsx";
 import type { Asker } from "./asker.tsx";
 
 type Action = PatchAnswer["action"] | "output";
 
-const MAX_TEST_NAMES = 6;
+const MAX_TEST_LINES = 7;
 
 /** The diff goes to the scrollback, where the terminal's own scrolling and search serve a long one. */
 export async function reviewPatch(asker: Asker, review: PatchReview): Promise<PatchAnswer> {
@@ -45,24 +45,16 @@ export async function reviewPatch(asker: Asker, review: PatchReview): Promise<Pa
 }
 
 function Evidence({ status, summary, tests, flags }: PatchReview): ReactElement {
+  const list = (lead: Text, items: readonly Text[]): ReactElement[] =>
+    items.map((item, i) => <Hanging key={i} lead={["  ", lead, " "]}>{item}</Hanging>);
   // That summary would only repeat the names below it.
   const verdict = status === "solved" && tests.fixed.length > 0 ? "No test that passed before fails." : summary;
   return (
     <>
       <Line paddingLeft={2}>{bold(HEADLINES[status])} {verdict}</Line>
-      <TestNames lead={[MARKS.done, green(" now passes")]} names={tests.fixed} />
-      <TestNames lead={[MARKS.failed, red(" still fails")]} names={tests.stillFailing} />
-      {flags.map((flag, i) => <Hanging key={i} lead={["  ", MARKS.warning, " "]}>{flag}</Hanging>)}
-    </>
-  );
-}
-
-function TestNames({ lead, names }: { lead: Text; names: readonly string[] }): ReactElement {
-  const rest = names.length - MAX_TEST_NAMES;
-  return (
-    <>
-      {names.slice(0, MAX_TEST_NAMES).map((name) => <Hanging key={name} lead={["  ", lead, " "]}>{name}</Hanging>)}
-      {rest > 0 && <Line paddingLeft={4}>{dim(`and ${count(rest)} more`)}</Line>}
+      {list([MARKS.done, green(" now passes")], few(tests.fixed, MAX_TEST_LINES))}
+      {list([MARKS.failed, red(" still fails")], few(tests.stillFailing, MAX_TEST_LINES))}
+      {list(MARKS.warning, flags)}
     </>
   );
 }

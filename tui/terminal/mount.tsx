@@ -1,5 +1,6 @@
 // Puts a display on the real terminal, and returns the way to give the terminal back as it was.
 import { render } from "ink";
+import type { EventEmitter } from "node:events";
 import process from "node:process";
 import type { ReactElement } from "react";
 import type { Channel } from "../../src/present/stdio.ts";
@@ -25,7 +26,11 @@ export function mount(display: Display, { channel, previewRows, onInterrupt }: M
   for (const signal of STOP_SIGNALS) process.on(signal, ignore);
   // A terminal that has closed fails every read.
   process.stdin.on("error", ignore);
-  process.stdout.on("resize", output.measure);
+  // Not every Deno turns the signal into the event, and Windows has no such signal.
+  const [resized, resize]: [EventEmitter, string] = Deno.build.os === "windows"
+    ? [process.stdout, "resize"]
+    : [process, "SIGWINCH"];
+  resized.on(resize, output.measure);
   const stdout = output as unknown as NodeJS.WriteStream;
   const ink = render(app(), { stdout, interactive: true, exitOnCtrlC: false, patchConsole: false, maxFps: 60 });
   output.on("measured", () => {
@@ -33,7 +38,7 @@ export function mount(display: Display, { channel, previewRows, onInterrupt }: M
     output.emit("resize");
   });
   return async () => {
-    process.stdout.off("resize", output.measure);
+    resized.off(resize, output.measure);
     output.removeAllListeners("measured");
     display.update({ work: undefined, question: undefined });
     ink.rerender(app());

@@ -19,26 +19,28 @@ export async function onTerminal<Loaded, Result>(
     const lines = preview.map((line) => render(line, channel.colour).replaceAll("\n", " "));
     // Without wrapping, its rows can be counted. The cursor waits behind the prompt.
     channel.draw(`\x1b[?7l${lines.join("\n")}\x1b[?7h\x1b[3G`);
-    const imports = () => Promise.all([import("../display.ts"), import("./mount.tsx"), load()]);
-    const [{ Display }, { mount }, loaded] = await loadingInk(channel, imports);
+    // Keys that are pressed meanwhile keep, and are not echoed.
+    setRaw(true);
+    const [{ Display }, { mount }, loaded] = await loadingInk(
+      channel,
+      () => Promise.all([import("../display.ts"), import("./mount.tsx"), load()]),
+    );
     const display = new Display();
     const working = work(loaded, { display, signal });
+    setRaw(false);
     unmount = mount(display, { channel, previewRows: lines.length, onInterrupt });
     return await working;
-  }).finally(() => unmount?.());
+  }).finally(() => unmount ? unmount() : setRaw(false));
 }
 
-/** Keys pressed meanwhile keep. */
 async function loadingInk<T>({ colour }: Channel, load: () => Promise<T>): Promise<T> {
   // React and Ink choose their builds and colours by these. They are put back, since the user's tests inherit them.
   const wanted = { NODE_ENV: "production", DEV: "false", FORCE_COLOR: colour ? "1" : "0" };
   const before = Object.keys(wanted).map((name) => [name, Deno.env.get(name)] as const);
   for (const [name, value] of Object.entries(wanted)) Deno.env.set(name, value);
-  setRaw(true);
   try {
     return await load();
   } finally {
-    setRaw(false);
     for (const [name, value] of before) value === undefined ? Deno.env.delete(name) : Deno.env.set(name, value);
   }
 }

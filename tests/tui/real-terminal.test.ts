@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { craInTerminal } from "../support/cli.ts";
+import { tempRepo } from "../support/repo.ts";
+import { terminalTest } from "../support/tools.ts";
+import { CTRL_D, watching } from "./terminal.ts";
+
+const CONFIG = `[model]\nname = "hf:never/opened"\n[budget]\ncontext_window = 8192\nreserved_tokens = 1024
+[solve]\nmax_attempts = 1\nmax_refinement_loops = 0\ntest_command = "true"\n`;
+
+terminalTest(
+  "Ink replaces the first frame, in colour even under CI, and redraws an idle window that narrows",
+  async () => {
+    using repo = tempRepo({ "cart.py": "def total(): pass\n" });
+    repo.write({ ".clean_room/config.toml": CONFIG });
+    await using ui = watching(craInTerminal(repo, [], { env: { CI: "1", TERM_PROGRAM: "vscode", TMUX: "" } }));
+    await ui.sees(/✓ Index[^]*─\n {2}@ files/);
+    await ui.resize(40, 30);
+    await ui.answer(/\n─{39}\n/, CTRL_D);
+    const { code, raw, text } = await ui.finished();
+    assert.equal(code, 0);
+    assert.deepEqual(text.match(/░░ cra|8,192 tokens|What should change/g), ["░░ cra", "8,192 tokens"]);
+    assert.ok(raw.includes("\x1b[32m✓"));
+  },
+);
