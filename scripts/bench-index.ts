@@ -4,9 +4,9 @@
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { decodeText } from "../src/core/decode.ts";
 import { StateError, UsageError } from "../src/core/errors.ts";
 import { removeIfExists } from "../src/core/files.ts";
-import { decodeText } from "../src/core/text.ts";
 import { listFiles } from "../src/git/repository.ts";
 import { git } from "../src/git/run.ts";
 import { runScript } from "./script.ts";

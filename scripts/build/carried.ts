@@ -15,12 +15,19 @@ export interface PackIndex {
 export const ADDON_FILE: string = "addon.node";
 export const RANKS_MODULE: string = "gpt-tokenizer/bpeRanks/o200k_base";
 export const RANKS_FILE: string = "o200k_base.json";
+export const DETECTOR_MODULE: string = "jschardet";
+/** In no pack, since the binary loads only the scripts that it holds itself. */
+export const DETECTOR_FILE: string = "detector.cjs";
 
 const load = createRequire(import.meta.url);
 const folders = new Map<PackName, string>();
 
 export function loadAddon(pack: PackName): unknown {
   return load(unpacked(pack, ADDON_FILE));
+}
+
+export function loadDetector(): unknown {
+  return load(`./carried/${DETECTOR_FILE}`);
 }
 
 /** The real path of something in a pack. */

@@ -7,7 +7,15 @@ import process from "node:process";
 import { brotliCompressSync, constants } from "node:zlib";
 import { grammarWasm, RUNTIME_WASM } from "../../src/languages/grammars.ts";
 import { CODE_LANGUAGES } from "../../src/languages/registry.ts";
-import { ADDON_FILE, type PackIndex, type PackName, RANKS_FILE, RANKS_MODULE } from "./carried.ts";
+import {
+  ADDON_FILE,
+  DETECTOR_FILE,
+  DETECTOR_MODULE,
+  type PackIndex,
+  type PackName,
+  RANKS_FILE,
+  RANKS_MODULE,
+} from "./carried.ts";
 
 /** How each package spells a platform. Only Apple silicon has no build of the engine for the processor alone. */
 const PLATFORMS: Readonly<Record<string, { readonly addon: string; readonly engine: string }>> = {
@@ -26,7 +34,7 @@ const COMPRESSION = { params: { [constants.BROTLI_PARAM_QUALITY]: 7, [constants.
 
 type Files = readonly (readonly [path: string, content: Uint8Array])[];
 
-/** Packs everything that is not JavaScript, from the node_modules folder `packages`, into `target`. */
+/** Packs everything that is not bundled, from the node_modules folder `packages`, into `target`. */
 export function stageCarriedFiles(packages: string, target: string): void {
   const host = `${process.platform}-${process.arch}`;
   if (!PLATFORMS[host]) throw new Error(`cra can be built on ${Object.keys(PLATFORMS).join(", ")}, not on ${host}.`);
@@ -45,6 +53,7 @@ export function stageCarriedFiles(packages: string, target: string): void {
   };
   Deno.mkdirSync(target, { recursive: true });
   for (const [name, files] of Object.entries(packs)) writePack(join(target, name), files);
+  Deno.copyFileSync(join(find(DETECTOR_MODULE), "build", "index.cjs"), join(target, DETECTOR_FILE));
 }
 
 function readAll(folder: string, paths: readonly string[]): Files {

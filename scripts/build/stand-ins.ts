@@ -1,7 +1,7 @@
 // Runs inside the binary, which has no packages to look in. The bundler puts these in the place of the two ways in
 // which our own code finds a package's file, so that code needs to know nothing of the binary.
 import { pathToFileURL } from "node:url";
-import { RANKS_FILE, RANKS_MODULE, unpacked } from "./carried.ts";
+import { DETECTOR_MODULE, loadDetector, RANKS_FILE, RANKS_MODULE, unpacked } from "./carried.ts";
 
 function resolve(specifier: string): string {
   if (!specifier.endsWith(".wasm")) throw notCarried(specifier);
@@ -12,6 +12,7 @@ export { resolve as "import.meta.resolve" };
 
 export function createRequire(): (specifier: string) => unknown {
   return (specifier: string): unknown => {
+    if (specifier === DETECTOR_MODULE) return loadDetector();
     if (specifier !== RANKS_MODULE) throw notCarried(specifier);
     return { default: JSON.parse(Deno.readTextFileSync(unpacked("ranks", RANKS_FILE))) };
   };

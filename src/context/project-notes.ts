@@ -1,10 +1,10 @@
 import { isAbsolute, join, relative, sep } from "node:path";
 import { type ContextResult, loadContext } from "../core/context-result.ts";
+import { decodeText } from "../core/decode.ts";
 import { ContextError } from "../core/errors.ts";
 import { ifExists } from "../core/files.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { decodeText } from "../core/text.ts";
 
 /** Projects often keep the same notes under several of these names, so only the first that loads is used. */
 const NOTE_FILES: readonly string[] = [

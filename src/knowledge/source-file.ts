@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { decodeText, splitLines } from "../core/text.ts";
+import { decodeText } from "../core/decode.ts";
+import { splitLines } from "../core/text.ts";
 import { languageOf, PARSE_DEADLINE_MS } from "../languages/registry.ts";
 import { decodeOutline, hashContent, hashOfKey, type Outline, type StoredOutline } from "./content.ts";
 import { MAX_FILE_BYTES } from "./indexing/limits.ts";

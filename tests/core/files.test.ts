@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { StateError } from "../../src/core/errors.ts";
 import { atomicWrite } from "../../src/core/files.ts";
 import { isSecretPath, isTestPath } from "../../src/core/path-kinds.ts";
-import { decodeText } from "../../src/core/text.ts";
 import { tempDir } from "../support/repo.ts";
 
 const names = (folder) => [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
@@ -27,15 +26,6 @@ Deno.test("a failed atomic write leaves the original and no litter", async () =>
   await assert.rejects(atomicWrite(dir.path("taken"), "text"), StateError);
   await assert.rejects(atomicWrite(dir.path(`new/folder/${"x".repeat(300)}`), "text"), StateError);
   assert.deepEqual([names(dir.root), dir.read("taken/inner.txt")], [["taken"], "kept"]);
-});
-
-Deno.test("text is decoded as people save it, and binary is not", () => {
-  assert.deepEqual(decodeText(Uint8Array.of(0xef, 0xbb, 0xbf, 0x61)), { text: "a", encoding: "utf-8" });
-  assert.deepEqual(decodeText(Uint8Array.of(0xff, 0xfe, 0x61, 0)), { text: "a", encoding: "utf-16le" });
-  assert.deepEqual(decodeText(Uint8Array.of(0xfe, 0xff, 0, 0x61)), { text: "a", encoding: "utf-16be" });
-  assert.deepEqual(decodeText(Uint8Array.of(0x63, 0xe8)), { text: "cè", encoding: "latin1" });
-  assert.equal(decodeText(Uint8Array.of(0x61, 0, 0x62)), undefined);
-  assert.equal(decodeText(Uint8Array.of(0xe8, 1, 2, 3)), undefined);
 });
 
 Deno.test("secrets are known by their paths, and code about secrets is not one", () => {

@@ -1,5 +1,6 @@
+import { decodeText } from "../../core/decode.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
-import { decodeText, splitLines } from "../../core/text.ts";
+import { splitLines } from "../../core/text.ts";
 import { tomlProblem } from "../../core/toml.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
 import { languageOf } from "../../languages/registry.ts";

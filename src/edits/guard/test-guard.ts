@@ -1,8 +1,8 @@
 // Whether a change touches the tests, or what decides how they run.
 import { posix } from "node:path";
+import { decodeText } from "../../core/decode.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
-import { decodeText } from "../../core/text.ts";
 import { parseToml } from "../../core/toml.ts";
 import type { FileChange } from "../../workspace/file-change.ts";
 import { blockEnd, maskLines } from "../text/masking.ts";

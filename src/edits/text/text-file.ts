@@ -1,6 +1,8 @@
 // A file as lines that turn back into the very bytes they came from.
-import { Buffer } from "node:buffer";
-import { decodeText, type Encoding } from "../../core/text.ts";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { windows1252fromString, windows1252toString } from "@exodus/bytes/single-byte.js";
+import { utf16fromString } from "@exodus/bytes/utf16.js";
+import { decodeText, NOT_TEXT } from "../../core/decode.ts";
 import { sameBytes } from "../../workspace/file-change.ts";
 import { Refusal } from "../refusal.ts";
 
@@ -12,27 +14,26 @@ export interface Line {
 
 export interface TextFile {
   readonly path: string;
-  readonly encoding: Encoding;
+  readonly encoding: string;
   readonly hasByteOrderMark: boolean;
   readonly lines: readonly Line[];
 }
 
 export function decodeFile(path: string, bytes: Uint8Array): TextFile {
   const decoded = decodeText(bytes);
-  if (!decoded) throw new Refusal(`${path} is a binary file and cannot be edited.`);
+  if (!decoded) throw new Refusal(`${path} cannot be edited: ${NOT_TEXT}.`);
   const { text, encoding } = decoded;
-  const hasByteOrderMark = encoding === "utf-8" ? sameBytes(bytes.subarray(0, 3), UTF8_MARK) : encoding !== "latin1";
   const parts = text.split(/(\r?\n)/);
   const lines: Line[] = [];
   for (let at = 0; at < parts.length; at += 2) {
     if (parts[at] || parts[at + 1]) lines.push({ text: parts[at], ending: parts[at + 1] ?? "" });
   }
-  const file = { path, encoding, hasByteOrderMark, lines };
+  const file = { path, encoding, hasByteOrderMark: getBOMEncoding(bytes) !== null, lines };
   if (!sameBytes(encodeFile(file), bytes)) throw new Refusal(`${path} is damaged ${encoding} and cannot be edited.`);
   return file;
 }
 
-const UTF8_MARK: Uint8Array = Uint8Array.of(0xef, 0xbb, 0xbf);
+const WINDOWS_1252: string = windows1252toString(Uint8Array.from({ length: 256 }, (_, byte) => byte));
 
 export function encodeFile(file: TextFile): Uint8Array {
   const text = (file.hasByteOrderMark ? "\uFEFF" : "") + file.lines.map((line) => line.text + line.ending).join("");
@@ -40,19 +41,11 @@ export function encodeFile(file: TextFile): Uint8Array {
     throw new Refusal(`The new text for ${file.path} holds a broken or NUL character. Write it as an escape.`);
   }
   if (file.encoding === "utf-8") return new TextEncoder().encode(text);
-  if (file.encoding === "latin1") return encodeLatin1(file.path, text);
-  const units = Buffer.from(text, "utf16le");
-  return new Uint8Array(file.encoding === "utf-16be" ? units.swap16() : units);
-}
-
-function encodeLatin1(path: string, text: string): Uint8Array {
-  // The decoder reads some bytes as Windows-1252, so its own table is the only exact inverse.
-  const table = new TextDecoder("latin1").decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-  return Uint8Array.from(text, (character) => {
-    const byte = table.indexOf(character);
-    if (byte < 0) throw new Refusal(`${path} is encoded in Latin-1, which has no "${character}". Use ASCII instead.`);
-    return byte;
-  });
+  if (file.encoding === "utf-16le") return utf16fromString(text, "uint8-le");
+  if (file.encoding === "utf-16be") return utf16fromString(text, "uint8-be");
+  const lacking = [...text].find((character) => !WINDOWS_1252.includes(character));
+  if (lacking) throw new Refusal(`${file.path} is encoded in Latin-1, which has no "${lacking}". Use ASCII instead.`);
+  return windows1252fromString(text);
 }
 
 export function textsOf(file: TextFile): string[] {

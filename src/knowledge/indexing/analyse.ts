@@ -1,4 +1,5 @@
-import { decodeText, splitLines } from "../../core/text.ts";
+import { decodeText } from "../../core/decode.ts";
+import { splitLines } from "../../core/text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
 import type { Definition } from "../../languages/types.ts";

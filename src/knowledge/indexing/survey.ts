@@ -1,10 +1,10 @@
 // Which paths are candidates, and which of them may have changed, without reading any of them.
 import { join, posix } from "node:path";
+import { decodeText, NOT_TEXT } from "../../core/decode.ts";
 import { messageOf, StateError } from "../../core/errors.ts";
 import { ifExists, isMissing } from "../../core/files.ts";
 import { memoize } from "../../core/maps.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
-import { decodeText } from "../../core/text.ts";
 import { MAX_FILE_BYTES, SkipReason } from "./limits.ts";
 
 /** A row of `files`. */
@@ -99,7 +99,7 @@ async function loadIgnoreRules(repo: string): Promise<(path: string) => boolean>
   };
   const bytes = await ifExists(Deno.readFile(path)).catch(refuse);
   if (bytes === undefined) return () => false;
-  const text = decodeText(bytes)?.text ?? refuse("it is not text");
+  const text = decodeText(bytes)?.text ?? refuse(NOT_TEXT);
   const { default: ignore } = await import("ignore");
   const rules = ignore({ allowRelativePaths: true }).add(text.split(/\r\n|\r|\n/));
   return (candidate) => rules.ignores(candidate);

@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { decodeText } from "../../core/decode.ts";
 import { ifExists } from "../../core/files.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
-import { decodeText, splitLines } from "../../core/text.ts";
+import { splitLines } from "../../core/text.ts";
 import { indentOf } from "../../edits/text/indentation.ts";
 
 const MAX_FILE_BYTES = 4 << 20;
