@@ -1,5 +1,6 @@
 // Values to offer someone who has set nothing yet. None of them is used or saved before the user agrees.
 import { join } from "node:path";
+import { decodeText } from "../core/decode.ts";
 import { exists } from "../core/files.ts";
 import { textAt, valueAt } from "../models/json.ts";
 import type { Settings } from "./settings.ts";
@@ -37,7 +38,7 @@ export async function proposeTestCommands(repo: string): Promise<TestProposal[]>
   };
   const top: TopFolder = {
     list,
-    read: (name) => Deno.readTextFile(join(repo, name)).catch(() => ""),
+    read: (name) => Deno.readFile(join(repo, name)).then((bytes) => decodeText(bytes)?.text ?? "", () => ""),
     first: async (...names) => {
       const present = await Promise.all(names.map((name) => exists(join(repo, name)).catch(() => false)));
       return names[present.indexOf(true)];

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { readTextSync } from "../core/decode.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { escapeRegExp } from "../core/text.ts";
 
@@ -44,7 +45,8 @@ function secretsIn(file: string): string[] {
   try {
     const info = Deno.lstatSync(file);
     if (!info.isFile || info.size > MAX_FILE_BYTES) return [];
-    text = Deno.readTextFileSync(file);
+    // Also as plain UTF-8, which is how a test's output is read, and which still finds keys in a damaged file.
+    text = `${readTextSync(file)}\n${Deno.readTextFileSync(file)}`;
   } catch {
     return [];
   }

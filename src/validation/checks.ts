@@ -1,5 +1,6 @@
 // Runs one command on one state of the workspace, and reads what it printed.
 import { join } from "node:path";
+import { readTextSync } from "../core/decode.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
 import type { Executor, Policy } from "../exec/executor.ts";
@@ -101,7 +102,7 @@ export class Checker {
     const clean = (line: string): string => this.redact(relativeTo(root, line));
     const readReports = runners && watchReports(root, paths, command, clean);
     const source = (path: string): string | undefined =>
-      lstatOrUndefined(join(root, path))?.isFile ? Deno.readTextFileSync(join(root, path)) : undefined;
+      lstatOrUndefined(join(root, path))?.isFile ? readTextSync(join(root, path)) : undefined;
     const readers = (runners ?? []).map((runner) => runner.createReader(source));
     const excerpt = new Excerpt();
     using live = new LiveOutput((text) => this.run.emit({ type: "check.output", check_id, text }));

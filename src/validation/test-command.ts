@@ -1,5 +1,6 @@
 // Finds the runner in a user's test command, to ask it for every test's name or for some tests only.
 import { join } from "node:path";
+import { readTextSync } from "../core/decode.ts";
 import { shellQuote } from "../exec/executor.ts";
 import { RUNNERS } from "./runners/registry.ts";
 import type { Runner } from "./runners/runner.ts";
@@ -99,7 +100,7 @@ function callInScript(text: string, root: string, paths: readonly string[]): Run
 
 export function readManifest(file: string): Partial<Record<string, Record<string, string>>> {
   try {
-    return JSON.parse(Deno.readTextFileSync(file)) ?? {};
+    return JSON.parse(readTextSync(file)) ?? {};
   } catch {
     return {};
   }

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { decodeText, readTextSync } from "../core/decode.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { plainLine } from "../exec/lines.ts";
@@ -119,8 +120,8 @@ class WorkspaceValidator implements Validator {
     if (matches.length !== 1 || isSecretPath(matches[0])) return undefined;
     const change = changes.find(({ path }) => path === matches[0]);
     const file = join(this.workspace.root, matches[0]);
-    if (change) return new TextDecoder().decode(change.after);
-    return lstatOrUndefined(file)?.isFile ? Deno.readTextFileSync(file) : undefined;
+    if (change) return change.after && decodeText(change.after)?.text;
+    return lstatOrUndefined(file)?.isFile ? readTextSync(file) : undefined;
   }
 }
 

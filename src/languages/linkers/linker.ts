@@ -1,5 +1,6 @@
 // What a language's import resolution provides, and what it may ask of the repository.
 import { join, posix } from "node:path";
+import { readTextSync } from "../../core/decode.ts";
 import { memoize } from "../../core/maps.ts";
 import type { Dependency, Linkage, LinkInput } from "../types.ts";
 
@@ -45,7 +46,7 @@ export class Project {
   /** A configuration file, parsed. One that is unreadable or malformed counts as absent: imports then show as unresolved. */
   config<T>(path: string, parse: (text: string) => T): T | undefined {
     try {
-      return this.has(path) ? parse(Deno.readTextFileSync(join(this.root, path))) : undefined;
+      return this.has(path) ? parse(readTextSync(join(this.root, path))) : undefined;
     } catch {
       return undefined;
     }
