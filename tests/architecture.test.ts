@@ -3,8 +3,8 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const SRC = fileURLToPath(new URL("../src", import.meta.url));
+/** From the top down. Any other folder is a screen, and lies above them all. */
 const LAYERS = [
-  ["tui", "cli", "mcp"],
   ["present"],
   ["app"],
   ["solve"],
@@ -50,34 +50,79 @@ const modules = new Map(
 );
 const folderOf = (path) => path.split("/")[0];
 const layerOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
+const isScreen = (path) => layerOf(path) < 0;
 const where = (holds) => [...modules].filter(([, module]) => holds(module)).map(([path]) => path).sort();
 const importers = (pattern) => where(({ imports }) => imports.some(({ target }) => pattern.test(target)));
 
-Deno.test("imports point one way", () => {
+Deno.test("imports point down, and no screen imports another", () => {
   const upward = [...modules].flatMap(([path, { imports }]) =>
     imports
       .filter(({ local, target }) => local && !target.endsWith("deno.json") && folderOf(target) !== folderOf(path))
-      .filter(({ target }) => layerOf(path) < 0 || layerOf(target) <= layerOf(path))
+      .filter(({ target }) => layerOf(target) <= layerOf(path))
       .map(({ target }) => `${path} -> ${target}`)
   );
   assert.deepEqual(upward, []);
 });
 
-Deno.test("no module depends on itself", () => {
-  const cleared = new Set();
-  const visit = (path, trail) => {
-    assert.ok(!trail.includes(path), [...trail, path].join(" -> "));
-    if (cleared.has(path)) return;
-    for (const { target, typeOnly } of modules.get(path)?.imports ?? []) if (!typeOnly) visit(target, [...trail, path]);
-    cleared.add(path);
+Deno.test("a screen reaches the engine through app", () => {
+  const open = ["present", "app", "config", "core"];
+  const bypassing = [...modules].filter(([path]) => isScreen(path)).flatMap(([path, { imports }]) =>
+    imports.filter(({ local, typeOnly, target }) =>
+      local && !typeOnly && !isScreen(target) && !open.includes(folderOf(target))
+    ).map(({ target }) => `${path} -> ${target}`)
+  );
+  assert.deepEqual(bypassing, []);
+});
+
+/** One cycle among `[from, to]` pairs, as its path, or undefined. */
+function cycleIn(edges) {
+  const [next, cleared] = [Map.groupBy(edges, ([from]) => from), new Set()];
+  const visit = (node, trail) => {
+    if (trail.includes(node)) return [...trail.slice(trail.indexOf(node)), node].join(" -> ");
+    if (cleared.has(node)) return undefined;
+    for (const [, to] of next.get(node) ?? []) {
+      const cycle = visit(to, [...trail, node]);
+      if (cycle) return cycle;
+    }
+    cleared.add(node);
   };
-  for (const path of modules.keys()) visit(path, []);
+  return [...next.keys()].map((node) => visit(node, [])).find(Boolean);
+}
+
+const edges = [...modules].flatMap(([path, { imports }]) =>
+  imports.filter(({ local }) => local).map(({ target }) => [path, target])
+);
+
+Deno.test("no file depends on itself, not even for a type", () => {
+  assert.equal(cycleIn([["a", "b"], ["b", "c"], ["c", "b"]]), "b -> c -> b");
+  assert.equal(cycleIn(edges), undefined);
+});
+
+Deno.test("no two folders side by side depend on each other, at any depth", () => {
+  const betweenSiblings = edges.flatMap((edge) => {
+    const [from, to] = edge.map((path) => path.split("/").slice(0, -1));
+    const fork = from.findIndex((name, depth) => name !== to[depth]);
+    return fork >= 0 && fork < to.length ? [[from, to].map((names) => names.slice(0, fork + 1).join("/"))] : [];
+  });
+  assert.equal(cycleIn(betweenSiblings), undefined);
+});
+
+Deno.test("the loop knows no strategy, a strategy no runner, and proofreading belongs to function", () => {
+  const outside = (folder) => (path) => !path.startsWith(folder);
+  assert.deepEqual(importers(/^solve\/strategies\/\w+\//).filter(outside("solve/strategies/")), []);
+  assert.deepEqual(importers(/\/proofreading\//).filter(outside("solve/strategies/function/")), []);
+  assert.deepEqual(importers(/^validation\/runners\//).filter(outside("validation/")), []);
+});
+
+Deno.test("one module fits prompts, and one knows how reasoning is marked", () => {
+  assert.deepEqual(where(({ text }) => /await \w+\.countPrompt\(/.test(text)), ["models/fit-prompt.ts"]);
+  assert.deepEqual(where(({ text }) => /["'`]<\/?think>["'`](?! block)/.test(text)), ["models/reasoning.ts"]);
 });
 
 Deno.test("the engine knows no screen, and neither prints nor asks", () => {
   assert.deepEqual(importers(/^(ink|react)\b|^tui\//).filter((path) => folderOf(path) !== "tui"), []);
   const talking = where(({ text }) => /\bconsole\.\w+\(|\b(Deno|process)\.(stdout|stderr|stdin)\b/.test(text));
-  assert.deepEqual(talking.filter((path) => !["cli", "present", "tui"].includes(folderOf(path))), []);
+  assert.deepEqual(talking.filter((path) => !isScreen(path) && path !== "present/stdio.ts"), []);
 });
 
 Deno.test("only a command that shows the terminal UI loads it", () => {
@@ -112,21 +157,5 @@ Deno.test("only the knowledge layer opens curated, and only its writer for writi
 Deno.test("each replaceable library sits behind one module", () => {
   for (const library of ["commander", "@clack/prompts", "smol-toml", "jsonc-parser", "@libsql/client"]) {
     assert.equal(importers(new RegExp(`^${library}`)).length, 1, `${library}: ${importers(new RegExp(`^${library}`))}`);
-  }
-});
-
-Deno.test("the subfolders of edits, recovery and models import one way, types included", () => {
-  for (const folder of ["edits/", "context/recovery/", "models/"]) {
-    // A subfolder counts as one part, and so does each file beside it.
-    const partOf = (path) => folderOf(path.slice(folder.length));
-    const edges = [...modules].filter(([path]) => path.startsWith(folder)).flatMap(([path, { imports }]) =>
-      imports.filter(({ target }) => target.startsWith(folder)).map(({ target }) => [partOf(path), partOf(target)])
-    );
-    const visit = (part, trail) => {
-      assert.ok(!trail.includes(part), `${folder}: ${[...trail, part].join(" -> ")}`);
-      const next = new Set(edges.filter(([from, to]) => from === part && to !== part).map(([, to]) => to));
-      for (const other of next) visit(other, [...trail, part]);
-    };
-    for (const part of new Set(edges.map(([from]) => from))) visit(part, []);
   }
 });
