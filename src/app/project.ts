@@ -33,15 +33,10 @@ export async function openProject(dir: string, settings: ProjectSettings = {}): 
 
 /** Models stay loaded from one call to the next, until it is closed. config.toml is read anew by each call. */
 export class Project implements AsyncDisposable {
-  /** The real path of the repository's top folder. */
-  readonly repo: string;
-  readonly #defaults: ProjectSettings;
   readonly #models = new ModelPool();
 
-  constructor(repo: string, defaults: ProjectSettings) {
-    this.repo = repo;
-    this.#defaults = defaults;
-  }
+  /** `repo` is the real path of the repository's top folder. */
+  constructor(readonly repo: string, private readonly defaults: ProjectSettings) {}
 
   /** Builds or updates the knowledge base. */
   async index(call?: ScreenCall): Promise<IndexResult> {
@@ -129,8 +124,8 @@ export class Project implements AsyncDisposable {
   /** Every call first mends what a killed command left. */
   async #begin(given: ScreenCall | undefined): Promise<ProjectCall> {
     const call = completeCall(given);
-    const news = this.#defaults.no_repair ? [] : await recoverInterrupted(this.repo);
+    const news = this.defaults.no_repair ? [] : await recoverInterrupted(this.repo);
     for (const message of news) call.onEvent({ type: "warning", message });
-    return { ...call, repo: this.repo, defaults: this.#defaults, models: this.#models };
+    return { ...call, repo: this.repo, defaults: this.defaults, models: this.#models };
   }
 }

@@ -8,12 +8,9 @@ type Begin = (call: ScreenCall | undefined) => Promise<ProjectCall>;
 
 /** Tasks in a row: each starts once the one before it has ended, from the files as that one left them. */
 export class Thread {
-  readonly #begin: Begin;
   readonly #turns = new Turns();
 
-  constructor(begin: Begin) {
-    this.#begin = begin;
-  }
+  constructor(private readonly begin: Begin) {}
 
   /** A task that is not solved is a result. Only one that could not be tried throws. */
   send(request: SolveRequest, call?: ScreenCall): Promise<SolveResult> {
@@ -21,7 +18,7 @@ export class Thread {
       if (request.kind !== "solve") {
         throw new UsageError(`A thread takes no request of the kind ${request.kind}.`, { hint: 'Use kind: "solve".' });
       }
-      return await (await import("./use-cases/solve.ts")).solve(await this.#begin(call), request);
+      return await (await import("./use-cases/solve.ts")).solve(await this.begin(call), request);
     });
   }
 }

@@ -8,23 +8,6 @@ export type ContextResult = Readonly<
   | { status: "failed"; source: string; error: ContextError }
 >;
 
-export const ContextResult = {
-  loaded(source: string, content: string): ContextResult {
-    if (!content?.trim()) throw new TypeError(`A loaded context needs content (${source}).`);
-    return Object.freeze({ status: "loaded", source, content });
-  },
-  notConfigured(source: string): ContextResult {
-    return Object.freeze({ status: "not_configured", source });
-  },
-  empty(source: string): ContextResult {
-    return Object.freeze({ status: "empty", source });
-  },
-  failed(source: string, error: ContextError): ContextResult {
-    if (!(error instanceof ContextError)) throw new TypeError(`A failed context needs an error (${source}).`);
-    return Object.freeze({ status: "failed", source, error });
-  },
-} as const;
-
 const RETRY_DELAYS_MS: readonly number[] = [20, 100];
 
 /** Runs `read`, which returns undefined when there is no such context, and retries transient failures. */
@@ -32,12 +15,12 @@ export async function loadContext(source: string, read: () => Promise<string | u
   for (let attempt = 0;; attempt++) {
     try {
       const content = await read();
-      if (content === undefined) return ContextResult.notConfigured(source);
-      return content.trim() ? ContextResult.loaded(source, content) : ContextResult.empty(source);
+      if (content === undefined) return { status: "not_configured", source };
+      return content.trim() ? { status: "loaded", source, content } : { status: "empty", source };
     } catch (cause) {
       const error = classify(source, cause);
       if (!(error instanceof ContextLoadError) || attempt === RETRY_DELAYS_MS.length) {
-        return ContextResult.failed(source, error);
+        return { status: "failed", source, error };
       }
       await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS_MS[attempt]));
     }

@@ -7,11 +7,8 @@ const SLOT_WORDS = 4;
  */
 export class SliceCache {
   readonly #slots = new Int32Array(SLOT_WORDS << SLOT_BITS);
-  readonly #compute: (slice: string) => number;
 
-  constructor(compute: (slice: string) => number) {
-    this.#compute = compute;
-  }
+  constructor(private readonly compute: (slice: string) => number) {}
 
   get(text: string, start: number, end: number): number {
     let first = 0x811c9dc5 | 0;
@@ -24,7 +21,7 @@ export class SliceCache {
     const slots = this.#slots;
     const at = (second >>> (32 - SLOT_BITS)) * SLOT_WORDS;
     if (slots[at] !== first || slots[at + 1] !== second) {
-      slots[at + 2] = this.#compute(text.slice(start, end));
+      slots[at + 2] = this.compute(text.slice(start, end));
       slots[at] = first;
       slots[at + 1] = second;
     }

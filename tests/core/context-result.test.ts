@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ContextResult, loadContext } from "../../src/core/context-result.ts";
+import { loadContext } from "../../src/core/context-result.ts";
 import * as errors from "../../src/core/errors.ts";
 
 Deno.test("no notes, blank notes and notes are three results", async () => {
@@ -9,12 +9,6 @@ Deno.test("no notes, blank notes and notes are three results", async () => {
     "empty",
     "loaded",
   ]);
-});
-
-Deno.test("a result is immutable and must be complete", () => {
-  assert.throws(() => ContextResult.loaded("notes", "text").content = "other", TypeError);
-  assert.throws(() => ContextResult.loaded("notes", ""), /needs content/);
-  assert.throws(() => ContextResult.failed("notes", undefined), /needs an error/);
 });
 
 Deno.test("a transient failure is retried, and then reported", async () => {

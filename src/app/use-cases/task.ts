@@ -42,13 +42,10 @@ export async function runTask<Result>(
     await prepareRetrieval(run, request);
     const names = [...new Set([settings.model, ...voterNames])];
     // Every served model is on the one server that the settings name.
-    const models = names.map((model) => (
-      {
-        ...settings,
-        model,
-        provider: model !== settings.model && isEmbeddedModel(model) ? undefined : settings.provider,
-      }
-    ));
+    const models = names.map((model) => {
+      const isOwnEngine = model !== settings.model && isEmbeddedModel(model);
+      return { ...settings, model, provider: isOwnEngine ? undefined : settings.provider };
+    });
     using loan = await call.models.borrow(run, { models, budget, download: askUser.download });
     const voterModels = voterNames.map((name) => loan.models[names.indexOf(name)]);
     return await work(run, { ...options, model: loan.models[0], voterModels });
