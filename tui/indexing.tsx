@@ -22,12 +22,10 @@ export class Indexing extends Store<RunState> implements AsyncDisposable {
   running = true;
   /** Settles when the knowledge base is up to date. */
   readonly done: Promise<void>;
-  readonly #display: Display;
   readonly #stopping = new AbortController();
 
-  constructor(display: Display, repo: string, signal: AbortSignal) {
+  constructor(private readonly display: Display, repo: string, signal: AbortSignal) {
     super(startedRun("Index", dim("looking for changes")));
-    this.#display = display;
     this.done = this.#run(repo, AbortSignal.any([signal, this.#stopping.signal]))
       .finally(() => (this.running = false, this.update()));
     this.done.catch(() => {});
@@ -37,7 +35,7 @@ export class Indexing extends Store<RunState> implements AsyncDisposable {
   async ended(signal: AbortSignal): Promise<void> {
     const waiting = new AbortController();
     const keys = [bind("esc", () => waiting.abort(), "cancel the task")];
-    using _live = this.#display.follow(
+    using _live = this.display.follow(
       <Panel joined keys={() => keys}>
         <IndexRow indexing={this} />
       </Panel>,
@@ -64,7 +62,7 @@ export class Indexing extends Store<RunState> implements AsyncDisposable {
     for await (const text of createInterface({ input: Readable.from(child.stdout) })) {
       const line: IndexerLine | undefined = text.endsWith("}") ? JSON.parse(text) : undefined;
       if (line?.type === "failure") failure = line.failure;
-      else if (line && line.type !== "enrich.completed") takeEvent(this.#display, this, line);
+      else if (line && line.type !== "enrich.completed") takeEvent(this.display, this, line);
     }
     const { success } = await child.status;
     throwIfInterrupted(signal);

@@ -41,19 +41,16 @@ const HISTORY_LENGTH = 200;
 export class Session {
   /** Whether a task is under way, so that leaving now interrupts something. */
   busy = false;
-  readonly #visit: Visit;
   readonly #names = new Names();
   readonly #draft = new TaskDraft(this.#names, SLASH_COMMANDS);
   /** What the set-up gave and the config does not hold. It stands in for flags. */
   #chosen: Chosen = { settings: {}, noTest: false };
   #inspects = true;
 
-  constructor(visit: Visit) {
-    this.#visit = visit;
-  }
+  constructor(private readonly visit: Visit) {}
 
   async run(config: Settings): Promise<void> {
-    const { display, project, signal } = this.#visit;
+    const { display, project, signal } = this.visit;
     display.print("", title(project.repo));
     if (isComplete(config)) this.#printSettings(config);
     else if (!await this.#setUp(config, "missing")) return;
@@ -80,7 +77,7 @@ export class Session {
   }
 
   async #obey(task: Task, indexing: Indexing): Promise<void> {
-    const { display, project, signal } = this.#visit;
+    const { display, project, signal } = this.visit;
     const [, name, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(task.text) ?? [];
     switch (name) {
       case undefined:
@@ -109,7 +106,7 @@ export class Session {
   }
 
   async #work(kind: "solve" | "plan", { text, files, symbols }: Task, indexing: Indexing): Promise<void> {
-    if (indexing.running) await indexing.ended(this.#visit.signal);
+    if (indexing.running) await indexing.ended(this.visit.signal);
     const { host } = await import("./run/host.tsx");
     const request = withChosen({ kind, task: text, file: files, symbol: symbols }, this.#chosen);
     const inspection = this.#inspects ? "waits" : "off";
@@ -118,14 +115,14 @@ export class Session {
       reindexed ||= event.type === "index.completed" && event.summary.changed + event.summary.removed > 0;
     };
     try {
-      await host({ ...this.#visit, names: this.#names, inspection, undo: "/undo", onEvent }, () => request);
+      await host({ ...this.visit, names: this.#names, inspection, undo: "/undo", onEvent }, () => request);
     } finally {
-      if (reindexed) this.#names.load(namesInIndex(this.#visit.project.repo)).catch(() => {});
+      if (reindexed) this.#names.load(namesInIndex(this.visit.project.repo)).catch(() => {});
     }
   }
 
   async #setUp(config: Settings, scope: "missing" | "everything"): Promise<boolean> {
-    const { display, project, signal } = this.#visit;
+    const { display, project, signal } = this.visit;
     const chosen = await setUp({ display, signal, repo: project.repo, config, addresses: serverAddresses() }, scope);
     if (!chosen) return false;
     this.#chosen = chosen;
@@ -143,7 +140,7 @@ export class Session {
   }
 
   async #loadCompletions(indexing: Indexing): Promise<void> {
-    const { project } = this.#visit;
+    const { project } = this.visit;
     await this.#names.load(namesInGit(project.repo));
     const runs = await project.runs({ commands: ["solve", "plan"], limit: HISTORY_LENGTH }).catch(() => []);
     const earlier = [...new Set(runs.flatMap(({ task }) => task ?? []))].reverse();
@@ -154,11 +151,11 @@ export class Session {
   }
 
   #printSettings(settings: Settings): void {
-    this.#visit.display.print(<Flow items={settingsInBrief(settings)} gap={DOT} indent={UNDER_TITLE.length} />, "");
+    this.visit.display.print(<Flow items={settingsInBrief(settings)} gap={DOT} indent={UNDER_TITLE.length} />, "");
   }
 
   #say(message: string): void {
-    this.#visit.display.print(<Hanging lead={[MARKS.note, " "]}>{message}</Hanging>);
+    this.visit.display.print(<Hanging lead={[MARKS.note, " "]}>{message}</Hanging>);
   }
 
   #printFailure(error: unknown): void {
@@ -169,6 +166,6 @@ export class Session {
       kind === "generation" && "/setup chooses another model.",
       Deno.env.get("CRA_DEBUG") && Deno.inspect(error, { colors: false }),
     ].filter(Boolean).map((line) => dim(`\n${line}`));
-    this.#visit.display.print("", <Hanging lead={red("✗ ")}>{message}{advice}</Hanging>);
+    this.visit.display.print("", <Hanging lead={red("✗ ")}>{message}{advice}</Hanging>);
   }
 }

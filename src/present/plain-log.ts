@@ -6,24 +6,20 @@ import type { Text } from "./text.ts";
 
 /** The reader of the event stream that tells a person what is happening, a line at a time. */
 export class PlainLog {
-  options: LogOptions;
-  readonly #channel: Channel;
   readonly #status: StatusLine;
 
-  constructor(channel: Channel, options: LogOptions) {
-    this.options = options;
-    this.#channel = channel;
+  constructor(private readonly channel: Channel, public options: LogOptions) {
     this.#status = new StatusLine(channel);
   }
 
   event(event: CraEvent): void {
-    this.#channel.print(describeEvent(event, this.options));
+    this.channel.print(describeEvent(event, this.options));
     this.#status.follow(event);
   }
 
   /** Ends the status line, and says something that is no event. */
   note(...lines: readonly Text[]): void {
     this.#status.stop();
-    this.#channel.print(lines);
+    this.channel.print(lines);
   }
 }

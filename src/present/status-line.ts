@@ -11,14 +11,11 @@ const BAR_CELLS = 20;
 
 /** The one line that says what is going on now: a progress bar, or an activity with its time so far. */
 export class StatusLine {
-  readonly #channel: Channel;
   #shownAt = Date.now();
   #activity: { label: string; since: number } | undefined;
   #timer: ReturnType<typeof setInterval> | undefined;
 
-  constructor(channel: Channel) {
-    this.#channel = channel;
-  }
+  constructor(private readonly channel: Channel) {}
 
   follow(event: CraEvent): void {
     if (event.type === "progress") return this.#showProgress(event);
@@ -33,15 +30,15 @@ export class StatusLine {
   stop(): void {
     clearInterval(this.#timer);
     this.#activity = undefined;
-    this.#channel.clearStatus();
+    this.channel.clearStatus();
   }
 
   #start(label: string): void {
     this.stop();
-    if (!this.#channel.canRedraw) return;
+    if (!this.channel.canRedraw) return;
     const activity = this.#activity = { label, since: Date.now() };
     this.#timer = setInterval(() => {
-      this.#channel.showStatus(`${activity.label}… ${duration(Date.now() - activity.since)} (Ctrl-C stops)`);
+      this.channel.showStatus(`${activity.label}… ${duration(Date.now() - activity.since)} (Ctrl-C stops)`);
     }, 2 * REDRAW_MS);
   }
 
@@ -51,11 +48,11 @@ export class StatusLine {
 
   #showProgress(progress: Progress): void {
     if (this.#activity || progress.done >= progress.total) this.stop();
-    const { canRedraw } = this.#channel;
+    const { canRedraw } = this.channel;
     if (progress.done >= progress.total || Date.now() - this.#shownAt < (canRedraw ? REDRAW_MS : LOG_MS)) return;
     this.#shownAt = Date.now();
-    if (canRedraw) this.#channel.showStatus(`${bar(progress)} ${amounts(progress)}  ${progress.label}`);
-    else this.#channel.print([`${progress.label}: ${amounts(progress)}`]);
+    if (canRedraw) this.channel.showStatus(`${bar(progress)} ${amounts(progress)}  ${progress.label}`);
+    else this.channel.print([`${progress.label}: ${amounts(progress)}`]);
   }
 }
 

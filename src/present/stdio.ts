@@ -33,15 +33,11 @@ export class Channel {
   readonly colour: boolean;
   /** Why output was lost, unless its reader just left. */
   failure: StateError | undefined;
-  readonly #sink: Sink;
-  /** The channel whose status line shares this one's terminal. */
-  readonly #statusOwner: Channel;
   #showsStatus = false;
   #closed = false;
 
-  constructor(sink: Sink, statusOwner?: Channel) {
-    this.#sink = sink;
-    this.#statusOwner = statusOwner ?? this;
+  /** `statusOwner` is the channel whose status line shares this one's terminal. */
+  constructor(private readonly sink: Sink, private readonly statusOwner?: Channel) {
     this.isTerminal = sink.isTerminal();
     this.canRedraw = this.isTerminal && Deno.env.get("TERM") !== "dumb";
     this.colour = this.canRedraw && !Deno.env.get("NO_COLOR");
@@ -85,14 +81,14 @@ export class Channel {
   }
 
   #append(text: string): void {
-    this.#statusOwner.clearStatus();
+    (this.statusOwner ?? this).clearStatus();
     this.#write(text);
   }
 
   #write(text: string): void {
     for (let rest = encoder.encode(text); rest.length > 0 && !this.#closed;) {
       try {
-        rest = rest.subarray(this.#sink.writeSync(nextPiece(rest)));
+        rest = rest.subarray(this.sink.writeSync(nextPiece(rest)));
       } catch (cause) {
         // A pipe that another program made non-blocking is full until its reader catches up.
         if ((cause as { code?: string }).code === "EAGAIN" || cause instanceof Deno.errors.WouldBlock) pause(5);

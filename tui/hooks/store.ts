@@ -2,14 +2,11 @@ import { useState, useSyncExternalStore } from "react";
 
 /** State that lives outside React, since it outlasts a component or changes faster than it is drawn. */
 export class Store<State extends object> {
-  #state: State;
   readonly #listeners = new Set<() => void>();
 
-  constructor(state: State) {
-    this.#state = state;
-  }
+  constructor(private state: State) {}
 
-  readonly get = (): State => this.#state;
+  readonly get = (): State => this.state;
 
   readonly subscribe = (listener: () => void): () => void => {
     this.#listeners.add(listener);
@@ -23,7 +20,7 @@ export class Store<State extends object> {
 
   /** It shows when something else causes a redraw. */
   updateQuietly(change: Partial<State>): void {
-    this.#state = { ...this.#state, ...change };
+    this.state = { ...this.state, ...change };
   }
 }
 

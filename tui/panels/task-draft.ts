@@ -35,17 +35,13 @@ const MAX_COMPLETIONS = 30;
 
 /** One for a whole session, so that the history outlasts each question. */
 export class TaskDraft extends Store<DraftState> {
-  readonly #names: Names;
-  /** What each `/command` does. */
-  readonly #commands: Readonly<Record<string, string>>;
   /** A pasted `@property` is a decorator, so only a definition that was picked counts as mentioned. */
   readonly #pickedSymbols = new Set<string>();
   #recalled: { position: number; draft: string } | undefined;
 
-  constructor(names: Names, commands: Readonly<Record<string, string>>) {
+  /** `commands` says what each `/command` does. */
+  constructor(private readonly names: Names, private readonly commands: Readonly<Record<string, string>>) {
     super({ buffer: bufferOf(), history: [], index: 0 });
-    this.#names = names;
-    this.#commands = commands;
   }
 
   edit(buffer: TextBuffer, menuClosed: boolean = false): void {
@@ -57,7 +53,7 @@ export class TaskDraft extends Store<DraftState> {
     const text = textOf(buffer);
     if (menuClosed) return [];
     if (/^\/\w*$/.test(text)) {
-      return Object.entries(this.#commands).filter(([name]) => `/${name}`.startsWith(text)).map(([name, note]) => ({
+      return Object.entries(this.commands).filter(([name]) => `/${name}`.startsWith(text)).map(([name, note]) => ({
         label: `/${name}`,
         note,
         runs: !name.includes(" "),
@@ -66,7 +62,7 @@ export class TaskDraft extends Store<DraftState> {
     }
     const query = /(?:^|[\s(])@(\S{0,200})$/.exec(buffer.before.slice(-256))?.[1];
     if (query === undefined) return [];
-    return this.#names.search(query, "all", MAX_COMPLETIONS)
+    return this.names.search(query, "all", MAX_COMPLETIONS)
       .map((match) => ({
         label: match.marked,
         note: match.definedIn ?? "",
@@ -94,7 +90,7 @@ export class TaskDraft extends Store<DraftState> {
     const [files, symbols] = [new Set<string>(), new Set<string>()];
     const text = typed.replace(MENTION, (mention, spelt: string) => {
       const name = spelt.replace(/^"(.*)"$/, "$1");
-      const kind = this.#names.hasFile(name) ? files : this.#pickedSymbols.has(name) ? symbols : undefined;
+      const kind = this.names.hasFile(name) ? files : this.#pickedSymbols.has(name) ? symbols : undefined;
       return kind?.add(name) ? spelt : mention;
     });
     return { typed, text, files: [...files], symbols: [...symbols] };

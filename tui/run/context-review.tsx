@@ -13,21 +13,16 @@ const COUNTDOWN_MS = 4_000;
 
 /** The rounds of one review: the engine asks again after each change, and the inspector stays up meanwhile. */
 export class ContextReviewer implements Disposable {
-  readonly #asker: Asker;
-  readonly #countsDown: boolean;
   #open: { inspection: Store<Inspection>; held: Disposable } | undefined;
 
-  constructor(asker: Asker, countsDown: boolean) {
-    this.#asker = asker;
-    this.#countsDown = countsDown;
-  }
+  constructor(private readonly asker: Asker, private readonly countsDown: boolean) {}
 
   get isOpen(): boolean {
     return !!this.#open;
   }
 
   async review(review: ContextReview): Promise<ContextAnswer> {
-    const { display, signal, stop } = this.#asker;
+    const { display, signal, stop } = this.asker;
     this.#open?.inspection.update(nextRound(this.#open.inspection.get(), review));
     const inspection = this.#open?.inspection ?? this.#start(review);
     for (;;) {
@@ -35,7 +30,7 @@ export class ContextReviewer implements Disposable {
       if (answer.action === "stop") stop();
       else if (answer.action === "continue") return this.#finish(review);
       else if (answer.action === "change") return answer;
-      const pin = await pickFiles(this.#asker, "Add to the context", review.candidates.map(({ path }) => path));
+      const pin = await pickFiles(this.asker, "Add to the context", review.candidates.map(({ path }) => path));
       if (pin.length > 0) return { action: "change", pin };
     }
   }
@@ -46,9 +41,9 @@ export class ContextReviewer implements Disposable {
   }
 
   #start(review: ContextReview): Store<Inspection> {
-    const startsAt = this.#countsDown ? Date.now() + COUNTDOWN_MS : undefined;
+    const startsAt = this.countsDown ? Date.now() + COUNTDOWN_MS : undefined;
     const inspection = new Store<Inspection>({ review, index: 0, startsAt });
-    this.#open = { inspection, held: this.#asker.display.follow(inspector(inspection)) };
+    this.#open = { inspection, held: this.asker.display.follow(inspector(inspection)) };
     return inspection;
   }
 
@@ -60,7 +55,7 @@ export class ContextReviewer implements Disposable {
       dropped.length > 0 && dim(`dropped ${some(dropped)}`),
     );
     this[Symbol.dispose]();
-    this.#asker.display.print(<Row label="Sources">{detail}</Row>);
+    this.asker.display.print(<Row label="Sources">{detail}</Row>);
     return { action: "continue" };
   }
 }

@@ -27,14 +27,12 @@ export class Output extends EventEmitter {
   readonly isTTY = true;
   columns = 80;
   rows = 24;
-  readonly #channel: Channel;
   #frame = NO_FRAME;
   /** Goes out with the first lines, so that the screen is never empty. */
   #erasePreview: string;
 
-  constructor(channel: Channel, previewRows: number) {
+  constructor(private readonly channel: Channel, previewRows: number) {
     super();
-    this.#channel = channel;
     this.#erasePreview = `${up(previewRows - 1)}\r${ERASE_DOWN}`;
     this.measure();
   }
@@ -53,7 +51,7 @@ export class Output extends EventEmitter {
     // A window narrows before its signal comes, and a line that wrapped meanwhile would stay behind for good.
     const codes = hasLines ? WRAPPING_OFF + this.#erasePreview + shown + WRAPPING_ON : shown;
     if (hasLines) this.#erasePreview = "";
-    this.#channel.draw(codes.replaceAll(ERASE_DOWN, ERASE_DOWN_IN_TWO));
+    this.channel.draw(codes.replaceAll(ERASE_DOWN, ERASE_DOWN_IN_TWO));
     done?.();
     return true;
   }
@@ -63,7 +61,7 @@ export class Output extends EventEmitter {
     const { columns, rows } = windowSize() ?? this;
     if (columns === this.columns && rows === this.rows) return;
     // Ink erases from where it believes the frame's top to be.
-    if (columns < this.columns) this.#channel.draw(up(cursorDrift(this.#frame, columns)));
+    if (columns < this.columns) this.channel.draw(up(cursorDrift(this.#frame, columns)));
     [this.columns, this.rows] = [columns, rows];
     queueMicrotask(() => this.emit("measured"));
   };
