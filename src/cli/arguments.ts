@@ -1,76 +1,66 @@
 // The only module that knows commander.
 import { Command as Parser, CommanderError, Option } from "commander";
-import { flagsOf, type Option as Flag, type Options as Flags, type OptionValues } from "../app/form.ts";
-import { flagOf, type SettingName, type Settings } from "../config/settings.ts";
+import manifest from "../../deno.json" with { type: "json" };
+import { flagsOf, type Option as Flag, type Options as Flags } from "../app/form.ts";
+import { flagOf, pickSettings } from "../config/settings.ts";
 import { complaint, LIST } from "../config/values.ts";
 import { SchemaError, UsageError } from "../core/errors.ts";
-import { type Command, COMMON_FLAGS } from "./command.ts";
+import type { Channel } from "../present/stdio.ts";
+import { type Command, type CommandLine, type CommandList, COMMON_FLAGS, FORMAT, type Format } from "./command.ts";
 
-export interface ProgramInfo {
-  readonly description: string;
-  readonly version: string;
-  readonly examples: readonly string[];
-  readonly commands: Readonly<Record<string, { readonly summary: string }>>;
-  readonly helpWidth: number;
-}
+type Syntax = Pick<Command, "arguments" | "flags" | "settings" | "examples"> & { name: string; summary: string };
 
-/** Help or the version, asked for in the place of a run. */
-export interface Notice {
-  readonly notice: string;
-}
-
-export interface ParsedArguments {
-  readonly args: readonly string[];
-  readonly flags: OptionValues<Flags & typeof COMMON_FLAGS>;
-  readonly settings: Settings;
-}
-
+const EXAMPLES: readonly string[] = [
+  "cra    # the terminal UI, which sets itself up",
+  "cra demo",
+  "cra init",
+  'cra solve -c --prepare "Cart.total ignores the discount"',
+  "cra solve --help",
+];
+const WIDEST_HELP = 110;
 const COMMON = "Options of every command:";
 
-/** Answers a command line that names no known command. */
-export function parseProgram(program: ProgramInfo, argv: readonly string[]): Notice {
-  const parser = new Parser("cra").usage("<command> [options]").description(program.description)
-    .version(program.version, "-V, --version", "print the version").helpCommand(false);
-  for (const [name, { summary }] of Object.entries(program.commands)) parser.command(name).summary(summary);
-  return parse(parser, argv.length > 0 ? argv : ["--help"], program, program.examples) ?? { notice: "" };
+/** Answers a word that is no command: with help, the version or an error. */
+export function answerProgram(commands: CommandList, word: string, out: Channel): void {
+  const parser = new Parser("cra").usage("<command> [options]").description(
+    "A coding agent for small and local models.",
+  )
+    .version(manifest.version, "-V, --version", "print the version").helpCommand(false);
+  for (const [name, { summary }] of Object.entries(commands)) parser.command(name).summary(summary);
+  parse(parser, [word], EXAMPLES, out);
 }
 
+/** Undefined when it has printed help instead. */
 export function parseCommand(
-  program: ProgramInfo,
-  name: string,
-  command: Command,
+  command: Syntax,
   argv: readonly string[],
-): Notice | ParsedArguments {
-  const parser = new Parser(`cra ${name}`).description(program.commands[name].summary);
+  out: Channel,
+): Pick<CommandLine, "args" | "flags" | "settings"> | undefined {
+  const parser = new Parser(`cra ${command.name}`).description(command.summary);
   for (const [syntax, help] of Object.entries(command.arguments ?? {})) parser.argument(syntax, help);
   const settings = flagsOf({ options: {}, settings: command.settings ?? [] });
   const given = new Map<string, unknown[]>();
   addFlags(parser, command.flags, "Options:", given);
   addFlags(parser, settings, "Settings, also kept in config.toml:", given);
   addFlags(parser, COMMON_FLAGS, COMMON, given);
-  const notice = parse(parser, argv, program, command.examples);
-  if (notice) return notice;
+  if (!parse(parser, argv, command.examples, out)) return undefined;
+  const flags = readFlags({ ...command.flags, ...settings, ...COMMON_FLAGS }, given);
+  return { args: parser.args, flags, settings: pickSettings(flags, (name) => name in settings) };
+}
 
-  const values = Object.entries(readFlags({ ...command.flags, ...settings, ...COMMON_FLAGS }, given));
-  const isSetting = ([flag]: [string, unknown]): boolean => command.settings?.includes(flag as SettingName) ?? false;
-  return {
-    args: parser.args,
-    flags: Object.fromEntries(values.filter((entry) => !isSetting(entry))),
-    settings: Object.fromEntries(values.filter(isSetting)),
-  };
+/** Read ahead of parsing, since a command line that cannot be parsed still wants its error in this format. */
+export function formatOf(argv: readonly string[]): Format {
+  const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const values = flags.map((flag, index) => flag === "--format" ? flags[index + 1] : /^--format=(.*)/.exec(flag)?.[1]);
+  return FORMAT.read(values.findLast((value) => value !== undefined)) ?? "text";
 }
 
 function addFlags(parser: Parser, flags: Flags, heading: string, given: Map<string, unknown[]>): void {
   for (const [name, { short, placeholder, help }] of Object.entries(flags)) {
-    const option = new Option(
-      `${short ? `-${short}, ` : ""}${flagOf(name)}${placeholder ? ` <${placeholder}>` : ""}`,
-      help,
-    );
-    parser.addOption(option.helpGroup(heading));
-    parser.on(
-      `option:${option.name()}`,
-      (value?: string) => given.set(name, [...given.get(name) ?? [], value ?? true]),
-    );
+    const spelling = `${short ? `-${short}, ` : ""}${flagOf(name)}${placeholder ? ` <${placeholder}>` : ""}`;
+    const option = new Option(spelling, help).helpGroup(heading);
+    const keep = (value?: string): unknown => given.set(name, [...given.get(name) ?? [], value ?? true]);
+    parser.addOption(option).on(`option:${option.name()}`, keep);
   }
 }
 
@@ -94,58 +84,45 @@ function readFlags(flags: Flags, given: ReadonlyMap<string, readonly unknown[]>)
   return Object.fromEntries(values);
 }
 
-function parse(
-  parser: Parser,
-  argv: readonly string[],
-  program: ProgramInfo,
-  examples: readonly string[],
-): Notice | undefined {
-  let notice = "";
+/** False when it has printed help or the version instead. */
+function parse(parser: Parser, argv: readonly string[], examples: readonly string[], out: Channel): boolean {
+  const help = new Option("-h, --help", "show this help").helpGroup(parser.commands.length > 0 ? "Options:" : COMMON);
   parser.exitOverride()
-    .addHelpOption(
-      new Option("-h, --help", "show this help").helpGroup(parser.commands.length > 0 ? "Options:" : COMMON),
-    )
+    .addHelpOption(help)
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  ${example}`).join("\n")}`)
     .configureOutput({
-      writeOut: (text) => notice += text,
+      writeOut: (text) => out.printExactly(text),
       writeErr: () => {},
-      getOutHelpWidth: () => program.helpWidth,
-      getErrHelpWidth: () => program.helpWidth,
+      getOutHelpWidth: () => Math.min(out.columns, WIDEST_HELP),
       getOutHasColors: () => false,
-      getErrHasColors: () => false,
     });
   try {
-    parser.parse([...argv], { from: "user" });
-    return undefined;
+    parser.parse(argv, { from: "user" });
+    return true;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode === 0) return { notice };
-    throw toUsageError(error, parser.name());
+    if (error.exitCode === 0) return false;
+    throw toUsageError(error, parser);
   }
 }
 
-function toUsageError({ code, message }: CommanderError, commandName: string): UsageError {
+function toUsageError({ code, message }: CommanderError, parser: Parser): UsageError {
   const [first, suggestion] = (code === "commander.help" ? "name a command" : message).split(/\n\((?=Did you mean)/);
   const cause = first.replace(/^error: /, "").replace(/\.?$/, ".");
+  const sentence = cause[0].toUpperCase() + cause.slice(1) + (suggestion ? ` ${suggestion.slice(0, -1)}` : "");
   if (code === "commander.unknownCommand" && !suggestion) {
-    return new UsageError(capitalised(cause), { hint: insteadOfCommand(cause) });
+    return new UsageError(sentence, { hint: insteadOfCommand(parser.args[0]) });
   }
   const quoting = code === "commander.excessArguments"
     ? "Put quotes around a task or a command of several words. "
     : /^unknown option '\S* /.test(cause)
     ? "Put -- before a task that starts with a dash. "
     : "";
-  return new UsageError(capitalised(cause) + (suggestion ? ` ${suggestion.slice(0, -1)}` : ""), {
-    hint: `${quoting}Run \`${commandName} --help\` to see what it takes.`,
-  });
+  return new UsageError(sentence, { hint: `${quoting}Run \`${parser.name()} --help\` to see what it takes.` });
 }
 
-function insteadOfCommand(cause: string): string {
-  if (cause.includes("'version'")) return "Run `cra --version`.";
-  const isTask = /'\S+\s.*'/s.test(cause);
+function insteadOfCommand(word: string): string {
+  if (word === "version") return "Run `cra --version`.";
+  const isTask = /^\S+\s/.test(word);
   return `${isTask ? 'A task follows a command, as in `cra solve "…"`. ' : ""}Run \`cra --help\` to see the commands.`;
-}
-
-function capitalised(text: string): string {
-  return text[0].toUpperCase() + text.slice(1);
 }

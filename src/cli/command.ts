@@ -4,12 +4,15 @@ import type { FilledIn, Form, Options, OptionValues } from "../app/form.ts";
 import type { Project } from "../app/project.ts";
 import type { TaskRequest } from "../app/requests.ts";
 import type { SettingName, Settings } from "../config/settings.ts";
-import { SWITCH, TEXT } from "../config/values.ts";
+import { oneOf, SWITCH, TEXT } from "../config/values.ts";
+import type { ExitCode } from "../core/errors.ts";
+import type { PlainLog } from "../present/plain-log.ts";
 import type { Prompter } from "../present/questions.ts";
 import type { Stdio } from "../present/stdio.ts";
-import { FORMAT, type Outcome, type Reporter } from "./reporter.ts";
+import type { Text } from "../present/text.ts";
 
-export type { Outcome };
+export const FORMAT = oneOf("text", "json", "jsonl");
+export type Format = NonNullable<ReturnType<typeof FORMAT.read>>;
 
 export const COMMON_FLAGS = {
   repo: { type: TEXT, placeholder: "DIR", help: "the repository (default: the one around this folder)" },
@@ -46,13 +49,21 @@ export interface CommandLine<F extends Options = Record<never, never>> {
 }
 
 export interface Invocation<F extends Options = Record<never, never>> extends CommandLine<F> {
-  readonly reporter: Pick<Reporter, "event" | "note">;
+  readonly reporter: PlainLog;
   /** For every call of the project. */
   readonly call: CallOptions;
   /** Opens it. It is closed when the command ends. */
   project(): Promise<Project>;
   /** Every command. One that imported their list would depend on itself. */
   readonly commands: CommandList;
+}
+
+export interface Outcome {
+  /** What `--format json` prints. Absent when the command has written its output itself. */
+  readonly json?: object;
+  /** What `--format text` prints: lines for people, or data that a pipe gets byte for byte. */
+  readonly text: readonly Text[] | { readonly exactly: string };
+  readonly exitCode?: ExitCode;
 }
 
 /** The flags and settings that belong to a use case's form, without those that only the command line knows. */

@@ -1,23 +1,14 @@
-import manifest from "../../deno.json" with { type: "json" };
 import type { Project } from "../app/project.ts";
 import { ExitCode, UsageError } from "../core/errors.ts";
 import { untilStopped } from "../present/interruption.ts";
 import type { Screen, Screens } from "../present/screen.ts";
 import type { Stdio } from "../present/stdio.ts";
-import { parseCommand, parseProgram, type ProgramInfo } from "./arguments.ts";
+import { answerProgram, formatOf, parseCommand } from "./arguments.ts";
 import { askerFor } from "./asker.ts";
 import type { Command, CommandLine, CommandList, Invocation, Outcome } from "./command.ts";
 import { COMMANDS } from "./command-list.ts";
 import { LinePrompter } from "./prompts.ts";
-import { FORMAT, type Format, Reporter } from "./reporter.ts";
-
-const EXAMPLES: readonly string[] = [
-  "cra    # the terminal UI, which sets itself up",
-  "cra demo",
-  "cra init",
-  'cra solve -c --prepare "Cart.total ignores the discount"',
-  "cra solve --help",
-];
+import { Reporter } from "./reporter.ts";
 
 /** Runs one command line to its end, and prints its result or its error. */
 export async function runProgram(argv: readonly string[], stdio: Stdio, screens: Screens): Promise<ExitCode> {
@@ -36,25 +27,15 @@ async function dispatch(
   screens: Screens,
 ): Promise<ExitCode> {
   const commands: CommandList = { ...COMMANDS, ...commandsOf(screens) };
-  const program: ProgramInfo = {
-    description: "A coding agent for small and local models.",
-    version: manifest.version,
-    examples: EXAMPLES,
-    commands,
-    helpWidth: Math.min(stdio.out.columns, 110),
-  };
   const { name, rest } = splitCommand(argv);
-  if (name === undefined && !rest.includes("--help")) return await converse(program, rest, stdio, screens);
+  if (name === undefined && !rest.includes("--help")) return await converse(rest, stdio, screens);
   if (name === undefined || !Object.hasOwn(commands, name)) {
-    stdio.out.printExactly(parseProgram(program, name === undefined ? [] : [name]).notice);
+    answerProgram(commands, name ?? "--help", stdio.out);
     return ExitCode.done;
   }
   const { command } = await commands[name].load();
-  const parsed = parseCommand(program, name, command, rest);
-  if ("notice" in parsed) {
-    stdio.out.printExactly(parsed.notice);
-    return ExitCode.done;
-  }
+  const parsed = parseCommand({ ...command, name, summary: commands[name].summary }, rest, stdio.out);
+  if (!parsed) return ExitCode.done;
   const { request } = command;
   // A task that is typed on standard input needs the terminal as it is.
   if (request && canShowUi(stdio, parsed.flags) && parsed.args[0] !== "-") {
@@ -81,10 +62,9 @@ async function runCommand(command: Command, line: Omit<Invocation, "prompter" | 
 }
 
 /** `cra` with no command, and at most the flags of every command. */
-async function converse(program: ProgramInfo, argv: string[], stdio: Stdio, screens: Screens): Promise<ExitCode> {
-  const bare = { ...program, commands: { "": { summary: program.description } } };
-  const parsed = parseCommand(bare, "", { flags: {}, examples: [], run: () => Promise.resolve({ text: [] }) }, argv);
-  if ("notice" in parsed || !canShowUi(stdio, parsed.flags)) {
+async function converse(argv: string[], stdio: Stdio, screens: Screens): Promise<ExitCode> {
+  const parsed = parseCommand({ name: "", summary: "", flags: {}, examples: [] }, argv, stdio.out);
+  if (!parsed || !canShowUi(stdio, parsed.flags)) {
     throw new UsageError("Without a command cra opens its terminal UI, which needs a terminal and no plain output.", {
       hint: 'Name a command, as in `cra solve -c "what to do"`. `cra --help` lists them.',
     });
@@ -99,10 +79,9 @@ function commandsOf({ named }: Screens): CommandList {
       screen.run({ ...flags, stdio }, signal).then(() => ({ text: [] }));
     return { command: { flags: {}, examples: screen.examples, run } };
   };
-  const entries = Object.entries(named).map((
-    [name, { summary, load }],
-  ) => [name, { summary, load: () => load().then(commandOf) }]);
-  return Object.fromEntries(entries);
+  return Object.fromEntries(
+    Object.entries(named).map(([name, entry]) => [name, { ...entry, load: () => entry.load().then(commandOf) }]),
+  );
 }
 
 function canShowUi({ canAsk, out }: Stdio, { no_tui, verbose, format = "text" }: CommandLine["flags"]): boolean {
@@ -117,11 +96,4 @@ function splitCommand(argv: readonly string[]): { name: string | undefined; rest
   }
   if (argv[at] === "help") return { name: argv[at + 1], rest: ["--help"] };
   return { name: argv[at], rest: argv.toSpliced(at, 1) };
-}
-
-/** Read ahead of parsing, since a command line that cannot be parsed still wants its error in this format. */
-function formatOf(argv: readonly string[]): Format {
-  const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
-  const values = flags.map((flag, index) => flag === "--format" ? flags[index + 1] : /^--format=(.*)/.exec(flag)?.[1]);
-  return FORMAT.read(values.findLast((value) => value !== undefined)) ?? "text";
 }

@@ -1,21 +1,10 @@
-import { oneOf } from "../config/values.ts";
 import { ExitCode } from "../core/errors.ts";
 import type { CraEvent } from "../core/events.ts";
 import { exitCodeOf, failureOf } from "../core/failure.ts";
 import { PlainLog } from "../present/plain-log.ts";
 import type { Channel, Stdio } from "../present/stdio.ts";
-import { dim, printableJson, red, type Text } from "../present/text.ts";
-
-export const FORMAT = oneOf("text", "json", "jsonl");
-export type Format = NonNullable<ReturnType<typeof FORMAT.read>>;
-
-export interface Outcome {
-  /** What `--format json` prints. Absent when the command has written its output itself. */
-  readonly json?: object;
-  /** What `--format text` prints: lines for people, or data that a pipe gets byte for byte. */
-  readonly text: readonly Text[] | { readonly exactly: string };
-  readonly exitCode?: ExitCode;
-}
+import { dim, printableJson, red } from "../present/text.ts";
+import type { Format, Outcome } from "./command.ts";
 
 /** Shows a command's events, and then its result or its error, in the format that was asked for. */
 export class Reporter extends PlainLog {

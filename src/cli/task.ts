@@ -20,24 +20,22 @@ const WAYS = "Give it as an argument, with --task-file FILE, or on standard inpu
 export async function readTask(line: CommandLine<typeof TASK_FLAGS>): Promise<string> {
   const { args: [argument], flags: { task_file } } = line;
   if (argument !== undefined && task_file) throw new UsageError("The task was given twice.", { hint: WAYS });
-  const source = task_file ?? argument;
-  const text = source === undefined && line.stdio.stdinIsTerminal
-    ? await askTask(line)
-    : source === undefined || source === "-"
-    ? await abandonOnAbort(readUserText(Deno.stdin.readable, "the task on standard input"), line.signal)
-    : task_file
-    ? await abandonOnAbort(readUserFile(task_file, "the task file"), line.signal)
-    : source;
+  const text = await textOfTask(line);
   // A task is often the coloured output of a test run.
   const task = linesOf(stripVTControlCharacters(text)).join("\n").trim();
   if (task) return task;
   throw new UsageError(task_file ? `The task file ${task_file} is empty.` : "There is no task.", { hint: WAYS });
 }
 
-async function askTask({ prompter, flags }: CommandLine): Promise<string> {
-  if (!prompter || flags.yes) return "";
-  return await prompter.text({
-    message: "What is the task?",
-    check: (task) => task ? undefined : "Describe it.",
-  });
+async function textOfTask(line: CommandLine<typeof TASK_FLAGS>): Promise<string> {
+  const { args: [argument], flags, stdio, prompter, signal } = line;
+  const source = flags.task_file ?? argument;
+  if (source === undefined && stdio.stdinIsTerminal) {
+    if (!prompter || flags.yes) return "";
+    return await prompter.text({ message: "What is the task?", check: (task) => task ? undefined : "Describe it." });
+  }
+  if (source === undefined || source === "-") {
+    return await abandonOnAbort(readUserText(Deno.stdin.readable, "the task on standard input"), signal);
+  }
+  return flags.task_file ? await abandonOnAbort(readUserFile(source, "the task file"), signal) : source;
 }

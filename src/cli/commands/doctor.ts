@@ -20,9 +20,8 @@ export const command: Command = {
     const onEvent = (event: CraEvent): void => {
       if (verbose || event.type === "progress" || event.type.endsWith(".started")) reporter.event(event);
     };
-    const findings = Object.entries(
-      await examine(repo, requestOf(invocation, DOCTOR), { ...invocation.call, onEvent }),
-    );
+    const call = { ...invocation.call, onEvent };
+    const findings = Object.entries(await examine(repo, requestOf(invocation, DOCTOR), call));
     const failure = findings.find(([, { status }]) => status === "failed")?.[1];
     return {
       json: {

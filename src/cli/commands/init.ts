@@ -53,12 +53,8 @@ async function askAll(prompter: Prompter, project: Project): Promise<Settings> {
   for (const name of ASKED) {
     const known = { ...current, ...changes };
     if (!isNeeded(name, known)) continue;
-    const value = await askSetting(
-      prompter,
-      name,
-      current[name] ?? await proposeSetting(name, known, project.repo),
-      true,
-    );
+    const offered = current[name] ?? await proposeSetting(name, known, project.repo);
+    const value = await askSetting(prompter, name, offered, true);
     if (value !== undefined && value !== current[name]) changes = { ...changes, [name]: value };
   }
   return changes;

@@ -29,6 +29,7 @@ export const command: Command<typeof FLAGS> = {
       return { text: [] };
     }
     const runs = await project.runs(flags, call);
+    if (runs.length === 0) return { json: { runs }, text: ["There are no runs yet."] };
     const rows = runs.map(({ task_id, started_at, command, status, task }) => [
       shortId(task_id),
       localTime(started_at),
@@ -36,11 +37,6 @@ export const command: Command<typeof FLAGS> = {
       status ?? "unfinished",
       oneLine(task ?? "", 60),
     ]);
-    return {
-      json: { runs },
-      text: rows.length > 0
-        ? table([["ID", "STARTED", "COMMAND", "STATUS", "TASK"], ...rows])
-        : ["There are no runs yet."],
-    };
+    return { json: { runs }, text: table([["ID", "STARTED", "COMMAND", "STATUS", "TASK"], ...rows]) };
   },
 };

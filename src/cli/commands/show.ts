@@ -11,9 +11,8 @@ export const command: Command = {
   examples: ["cra show 3f2a9c1e | less", "cra show 3f2a --format json"],
   async run({ project, call, args }): Promise<Outcome> {
     const run = await (await project()).run(args[0], call);
-    const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${
-      run.outcome?.status ?? "unfinished"
-    }`;
+    const status = run.outcome?.status ?? "unfinished";
+    const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${status}`;
     return { json: run, text: [bold(heading), ...section("Task", run.task), ...run.events.flatMap(describe)] };
   },
 };

@@ -31,16 +31,10 @@ export const command: Command<typeof FLAGS> = {
   async run({ project, call, flags: { since } }): Promise<Outcome> {
     const stats = await (await project()).stats(since, call);
     const period = since ? ` since ${localTime(since)}` : "";
-    return {
-      json: stats,
-      text: stats.runs === 0 ? [`No run has called a model${period}.`] : [
-        `${plural(stats.runs, "run")} with a model${period}, and ${
-          plural(stats.recoveries, "recovery", "recoveries")
-        }.`,
-        ...recoveryLines(stats),
-        ...spendingLines(stats),
-      ],
-    };
+    if (stats.runs === 0) return { json: stats, text: [`No run has called a model${period}.`] };
+    const recoveries = plural(stats.recoveries, "recovery", "recoveries");
+    const heading = `${plural(stats.runs, "run")} with a model${period}, and ${recoveries}.`;
+    return { json: stats, text: [heading, ...recoveryLines(stats), ...spendingLines(stats)] };
   },
 };
 

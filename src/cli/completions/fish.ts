@@ -3,6 +3,12 @@ import { type CommandOutline, COMMON, type FlagOutline, type Offer, spellings, V
 export function fishScript(commands: readonly CommandOutline[]): string {
   const valued = [...COMMON, ...commands.flatMap(({ flags }) => flags)].filter(({ value }) => value);
   const atTop = `-n "__cra_at ''"`;
+  const lines = [
+    ...COMMON.map(flagOptions),
+    `${atTop} ${flagOptions(VERSION)}`,
+    ...commands.map(({ name, summary }) => `${atTop} -a ${name} -d ${literal(summary)}`),
+    ...commands.flatMap(commandLines),
+  ];
   return `# Completions of cra for fish.
 # Whether the command, then a + for each of its arguments so far, matches a pattern.
 function __cra_at
@@ -21,14 +27,7 @@ function __cra_at
 end
 
 complete -c cra -f
-${
-    [
-      ...COMMON.map(flagOptions),
-      `${atTop} ${flagOptions(VERSION)}`,
-      ...commands.map(({ name, summary }) => `${atTop} -a ${name} -d ${literal(summary)}`),
-      ...commands.flatMap(commandLines),
-    ].map((options) => `complete -c cra ${options}`).join("\n")
-  }
+${lines.map((options) => `complete -c cra ${options}`).join("\n")}
 `;
 }
 
