@@ -8,37 +8,32 @@ import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/proto
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import { once } from "node:events";
-import { type Readable, Writable } from "node:stream";
+import { stdin } from "node:process";
+import { Writable } from "node:stream";
+import { setTimeout as nextTurn } from "node:timers/promises";
+import manifest from "../../deno.json" with { type: "json" };
 import type { CallOptions } from "../app/call.ts";
 import type { Project } from "../app/project.ts";
 import type { Question } from "../app/requests.ts";
 import { CraError, throwIfInterrupted } from "../core/errors.ts";
 import type { CraEvent, Emit } from "../core/events.ts";
 import { Turns } from "../core/turns.ts";
+import type { PlainLog } from "../present/plain-log.ts";
+import type { Channel } from "../present/stdio.ts";
 import { type Answer, answerQuery, answerRetrieve } from "./answers.ts";
 import { INSTRUCTIONS, QUERY_TOOLS, queryInput, RETRIEVE_DESCRIPTION, RETRIEVE_INPUT } from "./tools.ts";
-
-export interface ServerOptions {
-  readonly version: string;
-  readonly input: Readable;
-  write(text: string): void;
-  readonly onEvent: Emit;
-  warn(message: string): void;
-  readonly signal: AbortSignal;
-}
 
 type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
 /** Serves until the input ends and every call made by then is answered. */
-export async function serve(project: Project, options: ServerOptions): Promise<void> {
-  const { version, input, signal } = options;
-  const server = new McpServer({ name: "cra", version }, { instructions: INSTRUCTIONS });
+export async function serve(project: Project, out: Channel, log: PlainLog, signal: AbortSignal): Promise<void> {
+  const server = new McpServer({ name: "cra", version: manifest.version }, { instructions: INSTRUCTIONS });
   // Each call first updates the index.
   const turns = new Turns();
   const inTurn = (request: Request, work: (call: CallOptions) => Promise<Answer>): Promise<CallToolResult> => {
-    const readers = [options.onEvent, progressTo(request)];
+    const readers = [log.event.bind(log), progressTo(request)];
     const onEvent: Emit = (event) => readers.forEach((read) => read(event));
     return turns.take(() => resultOf(work, { signal: AbortSignal.any([signal, request.signal]), onEvent }));
   };
@@ -48,31 +43,24 @@ export async function serve(project: Project, options: ServerOptions): Promise<v
     { description: RETRIEVE_DESCRIPTION, inputSchema: RETRIEVE_INPUT, annotations: READ_ONLY },
     (given, request) => inTurn(request, (call) => answerRetrieve(project, given, call)),
   );
-  for (const [question, tool] of Object.entries(QUERY_TOOLS)) {
-    server.registerTool(
-      question,
-      { description: tool.description, inputSchema: queryInput(tool), annotations: READ_ONLY },
-      (given, request) => {
-        const asked = {
-          question: question as Question,
-          subject: tool.subject ? String(given[tool.subject]) : "",
-          limit: Number(given.limit),
-        };
-        return inTurn(request, (call) => answerQuery(project, asked, call));
-      },
-    );
+  for (const [question, description] of Object.entries(QUERY_TOOLS) as [Question, string][]) {
+    const tool = { description, inputSchema: queryInput(question), annotations: READ_ONLY };
+    server.registerTool(question, tool, ({ limit, ...about }, request) => {
+      const asked = { question, subject: String(Object.values(about)[0] ?? ""), limit: Number(limit) };
+      return inTurn(request, (call) => answerQuery(project, asked, call));
+    });
   }
 
-  server.server.onerror = (error) => options.warn(`Could not read a message: ${error.message.split("\n")[0]}`);
+  server.server.onerror = (error) => log.note(`Could not read a message: ${error.message.split("\n")[0]}`);
   const output = new Writable({
     decodeStrings: false,
     write(text: string, _encoding, done): void {
-      options.write(text);
+      out.printExactly(text);
       done();
     },
   });
-  const ended = once(input, "end", { signal });
-  await server.connect(new StdioServerTransport(input, output));
+  const ended = once(stdin, "end", { signal });
+  await server.connect(new StdioServerTransport(stdin, output));
   try {
     await ended;
   } finally {
@@ -106,8 +94,4 @@ function progressTo({ _meta, sendNotification }: Request): Emit {
     const params = { progressToken, progress: ++progress, message: `${event.label}: ${event.done} of ${event.total}` };
     sendNotification({ method: "notifications/progress", params }).catch(() => {});
   };
-}
-
-function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
 }

@@ -1,5 +1,6 @@
 // What other agents may ask. Names and arguments are a public contract; descriptions are read by their models.
 import { z } from "zod";
+import { type Question, QUESTIONS } from "../app/requests.ts";
 
 const DEFAULT_TOKENS = 8_000;
 const MIN_TOKENS = 256;
@@ -26,38 +27,30 @@ export const RETRIEVE_INPUT = z.strictObject({
 export type RetrieveInput = z.output<typeof RETRIEVE_INPUT>;
 
 const SUBJECTS = {
-  name: "A name, which may be qualified: total or Cart.total",
-  path: "A file's path from the top of the repository",
-  text: "Any words or identifiers",
+  NAME: "A name, which may be qualified: total or Cart.total",
+  PATH: "A file's path from the top of the repository",
+  TEXT: "Any words or identifiers",
 } as const;
 
-export interface QueryTool {
-  readonly description: string;
-  /** The argument that holds what is asked about. */
-  readonly subject?: keyof typeof SUBJECTS;
-  readonly limit?: number;
-}
-
-/** Named as the questions of `cra query`. */
-export const QUERY_TOOLS: Readonly<Record<string, QueryTool>> = {
-  symbol: { subject: "name", description: "Finds where a function, class or other name is defined." },
-  refs: { subject: "name", description: "Lists the lines of code that use a name, matched by spelling." },
-  deps: { subject: "path", description: "Lists the repository's files that a file imports." },
-  dependents: { subject: "path", description: "Lists the files that import a file." },
-  cochange: { subject: "path", description: "Lists the files that commits most often change along with a file." },
-  tests: { subject: "path", description: "Lists the test files that exercise a file, closest first." },
-  outline: { subject: "path", description: "Gives a file's purpose, and its definitions with their lines." },
-  search: {
-    subject: "text",
-    description: "Ranks files by how well they match some words, each with its best line.",
-    limit: DEFAULT_SEARCH_LIMIT,
-  },
-  unresolved: { description: "Lists the imports that should lead into the repository and do not." },
+/** A tool for each question of `cra query`, with its description. */
+export const QUERY_TOOLS: Readonly<Record<Question, string>> = {
+  symbol: "Finds where a function, class or other name is defined.",
+  refs: "Lists the lines of code that use a name, matched by spelling.",
+  deps: "Lists the repository's files that a file imports.",
+  dependents: "Lists the files that import a file.",
+  cochange: "Lists the files that commits most often change along with a file.",
+  tests: "Lists the test files that exercise a file, closest first.",
+  outline: "Gives a file's purpose, and its definitions with their lines.",
+  search: "Ranks files by how well they match some words, each with its best line.",
+  unresolved: "Lists the imports that should lead into the repository and do not.",
 };
 
-export function queryInput({ subject, limit = DEFAULT_LIMIT }: QueryTool): z.ZodObject {
+/** Its argument is named after what the question takes: `name`, `path` or `text`. */
+export function queryInput(question: Question): z.ZodObject {
+  const takes = QUESTIONS[question];
+  const limit = question === "search" ? DEFAULT_SEARCH_LIMIT : DEFAULT_LIMIT;
   return z.strictObject({
-    ...subject && { [subject]: words().describe(SUBJECTS[subject]) },
+    ...takes && { [takes.toLowerCase()]: words().describe(SUBJECTS[takes]) },
     limit: z.int().min(1).default(limit).describe("The most results to return"),
   });
 }
