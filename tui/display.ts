@@ -1,6 +1,7 @@
 // What is on the screen: finished work for the scrollback, and below it the work in progress or a question.
 import { cloneElement, type ReactElement } from "react";
-import { InterruptedError } from "../src/core/errors.ts";
+import { throwIfInterrupted } from "../src/core/errors.ts";
+import { abandonOnAbort } from "../src/present/interruption.ts";
 import type { Text } from "../src/present/text.ts";
 import { Store } from "./hooks/store.ts";
 
@@ -38,16 +39,13 @@ export class Display extends Store<Shown> {
 
   /** Shows a panel until it answers. */
   async ask<T>(signal: AbortSignal, panel: (answer: (value: T) => void) => ReactElement): Promise<T> {
-    if (signal.aborted) throw new InterruptedError();
-    const { promise, resolve, reject } = Promise.withResolvers<T>();
-    const abort = (): void => reject(new InterruptedError());
+    throwIfInterrupted(signal);
+    const { promise, resolve } = Promise.withResolvers<T>();
     const question = this.#keyed(panel(resolve));
-    signal.addEventListener("abort", abort);
     this.update({ question });
     try {
-      return await promise;
+      return await abandonOnAbort(promise, signal);
     } finally {
-      signal.removeEventListener("abort", abort);
       if (this.get().question === question) this.#close({ question: undefined });
     }
   }

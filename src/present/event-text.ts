@@ -3,6 +3,7 @@ import type { CraEvent, EventOf } from "../core/events.ts";
 import { count, duration, indented, oneLine, some } from "../core/format.ts";
 import { plural } from "../core/text.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
+import { tokensInAndOut } from "./amounts.ts";
 import { enrichLine, indexLine, rejectedLines, skippedLines, withheldLines } from "./knowledge-text.ts";
 import { describeRecoveryEvent } from "./recovery-text.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
@@ -48,23 +49,18 @@ function details(event: CraEvent): string[] {
   switch (event.type) {
     case "enrich.completed":
       return event.summary.described > 0 ? [enrichLine(event.summary)] : [];
-    case "stage.completed":
-      return [
-        `${event.stage}: ${count(event.files_in)} → ${plural(event.files_out, "file")} in ${
-          duration(event.duration_ms)
-        }`,
-      ];
-    case "workspace.opened":
-      return [
-        `Workspace ${event.root}: copied ${plural(event.files_copied, "file")} in ${duration(event.duration_ms)}`,
-      ];
-    case "model.completed":
-      return [
-        `  ${event.model}: ${count(event.usage.prompt)} tokens in, ${count(event.usage.completion)} out, ${
-          duration(event.duration_ms)
-        }`,
-        ...indented(event.reply, "    "),
-      ];
+    case "stage.completed": {
+      const { stage, files_in, files_out, duration_ms } = event;
+      return [`${stage}: ${count(files_in)} → ${plural(files_out, "file")} in ${duration(duration_ms)}`];
+    }
+    case "workspace.opened": {
+      const { root, files_copied, duration_ms } = event;
+      return [`Workspace ${root}: copied ${plural(files_copied, "file")} in ${duration(duration_ms)}`];
+    }
+    case "model.completed": {
+      const { model, usage, duration_ms, reply } = event;
+      return [`  ${model}: ${tokensInAndOut(usage)}, ${duration(duration_ms)}`, ...indented(reply, "    ")];
+    }
     case "check.started":
       return [`  $ ${event.command}`];
     case "baseline.completed":

@@ -1,6 +1,6 @@
 import { InterruptedError } from "../core/errors.ts";
 
-const SIGNALS: readonly Deno.Signal[] = Deno.build.os === "windows"
+export const STOP_SIGNALS: readonly Deno.Signal[] = Deno.build.os === "windows"
   ? ["SIGINT", "SIGBREAK"]
   : ["SIGINT", "SIGTERM", "SIGHUP"];
 
@@ -28,7 +28,7 @@ export async function untilStopped<T>(work: (signal: AbortSignal, interrupt: () 
     stop(new InterruptedError());
   };
   const outlivesTerminal = ignoresHangUp();
-  const listeners = SIGNALS.map((name) => {
+  const listeners = STOP_SIGNALS.map((name) => {
     const listener = (): void => {
       if (name === "SIGINT") interrupt();
       else if (name !== "SIGHUP" || !outlivesTerminal) stop(new InterruptedError());
@@ -66,8 +66,9 @@ function ignoresHangUp(): boolean {
 /** Stops waiting for something that cannot be cancelled, such as a read of standard input. */
 export function abandonOnAbort<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(new InterruptedError());
-    signal.addEventListener("abort", () => reject(new InterruptedError()), { once: true });
-    promise.then(resolve, reject);
+    const abort = (): void => reject(new InterruptedError());
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }

@@ -17,9 +17,7 @@ export function queryLines(answer: QueryResult): readonly Text[] {
     case "tests":
       return answer.results;
     case "cochange":
-      return answer.results.map((
-        { path, together },
-      ) => [path, dim(`  ${together} of ${plural(answer.commits, "commit")}`)]);
+      return answer.results.map((hit) => [hit.path, dim(`  ${hit.together} of ${plural(answer.commits, "commit")}`)]);
     case "outline": {
       const { path, metadata, results } = answer;
       const purpose = metadata?.purpose ? `: ${metadata.purpose}${metadata.stale ? " (stale)" : ""}` : "";

@@ -1,10 +1,11 @@
 // Plans, votes, recoveries and escalations in words.
 import { ANSWER_HINT, describeTries } from "../context/recovery/escalation.ts";
 import type { CraEvent } from "../core/events.ts";
-import { count, oneLine, shortId } from "../core/format.ts";
+import { oneLine, shortId } from "../core/format.ts";
 import type { PlanStatus, Subtask } from "../core/recovery-events.ts";
 import { plural } from "../core/text.ts";
 import type { PlanResult } from "../planning/types.ts";
+import { tokensInAndOut } from "./amounts.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
 const WIDTH = 300;
@@ -49,14 +50,14 @@ export function describeRecoveryEvent(event: CraEvent): Text[] {
   }
 }
 
-export function subtaskLines(subtasks: readonly Subtask[], indent: string = ""): Text[] {
+function subtaskLines(subtasks: readonly Subtask[], indent: string = ""): Text[] {
   return subtasks.map(({ description, files }, i) => [
     `${indent}${i + 1}. ${description}`,
     files.length > 0 ? dim(` (${files.join(", ")})`) : "",
   ]);
 }
 
-export function labelled(label: string, items: readonly string[]): Text[] {
+function labelled(label: string, items: readonly string[]): Text[] {
   return items.map((item) => ["  ", dim(label), ` ${oneLine(item, 2 * WIDTH)}`]);
 }
 
@@ -66,17 +67,12 @@ export function questionLines(questions: readonly string[]): Text[] {
 
 export function planLines(result: PlanResult, repo?: string): Text[] {
   const { status, confidence, threshold, failure_category, votes } = result;
-  const answered = votes.filter(({ judgement }) => judgement).length;
+  const voters = `${votes.filter(({ judgement }) => judgement).length} of ${plural(votes.length, "voter")}`;
   return [
     "",
     ...subtaskLines(result.subtasks),
     "",
-    [
-      bold(HEADLINES[status]),
-      ` Confidence ${confidence.toFixed(2)} from ${answered} of ${
-        plural(votes.length, "voter")
-      }; a pass needs ${threshold}.`,
-    ],
+    [bold(HEADLINES[status]), ` Confidence ${confidence.toFixed(2)} from ${voters}; a pass needs ${threshold}.`],
     ...labelled("category", failure_category ? [failure_category.replace("_", " ")] : []),
     ...labelled("reasoning", result.reasoning.split("\n").filter(Boolean)),
     ...labelled("missing", result.missing_context),
@@ -90,13 +86,7 @@ export function planLines(result: PlanResult, repo?: string): Text[] {
 }
 
 /** `repo` is the --repo that the user gave, if any. */
-export function spendingLine(
-  tries: string,
-  { tokens, task_id }: Pick<PlanResult, "tokens" | "task_id">,
-  repo?: string,
-): Text {
-  return dim(
-    `${tries}, ${count(tokens.prompt)} tokens in, ${count(tokens.completion)} out. ` +
-      `Details: cra show ${shortId(task_id)}${repo ? ` --repo ${repo}` : ""}`,
-  );
+export function spendingLine(tries: string, run: Pick<PlanResult, "tokens" | "task_id">, repo?: string): Text {
+  const command = `cra show ${shortId(run.task_id)}${repo ? ` --repo ${repo}` : ""}`;
+  return dim(`${tries}, ${tokensInAndOut(run.tokens)}. Details: ${command}`);
 }

@@ -1,8 +1,9 @@
-import type { CraEvent } from "../core/events.ts";
-import { count, duration, oneLine, size } from "../core/format.ts";
+import type { CraEvent, EventOf } from "../core/events.ts";
+import { count, duration, oneLine } from "../core/format.ts";
+import { amountDone } from "./amounts.ts";
 import type { Channel } from "./stdio.ts";
 
-type Progress = Extract<CraEvent, { type: "progress" }>;
+type Progress = EventOf<"progress">;
 
 const REDRAW_MS = 100;
 /** A log file gets a line this often, so that a long download or enrichment is seen to be alive. */
@@ -76,7 +77,7 @@ function bar({ done, total }: Progress): string {
   return "█".repeat(Math.floor(BAR_CELLS * done / total)).padEnd(BAR_CELLS, "░");
 }
 
-function amounts({ done, total, unit, remaining_ms }: Progress): string {
-  const amount = unit === "bytes" ? `${size(done)} of ${size(total)}` : `${count(done)} of ${count(total)} files`;
-  return remaining_ms === undefined ? amount : `${amount}, about ${duration(remaining_ms)} left`;
+function amounts(progress: Progress): string {
+  const left = progress.remaining_ms;
+  return `${amountDone(progress)}${left === undefined ? "" : `, about ${duration(left)} left`}`;
 }

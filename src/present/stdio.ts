@@ -53,17 +53,18 @@ export class Channel {
 
   /** Prints each text as a line. */
   print(lines: readonly Text[]): void {
-    if (lines.length > 0) this.#append(lines.map((line) => `${render(line, this.colour)}\n`).join(""));
+    if (lines.length > 0) this.draw(lines.map((line) => `${render(line, this.colour)}\n`).join(""));
   }
 
   /** Passes data to a program byte for byte. A terminal still gets no control code. */
   printExactly(data: string): void {
-    this.#append(this.isTerminal ? printable(data) : data);
+    this.draw(this.isTerminal ? printable(data) : data);
   }
 
-  /** Writes as it is what the terminal UI has drawn, which makes its own text harmless. */
+  /** Writes as it is. Only for text that has been made harmless, as all that the terminal UI draws has. */
   draw(codes: string): void {
-    this.#append(codes);
+    (this.statusOwner ?? this).clearStatus();
+    this.#write(codes);
   }
 
   /** Shows one line in the place of the last, until anything else is printed. Only a terminal gets it. */
@@ -78,11 +79,6 @@ export class Channel {
   clearStatus(): void {
     if (this.#showsStatus) this.#write(CLEAR_LINE);
     this.#showsStatus = false;
-  }
-
-  #append(text: string): void {
-    (this.statusOwner ?? this).clearStatus();
-    this.#write(text);
   }
 
   #write(text: string): void {

@@ -1,9 +1,10 @@
 // A task's heading, and each of its stages as a row: state, name, time and result.
 import { Box } from "ink";
 import type { ReactElement } from "react";
-import type { CraEvent } from "../../src/core/events.ts";
-import { count, duration, size } from "../../src/core/format.ts";
+import type { EventOf } from "../../src/core/events.ts";
+import { count, duration } from "../../src/core/format.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
+import { amountDone } from "../../src/present/amounts.ts";
 import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../src/present/text.ts";
 import { PROMPT } from "../heading.ts";
 import { REDRAW_MS, useRoom } from "../hooks/room.ts";
@@ -12,8 +13,6 @@ import { Line } from "./line.tsx";
 
 /** Each has a shape of its own, so that none rests on colour. */
 export const MARKS = { done: green("✓"), failed: red("✗"), warning: yellow("!"), note: dim("·") } as const;
-
-export type Progress = Extract<CraEvent, { type: "progress" }>;
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const NAME_CELLS = 11;
@@ -71,11 +70,11 @@ export function meter(filled: number, cells: number): Text {
   return [cyan("█".repeat(filled)), dim("░".repeat(cells - filled))];
 }
 
-export function progressText({ done, total, unit, remaining_ms }: Progress, columns: number): Text {
+export function progressText(progress: EventOf<"progress">, columns: number): Text {
+  const { done, total, remaining_ms } = progress;
   const cells = columns < 72 ? 10 : 20;
-  const amount = unit === "bytes" ? `${size(done)} of ${size(total)}` : `${count(done)} of ${count(total)} files`;
   const bar = meter(Math.floor(cells * Math.min(1, done / (total || 1))), cells);
-  return dotted([bar, " ", amount], remaining_ms !== undefined && dim(`${duration(remaining_ms)} left`));
+  return dotted([bar, " ", amountDone(progress)], remaining_ms !== undefined && dim(`${duration(remaining_ms)} left`));
 }
 
 /** A task as the scrollback keeps it. */

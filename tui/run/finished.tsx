@@ -1,9 +1,10 @@
 // What an event leaves in the scrollback.
 import type { ReactElement } from "react";
-import type { CraEvent } from "../../src/core/events.ts";
+import type { CraEvent, EventOf } from "../../src/core/events.ts";
 import { count, oneLine, some } from "../../src/core/format.ts";
 import type { RequestOutcome, Vote } from "../../src/core/recovery-events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
+import { tokensInAndOut } from "../../src/present/amounts.ts";
 import { withheldLines } from "../../src/present/knowledge-text.ts";
 import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../src/present/text.ts";
 import { barWithTotal, shifts } from "../components/budget-bar.tsx";
@@ -14,10 +15,8 @@ import { detailIndent, few, MARKS, meter, Row, UnderRow } from "../components/ro
 import type { Display } from "../display.ts";
 import { useRoom } from "../hooks/room.ts";
 import type { Store } from "../hooks/store.ts";
-import { callSummary } from "./model-call.ts";
+import { speedOf } from "./model-call.ts";
 import { type Budget, CHECKS, funnelText, reduce, type RunState } from "./run-state.ts";
-
-type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;
 
 const SET_APART: readonly CraEvent["type"][] = ["attempt.started", "plan.started", "subtask.started"];
 const MAX_ITEMS = 4;
@@ -62,7 +61,7 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
         <>
           {budget?.kept && <PromptRow {...budget} />}
           <Row mark={cutOff ? MARKS.warning : MARKS.done} label={call.label} ms={event.duration_ms}>
-            {dotted(callSummary(call, event.usage), cutOff && yellow("cut off"))}
+            {dotted(tokensInAndOut(event.usage), speedOf(call), cutOff && yellow("cut off"))}
           </Row>
         </>
       );

@@ -1,5 +1,4 @@
 // One reply as it streams.
-import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import { countTokens } from "../../src/core/tokens.ts";
 import { dim, dotted, type Text } from "../../src/present/text.ts";
@@ -50,11 +49,7 @@ export function callProgress(call: ModelCall, now: number): Text {
   );
 }
 
-export function callSummary(call: ModelCall, { prompt, completion }: { prompt: number; completion: number }): Text {
-  return dotted(`${count(prompt)} tokens in, ${count(completion)} out`, speedOf(call));
-}
-
-function speedOf({ tokens, timed }: ModelCall): Text | undefined {
+export function speedOf({ tokens, timed }: ModelCall): Text | undefined {
   if (!timed || timed.until - timed.since < SHORTEST_TIMED_MS) return undefined;
   const rate = 1000 * (tokens - timed.tokensBefore) / (timed.until - timed.since);
   return dim(`${rate.toFixed(rate < 20 ? 1 : 0)} tokens/s`);

@@ -1,18 +1,17 @@
 // What a run is doing, as a reducer of its events.
-import type { CraEvent } from "../../src/core/events.ts";
+import type { CraEvent, EventOf } from "../../src/core/events.ts";
 import { count, oneLine } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import type { CheckPurpose } from "../../src/core/validation-events.ts";
 import { dim, dotted, type Text, yellow } from "../../src/present/text.ts";
 import { type Shares, sharesOfPrompt } from "../components/budget-bar.tsx";
-import type { Progress } from "../components/row.tsx";
 import { type ModelCall, startedCall, withPiece } from "./model-call.ts";
 
 export interface Activity {
   readonly label: string;
   readonly since: number;
   readonly detail?: Text;
-  readonly progress?: Progress;
+  readonly progress?: EventOf<"progress">;
   readonly call?: ModelCall;
   readonly runsCheck?: boolean;
   readonly votes?: { readonly cast: number; readonly voters: number };
@@ -143,7 +142,7 @@ export function funnelText([all, ...kept]: readonly number[]): Text {
   return all === undefined ? "" : [plural(all, "file"), kept.map((files) => [dim(" → "), count(files)])];
 }
 
-function fitted(state: RunState, event: Extract<CraEvent, { type: "prompt.fitted" }>): Partial<RunState> {
+function fitted(state: RunState, event: EventOf<"prompt.fitted">): Partial<RunState> {
   const { purpose } = event;
   const shares = sharesOfPrompt(event, !!state.isRetry);
   const pruned = event.pruned.map(({ name, before, after }) => [

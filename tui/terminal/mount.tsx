@@ -3,26 +3,19 @@ import { render } from "ink";
 import type { EventEmitter } from "node:events";
 import process from "node:process";
 import type { ReactElement } from "react";
+import { STOP_SIGNALS } from "../../src/present/interruption.ts";
 import type { Channel } from "../../src/present/stdio.ts";
 import { App } from "../app.tsx";
 import type { Display } from "../display.ts";
 import { Output } from "./output.ts";
 
-/** Ink ends the process on these at once unless Node sees another listener, and the work has to tidy up first. */
-const STOP_SIGNALS = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-
-interface Mounting {
-  readonly channel: Channel;
-  readonly previewRows: number;
-  onInterrupt(): void;
-}
-
-export function mount(display: Display, { channel, previewRows, onInterrupt }: Mounting): () => Promise<void> {
+export function mount(display: Display, channel: Channel, previewRows: number, stop: () => void): () => Promise<void> {
   const output = new Output(channel, previewRows);
   const app = (): ReactElement => {
     const window = { columns: output.columns, rows: output.rows, colour: channel.colour };
-    return <App display={display} window={window} onInterrupt={onInterrupt} />;
+    return <App display={display} window={window} onInterrupt={stop} />;
   };
+  // Ink ends the process on these at once unless Node sees another listener, and the work has to tidy up first.
   for (const signal of STOP_SIGNALS) process.on(signal, ignore);
   // A terminal that has closed fails every read.
   process.stdin.on("error", ignore);

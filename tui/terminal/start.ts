@@ -28,7 +28,7 @@ export async function onTerminal<Loaded, Result>(
     const display = new Display();
     const working = work(loaded, { display, signal });
     setRaw(false);
-    unmount = mount(display, { channel, previewRows: lines.length, onInterrupt });
+    unmount = mount(display, channel, lines.length, onInterrupt);
     return await working;
   }).finally(() => unmount ? unmount() : setRaw(false));
 }

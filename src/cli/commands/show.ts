@@ -1,4 +1,5 @@
 import { count, duration, indented, localTime } from "../../core/format.ts";
+import { tokensInAndOut } from "../../present/amounts.ts";
 import { diffLines } from "../../present/diff.ts";
 import { describeCheck, describeEvent } from "../../present/event-text.ts";
 import { bold, cyan, type Text } from "../../present/text.ts";
@@ -37,10 +38,10 @@ function describe(event: RunRecord["events"][number]): Text[] {
       );
     }
     case "model.completed": {
-      const cost = `${count(event.usage.prompt)} tokens in, ${count(event.usage.completion)} out`;
+      const cost = `${tokensInAndOut(event.usage)}, ${duration(event.duration_ms)}`;
       return [
         ...event.messages.flatMap(({ role, content }) => section(`Prompt (${role})`, content)),
-        ...section(`Reply of ${event.model} (${cost}, ${duration(event.duration_ms)})`, event.reply || "(empty)"),
+        ...section(`Reply of ${event.model} (${cost})`, event.reply || "(empty)"),
       ];
     }
     case "check.completed":
