@@ -62,12 +62,11 @@ export class TaskDraft extends Store<DraftState> {
     }
     const query = /(?:^|[\s(])@(\S{0,200})$/.exec(buffer.before.slice(-256))?.[1];
     if (query === undefined) return [];
-    return this.names.search(query, "all", MAX_COMPLETIONS)
-      .map((match) => ({
-        label: match.marked,
-        note: match.definedIn ?? "",
-        accept: () => this.#mention(query, match),
-      }));
+    return this.names.search(query, "all", MAX_COMPLETIONS).map((match) => ({
+      label: match.marked,
+      note: match.definedIn ?? "",
+      accept: () => this.#mention(query, match),
+    }));
   }
 
   recall(direction: -1 | 1): void {

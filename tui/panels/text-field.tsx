@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import type { TextQuestion } from "../../src/present/questions.ts";
 import { bold, cyan, dim, dotted, red } from "../../src/present/text.ts";
 import { Hanging } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
@@ -8,17 +9,12 @@ import { bind, type Binding } from "../hooks/keys.ts";
 import { useOwnStore } from "../hooks/store.ts";
 import { bufferOf, editingKeys, inserted, type TextBuffer, textOf } from "../text-buffer.ts";
 
-export interface Field {
-  readonly message: string;
+export interface Field extends TextQuestion {
   /** Stands under the message. */
   readonly help?: string;
-  /** Stands in the input, to be accepted or edited. */
-  readonly offered?: string;
   readonly placeholder?: string;
   /** What Esc does; it answers with undefined. */
   readonly escapeHint?: string;
-  /** What is wrong with an answer, if anything. */
-  check?(answer: string): string | undefined;
 }
 
 interface TextFieldProps extends Field {

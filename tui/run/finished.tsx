@@ -101,11 +101,8 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
       const { recovered, requests, tokens_added, duration_ms } = event;
       const detail = recovered ? `added ${plural(tokens_added, "token")} of context` : "found nothing new";
       const mark = recovered ? MARKS.done : MARKS.note;
-      return (
-        <Row mark={mark} label="Recover" ms={duration_ms} items={few(requests.map(requestLine), MAX_ITEMS)}>
-          {detail}
-        </Row>
-      );
+      const items = few(requests.map(requestLine), MAX_ITEMS);
+      return <Row mark={mark} label="Recover" ms={duration_ms} items={items}>{detail}</Row>;
     }
   }
 }
@@ -124,9 +121,8 @@ function PlanSteps({ subtasks }: EventOf<"plan.proposed">): ReactElement[] {
   ));
 }
 
-function CheckRow(
-  { purpose, passed, failed, exit_code, timed_out, duration_ms }: EventOf<"check.completed">,
-): ReactElement {
+function CheckRow(check: EventOf<"check.completed">): ReactElement {
+  const { purpose, passed, failed, exit_code, timed_out, duration_ms } = check;
   const { label, note, control } = CHECKS[purpose];
   const ok = exit_code === 0 && failed === 0 && !timed_out;
   const failure = timed_out ? "timed out" : failed > 0 ? `${count(failed)} failed` : `failed, exit code ${exit_code}`;

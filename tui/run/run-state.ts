@@ -14,7 +14,8 @@ export interface Activity {
   readonly progress?: EventOf<"progress">;
   readonly call?: ModelCall;
   readonly runsCheck?: boolean;
-  readonly votes?: { readonly cast: number; readonly voters: number };
+  readonly voters?: number;
+  readonly votesCast?: number;
 }
 
 export interface Budget {
@@ -69,13 +70,11 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
     begin(label, { ...more, since: activity.label === label ? activity.since : now });
   const resting = begin("Working");
   switch (event.type) {
-    case "progress":
-      if (event.unit === "bytes") {
-        return { activity: event.done < event.total ? carryOn("Model", { progress: event }) : resting };
-      }
-      return {
-        activity: carryOn("Index", event.done < event.total ? { progress: event } : { detail: dim("linking imports") }),
-      };
+    case "progress": {
+      const label = event.unit === "bytes" ? "Model" : "Index";
+      if (event.done < event.total) return { activity: carryOn(label, { progress: event }) };
+      return { activity: event.unit === "bytes" ? resting : carryOn(label, { detail: dim("linking imports") }) };
+    }
     case "index.completed":
       return { activity: carryOn("Index", { detail: dim("describing the files") }) };
     case "enrich.completed":
@@ -121,11 +120,9 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
       return activity.call ? { spent, lastOutput: event.reply, activity: resting } : { spent };
     }
     case "quorum.started":
-      return { activity: begin("Quorum", { votes: { cast: 0, voters: event.voters } }) };
+      return { activity: begin("Quorum", { voters: event.voters }) };
     case "quorum.voted":
-      return {
-        activity: { ...activity, votes: activity.votes && { ...activity.votes, cast: activity.votes.cast + 1 } },
-      };
+      return { activity: { ...activity, votesCast: (activity.votesCast ?? 0) + 1 } };
     case "recovery.started":
       return { activity: begin("Recover", { detail: `looking for ${plural(event.requests.length, "thing")}` }) };
     case "workspace.opened":

@@ -56,8 +56,8 @@ export function ActivityRow({ activity, now }: { activity: Activity; now: number
   return <Row mark={spinner(now)} label={activity.label} ms={ms < 1000 ? undefined : ms}>{doing}</Row>;
 }
 
-function doingOf({ call, progress, votes, detail = "" }: Activity, now: number, columns: number): Text {
-  if (votes) return `${votes.cast} of ${plural(votes.voters, "vote")} in`;
+function doingOf({ call, progress, voters, votesCast = 0, detail = "" }: Activity, now: number, columns: number): Text {
+  if (voters) return `${votesCast} of ${plural(voters, "vote")} in`;
   return call ? callProgress(call, now) : progress ? progressText(progress, columns) : detail;
 }
 

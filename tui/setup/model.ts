@@ -1,18 +1,17 @@
 import * as firstRun from "../../src/app/first-run.ts";
-import type { FoundServer, PickedModel } from "../../src/app/first-run.ts";
+import { DEMO_MODEL, type FoundServer, type PickedModel, RECOMMENDED_MODEL } from "../../src/app/first-run.ts";
 import { size } from "../../src/core/format.ts";
 import { dim } from "../../src/present/text.ts";
 import { choose, write } from "../panels/ask.tsx";
 import type { Option } from "../panels/choice.tsx";
 import { type Draft, type Setup, waiting } from "./step.tsx";
 
+const SMALL_MODEL: PickedModel = { model: DEMO_MODEL, window: 8_192 };
+
 export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | undefined> {
   for (;;) {
-    const servers = await waiting(
-      setup,
-      "Looking for model servers",
-      firstRun.discoverServers(setup.addresses, setup.signal),
-    );
+    const search = firstRun.discoverServers(setup.addresses, setup.signal);
+    const servers = await waiting(setup, "Looking for model servers", search);
     const found = servers.flatMap(modelOptions);
     const idle = servers.filter(({ models }) => models.length === 0).map(({ software }) => software);
     const note = idle.length > 0
@@ -20,25 +19,14 @@ export async function chooseModel(setup: Setup, draft: Draft): Promise<Draft | u
       : "No Ollama, LM Studio, llama-server or vLLM answers on this machine.";
     const options: Option<PickedModel | (() => Promise<PickedModel | undefined>)>[] = [
       ...found,
-      {
-        label: "Qwen3.5 4B",
-        note: "runs inside cra, after one download",
-        value: { model: firstRun.RECOMMENDED_MODEL },
-      },
-      {
-        label: "SmolLM2 1.7B",
-        note: "likewise; smaller, for simple fixes",
-        value: { model: firstRun.DEMO_MODEL, window: 8_192 },
-      },
+      { label: "Qwen3.5 4B", note: "runs inside cra, after one download", value: { model: RECOMMENDED_MODEL } },
+      { label: "SmolLM2 1.7B", note: "likewise; smaller, for simple fixes", value: SMALL_MODEL },
       { label: "Another server…", note: "Ollama, OpenAI-compatible or Anthropic", value: () => askServer(setup) },
       { label: "Another file…", note: "a GGUF file, or hf:owner/repo", value: () => askFile(setup) },
       { label: "Look again", value: () => Promise.resolve(undefined) },
     ];
-    const answer = await choose(setup, {
-      title: "Which model?",
-      options,
-      details: found.length > 0 ? [] : [dim(note)],
-    });
+    const details = found.length > 0 ? [] : [dim(note)];
+    const answer = await choose(setup, { title: "Which model?", options, details });
     if (!answer) return undefined;
     const picked = typeof answer === "function" ? await answer() : answer;
     if (!picked) continue;
