@@ -1,4 +1,5 @@
 // Bare `cra`: one task after another, with the index and the model kept warm.
+import type { CallOptions } from "../src/app/call.ts";
 import { namesInGit, namesInIndex } from "../src/app/contents.ts";
 import { type Chosen, CONFIG_FILE, isComplete, serverAddresses, withChosen } from "../src/app/first-run.ts";
 import type { Settings } from "../src/config/settings.ts";
@@ -7,7 +8,7 @@ import type { CraEvent } from "../src/core/events.ts";
 import { failureOf } from "../src/core/failure.ts";
 import { table } from "../src/core/format.ts";
 import { undoLine } from "../src/present/solve-text.ts";
-import { dim, DOT, red } from "../src/present/text.ts";
+import { dim, DOT, red, type Text } from "../src/present/text.ts";
 import { Flow, Hanging } from "./components/layout.tsx";
 import { MARKS, Row, TaskHeading } from "./components/row.tsx";
 import { settingsInBrief, title, UNDER_TITLE } from "./heading.ts";
@@ -49,6 +50,14 @@ export class Session {
 
   constructor(private readonly visit: Visit) {}
 
+  /** Any call may roll back what a killed command left in the user's files, and warns of that only once. */
+  get #call(): CallOptions {
+    const onEvent = (event: CraEvent): void => {
+      if (event.type === "warning") this.#say(event.message, MARKS.warning);
+    };
+    return { signal: this.visit.signal, onEvent };
+  }
+
   async run(config: Settings): Promise<void> {
     const { display, project, signal } = this.visit;
     display.print("", title(project.repo));
@@ -77,7 +86,7 @@ export class Session {
   }
 
   async #obey(task: Task, indexing: Indexing): Promise<void> {
-    const { display, project, signal } = this.visit;
+    const { display, project } = this.visit;
     const [, name, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(task.text) ?? [];
     switch (name) {
       case undefined:
@@ -85,10 +94,8 @@ export class Session {
       case "plan":
         if (rest) return await this.#work("plan", { ...task, text: rest }, indexing);
         return this.#say("Put the task after it: /plan add a discount code");
-      case "undo": {
-        const onEvent = (event: CraEvent): void => void (event.type === "warning" && this.#say(event.message));
-        return display.print("", undoLine(await project.undo({ signal, onEvent })));
-      }
+      case "undo":
+        return display.print("", undoLine(await project.undo(this.#call)));
       case "inspect":
         this.#inspects = !this.#inspects;
         return this.#say(
@@ -129,7 +136,7 @@ export class Session {
     this.#printSettings({ ...config, ...chosen.settings, ...chosen.noTest && { test_command: undefined } });
     if (!chosen.saves) return true;
     try {
-      await project.configure(chosen.settings);
+      await project.configure(chosen.settings, this.#call);
       // From here on the file speaks for itself, edits to it included.
       this.#chosen = { ...chosen, settings: {} };
       display.print(<Row label="Saved">{CONFIG_FILE}</Row>);
@@ -142,7 +149,7 @@ export class Session {
   async #loadCompletions(indexing: Indexing): Promise<void> {
     const { project } = this.visit;
     await this.#names.load(namesInGit(project.repo));
-    const runs = await project.runs({ commands: ["solve", "plan"], limit: HISTORY_LENGTH }).catch(() => []);
+    const runs = await project.runs({ commands: ["solve", "plan"], limit: HISTORY_LENGTH }, this.#call).catch(() => []);
     const earlier = [...new Set(runs.flatMap(({ task }) => task ?? []))].reverse();
     this.#draft.update({ history: [...earlier, ...this.#draft.get().history] });
     await indexing.done;
@@ -154,8 +161,8 @@ export class Session {
     this.visit.display.print(<Flow items={settingsInBrief(settings)} gap={DOT} indent={UNDER_TITLE.length} />, "");
   }
 
-  #say(message: string): void {
-    this.visit.display.print(<Hanging lead={[MARKS.note, " "]}>{message}</Hanging>);
+  #say(message: string, mark: Text = MARKS.note): void {
+    this.visit.display.print(<Hanging lead={[mark, " "]}>{message}</Hanging>);
   }
 
   #printFailure(error: unknown): void {

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { recordChanges } from "../../src/workspace/file-step.ts";
+import { writeProvisionally } from "../../src/workspace/journal.ts";
 import { craInTerminal } from "../support/cli.ts";
 import { tempRepo } from "../support/repo.ts";
 import { terminalTest } from "../support/tools.ts";
+import { change } from "../workspace/support.ts";
 import { CTRL_D, watching } from "./terminal.ts";
 
 const CONFIG = `[model]\nname = "hf:never/opened"\n[budget]\ncontext_window = 8192\nreserved_tokens = 1024
@@ -22,3 +25,12 @@ terminalTest(
     assert.ok(raw.includes("\x1b[32m✓"));
   },
 );
+
+terminalTest("a session says so when it rolls back what a killed command wrote", async () => {
+  using repo = tempRepo({ "cart.py": "mine\n" });
+  repo.write({ ".clean_room/config.toml": CONFIG });
+  await writeProvisionally(repo.root, await recordChanges(repo.root, "killed", [change("cart.py", "mine\n", "its\n")]));
+  await using ui = watching(craInTerminal(repo, []));
+  await ui.sees(/! An earlier command was killed while it wrote files\. Restored: cart\.py/);
+  assert.equal(repo.read("cart.py"), "mine\n");
+});
