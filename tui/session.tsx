@@ -37,6 +37,8 @@ const KEYS = [
   ["ctrl+o", "print the last reply or test output in full"],
   ["ctrl+c", "leave"],
 ];
+/** The kinds of failure whose hints name flags, which a session does not take. */
+const MENDED_BY_FLAGS = ["usage", "needs_input", "generation", "prompt_too_large", "prompt_truncated", "validation"];
 const HISTORY_LENGTH = 200;
 
 export class Session {
@@ -169,7 +171,7 @@ export class Session {
     const { kind, message, hint } = failureOf(error);
     const advice = [
       hint,
-      /(^|\s)--[a-z]/.test(`${message} ${hint}`) && `Here, /setup and ${CONFIG_FILE} take the place of flags.`,
+      MENDED_BY_FLAGS.includes(kind) && `Here, /setup and ${CONFIG_FILE} take the place of flags.`,
       kind === "generation" && "/setup chooses another model.",
       Deno.env.get("CRA_DEBUG") && Deno.inspect(error, { colors: false }),
     ].filter(Boolean).map((line) => dim(`\n${line}`));

@@ -5,7 +5,7 @@ import { craInTerminal } from "../support/cli.ts";
 import { tempRepo } from "../support/repo.ts";
 import { terminalTest } from "../support/tools.ts";
 import { change } from "../workspace/support.ts";
-import { CTRL_D, watching } from "./terminal.ts";
+import { CTRL_D, ENTER, watching } from "./terminal.ts";
 
 const CONFIG = `[model]\nname = "hf:never/opened"\n[budget]\ncontext_window = 8192\nreserved_tokens = 1024
 [solve]\nmax_attempts = 1\nmax_refinement_loops = 0\ntest_command = "true"\n`;
@@ -33,4 +33,16 @@ terminalTest("a session says so when it rolls back what a killed command wrote",
   await using ui = watching(craInTerminal(repo, []));
   await ui.sees(/! An earlier command was killed while it wrote files\. Restored: cart\.py/);
   assert.equal(repo.read("cart.py"), "mine\n");
+});
+
+terminalTest("a session says where settings go, but only after a failure that they can mend", async () => {
+  using repo = tempRepo({ "cart.py": "def total(): pass\n" });
+  repo.write({ ".clean_room/config.toml": CONFIG.replace("hf:never/opened", "missing.gguf") });
+  await using ui = watching(craInTerminal(repo, []));
+  await ui.sees(/✓ Index/);
+  repo.write({ ".clean_room/undo/1.json": "{" });
+  await ui.answer(/What should change/, `/undo${ENTER}`);
+  assert.doesNotMatch(await ui.sees(/is\s+damaged[^]*What should change/), /take the place of flags/);
+  await ui.type(`fix total${ENTER}`);
+  await ui.sees(/missing\.gguf[^]*--model[^]*take the place of flags/);
 });
