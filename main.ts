@@ -10,8 +10,6 @@ const screens: Screens = {
   },
 };
 
-// The terminal UI starts this program again to index beside it.
-if (Deno.args[0] === "--indexer" && Deno.args.length === 2) {
-  Deno.exit(await (await import("./tui/indexer.ts")).runIndexer(Deno.args[1], processStdio().out));
-}
-Deno.exit(await runProgram(Deno.args, processStdio(), screens));
+// The terminal UI starts this program again, to index beside it.
+if (Deno.args[0] === "--indexer") await import("./tui/indexer.ts");
+else Deno.exit(await runProgram(Deno.args, processStdio(), screens));
