@@ -16,6 +16,16 @@ export function processStdio(): Stdio {
   return { out: new Channel(Deno.stdout, err), err, stdinIsTerminal, canAsk: stdinIsTerminal && err.canRedraw };
 }
 
+/** Undefined where no terminal tells. */
+export function windowSize(): { columns: number; rows: number } | undefined {
+  try {
+    const size = Deno.consoleSize();
+    return size.columns > 0 && size.rows > 0 ? size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 interface Sink {
   isTerminal(): boolean;
   writeSync(bytes: Uint8Array): number;
@@ -44,11 +54,7 @@ export class Channel {
   }
 
   get columns(): number {
-    try {
-      return (this.isTerminal && Deno.consoleSize().columns) || 80;
-    } catch {
-      return 80;
-    }
+    return (this.isTerminal && windowSize()?.columns) || 80;
   }
 
   /** Prints each text as a line. */

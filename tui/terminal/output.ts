@@ -2,7 +2,7 @@
 // deno-lint-ignore-file no-control-regex
 import { EventEmitter } from "node:events";
 import stringWidth from "string-width";
-import type { Channel } from "../../src/present/stdio.ts";
+import { type Channel, windowSize } from "../../src/present/stdio.ts";
 
 const SHOW_CURSOR = "\x1b[?25h";
 const ERASE_DOWN = "\x1b[J";
@@ -69,15 +69,6 @@ export class Output extends EventEmitter {
 
 function up(rows: number): string {
   return rows > 0 ? `\x1b[${rows}A` : "";
-}
-
-function windowSize(): { columns: number; rows: number } | undefined {
-  try {
-    const size = Deno.consoleSize();
-    return size.columns > 0 && size.rows > 0 ? size : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /**
