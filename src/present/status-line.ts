@@ -1,8 +1,9 @@
-import type { CraEvent } from "../core/events.ts";
-import { count, duration, oneLine, size } from "../core/format.ts";
+import type { CraEvent, EventOf } from "../core/events.ts";
+import { count, duration, oneLine } from "../core/format.ts";
+import { amountDone } from "./amounts.ts";
 import type { Channel } from "./stdio.ts";
 
-type Progress = Extract<CraEvent, { type: "progress" }>;
+type Progress = EventOf<"progress">;
 
 const REDRAW_MS = 100;
 /** A log file gets a line this often, so that a long download or enrichment is seen to be alive. */
@@ -11,14 +12,11 @@ const BAR_CELLS = 20;
 
 /** The one line that says what is going on now: a progress bar, or an activity with its time so far. */
 export class StatusLine {
-  readonly #channel: Channel;
   #shownAt = Date.now();
   #activity: { label: string; since: number } | undefined;
   #timer: ReturnType<typeof setInterval> | undefined;
 
-  constructor(channel: Channel) {
-    this.#channel = channel;
-  }
+  constructor(private readonly channel: Channel) {}
 
   follow(event: CraEvent): void {
     if (event.type === "progress") return this.#showProgress(event);
@@ -33,15 +31,15 @@ export class StatusLine {
   stop(): void {
     clearInterval(this.#timer);
     this.#activity = undefined;
-    this.#channel.clearStatus();
+    this.channel.clearStatus();
   }
 
   #start(label: string): void {
     this.stop();
-    if (!this.#channel.canRedraw) return;
+    if (!this.channel.canRedraw) return;
     const activity = this.#activity = { label, since: Date.now() };
     this.#timer = setInterval(() => {
-      this.#channel.showStatus(`${activity.label}… ${duration(Date.now() - activity.since)} (Ctrl-C stops)`);
+      this.channel.showStatus(`${activity.label}… ${duration(Date.now() - activity.since)} (Ctrl-C stops)`);
     }, 2 * REDRAW_MS);
   }
 
@@ -51,11 +49,11 @@ export class StatusLine {
 
   #showProgress(progress: Progress): void {
     if (this.#activity || progress.done >= progress.total) this.stop();
-    const { canRedraw } = this.#channel;
+    const { canRedraw } = this.channel;
     if (progress.done >= progress.total || Date.now() - this.#shownAt < (canRedraw ? REDRAW_MS : LOG_MS)) return;
     this.#shownAt = Date.now();
-    if (canRedraw) this.#channel.showStatus(`${bar(progress)} ${amounts(progress)}  ${progress.label}`);
-    else this.#channel.print([`${progress.label}: ${amounts(progress)}`]);
+    if (canRedraw) this.channel.showStatus(`${bar(progress)} ${amounts(progress)}  ${progress.label}`);
+    else this.channel.print([`${progress.label}: ${amounts(progress)}`]);
   }
 }
 
@@ -79,7 +77,7 @@ function bar({ done, total }: Progress): string {
   return "█".repeat(Math.floor(BAR_CELLS * done / total)).padEnd(BAR_CELLS, "░");
 }
 
-function amounts({ done, total, unit, remaining_ms }: Progress): string {
-  const amount = unit === "bytes" ? `${size(done)} of ${size(total)}` : `${count(done)} of ${count(total)} files`;
-  return remaining_ms === undefined ? amount : `${amount}, about ${duration(remaining_ms)} left`;
+function amounts(progress: Progress): string {
+  const left = progress.remaining_ms;
+  return `${amountDone(progress)}${left === undefined ? "" : `, about ${duration(left)} left`}`;
 }

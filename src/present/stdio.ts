@@ -16,6 +16,16 @@ export function processStdio(): Stdio {
   return { out: new Channel(Deno.stdout, err), err, stdinIsTerminal, canAsk: stdinIsTerminal && err.canRedraw };
 }
 
+/** Undefined where no terminal tells. */
+export function windowSize(): { columns: number; rows: number } | undefined {
+  try {
+    const size = Deno.consoleSize();
+    return size.columns > 0 && size.rows > 0 ? size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 interface Sink {
   isTerminal(): boolean;
   writeSync(bytes: Uint8Array): number;
@@ -33,41 +43,34 @@ export class Channel {
   readonly colour: boolean;
   /** Why output was lost, unless its reader just left. */
   failure: StateError | undefined;
-  readonly #sink: Sink;
-  /** The channel whose status line shares this one's terminal. */
-  readonly #statusOwner: Channel;
   #showsStatus = false;
   #closed = false;
 
-  constructor(sink: Sink, statusOwner?: Channel) {
-    this.#sink = sink;
-    this.#statusOwner = statusOwner ?? this;
+  /** `statusOwner` is the channel whose status line shares this one's terminal. */
+  constructor(private readonly sink: Sink, private readonly statusOwner?: Channel) {
     this.isTerminal = sink.isTerminal();
     this.canRedraw = this.isTerminal && Deno.env.get("TERM") !== "dumb";
     this.colour = this.canRedraw && !Deno.env.get("NO_COLOR");
   }
 
   get columns(): number {
-    try {
-      return (this.isTerminal && Deno.consoleSize().columns) || 80;
-    } catch {
-      return 80;
-    }
+    return (this.isTerminal && windowSize()?.columns) || 80;
   }
 
   /** Prints each text as a line. */
   print(lines: readonly Text[]): void {
-    if (lines.length > 0) this.#append(lines.map((line) => `${render(line, this.colour)}\n`).join(""));
+    if (lines.length > 0) this.draw(lines.map((line) => `${render(line, this.colour)}\n`).join(""));
   }
 
   /** Passes data to a program byte for byte. A terminal still gets no control code. */
   printExactly(data: string): void {
-    this.#append(this.isTerminal ? printable(data) : data);
+    this.draw(this.isTerminal ? printable(data) : data);
   }
 
-  /** Writes as it is what the terminal UI has drawn, which makes its own text harmless. */
+  /** Writes as it is. Only for text that has been made harmless, as all that the terminal UI draws has. */
   draw(codes: string): void {
-    this.#append(codes);
+    (this.statusOwner ?? this).clearStatus();
+    this.#write(codes);
   }
 
   /** Shows one line in the place of the last, until anything else is printed. Only a terminal gets it. */
@@ -84,15 +87,10 @@ export class Channel {
     this.#showsStatus = false;
   }
 
-  #append(text: string): void {
-    this.#statusOwner.clearStatus();
-    this.#write(text);
-  }
-
   #write(text: string): void {
     for (let rest = encoder.encode(text); rest.length > 0 && !this.#closed;) {
       try {
-        rest = rest.subarray(this.#sink.writeSync(nextPiece(rest)));
+        rest = rest.subarray(this.sink.writeSync(nextPiece(rest)));
       } catch (cause) {
         // A pipe that another program made non-blocking is full until its reader catches up.
         if ((cause as { code?: string }).code === "EAGAIN" || cause instanceof Deno.errors.WouldBlock) pause(5);

@@ -1,21 +1,21 @@
 // What a run is doing, as a reducer of its events.
-import type { CraEvent } from "../../src/core/events.ts";
+import type { CraEvent, EventOf } from "../../src/core/events.ts";
 import { count, oneLine } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import type { CheckPurpose } from "../../src/core/validation-events.ts";
 import { dim, dotted, type Text, yellow } from "../../src/present/text.ts";
 import { type Shares, sharesOfPrompt } from "../components/budget-bar.tsx";
-import type { Progress } from "../components/row.tsx";
 import { type ModelCall, startedCall, withPiece } from "./model-call.ts";
 
 export interface Activity {
   readonly label: string;
   readonly since: number;
   readonly detail?: Text;
-  readonly progress?: Progress;
+  readonly progress?: EventOf<"progress">;
   readonly call?: ModelCall;
   readonly runsCheck?: boolean;
-  readonly votes?: { readonly cast: number; readonly voters: number };
+  readonly voters?: number;
+  readonly votesCast?: number;
 }
 
 export interface Budget {
@@ -70,13 +70,11 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
     begin(label, { ...more, since: activity.label === label ? activity.since : now });
   const resting = begin("Working");
   switch (event.type) {
-    case "progress":
-      if (event.unit === "bytes") {
-        return { activity: event.done < event.total ? carryOn("Model", { progress: event }) : resting };
-      }
-      return {
-        activity: carryOn("Index", event.done < event.total ? { progress: event } : { detail: dim("linking imports") }),
-      };
+    case "progress": {
+      const label = event.unit === "bytes" ? "Model" : "Index";
+      if (event.done < event.total) return { activity: carryOn(label, { progress: event }) };
+      return { activity: event.unit === "bytes" ? resting : carryOn(label, { detail: dim("linking imports") }) };
+    }
     case "index.completed":
       return { activity: carryOn("Index", { detail: dim("describing the files") }) };
     case "enrich.completed":
@@ -122,11 +120,9 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
       return activity.call ? { spent, lastOutput: event.reply, activity: resting } : { spent };
     }
     case "quorum.started":
-      return { activity: begin("Quorum", { votes: { cast: 0, voters: event.voters } }) };
+      return { activity: begin("Quorum", { voters: event.voters }) };
     case "quorum.voted":
-      return {
-        activity: { ...activity, votes: activity.votes && { ...activity.votes, cast: activity.votes.cast + 1 } },
-      };
+      return { activity: { ...activity, votesCast: (activity.votesCast ?? 0) + 1 } };
     case "recovery.started":
       return { activity: begin("Recover", { detail: `looking for ${plural(event.requests.length, "thing")}` }) };
     case "workspace.opened":
@@ -143,7 +139,7 @@ export function funnelText([all, ...kept]: readonly number[]): Text {
   return all === undefined ? "" : [plural(all, "file"), kept.map((files) => [dim(" → "), count(files)])];
 }
 
-function fitted(state: RunState, event: Extract<CraEvent, { type: "prompt.fitted" }>): Partial<RunState> {
+function fitted(state: RunState, event: EventOf<"prompt.fitted">): Partial<RunState> {
   const { purpose } = event;
   const shares = sharesOfPrompt(event, !!state.isRetry);
   const pruned = event.pruned.map(({ name, before, after }) => [
