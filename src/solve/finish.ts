@@ -1,29 +1,21 @@
 import { ANSWER_HINT } from "../context/recovery/escalation.ts";
 import { shorten } from "../core/prompt-text.ts";
-import type { RunContext } from "../core/run-context.ts";
 import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
-import type { Usage } from "../models/types.ts";
-import type { PlanResult } from "../planning/types.ts";
 import { listed } from "../validation/targets.ts";
-import type { Baseline } from "../validation/types.ts";
 import { applyToCheckout } from "../workspace/apply.ts";
 import { commitChanges } from "../workspace/commit.ts";
 import { keepPatch } from "../workspace/patch.ts";
-import type { AttemptHistory } from "./history.ts";
+import type { Job } from "./job.ts";
 import type { LoopEnd } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
 import { rescuePatch } from "./rescue.ts";
 import { flagsOf } from "./review.ts";
 import type { PastAttempt, TestedEdit } from "./strategies/strategy.ts";
-import type { SolveOptions, SolveResult, TriedAttempt } from "./types.ts";
+import type { SolveResult, TriedAttempt } from "./types.ts";
 
-export interface Work extends LoopEnd {
-  readonly history: AttemptHistory;
-  readonly baseline: Baseline;
-  readonly plan: PlanResult | null;
-  readonly usage: Usage;
-}
+/** A job whose attempts are over, and whose workspace is closed. */
+export type Work = Omit<Job, "workspace" | "validator"> & LoopEnd;
 
 type Delivery = Pick<SolveResult, "applied" | "patch_path" | "commit" | "next_step">;
 
@@ -31,14 +23,14 @@ const NOT_DELIVERED: Delivery = { applied: false, patch_path: null, commit: null
 const MAX_SUBJECT_LENGTH = 72;
 
 /** Applies or keeps the best patch, as its status allows, and says how the run ended. */
-export async function finish(run: RunContext, options: SolveOptions, work: Work): Promise<SolveResult> {
-  const { history: { attempts, worthKeeping: kept }, baseline, usage, halt, plan } = work;
-  const declined = attempts.some(({ outcome, tested }) => outcome === "declined" && tested === kept) ? kept : undefined;
+export async function finish(work: Work): Promise<SolveResult> {
+  const { run, history: { attempts, worthKeeping }, baseline, prepared, halt, plan } = work;
+  const declined = worthKeeping?.outcome === "declined" ? worthKeeping.tested : undefined;
   const best = declined ? undefined : work.history.best?.tested;
   const status = statusOf(work, best);
   const escalation = halt?.by === "question" ? halt.escalation : null;
   const delivery = best
-    ? await deliver(run, options, best, work.decision)
+    ? await deliver(work, best)
     : { ...NOT_DELIVERED, patch_path: declined ? await keepPatch(run, declined.patch) : null };
   const unfinished = !["solved", "no_regression", "unverified"].includes(status);
   return {
@@ -47,7 +39,7 @@ export async function finish(run: RunContext, options: SolveOptions, work: Work)
     attempts: attempts.length,
     files: best?.edit.changes.map(({ path }) => path) ?? [],
     patch: best?.patch ?? "",
-    tokens: usage,
+    tokens: prepared.calls.usage,
     questions: escalation?.questions ?? [],
     escalation,
     plan,
@@ -56,8 +48,7 @@ export async function finish(run: RunContext, options: SolveOptions, work: Work)
     tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
     tried: attempts.map(describeAttempt),
     ...delivery,
-    next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work, options)]
-      .filter(Boolean).join(" ") || null,
+    next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work)].filter(Boolean).join(" ") || null,
   };
 }
 
@@ -67,14 +58,12 @@ function statusOf({ history: { attempts }, halt }: Work, best: TestedEdit | unde
   return !halt && attempts.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
 }
 
-function summaryOf({ history: { attempts }, halt }: Work, best: TestedEdit | undefined): string {
+function summaryOf({ history: { attempts, worthKeeping }, halt }: Work, best: TestedEdit | undefined): string {
   if (halt && (!best || best.verdict.status === "failed")) {
     if (halt.by === "question") return halt.escalation.message;
     return halt.by === "user" ? "You stopped the run." : "The quorum passed no plan, so nothing was edited.";
   }
-  if (attempts.some(({ outcome }) => outcome === "declined") && !best) {
-    return "No better patch came after the one you turned down.";
-  }
+  if (!best && worthKeeping) return "No better patch came after the one you turned down.";
   if (!best) return `No edit to test came of ${plural(attempts.length, "attempt")}.`;
   const { edit: { editedTests }, verdict: { summary, earlierFailures } } = best;
   return [
@@ -84,7 +73,7 @@ function summaryOf({ history: { attempts }, halt }: Work, best: TestedEdit | und
   ].filter(Boolean).join(" ");
 }
 
-function adviceFor({ history: { attempts }, halt }: Work, options: SolveOptions): string {
+function adviceFor({ history: { attempts }, halt, options }: Work): string {
   if (!halt) return adviceAfterFailure(attempts, options);
   if (halt.by === "quorum") return "Say more in the task, try other voters with --quorum-model, or leave out --quorum.";
   const outOfLoops = halt.by === "question" && halt.escalation.cause === "retries_used_up" && attempts.length > 0;
@@ -97,48 +86,43 @@ function describeAttempt({ number, format, outcome, detail, proposals, tested }:
   return { attempt: number, format, changed, outcome, detail };
 }
 
-async function deliver(
-  run: RunContext,
-  options: SolveOptions,
-  tested: TestedEdit,
-  decision: Work["decision"],
-): Promise<Delivery> {
-  // Kept before the question, so that an interrupt at it loses nothing.
-  const needsWord = !decision && ["partial", "unverified"].includes(tested.verdict.status) &&
-    options.testCommand !== undefined;
-  const early = needsWord ? await keepPatch(run, tested.patch) : undefined;
-  const keep = (): Promise<string> => early ? Promise.resolve(early) : keepPatch(run, tested.patch);
+async function deliver(work: Work, tested: TestedEdit): Promise<Delivery> {
+  const { run, options } = work;
+  const { edit: { changes }, patch, verdict } = tested;
+  let kept: Promise<string> | undefined;
+  const keep = (): Promise<string> => kept ??= keepPatch(run, patch);
   const withhold = async (advice: (path: string) => string | null): Promise<Delivery> => {
     const path = await keep();
     return { ...NOT_DELIVERED, patch_path: path, next_step: advice(path) };
   };
 
-  if (tested.verdict.status === "failed") return await withhold(() => null);
-  if (options.dryRun || !(decision ? decision === "apply" : await mayApply(options, tested))) {
+  if (verdict.status === "failed") return await withhold(() => null);
+  if (!await mayApply(work, tested, keep)) {
     return await withhold((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
   }
-  const result = await applyToCheckout(run, tested.edit.changes).catch((error) =>
-    rescuePatch(run, tested.patch, error)
-  );
+  const result = await applyToCheckout(run, changes).catch((error) => rescuePatch(run, patch, error));
   if (result.kind === "conflict") {
-    const changed = result.paths.join(", ");
-    return await withhold((path) =>
-      `${changed} changed during the run, so nothing was written. Merge ${path} by hand.`
-    );
+    const paths = result.paths.join(", ");
+    return await withhold((path) => `${paths} changed during the run, so nothing was written. Merge ${path} by hand.`);
   }
   const applied = { ...NOT_DELIVERED, applied: true };
   if (!options.commit) return applied;
   const subject = shorten(options.task.trim().split("\n")[0], MAX_SUBJECT_LENGTH);
-  const commit = await commitChanges(run, tested.edit.changes, subject);
+  const commit = await commitChanges(run, changes, subject);
   if (commit.kind === "committed") return { ...applied, commit: commit.commit };
   run.emit({ type: "warning", message: `The commit was refused: ${commit.reason}` });
   return { ...applied, patch_path: await keep(), next_step: "The files are patched but not committed: commit them." };
 }
 
-async function mayApply(options: SolveOptions, { verdict: { status, summary }, patch }: TestedEdit): Promise<boolean> {
+async function mayApply({ options, decision }: Work, tested: TestedEdit, keep: () => unknown): Promise<boolean> {
+  const { verdict: { status, summary }, patch } = tested;
+  if (options.dryRun) return false;
+  if (decision) return decision === "apply";
   if (status === "no_regression") return !options.requireFix;
   if (status !== "partial" && status !== "unverified") return status === "solved";
   if (options.testCommand === undefined) return true;
+  // Kept before the question, so that an interrupt at it loses nothing.
+  await keep();
   const message = `${summary} Apply the patch anyway?`;
   return await options.askUser?.applyPatch?.({ status, message, patch }) ?? false;
 }

@@ -1,6 +1,6 @@
 import type { Emit } from "../core/events.ts";
 import { bestAttempt } from "./strategies/best-attempt.ts";
-import type { PastAttempt, TestedEdit } from "./strategies/strategy.ts";
+import type { PastAttempt } from "./strategies/strategy.ts";
 
 const DECLINED = { outcome: "declined", detail: "You turned it down.", failure: "The user turned it down." } as const;
 
@@ -27,10 +27,9 @@ export class AttemptHistory {
   }
 
   /** The best patch that the tests did not refuse, or else the last that the user did. */
-  get worthKeeping(): TestedEdit | undefined {
+  get worthKeeping(): PastAttempt | undefined {
     const { best } = this;
-    return (best && best.outcome !== "failed" ? best : this.#attempts.findLast(({ outcome }) => outcome === "declined"))
-      ?.tested;
+    return best && best.outcome !== "failed" ? best : this.#attempts.findLast(({ outcome }) => outcome === "declined");
   }
 
   /** Announces the next attempt, and returns its number. */

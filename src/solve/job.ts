@@ -1,8 +1,8 @@
 import type { PreparedTask } from "../context/prepared-task.ts";
 import { taskSection } from "../context/sections.ts";
 import { paragraphs } from "../core/prompt-text.ts";
-import type { Subtask } from "../core/recovery-events.ts";
 import type { RunContext } from "../core/run-context.ts";
+import type { PlanResult } from "../planning/types.ts";
 import type { Baseline, Validator } from "../validation/types.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import type { Workspace } from "../workspace/types.ts";
@@ -25,8 +25,8 @@ export interface Job {
   readonly baseline: Baseline;
   readonly history: AttemptHistory;
   readonly refinements: Refinements;
-  /** The plan, if a quorum was asked. */
-  readonly subtasks?: readonly Subtask[];
+  /** Set if a quorum was asked. */
+  readonly plan: PlanResult | null;
 }
 
 export interface PlanStep {

@@ -8,6 +8,7 @@ export function adviceAfterFailure(history: readonly PastAttempt[], options: Sol
   const mostly = (...outcomes: AttemptOutcome[]): boolean =>
     history.filter(({ outcome }) => outcomes.includes(outcome)).length * 2 > history.length;
   const verdicts = history.flatMap(({ tested }) => tested?.verdict ?? []);
+  const proposed = history.flatMap(({ proposals }) => proposals).map(({ outcome }) => outcome);
 
   if (verdicts.some(({ status }) => status === "partial")) {
     return "With the patch applied, run the task again for the tests that still fail.";
@@ -16,9 +17,7 @@ export function adviceAfterFailure(history: readonly PastAttempt[], options: Sol
     return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}, or if they ` +
       "stopped short of that, look in the server's log.";
   }
-  if (
-    history.some(({ proposals }) => proposals.some(({ outcome }) => outcome.kind === "rejected" && outcome.editsTests))
-  ) {
+  if (proposed.some((outcome) => outcome.kind === "rejected" && outcome.editsTests)) {
     return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
   }
   if (mostly("malformed", "rejected")) {

@@ -4,15 +4,12 @@ import type { Strategy } from "./strategies/strategy.ts";
 import { type Proposed, proposeInSteps } from "./subtasks.ts";
 
 export async function propose(job: Job, strategy: Strategy): Promise<Proposed> {
-  if (job.subtasks) {
+  if (!job.plan) return await proposeOnce(job, strategy);
+  return await proposeInSteps(job, job.plan.subtasks, async (step) => {
     // Each step has a context and files of its own, so it gets its own choice of strategy.
-    return await proposeInSteps(
-      job,
-      job.subtasks,
-      async (step) => proposeOnce(job, (await job.strategies.choose(attemptAt(job, step), step.files)).strategy, step),
-    );
-  }
-  return await proposeOnce(job, strategy);
+    const chosen = await job.strategies.choose(attemptAt(job, step), step.files);
+    return await proposeOnce(job, chosen.strategy, step);
+  });
 }
 
 /** A request for more context that can be met costs a refinement loop, not an attempt. */

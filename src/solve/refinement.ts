@@ -84,15 +84,11 @@ export class Refinements {
     await session.put("attempt_summary", { failure });
     const mayRetry = this.#loops < this.maxLoops;
     if (mayRetry) {
-      const { reason } = request;
-      this.run.emit({ type: "refinement.requested", loop: this.#loops + 1, reason, missing: missingItems(request) });
+      const missing = [...request.missing_files, ...request.missing_symbols, ...request.missing_tests];
+      this.run.emit({ type: "refinement.requested", loop: this.#loops + 1, reason: request.reason, missing });
     }
     const recovered = await recovery.recover(trigger, mayRetry);
     if (recovered.kind === "retry") this.#loops++;
     return recovered;
   }
-}
-
-export function missingItems(request: RefinementRequest): string[] {
-  return [...request.missing_files, ...request.missing_symbols, ...request.missing_tests];
 }

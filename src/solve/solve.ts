@@ -7,8 +7,9 @@ import { createValidator } from "../validation/validator.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { finish, type Work } from "./finish.ts";
 import { AttemptHistory } from "./history.ts";
+import type { Job } from "./job.ts";
 import { runAttempts } from "./loop.ts";
-import { type Halt, Refinements } from "./refinement.ts";
+import { Refinements } from "./refinement.ts";
 import { rescuePatch } from "./rescue.ts";
 import { LONGEST_INSTRUCTIONS, StrategyChoice } from "./strategies/choice.ts";
 import { TaskModel } from "./strategies/task-model.ts";
@@ -22,7 +23,7 @@ export async function solve(run: RunContext, options: SolveOptions): Promise<Sol
     model: options.model.name,
     test_command: options.testCommand ?? null,
   });
-  const result = await finish(run, options, await work(run, options));
+  const result = await finish(await work(run, options));
   const { status, applied, attempts, files, patch, tokens } = result;
   run.emit({ type: "solve.completed", status, applied, attempts, files, patch, tokens });
   return result;
@@ -36,16 +37,14 @@ export async function planOnly(run: RunContext, options: TaskOptions, voters: nu
 
 async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   const sizing = await sizePrompts(run, options, LONGEST_INSTRUCTIONS);
-  const { quorum } = options;
   const workspace = await openWorkspace(run, options);
   try {
     const validator = createValidator(run, workspace, options);
     const baseline = await runBaseline(run, validator, options.testCommand);
     await using prepared = await prepareTask(run, options, sizing, baseline.failure || undefined);
-    const plan = quorum ? await makePlan(run, options, prepared, quorum) : null;
-    const halt = plan && haltAfter(plan);
+    const plan = options.quorum ? await makePlan(run, options, prepared, options.quorum) : null;
     const history = new AttemptHistory(run.emit, options.maxAttempts);
-    const end = halt ? { halt } : await runAttempts({
+    const job: Job = {
       run,
       options,
       prepared,
@@ -53,19 +52,18 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
       validator,
       baseline,
       history,
-      subtasks: plan?.subtasks,
+      plan,
       model: new TaskModel(options, prepared),
       strategies: new StrategyChoice(options.editFormat),
       refinements: new Refinements(run, prepared, history, options.maxRefinementLoops),
-    }).catch((error: unknown) => rescuePatch(run, history.worthKeeping?.patch, error));
-    return { ...end, history, baseline, plan, usage: prepared.calls.usage };
+    };
+    if (plan?.escalation) return { ...job, halt: { by: "question", escalation: plan.escalation } };
+    if (plan?.status === "rejected") return { ...job, halt: { by: "quorum" } };
+    const end = await runAttempts(job).catch((error) => rescuePatch(run, history.worthKeeping?.tested?.patch, error));
+    return { ...job, ...end };
   } finally {
     await workspace.close();
   }
-}
-
-function haltAfter({ status, escalation }: PlanResult): Halt | undefined {
-  return escalation ? { by: "question", escalation } : status === "rejected" ? { by: "quorum" } : undefined;
 }
 
 async function runBaseline(run: RunContext, validator: Validator, command?: string): Promise<Baseline> {

@@ -1,3 +1,4 @@
+import { memoize } from "../../core/maps.ts";
 import type { EditFormat } from "../../core/solve-events.ts";
 import { SEARCH_REPLACE } from "./blocks/strategy.ts";
 import { STRATEGIES } from "./registry.ts";
@@ -13,7 +14,9 @@ export interface Chosen {
 
 /** The strategies of one task, and what `auto` means. */
 export class StrategyChoice {
-  readonly #made = new Map<EditFormat, Strategy>();
+  readonly #named = memoize(async (format: EditFormat): Promise<Chosen> => (
+    { format, strategy: (await STRATEGIES[format]()).createStrategy() }
+  ));
 
   constructor(private readonly asked: EditFormat = "auto") {}
 
@@ -23,11 +26,6 @@ export class StrategyChoice {
     const preferred = await this.#named(preferredFormat(attempt));
     // Only search-replace reaches new files, documents and settings.
     return await preferred.strategy.reaches?.(attempt, files) ?? true ? preferred : await this.#named("search-replace");
-  }
-
-  async #named(format: EditFormat): Promise<Chosen> {
-    if (!this.#made.has(format)) this.#made.set(format, (await STRATEGIES[format]()).createStrategy());
-    return { format, strategy: this.#made.get(format)! };
   }
 }
 

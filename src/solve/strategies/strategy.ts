@@ -1,6 +1,5 @@
 // What a strategy is, and what it and the attempt loop tell each other.
-import type { TokenAllowance } from "../../context/allowance.ts";
-import type { ModelSize } from "../../context/model-size.ts";
+import type { PromptSizing } from "../../context/prepared-task.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import type { AttemptOutcome, EditFormat } from "../../core/solve-events.ts";
 import type { EditChanges, EditOutcome, EditScope } from "../../edits/types.ts";
@@ -20,14 +19,11 @@ export interface Strategy {
 }
 
 /** All that a strategy knows when it asks the model for an edit. */
-export interface Attempt {
+export interface Attempt extends Pick<PromptSizing, "size" | "allowance" | "notes"> {
   readonly run: RunContext;
   readonly model: TaskModel;
-  readonly size: ModelSize;
-  readonly allowance: TokenAllowance;
-  /** Each under its heading, ready for a prompt. */
+  /** Under its heading, ready for a prompt. */
   readonly task: string;
-  readonly notes: string;
   readonly context: RetrievalResult;
   /** The files and symbols that refinement has asked for. */
   readonly requested: ReadonlySet<string>;
@@ -66,9 +62,7 @@ export interface TestedEdit {
 }
 
 /** Set where a reply holds no whole answer to read edits from. */
-export function withoutAnswer(
-  { finish, isUnfinished }: Pick<Reply, "finish" | "isUnfinished">,
-): Proposal["outcome"] | undefined {
+export function withoutAnswer({ finish, isUnfinished }: Reply): Proposal["outcome"] | undefined {
   if (finish === "cut_off") return { kind: "cut_off" };
   if (isUnfinished) {
     return { kind: "malformed", feedback: "The reply ended while still reasoning. Think briefly, then answer." };

@@ -21,31 +21,27 @@ const SEED_LIMIT = 2 ** 31;
 export class TaskModel {
   readonly capabilities: Model["capabilities"];
   readonly budget: BudgetConfig;
-  readonly #options: TaskOptions;
-  readonly #prepared: PreparedTask;
 
-  constructor(options: TaskOptions, prepared: PreparedTask) {
+  constructor(private readonly options: TaskOptions, private readonly prepared: PreparedTask) {
     this.capabilities = options.model.capabilities;
     this.budget = options.budget;
-    this.#options = options;
-    this.#prepared = prepared;
   }
 
   fit(prompt: Prompt): Promise<FittedPrompt> {
-    return fitPrompt(this.#options.model, this.budget, this.#withRecovered(prompt));
+    return fitPrompt(this.options.model, this.budget, this.#withRecovered(prompt));
   }
 
   /** Undefined if the budget cannot hold the parts that are never cut. */
   fitWhole(prompt: Prompt): Promise<FittedPrompt | undefined> {
-    return fitFirst(this.#options.model, this.budget, [this.#withRecovered(prompt)]);
+    return fitFirst(this.options.model, this.budget, [this.#withRecovered(prompt)]);
   }
 
   send(prompt: FittedPrompt, { retries = 0, ...call }: Call): Promise<Reply> {
-    return this.#prepared.calls.send(this.#options.model, prompt, { ...call, ...this.#sampling(retries) });
+    return this.prepared.calls.send(this.options.model, prompt, { ...call, ...this.#sampling(retries) });
   }
 
   #withRecovered({ parts, ...prompt }: Prompt): Prompt {
-    const { context: { current: { files } }, recovery: { ledger } } = this.#prepared;
+    const { context: { current: { files } }, recovery: { ledger } } = this.prepared;
     // A strategy that shows only definitions of code would lose a recovered document.
     const documents = files.filter(({ path, definitions, text }) =>
       ledger.files.includes(path) && definitions.every(({ kind }) => kind === "section") &&
@@ -56,7 +52,7 @@ export class TaskModel {
   }
 
   #sampling(retries: number): Pick<GenerateRequest, "temperature" | "seed"> {
-    const { temperature = 0, seed } = this.#options;
+    const { temperature = 0, seed } = this.options;
     if (retries === 0) return { temperature, seed };
     return {
       temperature: Math.max(temperature, Math.min(WARMEST, temperature + WARMING * retries)),
