@@ -7,7 +7,7 @@ import type { Escalation, PlanStatus, QuorumResult, Subtask, Vote } from "../cor
 import type { RunContext } from "../core/run-context.ts";
 import type { Prompt } from "../models/fit-prompt.ts";
 import { objectIn } from "../models/json.ts";
-import { PLAN_SCHEMA, planningPrompt, readPlan, type RejectedPlan } from "./planner.ts";
+import { describeRejection, PLAN_SCHEMA, planningPrompt, readPlan } from "./planner.ts";
 import { readJudgement, seatVoters, tally, VOTE_SCHEMA, type Voter, votingPrompt } from "./quorum.ts";
 import type { PlanResult } from "./types.ts";
 
@@ -16,6 +16,8 @@ interface Planning extends PreparedTask, RecoverySettings, Omit<TaskOptions, "re
   readonly run: RunContext;
   readonly voters: number;
 }
+
+type Ballot = Pick<Vote, "judgement" | "abstention">;
 
 const DEFAULT_THRESHOLD: number = 0.75;
 const DEFAULT_MAX_RETRIES: number = 2;
@@ -36,9 +38,9 @@ export async function makePlan(
 ): Promise<PlanResult> {
   const planning: Planning = { ...options, ...options.recovery, ...prepared, run, voters };
   const { recovery, calls, maxRetries = DEFAULT_MAX_RETRIES } = planning;
-  let rejected: RejectedPlan | undefined;
+  let rejection: string | undefined;
   for (let round = 1;; round++) {
-    const subtasks = await decompose(planning, round, rejected);
+    const subtasks = await decompose(planning, round, rejection);
     const quorum = await vote(planning, round, subtasks);
     const end = (status: PlanStatus, escalation: Escalation | null = null): PlanResult => {
       run.emit({ type: "plan.completed", status, rounds: round });
@@ -59,7 +61,7 @@ export async function makePlan(
     if (quorum.pass) return end("passed");
     if (!quorum.failure_category) return end("rejected");
     // Complaints of missing context are out of date once it is there.
-    rejected = quorum.failure_category === "bad_decomposition" ? { subtasks, quorum } : undefined;
+    rejection = quorum.failure_category === "bad_decomposition" ? describeRejection(subtasks, quorum) : undefined;
 
     const escalation = await mend(planning, quorum, round <= maxRetries);
     if (!escalation) continue;
@@ -81,17 +83,17 @@ async function mend(planning: Planning, quorum: QuorumResult, mayRetry: boolean)
   return mayRetry ? undefined : recovery.describe("retries_used_up", reason);
 }
 
-async function decompose(planning: Planning, round: number, rejected?: RejectedPlan): Promise<Subtask[]> {
+async function decompose(planning: Planning, round: number, rejection?: string): Promise<Subtask[]> {
   const { run, context, calls, model, temperature = 0 } = planning;
   run.emit({ type: "plan.started", round });
   const indexed = (await (await context.knowledge()).files()).map(({ path }) => path);
-  const prompt = planningPrompt(promptBase(planning), rejected);
+  const prompt = planningPrompt(promptBase(planning), rejection);
   const ask = async (least: number): Promise<Subtask[]> => {
     const call = { purpose: "plan", schema: PLAN_SCHEMA, temperature: Math.max(temperature, least) };
     const reply = await calls.fitAndSend(model, prompt, { ...call, seed: seedOf(planning, round) });
     return readPlan(objectIn(reply.text), indexed);
   };
-  let subtasks = await ask(rejected ? RETRY_TEMPERATURE : 0);
+  let subtasks = await ask(rejection ? RETRY_TEMPERATURE : 0);
   if (subtasks.length === 0) subtasks = await ask(2 * RETRY_TEMPERATURE);
   if (subtasks.length === 0) {
     run.emit({ type: "warning", message: `${model.name} wrote no plan that can be read, so the task is one step.` });
@@ -106,8 +108,8 @@ async function vote(planning: Planning, round: number, subtasks: readonly Subtas
   const voters = seatVoters(planning.voters, voterModels.length > 0 ? voterModels : [model]);
   run.emit({ type: "quorum.started", round, voters: voters.length });
   const votes = new Map<Voter, Vote>();
-  const record = (voter: Voter, answer: Pick<Vote, "judgement" | "abstention">): void => {
-    votes.set(voter, { voter: voter.number, model: voter.model.name, lens: voter.lens, ...answer });
+  const record = (voter: Voter, ballot: Ballot): void => {
+    votes.set(voter, { voter: voter.number, model: voter.model.name, lens: voter.lens, ...ballot });
     run.emit({ type: "quorum.voted", round, ...votes.get(voter)! });
   };
   const voteAll = (): Promise<void> =>
@@ -119,17 +121,12 @@ async function vote(planning: Planning, round: number, subtasks: readonly Subtas
   return result;
 }
 
-async function askVoter(
-  planning: Planning,
-  round: number,
-  subtasks: readonly Subtask[],
-  { number, model, lens }: Voter,
-): Promise<Pick<Vote, "judgement" | "abstention">> {
+async function askVoter(planning: Planning, round: number, plan: readonly Subtask[], voter: Voter): Promise<Ballot> {
   const { calls, temperature = VOTING_TEMPERATURE } = planning;
-  const seed = seedOf(planning, round * planning.voters + number);
+  const seed = seedOf(planning, round * planning.voters + voter.number);
   const call = { purpose: "vote", schema: VOTE_SCHEMA, temperature, seed };
   try {
-    const reply = await calls.fitAndSend(model, votingPrompt(promptBase(planning), subtasks, lens), call);
+    const reply = await calls.fitAndSend(voter.model, votingPrompt(promptBase(planning), plan, voter.lens), call);
     const judgement = readJudgement(objectIn(reply.text)) ?? null;
     return { judgement, abstention: judgement ? null : "Its reply was cut off, or holds no confidence from 0 to 1." };
   } catch (error) {

@@ -7,46 +7,32 @@ import { paragraphs, section } from "../core/prompt-text.ts";
 import type { QuorumResult, Subtask } from "../core/recovery-events.ts";
 import type { Prompt } from "../models/fit-prompt.ts";
 import { listAt, textAt } from "../models/json.ts";
+import { objectSchema } from "./object-schema.ts";
 
 const MAX_SUBTASKS = 8;
 
-export const PLAN_SCHEMA = {
-  type: "object",
-  properties: {
-    subtasks: {
-      type: "array",
-      minItems: 1,
-      maxItems: MAX_SUBTASKS,
-      items: {
-        type: "object",
-        properties: {
-          description: { type: "string", maxLength: 400 },
-          files: { type: "array", maxItems: 5, items: { type: "string", maxLength: 200 } },
-        },
-        required: ["description", "files"],
-        additionalProperties: false,
-      },
-    },
-  },
-  required: ["subtasks"],
-  additionalProperties: false,
-} as const;
+const SUBTASK_SCHEMA = objectSchema({
+  description: { type: "string", maxLength: 400 },
+  files: { type: "array", maxItems: 5, items: { type: "string", maxLength: 200 } },
+});
+
+export const PLAN_SCHEMA = objectSchema({
+  subtasks: { type: "array", minItems: 1, maxItems: MAX_SUBTASKS, items: SUBTASK_SCHEMA },
+});
 
 const REQUEST = `Break the task into as few subtasks as it needs, in the order in which to do them. Each is one edit \
 of the code. Answer with only this, filled in:
 {"subtasks": [{"description": "what to change", "files": ["the path of each file that changes"]}]}`;
 
-export interface RejectedPlan {
-  readonly subtasks: readonly Subtask[];
-  readonly quorum: QuorumResult;
+export function planningPrompt(base: Omit<Prompt, "request">, rejection?: string): Prompt {
+  return { ...base, parts: { ...base.parts, previous_attempt: rejection }, request: REQUEST };
 }
 
-export function planningPrompt(base: Omit<Prompt, "request">, rejected?: RejectedPlan): Prompt {
-  const lesson = rejected && paragraphs(
-    section("This plan was rejected:", describePlan(rejected.subtasks)),
-    section("The reviewers say:", bullets([rejected.quorum.reasoning, ...rejected.quorum.suggestions])),
+export function describeRejection(subtasks: readonly Subtask[], { reasoning, suggestions }: QuorumResult): string {
+  return paragraphs(
+    section("This plan was rejected:", describePlan(subtasks)),
+    section("The reviewers say:", bullets([reasoning, ...suggestions])),
   );
-  return { ...base, parts: { ...base.parts, previous_attempt: lesson }, request: REQUEST };
 }
 
 export function describePlan(subtasks: readonly Subtask[]): string {

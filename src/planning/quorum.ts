@@ -4,6 +4,7 @@ import type { FailureCategory, Judgement, Lens, QuorumResult, Subtask, Vote } fr
 import type { Prompt } from "../models/fit-prompt.ts";
 import { textAt, valueAt } from "../models/json.ts";
 import type { Model } from "../models/types.ts";
+import { objectSchema } from "./object-schema.ts";
 import { describePlan } from "./planner.ts";
 
 export interface Voter {
@@ -25,18 +26,13 @@ const CATEGORIES: readonly FailureCategory[] = ["missing_context", "bad_decompos
 const NOTES = { type: "array", maxItems: 5, items: { type: "string", maxLength: 200 } } as const;
 
 /** What is missing comes before the verdict: a small model that starts by reasoning approves of anything. */
-export const VOTE_SCHEMA = {
-  type: "object",
-  properties: {
-    missing_context: NOTES,
-    reasoning: { type: "string", maxLength: 600 },
-    failure_category: { type: "string", enum: ["none", ...CATEGORIES] },
-    confidence: { type: "number" },
-    suggestions: NOTES,
-  },
-  required: ["missing_context", "reasoning", "failure_category", "confidence", "suggestions"],
-  additionalProperties: false,
-} as const;
+export const VOTE_SCHEMA = objectSchema({
+  missing_context: NOTES,
+  reasoning: { type: "string", maxLength: 600 },
+  failure_category: { type: "string", enum: ["none", ...CATEGORIES] },
+  confidence: { type: "number" },
+  suggestions: NOTES,
+});
 
 /** The models take turns, and each goes through the lenses, so that its voters differ. */
 export function seatVoters(count: number, models: readonly Model[]): Voter[] {

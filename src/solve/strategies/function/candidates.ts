@@ -4,20 +4,16 @@ import { countTokens } from "../../../core/tokens.ts";
 import { familyOf } from "../../../edits/text/masking.ts";
 import { mentions } from "../../../edits/text/source.ts";
 import { languageOf } from "../../../languages/registry.ts";
-import type { DefinitionKind } from "../../../languages/types.ts";
+import { type DefinitionKind, isFunction } from "../../../languages/types.ts";
 import type { ContextFile, ShownDefinition } from "../../../retrieval/types.ts";
 import { framesIn } from "../../../validation/frames.ts";
 import { dedent, sourceLines } from "../source-lines.ts";
 import type { Attempt } from "../strategy.ts";
 import { partialSuccess, triesOf } from "./earlier-rewrites.ts";
-import { abridge } from "./opening.ts";
+import { abridge, type SourceDefinition } from "./opening.ts";
 
 /** A shown definition that the model could write anew. */
-export interface Candidate {
-  readonly path: string;
-  readonly definition: ShownDefinition;
-  /** Its source, without the indentation of its owner. */
-  readonly code: string;
+export interface Candidate extends SourceDefinition {
   /** Proportional to the chance that it is the one to change. */
   readonly prior: number;
   /** The same, less the attempts that have written it in vain. */
@@ -27,7 +23,6 @@ export interface Candidate {
 }
 
 const NOT_CODE: readonly DefinitionKind[] = ["section", "window"];
-const CALLABLE: readonly DefinitionKind[] = ["function", "method"];
 
 /** A definition must come back within the reserved tokens, with room to grow. */
 const REPLY_SHARE = 0.7;
@@ -62,16 +57,14 @@ export async function findCandidates(attempt: Attempt): Promise<Candidate[]> {
   ];
   const testedFamilies = new Set(frames.map(({ path }) => familyOf(languageOf(path))));
   const blamed = found.map((candidate) => {
-    const { path, definition: { name, kind, startLine, endLine } } = candidate;
-    const tracedLines = frames.filter((frame) =>
-      frame.path === path && startLine <= frame.line && frame.line <= endLine
-    )
-      .map(({ line }) => line);
+    const { path, definition } = candidate;
+    const tracedLines = frames.filter((frame) => frame.path === path).map(({ line }) => line)
+      .filter((line) => definition.startLine <= line && line <= definition.endLine);
     const factors = [
-      tracedLines.length > 0 ? IN_TRACEBACK : mentions(failure, name, "\\(") ? CALLED_IN_FAILURE : 1,
+      tracedLines.length > 0 ? IN_TRACEBACK : mentions(failure, definition.name, "\\(") ? CALLED_IN_FAILURE : 1,
       isRequested(candidate, attempt) ? REQUESTED : 1,
       isTestPath(path) ? IN_A_TEST : 1,
-      failure && !CALLABLE.includes(kind) ? NO_FUNCTION : 1,
+      failure && !isFunction(definition) ? NO_FUNCTION : 1,
       testedFamilies.size > 0 && !testedFamilies.has(familyOf(languageOf(path))) ? IN_ANOTHER_LANGUAGE : 1,
     ];
     return { ...candidate, tracedLines, prior: factors.reduce((product, factor) => product * factor, candidate.prior) };
@@ -107,9 +100,9 @@ function isWrapper(candidate: Candidate, all: readonly Candidate[]): boolean {
     all.some((other) => calls(candidate, other));
 }
 
-function calls(caller: Candidate, { path, definition: { name, kind } }: Candidate): boolean {
-  return CALLABLE.includes(kind) && name !== caller.definition.name && languageOf(path) === languageOf(caller.path) &&
-    mentions(abridge(caller).body, name);
+function calls(caller: Candidate, { path, definition }: Candidate): boolean {
+  return isFunction(definition) && definition.name !== caller.definition.name &&
+    languageOf(path) === languageOf(caller.path) && mentions(abridge(caller).body, definition.name);
 }
 
 async function candidatesIn({ path, definitions }: ContextFile, attempt: Attempt): Promise<Candidate[]> {
@@ -122,8 +115,8 @@ async function candidatesIn({ path, definitions }: ContextFile, attempt: Attempt
   );
   // The unit is the outermost function; a class is written through its members, where it has any.
   const units = fitting
-    .filter((inner) => !fitting.some((outer) => CALLABLE.includes(outer.kind) && holds(outer, inner)))
-    .filter((outer) => CALLABLE.includes(outer.kind) || !fitting.some((inner) => holds(outer, inner)));
+    .filter((inner) => !fitting.some((outer) => isFunction(outer) && holds(outer, inner)))
+    .filter((outer) => isFunction(outer) || !fitting.some((inner) => holds(outer, inner)));
   return units.map((definition) => {
     const scores = definitions.filter((other) => other === definition || holds(definition, other));
     const prior = Math.max(LEAST_SCORE, ...scores.map(({ score }) => score));

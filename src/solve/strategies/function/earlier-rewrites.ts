@@ -1,18 +1,13 @@
 // What this strategy wrote in earlier attempts.
 import type { DefinitionRewrite } from "../../../edits/types.ts";
-import type { ShownDefinition } from "../../../retrieval/types.ts";
 import { bestAttempt } from "../best-attempt.ts";
 import type { PastAttempt, Proposal } from "../strategy.ts";
+import type { SourceDefinition } from "./opening.ts";
 
 interface RewriteProposal extends Proposal {
   readonly written: readonly DefinitionRewrite[];
   /** Those of an earlier, partial success that it builds on. */
   readonly kept: readonly DefinitionRewrite[];
-}
-
-interface Placed {
-  readonly path: string;
-  readonly definition: ShownDefinition;
 }
 
 export function proposalOf(
@@ -28,17 +23,18 @@ export function partialSuccess(history: readonly PastAttempt[]): PastAttempt | u
   return bestAttempt(history.filter((past) => past.outcome === "partial" && proposalsIn(past).length > 0));
 }
 
-/** Every definition that an attempt's edit holds. */
-export function rewritesOf(past: PastAttempt | undefined): DefinitionRewrite[] {
-  return past ? proposalsIn(past).flatMap(({ kept, written }) => [...kept, ...written]) : [];
+/** Every definition that the edit of that partial success holds. */
+export function settledRewrites(history: readonly PastAttempt[]): DefinitionRewrite[] {
+  const base = partialSuccess(history);
+  return base ? proposalsIn(base).flatMap(({ kept, written }) => [...kept, ...written]) : [];
 }
 
 /** The attempts that wrote this definition anew. */
-export function triesOf(placed: Placed, history: readonly PastAttempt[]): PastAttempt[] {
-  return history.filter((past) => proposalsIn(past).some(({ written }) => written.some((one) => isOf(placed, one))));
+export function triesOf(target: SourceDefinition, history: readonly PastAttempt[]): PastAttempt[] {
+  return history.filter((past) => proposalsIn(past).some(({ written }) => written.some((one) => isOf(target, one))));
 }
 
-export function isOf({ path, definition }: Placed, rewrite: DefinitionRewrite): boolean {
+export function isOf({ path, definition }: SourceDefinition, rewrite: DefinitionRewrite): boolean {
   return rewrite.path === path && rewrite.startLine === definition.startLine;
 }
 

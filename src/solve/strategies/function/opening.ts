@@ -1,10 +1,10 @@
 import { languageOf } from "../../../languages/registry.ts";
 import type { Definition } from "../../../languages/types.ts";
 
-/** A definition with its source. */
-interface Written {
+export interface SourceDefinition {
   readonly path: string;
   readonly definition: Definition;
+  /** Its source, without the indentation of its owner. */
   readonly code: string;
 }
 
@@ -16,7 +16,7 @@ const OPENER = /^(?: *=(?: *async)?)? *\([^()\n]*\) *(?:=> *\{|=>|\{|:)|^ *=(?!=
  * The start of a definition, up to the colon or brace that opens its body. It never ends in a line break: that would
  * split the token that holds the next line's indentation, and a small model then gets the indentation wrong.
  */
-export function headOf({ code, definition }: Written): string {
+export function headOf({ code, definition }: SourceDefinition): string {
   const { name, kind, startLine, declarationLine, signatureEndLine, endLine } = definition;
   const lines = code.split("\n");
   const head = lines.slice(0, signatureEndLine - startLine + 1).join("\n").trimEnd();
@@ -38,7 +38,7 @@ export interface Abridged {
   readonly body: string;
 }
 
-export function abridge(candidate: Written): Abridged {
+export function abridge(candidate: SourceDefinition): Abridged {
   const bare = headOf(candidate);
   const match = languageOf(candidate.path) === "python" && DOCSTRING.exec(candidate.code.slice(bare.length));
   const docstring = match ? match[0] : "";

@@ -4,11 +4,12 @@ import { clip, fenced, paragraphs } from "../../../core/prompt-text.ts";
 import { findContextRequest, REQUEST_FORM } from "../../../edits/parse/context-request.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
+import { objectSchema } from "../../../planning/object-schema.ts";
 import type { RefinementRequest } from "../../../retrieval/types.ts";
 import { describeFailure } from "../failure-report.ts";
-import type { Attempt, PastAttempt, Proposal } from "../strategy.ts";
+import type { Attempt, Proposal } from "../strategy.ts";
 import type { Candidate } from "./candidates.ts";
-import { rewritesOf } from "./earlier-rewrites.ts";
+import { partialSuccess, settledRewrites } from "./earlier-rewrites.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 
 export type Choice = { readonly kind: "picked"; readonly candidates: readonly Candidate[] } | Proposal["outcome"];
@@ -23,25 +24,16 @@ const TINY_TRUST = 3;
 const TINY_CANDIDATE_TOKENS = 200;
 
 const NAMES = { type: "array", items: { type: "string" } };
-const REQUEST_SCHEMA = {
-  type: "object",
-  properties: {
-    status: { enum: ["insufficient_context"], type: "string" },
-    reason: { type: "string" },
-    missing_files: NAMES,
-    missing_symbols: NAMES,
-    missing_tests: NAMES,
-  },
-  required: ["status", "reason", "missing_files", "missing_symbols", "missing_tests"],
-  additionalProperties: false,
-};
+const REQUEST_SCHEMA = objectSchema({
+  status: { enum: ["insufficient_context"], type: "string" },
+  reason: { type: "string" },
+  missing_files: NAMES,
+  missing_symbols: NAMES,
+  missing_tests: NAMES,
+});
 
 /** Which definitions to write anew. The model is asked only where its answer can matter. */
-export async function pickDefinitions(
-  attempt: Attempt,
-  ranked: readonly Candidate[],
-  base?: PastAttempt,
-): Promise<Choice> {
+export async function pickDefinitions(attempt: Attempt, ranked: readonly Candidate[]): Promise<Choice> {
   const { model, size, history } = attempt;
   const tiny = size === "tiny";
   const offered = ranked.slice(0, MAX_OFFERED[size]).filter(({ weight }) =>
@@ -51,7 +43,7 @@ export async function pickDefinitions(
   if (offered.length === 1) return likeliest;
 
   const labels = labelsOf(offered);
-  const parts = await partsOf(attempt, labels, base);
+  const parts = await partsOf(attempt, [...labels.values()]);
   const list = [...labels.keys()].join("\n");
   const choices = [...labels.keys(), ...tiny ? [] : [SEVERAL], NONE];
   const request = `Which definition must change? Answer with one of these lines and nothing else:\n${
@@ -78,25 +70,20 @@ export async function pickDefinitions(
   return picks.length > 0 ? { kind: "picked", candidates: picks } : likeliest;
 }
 
-async function partsOf(
-  attempt: Attempt,
-  labels: ReadonlyMap<string, Candidate>,
-  base?: PastAttempt,
-): Promise<Prompt["parts"]> {
-  const bodies = [...labels.values()].map(({ path, code }) =>
+async function partsOf(attempt: Attempt, offered: readonly Candidate[]): Promise<Prompt["parts"]> {
+  const { task, context, history, size } = attempt;
+  const bodies = offered.map(({ path, code }) =>
     `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), languageOf(path))}`
   );
-  const fixed = base && rewritesOf(base).map(({ qualifiedName }) => qualifiedName);
+  const fixed = settledRewrites(history).map(({ qualifiedName }) => qualifiedName).join(", ");
+  const last = size === "tiny" ? undefined : history.at(-1);
   return {
     instructions: FUNCTION_INSTRUCTIONS,
     project_notes: attempt.notes,
-    task: paragraphs(attempt.task, fixed && `Already changed, which fixed some of the tests: ${fixed.join(", ")}.`),
-    sources: attempt.size === "tiny" ? paragraphs(...bodies) : attempt.context.context,
-    staleness_notes: stalenessSection(attempt.context),
-    previous_attempt: await describeFailure(attempt, {
-      base,
-      last: attempt.size === "tiny" ? undefined : attempt.history.at(-1),
-    }),
+    task: paragraphs(task, fixed && `Already changed, which fixed some of the tests: ${fixed}.`),
+    sources: size === "tiny" ? paragraphs(...bodies) : context.context,
+    staleness_notes: stalenessSection(context),
+    previous_attempt: await describeFailure(attempt, { base: partialSuccess(history), last }),
   };
 }
 
@@ -113,14 +100,13 @@ function labelsOf(candidates: readonly Candidate[]): Map<string, Candidate> {
 
 /** Lines that are a label and no more; failing those, the first label or bare name that the prose mentions. */
 function readPicks(reply: string, labels: ReadonlyMap<string, Candidate>): Candidate[] {
-  const answer = reply.trim();
   const bare = (line: string): string => line.replace(/^\s*(\d+[.)]|[-*])\s+|[`*"']|\(\)|\.\s*$/g, "").trim();
-  const listed = answer.split(/[\n,]/).flatMap((line) => labels.get(bare(line)) ?? []);
+  const listed = reply.split(/[\n,]/).flatMap((line) => labels.get(bare(line)) ?? []);
   if (listed.length > 0) return [...new Set(listed)];
   const mentions = [...labels].flatMap(([label, candidate]) =>
     [label, candidate.definition.qualifiedName, candidate.definition.name].map((name) => {
-      const escaped = name.replace(/[^\w ]/g, "\\$&");
-      return { candidate, length: name.length, at: answer.search(new RegExp(`(?<![\\w/])${escaped}(?![\\w/])`)) };
+      const at = reply.search(new RegExp(`(?<![\\w/])${RegExp.escape(name)}(?![\\w/])`));
+      return { candidate, length: name.length, at };
     })
   );
   const first = mentions.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at || b.length - a.length)[0];

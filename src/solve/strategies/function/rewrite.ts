@@ -9,10 +9,10 @@ import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { Reply } from "../../../models/types.ts";
 import { describeFailure } from "../failure-report.ts";
-import type { Attempt, PastAttempt } from "../strategy.ts";
+import type { Attempt } from "../strategy.ts";
 import { type Candidate, isRequested } from "./candidates.ts";
 import { steer } from "./departures.ts";
-import { isOf, triesOf } from "./earlier-rewrites.ts";
+import { isOf, partialSuccess, triesOf } from "./earlier-rewrites.ts";
 import { FUNCTION_INSTRUCTIONS } from "./instructions.ts";
 import { abridge, headOf } from "./opening.ts";
 
@@ -20,7 +20,6 @@ export interface RewriteOrder {
   readonly candidate: Candidate;
   /** Every candidate, for the code that this one uses. */
   readonly ranked: readonly Candidate[];
-  readonly base?: PastAttempt;
   /** Rewrites that will be applied together with this one. */
   readonly settled: readonly DefinitionRewrite[];
   /** How often it has been written anew already, if not once for each attempt that names it. */
@@ -28,6 +27,8 @@ export interface RewriteOrder {
   /** The replies for it so far. Where given, this one is steered away from them and from a copy of the code. */
   readonly avoided?: readonly string[];
 }
+
+type RewritePrompt = { readonly prompt: Prompt; readonly shown: string };
 
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
 const UNDEFINED_NAME = /(\w+)'? is not defined|undefined: (\w+)|cannot find \w+ `(\w+)`/;
@@ -41,7 +42,7 @@ export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Re
   const { candidate, avoided } = order;
   const tries = triesOf(candidate, attempt.history);
   const { retries = tries.length } = order;
-  const { prompt, shown } = await promptFor(attempt, { ...order, retries }, tries);
+  const { prompt, shown } = await promptFor(attempt, order, retries);
   const preface = prompt.prefill && size === "tiny" ? await prefaceFor(attempt, prompt, retries) : "";
   const prefill = prompt.prefill && preface + prompt.prefill;
   const { head, fullHead, body } = abridge(candidate);
@@ -92,22 +93,20 @@ function hasBug({ baseline }: Attempt): boolean {
   return baseline.targets.length > 0;
 }
 
-async function promptFor(
-  attempt: Attempt,
-  order: RewriteOrder,
-  tries: readonly PastAttempt[],
-): Promise<{ prompt: Prompt; shown: string }> {
-  const { candidate, base, settled, avoided, retries = 0 } = order;
+async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number): Promise<RewritePrompt> {
+  const { candidate, settled, avoided } = order;
   const { path, definition: { qualifiedName } } = candidate;
   const tiny = attempt.size === "tiny";
   const earlier = settled.find((other) => isOf(candidate, other));
   // What went wrong with another definition only distracts a tiny model.
-  const failure = await describeFailure(attempt, { base, last: tiny ? tries.at(-1) : attempt.history.at(-1) });
+  const last = (tiny ? triesOf(candidate, attempt.history) : attempt.history).at(-1);
+  const failure = await describeFailure(attempt, { base: partialSuccess(attempt.history), last });
   const lacksName = UNKNOWN_NAME.test(failure) && !lostOwnName(failure, candidate, attempt);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = attempt.model.capabilities;
   const keepsHead = canPrefill && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
-  const { code, head } = shownOf(candidate, earlier ? codeIn(earlier.code) : candidate.code, keepsHead, tiny);
+  const current = earlier ? codeIn(earlier.code) : candidate.code;
+  const { code, head } = keepsHead ? withHead(candidate, current, tiny) : { code: current, head: "" };
   const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
   const [heading, demand] = tiny && hasBug(attempt)
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
@@ -140,16 +139,9 @@ function lostOwnName(failure: string, { path, code }: Candidate, { baseline }: A
 }
 
 /** The code as the model sees it, and how much of it starts the reply. */
-function shownOf(
-  candidate: Candidate,
-  code: string,
-  keepsHead: boolean,
-  tiny: boolean,
-): { code: string; head: string } {
+function withHead(candidate: Candidate, code: string, tiny: boolean): { code: string; head: string } {
   const { head, fullHead } = tiny ? abridge(candidate) : { head: headOf(candidate), fullHead: headOf(candidate) };
-  return keepsHead && code.startsWith(fullHead)
-    ? { code: head + code.slice(fullHead.length), head }
-    : { code, head: "" };
+  return code.startsWith(fullHead) ? { code: head + code.slice(fullHead.length), head } : { code, head: "" };
 }
 
 /** For a large model the whole context; otherwise the definitions that this one uses, or that were asked for. */

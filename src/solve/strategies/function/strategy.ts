@@ -2,7 +2,7 @@ import { editsFromDefinitions } from "../../../edits/from-definitions.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
 import { type Attempt, type Proposal, type Strategy, withoutAnswer } from "../strategy.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
-import { isOf, partialSuccess, proposalOf, rewritesOf } from "./earlier-rewrites.ts";
+import { isOf, proposalOf, settledRewrites } from "./earlier-rewrites.ts";
 import { pickDefinitions } from "./pick.ts";
 import { Proofreader } from "./proofreading/proofreader.ts";
 import { rewrite } from "./rewrite.ts";
@@ -29,16 +29,15 @@ export function createStrategy(): Strategy {
 
 /** Builds on the best partial success so far. */
 async function pickAndRewrite(attempt: Attempt, ranked: readonly Candidate[]): Promise<Proposal> {
-  const base = partialSuccess(attempt.history);
-  const pick = await pickDefinitions(attempt, ranked, base);
+  const pick = await pickDefinitions(attempt, ranked);
   if (pick.kind !== "picked") return { outcome: pick };
 
-  let kept = rewritesOf(base);
+  let kept = settledRewrites(attempt.history);
   const written: DefinitionRewrite[] = [];
   for (const candidate of pick.candidates) {
     const { path, definition: { qualifiedName, startLine } } = candidate;
     attempt.run.emit({ type: "definition.chosen", attempt: attempt.history.length + 1, path, name: qualifiedName });
-    const reply = await rewrite(attempt, { candidate, ranked, base, settled: [...kept, ...written] });
+    const reply = await rewrite(attempt, { candidate, ranked, settled: [...kept, ...written] });
     written.push({ path, qualifiedName, startLine, code: reply?.text ?? "" });
     kept = kept.filter((earlier) => !isOf(candidate, earlier));
     const failure = reply

@@ -6,7 +6,7 @@ import { editsFromDefinitions } from "../../../../edits/from-definitions.ts";
 import { formatPatch } from "../../../../workspace/patch.ts";
 import { type Attempt, type Proposal, withoutAnswer } from "../../strategy.ts";
 import type { Candidate } from "../candidates.ts";
-import { isOf, partialSuccess, proposalOf, rewritesOf } from "../earlier-rewrites.ts";
+import { isOf, proposalOf, settledRewrites } from "../earlier-rewrites.ts";
 import { abridge } from "../opening.ts";
 import { rewrite } from "../rewrite.ts";
 import type { Doubt } from "./doubts.ts";
@@ -91,8 +91,7 @@ export class Proofreader {
     const notes = this.#notesOn(candidate);
     attempt.run.emit({ type: "definition.chosen", attempt: attempt.history.length + 1, path, name: qualifiedName });
     // A partial success in another definition is kept. In this one it may be the wrong cure, and a mended line replaces it.
-    const base = partialSuccess(attempt.history);
-    const settled = rewritesOf(base);
+    const settled = settledRewrites(attempt.history);
     const kept = settled.filter((other) => !isOf(candidate, other));
     let code: string;
     if (doubt) {
@@ -100,7 +99,7 @@ export class Proofreader {
       code = fenced(await mendLine(attempt, candidate, doubt));
       notes.replies.push(code);
     } else {
-      const order = { candidate, ranked, base, settled, retries: notes.rewrites++, avoided: notes.replies };
+      const order = { candidate, ranked, settled, retries: notes.rewrites++, avoided: notes.replies };
       const reply = await rewrite(attempt, order);
       if (reply) notes.replies.push(reply.text);
       if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
