@@ -89,21 +89,19 @@ function describeAttempt({ number, format, outcome, detail, proposals, tested }:
 async function deliver(work: Work, tested: TestedEdit): Promise<Delivery> {
   const { run, options } = work;
   const { edit: { changes }, patch, verdict } = tested;
-  let kept: Promise<string> | undefined;
-  const keep = (): Promise<string> => kept ??= keepPatch(run, patch);
-  const withhold = async (advice: (path: string) => string | null): Promise<Delivery> => {
-    const path = await keep();
+  const keep = async (advice: (path: string) => string | null): Promise<Delivery> => {
+    const path = await keepPatch(run, patch);
     return { ...NOT_DELIVERED, patch_path: path, next_step: advice(path) };
   };
 
-  if (verdict.status === "failed") return await withhold(() => null);
-  if (!await mayApply(work, tested, keep)) {
-    return await withhold((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
+  if (verdict.status === "failed") return await keep(() => null);
+  if (!await mayApply(work, tested)) {
+    return await keep((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
   }
   const result = await applyToCheckout(run, changes).catch((error) => rescuePatch(run, patch, error));
   if (result.kind === "conflict") {
     const paths = result.paths.join(", ");
-    return await withhold((path) => `${paths} changed during the run, so nothing was written. Merge ${path} by hand.`);
+    return await keep((path) => `${paths} changed during the run, so nothing was written. Merge ${path} by hand.`);
   }
   const applied = { ...NOT_DELIVERED, applied: true };
   if (!options.commit) return applied;
@@ -111,18 +109,18 @@ async function deliver(work: Work, tested: TestedEdit): Promise<Delivery> {
   const commit = await commitChanges(run, changes, subject);
   if (commit.kind === "committed") return { ...applied, commit: commit.commit };
   run.emit({ type: "warning", message: `The commit was refused: ${commit.reason}` });
-  return { ...applied, patch_path: await keep(), next_step: "The files are patched but not committed: commit them." };
+  return { ...await keep(() => "The files are patched but not committed: commit them."), applied: true };
 }
 
-async function mayApply({ options, decision }: Work, tested: TestedEdit, keep: () => unknown): Promise<boolean> {
-  const { verdict: { status, summary }, patch } = tested;
+async function mayApply({ run, options, decision }: Work, { verdict, patch }: TestedEdit): Promise<boolean> {
+  const { status, summary } = verdict;
   if (options.dryRun) return false;
   if (decision) return decision === "apply";
   if (status === "no_regression") return !options.requireFix;
   if (status !== "partial" && status !== "unverified") return status === "solved";
   if (options.testCommand === undefined) return true;
   // Kept before the question, so that an interrupt at it loses nothing.
-  await keep();
+  await keepPatch(run, patch);
   const message = `${summary} Apply the patch anyway?`;
   return await options.askUser?.applyPatch?.({ status, message, patch }) ?? false;
 }
