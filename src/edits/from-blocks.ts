@@ -7,12 +7,12 @@ import { occursIn, withoutSpacing } from "./match/matching.ts";
 import {
   checkNewName,
   checkNoInventedFolder,
-  filesThatFit,
+  narrowByText,
   notFound,
   pathInHeading,
-  resolveExisting,
+  readMeantFile,
 } from "./match/path-names.ts";
-import { applyReplacement } from "./match/replacement.ts";
+import { applyReplacement, type Replacement } from "./match/replacement.ts";
 import { editOutcome } from "./outcome.ts";
 import { findContextRequest } from "./parse/context-request.ts";
 import type { Block, Hunk, Operation } from "./parse/operations.ts";
@@ -42,25 +42,18 @@ export function editsFromReply(reply: string, scope: EditScope): Promise<EditOut
     const done = new Set<string>();
     let path: string | undefined;
     for (const [at, operation] of operations.entries()) {
-      path = await perform(draft, operation, done, path).catch((error: unknown) => {
+      const work = operation.kind === "block" ? performBlock(draft, operation, done, path) : perform(draft, operation);
+      path = await work.catch((error: unknown) => {
         if (!(error instanceof Refusal) || operations.length === 1) throw error;
-        throw new Refusal(
-          `Edit ${at + 1} of ${operations.length} failed, so none was made. ${error.message}`,
-          error.kind,
-        );
+        const failed = `Edit ${at + 1} of ${operations.length} failed, so none was made.`;
+        throw new Refusal(`${failed} ${error.message}`, error.kind);
       });
     }
   });
 }
 
 /** Returns the path that a following block without a heading goes on with. */
-async function perform(
-  draft: Draft,
-  operation: Operation,
-  done: Set<string>,
-  previous?: string,
-): Promise<string | undefined> {
-  if (operation.kind === "block") return await performBlock(draft, operation, done, previous);
+async function perform(draft: Draft, operation: Exclude<Operation, Block>): Promise<string | undefined> {
   if (operation.kind === "hunk") return await performHunk(draft, operation);
   if (operation.kind === "create") {
     if (operation.isExecutable) draft.notes.add(`${operation.path}: not made executable, though the diff asks for it.`);
@@ -87,12 +80,7 @@ function checkHolds(file: TextFile, removed: readonly string[]): void {
 }
 
 /** `done` holds the blocks applied so far. A reply may sum up by repeating one, which would double what it adds. */
-async function performBlock(
-  draft: Draft,
-  block: Block,
-  done: Set<string>,
-  previous: string | undefined,
-): Promise<string> {
+async function performBlock(draft: Draft, block: Block, done: Set<string>, previous?: string): Promise<string> {
   const splits = splitsOf(block.body);
   const named = block.headings.map((heading) => pathInHeading(heading, draft.paths())).find(Boolean);
   if (splits[0].search.every(isBlank) && (splits.length === 1 || !named || !await draft.has(named))) {
@@ -100,9 +88,8 @@ async function performBlock(
     checkNoStrayDivider(named, splits[0]);
     return await create(draft, named, splits[0].replace, true);
   }
-  const fits = (lines: readonly string[]): boolean => splits.some(({ search }) => occursIn(lines, search));
-  const name = named ?? (block.headings.length === 0 ? previous : undefined) ?? await onlyShownFile(draft, fits);
-  const file = await draft.read(await resolveExisting(draft, name, fits));
+  const name = named ?? (block.headings.length === 0 ? previous : undefined) ?? await onlyShownFile(draft, splits);
+  const file = await readMeantFile(draft, name, splits);
   const key = [file.path, ...block.body].join("\n");
   const isRepeat = done.has(key) && splits.some(({ replace }) => occursIn(textsOf(file), replace));
   if (isRepeat) draft.notes.add(`${file.path}: a repeated edit was made once.`);
@@ -111,9 +98,8 @@ async function performBlock(
   return file.path;
 }
 
-async function onlyShownFile(draft: Draft, fits: (lines: readonly string[]) => boolean): Promise<string> {
-  const { shownPaths } = draft.scope;
-  const fitting = shownPaths.length === 1 ? shownPaths : await filesThatFit(draft, shownPaths, fits);
+async function onlyShownFile(draft: Draft, edits: readonly Replacement[]): Promise<string> {
+  const fitting = await narrowByText(draft, draft.scope.shownPaths, edits);
   if (fitting.length !== 1) throw malformed("An edit names no file.");
   draft.notes.add(`Resolved an edit without a path to ${fitting[0]}.`);
   return fitting[0];
@@ -123,7 +109,7 @@ async function performHunk(draft: Draft, hunk: Hunk): Promise<string> {
   if (hunk.search.length === 0 && !hunk.start && !await draft.has(hunk.path)) {
     return await create(draft, hunk.path, hunk.replace, hunk.finalNewline ?? true);
   }
-  const file = await draft.read(await resolveExisting(draft, hunk.path, (lines) => occursIn(lines, hunk.search)));
+  const file = await readMeantFile(draft, hunk.path, [hunk]);
   const edited = applyReplacement(file, hunk, draft.notes);
   draft.write(hunk.finalNewline === undefined ? edited : withFinalNewline(edited, hunk.finalNewline));
   return file.path;

@@ -1,5 +1,6 @@
 // The `function` format: the model writes a definition anew, and we find its place by parsing.
 import type { Definition } from "../languages/types.ts";
+import type { Draft } from "./draft.ts";
 import { replaceLines } from "./match/replacement.ts";
 import { editOutcome } from "./outcome.ts";
 import { findContextRequest } from "./parse/context-request.ts";
@@ -18,7 +19,7 @@ export function editsFromDefinitions(rewrites: readonly DefinitionRewrite[], sco
   return editOutcome(scope, async (draft) => {
     for (const [path, ofFile] of Map.groupBy(rewrites, ({ path }) => path)) {
       try {
-        draft.write(await rewriteFile(await draft.read(path), ofFile, draft.notes));
+        await rewriteFile(draft, path, ofFile);
       } catch (error) {
         const isMalformed = error instanceof Refusal && error.kind === "malformed";
         const request = isMalformed && ofFile.map(({ code }) => findContextRequest(code)).find(Boolean);
@@ -29,11 +30,8 @@ export function editsFromDefinitions(rewrites: readonly DefinitionRewrite[], sco
   });
 }
 
-async function rewriteFile(
-  file: TextFile,
-  rewrites: readonly DefinitionRewrite[],
-  notes: Set<string>,
-): Promise<TextFile> {
+async function rewriteFile(draft: Draft, path: string, rewrites: readonly DefinitionRewrite[]): Promise<void> {
+  const file = await draft.read(path);
   const source = await parseSource(file);
   const targets = rewrites.map((rewrite) => findTarget(source, rewrite));
   const placements: Placement[] = [];
@@ -48,7 +46,7 @@ async function rewriteFile(
       // Each picked definition comes from its own reply, and any other from the first that has it.
       const isTaken = earlier.some((other) => other.original === original && other.name === name);
       if (isTaken || (original && original !== target && targets.includes(original))) continue;
-      if (original !== target) notes.add(`${file.path}: ${original ? "also rewrote" : "added"} ${name}.`);
+      if (original !== target) draft.notes.add(`${file.path}: ${original ? "also rewrote" : "added"} ${name}.`);
       placements.push(placement);
     }
     imports.push(...reading.imports);
@@ -59,7 +57,7 @@ async function rewriteFile(
   for (const placement of changed) checkStandsAlone(source, placement, changed);
   const code = placements.flatMap(({ lines }) => lines).join("\n");
   const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code)];
-  return applySplices(file, [...imported, ...changed]);
+  draft.write(applySplices(file, [...imported, ...changed]));
 }
 
 function findTarget({ path, facts }: Source, { qualifiedName, startLine }: DefinitionRewrite): Definition {

@@ -3,7 +3,9 @@ import { posix } from "node:path";
 import type { Draft } from "../draft.ts";
 import { normalizePath } from "../guard/path-safety.ts";
 import { listOf, Refusal } from "../refusal.ts";
-import { textsOf } from "../text/text-file.ts";
+import { type TextFile, textsOf } from "../text/text-file.ts";
+import { occursIn } from "./matching.ts";
+import type { Replacement } from "./replacement.ts";
 
 const MAX_HEADING_CHARACTERS: number = 1000;
 const LABEL = /^((create|add|edit|update|modify|in|a|the|new|file ?(name|path)?|path)\b:?\s+|(file|path):)+/i;
@@ -27,30 +29,28 @@ export function pathInHeading(heading: string, paths: readonly string[]): string
   return mentioned.size === 1 ? [...mentioned][0] : undefined;
 }
 
-/** The existing file that `name` means. A name with folders missing or invented needs exactly one file that `fits`. */
-export async function resolveExisting(
-  draft: Draft,
-  name: string,
-  fits: (lines: readonly string[]) => boolean,
-): Promise<string> {
-  if (await draft.has(name)) return name;
-  const candidates = relatives(name, draft.paths());
-  const fitting = candidates.length === 1 ? candidates : await filesThatFit(draft, candidates, fits);
+/** The existing file that `name` means. A name with folders missing or invented needs exactly one file that fits. */
+export async function readMeantFile(draft: Draft, name: string, edits: readonly Replacement[]): Promise<TextFile> {
+  if (await draft.has(name)) return await draft.read(name);
+  const fitting = await narrowByText(draft, relatives(name, draft.paths()), edits);
   if (fitting.length > 1) throw new Refusal(`${name} could be ${listOf(fitting)}. Give the full path.`);
   if (fitting.length === 0) throw notFound(draft, name);
   draft.notes.add(`Resolved ${name} to ${fitting[0]}.`);
-  return fitting[0];
+  return await draft.read(fitting[0]);
 }
 
-export async function filesThatFit(
+/** Of several files, those that hold the SEARCH of one of the edits. */
+export async function narrowByText(
   draft: Draft,
   paths: readonly string[],
-  fits: (lines: readonly string[]) => boolean,
-): Promise<string[]> {
+  edits: readonly Replacement[],
+): Promise<readonly string[]> {
+  if (paths.length === 1) return paths;
   const fitting: string[] = [];
   for (const path of paths) {
     try {
-      if (fits(textsOf(await draft.read(path)))) fitting.push(path);
+      const lines = textsOf(await draft.read(path));
+      if (edits.some(({ search }) => occursIn(lines, search))) fitting.push(path);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
     }

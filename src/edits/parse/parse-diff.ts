@@ -50,13 +50,9 @@ export function parseDiff(lines: readonly string[], start: number): Parsed | und
   return { operations: [...rename, ...hunks], next };
 }
 
-/** Refuses a change that follows a diff and is in none of its hunks, since the rest would be applied without it. */
-export function checkNoStrayChange(line: string): void {
-  if (CHANGE.test(line.trimEnd())) throw outsideHunk(line);
-}
-
-/** Refuses a mode that stands in no `diff --git` header, where it would pass for prose. */
-export function checkNoStrayMode(line: string): void {
+/** Refuses a line that would pass for prose, so that the rest of a diff would be applied without it. */
+export function checkNoStrayDiffLine(line: string, followsDiff: boolean): void {
+  if (followsDiff && CHANGE.test(line.trimEnd())) throw outsideHunk(line);
   if (/^new (mode |file mode (?!100644))\d{6}\s*$/.test(line)) throw notText(line);
 }
 

@@ -2,7 +2,7 @@ import { CLOSING, DIVIDER, FENCE, MARKER_LIKE, OPENING } from "../../core/edit-m
 import { abridge, Refusal } from "../refusal.ts";
 import { isBlank } from "../text/indentation.ts";
 import type { Operation, Parsed } from "./operations.ts";
-import { checkNoStrayChange, checkNoStrayMode, parseDiff } from "./parse-diff.ts";
+import { checkNoStrayDiffLine, parseDiff } from "./parse-diff.ts";
 
 export const BLOCK_FORM: string = `<<<<<<< SEARCH
 lines copied exactly from the file
@@ -22,8 +22,7 @@ export function parseOperations(lines: readonly string[]): Operation[] {
     } else if (MARKER_LIKE.test(lines[at])) {
       throw malformed(`This line is not part of a complete edit: ${abridge(lines[at].trim())}`);
     } else {
-      if (operations.some(({ kind }) => kind === "hunk" || kind === "create")) checkNoStrayChange(lines[at]);
-      checkNoStrayMode(lines[at]);
+      checkNoStrayDiffLine(lines[at], operations.some(({ kind }) => kind === "hunk" || kind === "create"));
       at++;
     }
   }

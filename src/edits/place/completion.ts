@@ -18,29 +18,23 @@ const ASSIGNED_HEAD =
  * repetition has begun. Helpers and imports keep it going.
  */
 export function definitionIsComplete(path: string, replySoFar: string): boolean {
-  const language = languageOf(path);
   // The line still being written could turn out to be anything but a fence.
   const lines = replySoFar.replace(/(?<=^|\n)(?![ \t]*```)[^\n]*$/, "").split(/\r?\n/);
   const heads = new Set<string>();
-  for (const chunks of sectionsOf(language, lines)) {
+  for (const chunks of sectionsOf(languageOf(path), lines)) {
     if (heads.size > 0) return true;
     for (const [at, chunk] of chunks.entries()) {
       const name = definedName(chunk);
       const head = chunk.masked[0].trim();
+      const key = head + chunk.lead.flatMap(({ masked }) => masked).join("").trim();
       if (name === undefined) {
-        const isHarmless = SCAFFOLDING.test(head) || (at === chunks.length - 1 && mayGoOn(language, head));
-        if (heads.size > 0 && !isHarmless && !isImport(language, chunk) && !statementOf(language, chunk)) return true;
-      } else if (heads.size > 0 && (EXAMPLE_NAME.test(name) || heads.has(head + leadOf(chunk)))) return true;
-      else if (chunk.closed && (heads.size > 0 || chunk.lines.length > 1 || /[{:;>]/.test(head))) {
-        heads.add(head + leadOf(chunk));
-      }
+        const isHarmless = SCAFFOLDING.test(head) || (at === chunks.length - 1 && mayGoOn(chunk.language, head));
+        if (heads.size > 0 && !isHarmless && !isImport(chunk) && !statementOf(chunk)) return true;
+      } else if (heads.size > 0 && (EXAMPLE_NAME.test(name) || heads.has(key))) return true;
+      else if (chunk.closed && (heads.size > 0 || chunk.lines.length > 1 || /[{:;>]/.test(head))) heads.add(key);
     }
   }
   return false;
-}
-
-function leadOf(chunk: Chunk): string {
-  return chunk.lead.flatMap(({ masked }) => masked).join("").trim();
 }
 
 function definedName({ masked }: Chunk): string | undefined {

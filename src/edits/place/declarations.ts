@@ -20,7 +20,7 @@ const STATEMENTS: Readonly<Record<string, RegExp>> = {
   php: /^\s*(use) +([\w\\,\s]+)[;{]/,
 };
 
-export function statementOf(language: string, { masked }: Code): Statement | undefined {
+export function statementOf({ language, masked }: Code): Statement | undefined {
   const match = STATEMENTS[language]?.exec(masked.join(" "));
   return match ? { keyword: match[1], names: match[2].split(",").map((name) => name.trim()) } : undefined;
 }
@@ -31,10 +31,11 @@ export function readDeclaration(
   chunk: Chunk,
   wrapper: Definition | undefined,
 ): Declaration | undefined {
-  const { language } = source;
-  const statement = statementOf(language, chunk);
+  const statement = statementOf(chunk);
   const owner = wrapper ?? lineage(source, target)[1];
-  if (!statement || !owner || !(isType(owner) || (language === "ruby" && owner.kind === "module"))) return undefined;
+  if (!statement || !owner || !(isType(owner) || (source.language === "ruby" && owner.kind === "module"))) {
+    return undefined;
+  }
   // Outside a class, the same words import a name or mix a module into everything.
   const isInside = wrapper || statement.keyword.startsWith("attr_") || /^\s+[^\\]*$/.test(chunk.masked[0]);
   return isInside ? { ...statement, chunk, owner } : undefined;
@@ -42,12 +43,11 @@ export function readDeclaration(
 
 /** At the top of the class, with the names that it lacks. */
 export function placeDeclaration(source: Source, { keyword, names, chunk, owner }: Declaration): Placement[] {
-  const { language } = source;
   const members = membersOf(source, owner);
   const head = owner.declarationLine - 1;
-  const at = head + bodyStart(language, slice(source, head, owner.endLine));
-  const declared = chunksOf(language, slice(source, at, owner.endLine - 1))
-    .flatMap((other) => statementOf(language, other) ?? [])
+  const at = head + bodyStart(slice(source, head, owner.endLine));
+  const declared = chunksOf(slice(source, at, owner.endLine - 1))
+    .flatMap((other) => statementOf(other) ?? [])
     .filter((other) => other.keyword === keyword || other.keyword === "attr_accessor")
     .flatMap((other) => other.names);
   const known = [...declared, ...keyword === "attr_reader" ? members.map(({ name }) => `:${name}`) : []];
@@ -57,7 +57,7 @@ export function placeDeclaration(source: Source, { keyword, names, chunk, owner 
   const name = `${keyword} ${lacking.join(", ")}`;
   const lines = lacking.length === names.length
     ? addedLines(source, chunk, margin)
-    : [margin + name + (language === "php" ? ";" : "")];
+    : [margin + name + (source.language === "php" ? ";" : "")];
   const gap = members[0].startLine - 1 === at ? [""] : [];
   return [{ start: at, end: at, lines: [...lines, ...gap], original: undefined, name }];
 }

@@ -14,7 +14,7 @@ const IMPORTS: Readonly<Record<string, RegExp>> = {
   php: /^use [\w\\].*;|^(require|include)(_once)?\b.*;/,
 };
 
-export function isImport(language: string, { masked }: Code): boolean {
+export function isImport({ language, masked }: Code): boolean {
   return IMPORTS[familyOf(language)].test(masked.join(" ").trim());
 }
 
@@ -32,7 +32,7 @@ export interface ImportStatement {
   readonly write: (bindings: readonly Binding[]) => string;
 }
 
-export function readImports(language: string, lines: readonly string[]): ImportStatement[] {
+export function readImports({ language, lines }: Omit<Code, "masked">): ImportStatement[] {
   const bare = lines.map((line) => line.replace(language === "python" ? /#.*|\\$/ : /(^|\s)\/\/.*/, "").trim());
   if (language === "go") return [...bare.join("\n").matchAll(/(?:(?!import\b)\b(\w+) +)?"(.+?)"/g)].map(goImport);
   const text = bare.join(" ").trim();

@@ -1,10 +1,10 @@
 // Adds to a file the imports that new code needs and the file lacks.
 import { posix } from "node:path";
-import type { Definition } from "../../languages/types.ts";
+import { type Definition, isFunction } from "../../languages/types.ts";
 import { type Chunk, slice } from "../text/chunks.ts";
 import { indentOf, isBlank } from "../text/indentation.ts";
 import { blockEnd, continuesString, STRING_MARK } from "../text/masking.ts";
-import { isCallable, mentions, type Source, type Splice } from "../text/source.ts";
+import { mentions, type Source, type Splice } from "../text/source.ts";
 import { type Binding, isImport, readImports } from "./import-statements.ts";
 
 export interface WrittenImport {
@@ -19,10 +19,10 @@ const TEST_LIBRARY = /\b(junit|[xn]unit|gtest|minitest|rspec|phpunit|testtools|t
 export function importSplices(source: Source, written: readonly WrittenImport[], code: string): Splice[] {
   const { language, facts, path } = source;
   const present = facts.imports
-    .filter(({ startLine }) => !facts.definitions.some((owner) => hidesImports(owner) && holds(owner, startLine)))
+    .filter(({ startLine }) => !facts.definitions.some((owner) => hidesImport(owner, startLine)))
     .map(({ startLine, endLine }) => slice(source, startLine - 1, endLine));
   const bound = new Set([
-    ...present.flatMap(({ lines }) => readImports(language, lines)).flatMap(({ bindings }) => bindings),
+    ...present.flatMap(readImports).flatMap(({ bindings }) => bindings),
     ...facts.definitions.filter(({ parent, kind }) => parent < 0 && kind !== "impl"),
   ].map(({ name }) => name));
   const isNeeded = ({ name, isSpelled, item }: Binding, isLate: boolean): boolean => {
@@ -33,7 +33,7 @@ export function importSplices(source: Source, written: readonly WrittenImport[],
     return (!isSpelled || language === "rust") && !isLate && !importsItself && !TEST_LIBRARY.test(item);
   };
   const statements = written.flatMap(({ chunk, isLate }) =>
-    readImports(language, chunk.lines).flatMap(({ bindings, write }) => {
+    readImports(chunk).flatMap(({ bindings, write }) => {
       const needed = bindings.filter((binding) => isNeeded(binding, isLate));
       for (const { name } of needed) bound.add(name);
       return needed.length > 0 ? [write(needed)] : [];
@@ -43,12 +43,9 @@ export function importSplices(source: Source, written: readonly WrittenImport[],
   return language === "go" ? goSplices(source, statements) : [importSplice(source, statements)];
 }
 
-function hidesImports(definition: Definition): boolean {
-  return isCallable(definition) || definition.kind === "class" || definition.name === "tests";
-}
-
-function holds({ startLine, endLine }: Definition, line: number): boolean {
-  return startLine <= line && line <= endLine;
+function hidesImport(owner: Definition, line: number): boolean {
+  const isScope = isFunction(owner) || owner.kind === "class" || owner.name === "tests";
+  return isScope && owner.startLine <= line && line <= owner.endLine;
 }
 
 /** Into the first run of an import group, in the order that gofmt keeps. */
@@ -69,7 +66,7 @@ function importSplice(source: Source, statements: readonly string[]): Splice {
   const limit = (firstCode?.startLine ?? lines.length + 1) - 1;
   const anchors = facts.imports.map(({ startLine }) => startLine - 1).filter((at) =>
     at < limit && (indentOf(lines[at]) === "" || language === "csharp") &&
-    isImport(language, slice(source, at, blockEnd(masked, at)))
+    isImport(slice(source, at, blockEnd(masked, at)))
   );
   const depths = anchors.map((at) => conditionDepth(masked, at));
   const anchor = anchors[depths.lastIndexOf(Math.min(...depths))];

@@ -1,26 +1,30 @@
 // Sorts a model's reply for one definition into definitions, imports and what is to be dropped.
 import { syntaxErrors } from "../../languages/extract.ts";
-import type { Definition } from "../../languages/types.ts";
+import { type Definition, isFunction } from "../../languages/types.ts";
 import { abridge, Refusal } from "../refusal.ts";
 import { bodyOf, bodyStart, type Chunk, chunksOf, type Code, SCAFFOLDING, sectionsOf, slice } from "../text/chunks.ts";
 import { withoutIndent } from "../text/indentation.ts";
-import { factsOf, isCallable, isInObject, lineage, membersOf, mentions, type Source } from "../text/source.ts";
+import { factsOf, isInObject, lineage, membersOf, mentions, type Source } from "../text/source.ts";
 import { EXAMPLE_NAME } from "./completion.ts";
 import { type Declaration, readDeclaration } from "./declarations.ts";
 import { isImport } from "./import-statements.ts";
 import type { WrittenImport } from "./imports.ts";
 
-/** A definition in the reply. */
-export interface Piece {
-  readonly chunk: Chunk;
+/** What a chunk defines. */
+interface Identity {
   /** As parsed on its own, so its lines mean nothing. */
   readonly definition: Definition;
   /** Every name that it declares, where it is a Go group such as `const ( … )`. */
   readonly groupNames?: readonly string[];
+  /** Whether it parses only inside a class or an object literal. */
+  readonly needsClass?: boolean;
+}
+
+/** A definition in the reply. */
+export interface Piece extends Identity {
+  readonly chunk: Chunk;
   /** The file's definition whose head the reply wrapped it in. */
   readonly wrapper: Definition | undefined;
-  /** Whether it parses only inside a class or an object literal. */
-  readonly needsClass: boolean;
   /** Before the picked definition, after it, or after the model went on to examples or prose. */
   readonly place: "before" | "after" | "late";
 }
@@ -35,7 +39,6 @@ export interface Reading {
 const MAX_CHUNKS: number = 200;
 
 export async function readPieces(source: Source, target: Definition, lines: readonly string[]): Promise<Reading> {
-  const { language } = source;
   const reading: Reading = { pieces: [], imports: [], declarations: [] };
   let place: Piece["place"] = "before";
   const read = async (chunks: readonly Chunk[], wrapper: Definition | undefined): Promise<void> => {
@@ -45,13 +48,13 @@ export async function readPieces(source: Source, target: Definition, lines: read
         if (place !== "late") reading.declarations.push(declaration);
         continue;
       }
-      if (isImport(language, chunk)) {
+      if (isImport(chunk)) {
         reading.imports.push({ chunk, isLate: place === "late" });
         continue;
       }
       const container = containerOf(source, target, chunk);
       if (container) {
-        await read(chunksOf(language, bodyOf(language, chunk)), container.owner ?? wrapper);
+        await read(chunksOf(bodyOf(chunk)), container.owner ?? wrapper);
         continue;
       }
       const parsed = await newGoGroup(source, chunk) ?? await identify(source, chunk, target);
@@ -63,7 +66,7 @@ export async function readPieces(source: Source, target: Definition, lines: read
       }
     }
   };
-  for (const chunks of sectionsOf(language, lines)) await read(chunks, undefined);
+  for (const chunks of sectionsOf(source.language, lines)) await read(chunks, undefined);
   return reading;
 }
 
@@ -83,12 +86,12 @@ const CONTAINER =
  */
 function containerOf(source: Source, target: Definition, chunk: Chunk): { owner?: Definition } | undefined {
   const { language, facts } = source;
-  const start = bodyStart(language, chunk);
+  const start = bodyStart(chunk);
   const head = chunk.masked.slice(0, start).join(" ");
   const [keyword, path] = CONTAINER.exec(abridge(head))?.slice(1).filter(Boolean) ?? [];
   const name = path?.split(/\W/).findLast(Boolean);
-  const isFunction = language !== "python" && /^[^:=]*\(/.test(head) && ["struct", "enum"].includes(keyword);
-  if (!name || start === chunk.lines.length || isFunction) return undefined;
+  const isReturnType = language !== "python" && /^[^:=]*\(/.test(head) && ["struct", "enum"].includes(keyword);
+  if (!name || start === chunk.lines.length || isReturnType) return undefined;
   const owner = [...lineage(source, target), ...facts.definitions].find((definition) =>
     definition.name === name && (definition.kind === "impl") === (keyword === "impl") &&
     (keyword !== "impl" || traitOf(definition.signature) === traitOf(head))
@@ -96,10 +99,10 @@ function containerOf(source: Source, target: Definition, chunk: Chunk): { owner?
   if (owner === target || (name === target.name && !owner)) return undefined;
   if (owner) {
     const isOwnTests = EXAMPLE_NAME.test(name) && !lineage(source, target).includes(owner);
-    const hasCode = owner.kind === "module" || membersOf(source, owner).some(isCallable);
+    const hasCode = owner.kind === "module" || membersOf(source, owner).some(isFunction);
     return hasCode && !isOwnTests ? { owner } : undefined;
   }
-  const members = chunksOf(language, bodyOf(language, chunk));
+  const members = chunksOf(bodyOf(chunk));
   const holdsTarget = members.some(({ masked }) => mentions(masked[0], target.name, " *\\("));
   const isInvented = holdsTarget && /^(Solution|Main|Program)$/.test(name);
   return keyword === "namespace" || isInvented ? {} : undefined;
@@ -110,30 +113,22 @@ function traitOf(head: string): string | undefined {
 }
 
 /** A group stays whole for the sake of `iota`, so it can be added only if the file has none of its names. */
-async function newGoGroup(
-  { language, facts }: Source,
-  chunk: Chunk,
-): Promise<Pick<Piece, "definition" | "needsClass" | "groupNames"> | undefined> {
+async function newGoGroup({ language, facts }: Source, chunk: Chunk): Promise<Identity | undefined> {
   if (language !== "go" || !chunk.closed || !/^\s*(const|var|type) *\(\s*$/.test(chunk.masked[0])) return undefined;
   const declared = (await factsOf(language, chunk.lines)).definitions.filter(({ parent }) => parent < 0);
   const groupNames = declared.map(({ name }) => name);
   const isKnown = facts.definitions.some(({ qualifiedName }) => groupNames.includes(qualifiedName));
-  return declared.length === 0 || isKnown ? undefined : { definition: declared[0], needsClass: false, groupNames };
+  return declared.length === 0 || isKnown ? undefined : { definition: declared[0], groupNames };
 }
 
 /** Parses the chunk alone, then as a member. Broken code counts only as the picked definition, to be told so. */
-async function identify(
-  source: Source,
-  chunk: Chunk,
-  target: Definition,
-): Promise<Pick<Piece, "definition" | "needsClass"> | undefined> {
+async function identify(source: Source, chunk: Chunk, target: Definition): Promise<Identity | undefined> {
   const { language } = source;
   // Python reads indentation, and a prefilled head may stand right of its own body.
   const lines = language === "python" ? chunk.lines.with(0, withoutIndent(chunk.lines[0])) : chunk.lines;
   const opening = language === "php" ? ["<?php"] : [];
   // In a class, a call reads as a method's signature.
-  const isCall = isBodiless(language, chunk) &&
-    !isBodiless(language, slice(source, target.declarationLine - 1, target.endLine));
+  const isCall = isBodiless(chunk) && !isBodiless(slice(source, target.declarationLine - 1, target.endLine));
   const [head, closer] = isInObject(source, target)
     ? ["const Wrapper = {", "};"]
     : ["class Wrapper {", language === "cpp" ? "};" : "}"];
@@ -142,22 +137,20 @@ async function identify(
     const [first, second] = (await factsOf(language, text)).definitions;
     const found = needsClass ? second : first;
     const headLine = opening.length + (needsClass ? 2 : 1);
-    if (!found || found.startLine > headLine || (isCall && isCallable(found))) continue;
+    if (!found || found.startLine > headLine || (isCall && isFunction(found))) continue;
     if ((await syntaxErrors(language, `${text.join("\n")}\n`)).length > 0 || !chunk.closed) continue;
     return { definition: { ...found, qualifiedName: found.qualifiedName.replace(/^Wrapper\./, "") }, needsClass };
   }
-  return !isCall && looksLikeHeadOf(language, chunk, target)
-    ? { definition: { ...target, signature: "" }, needsClass: false }
-    : undefined;
+  return !isCall && looksLikeHeadOf(chunk, target) ? { definition: { ...target, signature: "" } } : undefined;
 }
 
-function isBodiless(language: string, { masked }: Code): boolean {
+function isBodiless({ language, masked }: Code): boolean {
   return language !== "python" && language !== "ruby" && /^[^{=]*[);]\s*$/.test(masked.join(""));
 }
 
-function looksLikeHeadOf(language: string, chunk: Chunk, { name }: Definition): boolean {
-  const head = chunk.masked.slice(0, bodyStart(language, chunk)).join(" ");
-  if (language === "python" || language === "ruby") {
+function looksLikeHeadOf(chunk: Chunk, { name }: Definition): boolean {
+  const head = chunk.masked.slice(0, bodyStart(chunk)).join(" ");
+  if (chunk.language === "python" || chunk.language === "ruby") {
     return /^\s*(async )?(def|class|module) /.test(head) && mentions(head, name);
   }
   const beforeBody = head.split("{")[0].replace(/^func \(.*?\)/, "");

@@ -1,20 +1,11 @@
 // Decides which of a reply's definitions replace one of the file's, which are added, and which are dropped.
-import type { Definition } from "../../languages/types.ts";
+import { type Definition, isFunction } from "../../languages/types.ts";
 import { checkNoPlaceholder, findPlaceholder } from "../guard/placeholders.ts";
 import { Refusal } from "../refusal.ts";
-import { bodyOf } from "../text/chunks.ts";
+import { bodyOf, type Code } from "../text/chunks.ts";
 import { indentOf } from "../text/indentation.ts";
 import { familyOf } from "../text/masking.ts";
-import {
-  isCallable,
-  isInObject,
-  isType,
-  lineage,
-  membersOf,
-  mentions,
-  type Placement,
-  type Source,
-} from "../text/source.ts";
+import { isInObject, isType, lineage, membersOf, mentions, type Placement, type Source } from "../text/source.ts";
 import { EXAMPLE_NAME } from "./completion.ts";
 import type { Piece } from "./pieces.ts";
 import { addedLines, rewrittenLines } from "./reindenting.ts";
@@ -35,10 +26,10 @@ export function placePieces(source: Source, target: Definition, pieces: readonly
   const added = new Map<string, Piece>();
   const code = (): string =>
     [...placements, ...[...added.values()].map(({ chunk }) => chunk)].flatMap(({ lines }) => lines).join("\n");
-  for (let next; (next = fresh.find((piece) => !added.has(keyOf(source, piece)) && isWanted(source, piece, code())));) {
-    added.set(keyOf(source, next), next);
+  for (let next; (next = fresh.find((piece) => !added.has(keyOf(piece)) && isWanted(source, piece, code())));) {
+    added.set(keyOf(next), next);
   }
-  const additions = fresh.filter((piece) => added.get(keyOf(source, piece)) === piece);
+  const additions = fresh.filter((piece) => added.get(keyOf(piece)) === piece);
   const surroundings = {
     keptCode: code(),
     showsClass: versions.get(target)?.some(({ wrapper }) => wrapper && isType(wrapper)) ?? false,
@@ -62,18 +53,18 @@ function firstUser(target: Definition, placements: readonly Placement[], additio
     .reduce((first, { original }) => original && original.startLine < first.startLine ? original : first, target);
 }
 
-function hasOverloads({ language }: Source): boolean {
+function hasOverloads({ language }: Code): boolean {
   return ["java", "csharp", "cpp"].includes(language);
 }
 
-function keyOf(source: Source, { definition }: Piece): string {
-  return hasOverloads(source) || definition.kind === "impl" ? definition.signature : definition.qualifiedName;
+function keyOf({ definition, chunk }: Piece): string {
+  return hasOverloads(chunk) || definition.kind === "impl" ? definition.signature : definition.qualifiedName;
 }
 
 /** The file's definition that a piece stands for, sought from the picked one outwards. */
 function counterpart(source: Source, target: Definition, piece: Piece, all: readonly Piece[]): Definition | undefined {
   const { definition, wrapper } = piece;
-  const scopes = wrapper ? [wrapper] : [...lineage(source, target).slice(isCallable(target) ? 1 : 0), undefined];
+  const scopes = wrapper ? [wrapper] : [...lineage(source, target).slice(isFunction(target) ? 1 : 0), undefined];
   const namesakes = scopes.flatMap((scope) => {
     const qualifiedName = (scope ? `${scope.qualifiedName}.` : "") + definition.qualifiedName;
     return source.facts.definitions.filter((known) =>
@@ -86,7 +77,7 @@ function counterpart(source: Source, target: Definition, piece: Piece, all: read
   if (twin) return twin;
   if (definition.kind === "impl" && !namesakes.includes(target)) return undefined;
   return namesakes.find((known) =>
-    (isCallable(known) === isCallable(definition) || known.kind === "variable") &&
+    (isFunction(known) === isFunction(definition) || known.kind === "variable") &&
     !(hasOverloads(source) && all.some((other) => isTwin(known, other)))
   );
 }
@@ -100,7 +91,7 @@ function replacement(
   const [start, end] = [original.startLine - 1, original.endLine];
   const before = source.lines.slice(start, end);
   const versions = written
-    .filter((piece) => isPicked || (!isExample(piece) && !isSketch(source, piece) && isSetting(piece)))
+    .filter((piece) => isPicked || (!isExample(piece) && !isSketch(piece) && isSetting(piece)))
     .sort((a, b) => Number(b.chunk.closed) - Number(a.chunk.closed))
     .filter(({ chunk }, at) => chunk.closed || (at === 0 && isPicked))
     .map(({ chunk }) => rewrittenLines(source, chunk, original));
@@ -118,11 +109,9 @@ function isExample({ definition, chunk }: Piece): boolean {
 }
 
 /** A neighbour shown with an empty body only to say where the picked definition stands. */
-function isSketch({ language }: Source, { definition, chunk }: Piece): boolean {
-  const body = chunk.lines.length > 1
-    ? bodyOf(language, chunk).masked.join("")
-    : /(?:\{|\):)(.*)$/.exec(chunk.masked[0])?.[1];
-  return isCallable(definition) && body !== undefined && /^\s*(pass|\.{3})?[\s}]*$/.test(body);
+function isSketch({ definition, chunk }: Piece): boolean {
+  const body = chunk.lines.length > 1 ? bodyOf(chunk).masked.join("") : /(?:\{|\):)(.*)$/.exec(chunk.masked[0])?.[1];
+  return isFunction(definition) && body !== undefined && /^\s*(pass|\.{3})?[\s}]*$/.test(body);
 }
 
 /** A variable after the definition is an example's, unless it is named like a constant. */
@@ -143,7 +132,7 @@ function isWanted(source: Source, piece: Piece, keptCode: string): boolean {
 function addition(source: Source, target: Definition, piece: Piece, surroundings: Surroundings): Placement {
   const { anchor } = surroundings;
   const chain = lineage(source, target);
-  const owner = piece.wrapper ?? (isMember(source, piece, surroundings) ? chain.find(isType) : undefined);
+  const owner = piece.wrapper ?? (isMember(piece, surroundings) ? chain.find(isType) : undefined);
   const members = owner ? membersOf(source, owner) : [];
   const outermost = lineage(source, anchor).findLast(({ kind }) => kind !== "module") ?? anchor;
   const isProperty = piece.needsClass && !piece.wrapper && isInObject(source, target);
@@ -168,13 +157,10 @@ function withComma(line: string, masked: string): string {
   return line.slice(0, end).replace(/[,;]?$/, ",") + line.slice(end);
 }
 
-function isMember(
-  { language }: Source,
-  { definition, chunk, needsClass }: Piece,
-  { keptCode, showsClass }: Surroundings,
-): boolean {
+function isMember({ definition, chunk, needsClass }: Piece, { keptCode, showsClass }: Surroundings): boolean {
+  const { language } = chunk;
   if (needsClass || language === "java" || language === "csharp") return true;
-  if (language === "ruby" || language === "cpp") return isCallable(definition) && !showsClass;
+  if (language === "ruby" || language === "cpp") return isFunction(definition) && !showsClass;
   const takesSelf = /\(\s*(&('\w+ )?)?(mut )?(self|cls)\b/.test(definition.signature);
   const isStatic = chunk.lead.some(({ masked }) => masked[0].includes("@staticmethod"));
   const owned = ["self.", "cls.", "Self::", "self::", "$this->"].some((owner) =>

@@ -27,14 +27,13 @@ export function addedLines(source: Source, chunk: Chunk, margin: string): string
 }
 
 function reindent(source: Source, chunk: Chunk, margin: string, old?: Code): string[] {
-  const { language } = source;
   const code = (text: Code): string[] =>
     text.lines.filter((_, at) => !isBlank(text.masked[at]) && !continuesString(text.masked[at]));
   const style = styleOf(code(old ?? source)) ?? styleOf(code(source)) ?? styleOf(code(chunk)) ?? "spaces";
   const target = widthOf(margin);
-  const step = (old && bodyStep(language, old, target)) ?? stepOf(code(source));
-  const base = writtenMargin(language, chunk, target, step ?? 4);
-  const ownStep = bodyStep(language, chunk, base);
+  const step = (old && bodyStep(old, target)) ?? stepOf(code(source));
+  const base = writtenMargin(chunk, target, step ?? 4);
+  const ownStep = bodyStep(chunk, base);
   const isRegular = ownStep && code(chunk).slice(1).every((line) => (widthOf(line) - base) % ownStep === 0);
   const scale = isRegular && step ? step / ownStep : 1;
   const isInPlace = base === target && scale === 1 && (styleOf(code(chunk)) ?? style) === style;
@@ -45,21 +44,21 @@ function reindent(source: Source, chunk: Chunk, margin: string, old?: Code): str
     if (isInPlace || isBlank(line) || widthOf(line) < base) return line;
     const moved = indentation(target + Math.round((widthOf(line) - base) * scale), style) + text;
     // The inside of a string is data, unless the model moved it along with the code.
-    return continuesData(language, chunk.masked, at) && !oldLines.has(moved) ? line : moved;
+    return continuesData(chunk.language, chunk.masked, at) && !oldLines.has(moved) ? line : moved;
   });
 }
 
-function bodyStep(language: string, code: Code, margin: number): number | undefined {
-  const first = code.lines[nextFilled(code.masked, bodyStart(language, code))];
+function bodyStep(code: Code, margin: number): number | undefined {
+  const first = code.lines[nextFilled(code.masked, bodyStart(code))];
   return first !== undefined && widthOf(first) > margin ? widthOf(first) - margin : undefined;
 }
 
 /** The margin that the body was written for. A prefilled head may have the file's, or none, whatever the body has. */
-function writtenMargin(language: string, chunk: Chunk, target: number, step: number): number {
+function writtenMargin(chunk: Chunk, target: number, step: number): number {
   const head = widthOf(chunk.lines[0]);
   const last = chunk.lines.at(-1)!;
   const closer = /^\s*([})]|end\b)/.test(last) ? widthOf(last) : head;
-  const body = language === "python" ? bodyStep(language, chunk, 0) : undefined;
+  const body = chunk.language === "python" ? bodyStep(chunk, 0) : undefined;
   const implied = body === undefined ? closer : body - step;
   return implied === 0 || implied === target ? implied : head;
 }

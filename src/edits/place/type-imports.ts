@@ -12,7 +12,7 @@ export function valueImportSplices(source: Source, written: readonly WrittenImpo
   const { language, facts } = source;
   if (familyOf(language) !== "javascript") return [];
   const namesIn = (lines: readonly string[], asTypes: boolean): string[] =>
-    readImports(language, lines).flatMap(({ bindings }) => bindings)
+    readImports({ language, lines }).flatMap(({ bindings }) => bindings)
       .filter(({ item }) => (TYPES_ONLY.test(lines[0]) || item.startsWith("type ")) === asTypes)
       .map(({ name }) => name);
   const values = written.flatMap(({ chunk }) => namesIn(chunk.lines, false))

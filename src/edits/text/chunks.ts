@@ -1,10 +1,11 @@
 // Cuts a reply into its outermost statements by brackets and indentation alone, since prose and code mix in it.
 import { FENCE } from "../../core/edit-markers.ts";
 import { isBlank, widthOf } from "./indentation.ts";
-import { blockEnd, continuesString, familyOf, maskLines } from "./masking.ts";
+import { blockEnd, familyOf, maskLines } from "./masking.ts";
 
 /** Lines, and the same lines as `maskLines` leaves them. */
 export interface Code {
+  readonly language: string;
   readonly lines: readonly string[];
   readonly masked: readonly string[];
 }
@@ -27,23 +28,23 @@ export function sectionsOf(language: string, replyLines: readonly string[]): Chu
     .flatMap((line) => /^(.*[^\s`"'])(`{3,})\s*$/.exec(line)?.slice(1) ?? line);
   const code = codeOf(language, lines);
   const fences = [...lines.keys()].filter((at) => FENCE.test(code.masked[at]));
-  return [-1, ...fences].map((fence, at) => chunksOf(language, slice(code, fence + 1, fences[at])));
+  return [-1, ...fences].map((fence, at) => chunksOf(slice(code, fence + 1, fences[at])));
 }
 
 export function codeOf(language: string, lines: readonly string[]): Code {
-  return { lines, masked: lines.length > 0 ? maskLines(language, lines) : [] };
+  return { language, lines, masked: lines.length > 0 ? maskLines(language, lines) : [] };
 }
 
-export function slice({ lines, masked }: Code, start: number, end?: number): Code {
-  return { lines: lines.slice(start, end), masked: masked.slice(start, end) };
+export function slice({ language, lines, masked }: Code, start: number, end?: number): Code {
+  return { language, lines: lines.slice(start, end), masked: masked.slice(start, end) };
 }
 
-export function chunksOf(language: string, code: Code): Chunk[] {
+export function chunksOf(code: Code): Chunk[] {
   const chunks: Chunk[] = [];
   for (let at = 0; at < code.lines.length;) {
     const { lead, next: start } = leadAt(code, at);
     if (start === code.lines.length) break;
-    const end = (END_FINDERS[language] ?? bracedEnd)(code, start, language);
+    const end = (END_FINDERS[code.language] ?? bracedEnd)(code, start);
     at = end ?? code.lines.length;
     chunks.push({ ...slice(code, start, at), lead, closed: end !== undefined });
   }
@@ -78,8 +79,7 @@ function decoratorEnd(masked: readonly string[], start: number): number | undefi
   return /^(\s|#|@[\w.]+)*$/.test(text) ? end : undefined;
 }
 
-type EndFinder = (code: Code, start: number, language: string) => number | undefined;
-const END_FINDERS: Readonly<Record<string, EndFinder>> = { python: pythonEnd, ruby: rubyEnd };
+const END_FINDERS: Readonly<Record<string, typeof bracedEnd>> = { python: pythonEnd, ruby: rubyEnd };
 
 export function nextFilled(masked: readonly string[], from: number): number {
   while (from < masked.length && isBlank(masked[from])) from++;
@@ -126,7 +126,7 @@ function rubyEnd({ masked }: Code, start: number): number | undefined {
 const ENDS_OPEN = /([,=|&+?]|=>|\)(\s*noexcept)?\s*:)\s*$|^\s*template\s*<.*>\s*$/;
 const GOES_ON = /^\s*([{.?:|&]|->|=>|(where|throws|extends|implements|else|catch|finally)\b)/;
 
-function bracedEnd({ lines, masked }: Code, start: number, language: string): number | undefined {
+function bracedEnd({ language, lines, masked }: Code, start: number): number | undefined {
   let end = blockEnd(masked, start);
   while (end !== undefined && !/(;|\},?)\s*$/.test(masked[end - 1])) {
     const next = nextFilled(masked, end);
@@ -142,15 +142,14 @@ function bracedEnd({ lines, masked }: Code, start: number, language: string): nu
 }
 
 /** The index of the first line after the head of a block. */
-export function bodyStart(language: string, { masked }: Code): number {
+export function bodyStart({ language, masked }: Code): number {
   if (Object.hasOwn(END_FINDERS, language)) return blockEnd(masked, 0) ?? masked.length;
   const opening = masked.findIndex((line) => /\{\s*$/.test(line));
   return opening < 0 ? masked.length : opening + 1;
 }
 
 /** What stands between a block's head and its closing line. */
-export function bodyOf(language: string, chunk: Chunk): Code {
-  const last = chunk.masked.at(-1);
-  const hasCloser = chunk.closed && language !== "python" && !continuesString(last) && /^\s*(\}|end\b)/.test(last!);
-  return slice(chunk, bodyStart(language, chunk), hasCloser ? -1 : undefined);
+export function bodyOf(chunk: Chunk): Code {
+  const hasCloser = chunk.closed && chunk.language !== "python" && /^\s*(\}|end\b)/.test(chunk.masked.at(-1)!);
+  return slice(chunk, bodyStart(chunk), hasCloser ? -1 : undefined);
 }

@@ -9,7 +9,6 @@ import { type TextFile, textsOf } from "./text-file.ts";
 /** A parsed file, as it was before any rewrite. */
 export interface Source extends Code {
   readonly path: string;
-  readonly language: string;
   readonly facts: FileFacts;
 }
 
@@ -31,7 +30,7 @@ export async function parseSource(file: TextFile): Promise<Source> {
   const language = languageOf(path);
   if (!isCode(language)) throw new Refusal(`${path} has no definitions to rewrite.`, "malformed");
   const lines = textsOf(file);
-  return { ...codeOf(language, lines), path, language, facts: await factsOf(language, lines) };
+  return { ...codeOf(language, lines), path, facts: await factsOf(language, lines) };
 }
 
 export async function factsOf(language: string, lines: readonly string[]): Promise<FileFacts> {
@@ -51,10 +50,6 @@ export function lineage({ facts }: Source, definition: Definition): Definition[]
 
 export function membersOf({ facts }: Source, owner: Definition): Definition[] {
   return facts.definitions.filter(({ parent }) => facts.definitions[parent] === owner);
-}
-
-export function isCallable({ kind }: Definition): boolean {
-  return kind === "function" || kind === "method";
 }
 
 export function isType({ kind }: Definition): boolean {
