@@ -1,6 +1,5 @@
 import { ANSWER_HINT } from "../context/recovery/escalation.ts";
 import { shorten } from "../core/prompt-text.ts";
-import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
 import { listed } from "../validation/targets.ts";
 import { applyToCheckout } from "../workspace/apply.ts";
@@ -27,7 +26,7 @@ export async function finish(work: Work): Promise<SolveResult> {
   const { run, history: { attempts, worthKeeping }, baseline, prepared, halt, plan } = work;
   const declined = worthKeeping?.outcome === "declined" ? worthKeeping.tested : undefined;
   const best = declined ? undefined : work.history.best?.tested;
-  const status = statusOf(work, best);
+  const { status, summary } = conclude(work, best);
   const escalation = halt?.by === "question" ? halt.escalation : null;
   const delivery = best
     ? await deliver(work, best)
@@ -43,7 +42,7 @@ export async function finish(work: Work): Promise<SolveResult> {
     questions: escalation?.questions ?? [],
     escalation,
     plan,
-    summary: summaryOf(work, best),
+    summary,
     flags: best ? flagsOf(best.edit) : [],
     tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
     tried: attempts.map(describeAttempt),
@@ -52,20 +51,19 @@ export async function finish(work: Work): Promise<SolveResult> {
   };
 }
 
-function statusOf({ history: { attempts }, halt }: Work, best: TestedEdit | undefined): SolveStatus {
-  if (halt?.by === "question" && (!best || best.verdict.status === "failed")) return "needs_input";
-  if (best) return best.verdict.status;
-  return !halt && attempts.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
+function conclude({ history, halt }: Work, best: TestedEdit | undefined): Pick<SolveResult, "status" | "summary"> {
+  if (halt && (!best || best.verdict.status === "failed")) {
+    if (halt.by === "question") return { status: "needs_input", summary: halt.escalation.message };
+    if (halt.by === "user") return { status: "failed", summary: "You stopped the run." };
+    return { status: "failed", summary: "The quorum passed no plan, so nothing was edited." };
+  }
+  if (best) return { status: best.verdict.status, summary: summaryOf(best) };
+  if (history.worthKeeping) return { status: "failed", summary: "No better patch came after the one you turned down." };
+  const status = history.attempts.every(({ outcome }) => outcome === "no_change") ? "no_change" : "failed";
+  return { status, summary: `No edit to test came of ${plural(history.attempts.length, "attempt")}.` };
 }
 
-function summaryOf({ history: { attempts, worthKeeping }, halt }: Work, best: TestedEdit | undefined): string {
-  if (halt && (!best || best.verdict.status === "failed")) {
-    if (halt.by === "question") return halt.escalation.message;
-    return halt.by === "user" ? "You stopped the run." : "The quorum passed no plan, so nothing was edited.";
-  }
-  if (!best && worthKeeping) return "No better patch came after the one you turned down.";
-  if (!best) return `No edit to test came of ${plural(attempts.length, "attempt")}.`;
-  const { edit: { editedTests }, verdict: { summary, earlierFailures } } = best;
+function summaryOf({ edit: { editedTests }, verdict: { summary, earlierFailures } }: TestedEdit): string {
   return [
     summary,
     earlierFailures.length > 0 && `Failing before the edit too: ${listed(earlierFailures)}.`,

@@ -33,7 +33,7 @@ const LEAST_CHANCE_TO_COPY = 0.05;
 /** How the reply goes on after its prefill: the likeliest departure not yet taken, or nothing if there is none. */
 export async function steer(attempt: Attempt, prompt: Prompt, { candidate, body, avoided }: Course): Promise<string> {
   const { head, fullHead } = abridge(candidate);
-  const tokens = await weighCode(attempt.model, prompt, { purpose: "steer", head, body }) ?? [];
+  const tokens = await weighCode(attempt.model, prompt, { head, body }, "steer") ?? [];
   // The shown code may hold a partial fix, and the way back to the original is no departure.
   const known = [candidate.code, ...avoided];
   const opens = (code: string, start: string): boolean => code.includes(fullHead + start.slice(head.length));

@@ -16,7 +16,7 @@ const LINE_TOKENS = 80;
 export async function proofread(attempt: Attempt, candidate: Candidate): Promise<Doubt[] | undefined> {
   const { head, body } = abridge(candidate);
   const prompt = await promptFor(attempt, candidate, openingOf(candidate) + head);
-  const tokens = await weighCode(attempt.model, prompt, { purpose: "proofread", head, body });
+  const tokens = await weighCode(attempt.model, prompt, { head, body }, "proofread");
   return tokens && findDoubts(candidate.path, head + body, tokens);
 }
 
