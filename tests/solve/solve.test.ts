@@ -95,6 +95,19 @@ pythonTest("a file that the user changes during the run is left alone, and the p
   assert.match(Deno.readTextFileSync(solved.result.patch_path), /price \* quantity/);
 });
 
+pythonTest("a commit that a hook refuses leaves the files patched, and the patch kept", async () => {
+  const prepare = (repo) => {
+    repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
+    Deno.chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
+  };
+  using solved = await solveWith([block(BUG, FIX)], { commit: true, prepare });
+  const { applied, commit, next_step, patch_path } = solved.result;
+  assert.deepEqual([applied, commit], [true, null]);
+  assert.match(next_step, /patched but not committed/);
+  assert.equal(solved.repo.read("shop/cart.py"), WORKING["shop/cart.py"]);
+  assert.match(Deno.readTextFileSync(patch_path), /price \* quantity/);
+});
+
 pythonTest("after a malformed reply, auto changes to the other format", async () => {
   using solved = await solveWith(({ choices }, index) =>
     index === 0 ? "Multiply by the quantity." : choices ? "subtotal" : `\n${FIX}\n\`\`\``
