@@ -65,11 +65,14 @@ export async function readAdditions(
   const { stdout } = await tryGit(repo, args, { input: `${hashes.join("\n")}\n`, env });
   const { parsePatch } = await import("diff/lib/patch/parse.js");
   // Each commit's hash stands on a line of its own, before its diff.
-  return new TextDecoder().decode(stdout).split(/\n(?=[0-9a-f]{40,64}\n)/).flatMap((commit) =>
-    parsePatch(commit).filter(({ hunks, isDelete }) => hunks.length > 0 && !isDelete).map(({ newFileName, hunks }) => ({
-      hash: commit.slice(0, commit.indexOf("\n")),
-      path: newFileName!.slice("b/".length),
-      lines: hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith("+")).map((line) => line.slice(1))),
-    }))
-  );
+  return new TextDecoder().decode(stdout).split(/\n(?=[0-9a-f]{40,64}\n)/).flatMap((commit) => {
+    const [hash, ...files] = commit.split(/\n(?=diff --git )/);
+    return files.flatMap((file) => {
+      const [header, ...hunks] = file.split("\n@@ ");
+      // The name is read from the first line, since the parser trims the one after `+++`.
+      const [{ newFileName }] = parsePatch(header.slice(0, header.indexOf("\n")));
+      const lines = hunks.join("\n").split("\n").filter((line) => line.startsWith("+")).map((line) => line.slice(1));
+      return /\n\+\+\+ "?b\//.test(header) ? [{ hash, path: newFileName!.slice("b/".length), lines }] : [];
+    });
+  });
 }
