@@ -20,15 +20,10 @@ const decoder = new TextDecoder();
 
 /** One SQLite connection. Statements run inside the open transaction, if there is one. */
 export class Database implements Disposable {
-  readonly path: string;
-  readonly #options: DatabaseOptions;
   #client: Client | undefined;
   #transaction: Transaction | undefined;
 
-  constructor(path: string, options: DatabaseOptions) {
-    this.path = path;
-    this.#options = options;
-  }
+  constructor(readonly path: string, private readonly options: DatabaseOptions) {}
 
   async run(sql: string, args: readonly SqlValue[] = []): Promise<void> {
     await this.#attempt((on) => on.execute({ sql, args: args.map(wellFormed) }));
@@ -50,9 +45,8 @@ export class Database implements Disposable {
   }
 
   async delete(table: string, column: string, values: readonly string[]): Promise<void> {
-    await this.run(`DELETE FROM ${table} WHERE ${column} IN (SELECT value FROM json_each(?))`, [
-      JSON.stringify(values),
-    ]);
+    const sql = `DELETE FROM ${table} WHERE ${column} IN (SELECT value FROM json_each(?))`;
+    await this.run(sql, [JSON.stringify(values)]);
   }
 
   /** The first cell of a query. All reads are of bytes: the client aborts the process on text that isn't UTF-8. */
@@ -103,7 +97,7 @@ export class Database implements Disposable {
   damaged(cause: unknown): DamagedDatabaseError {
     return new DamagedDatabaseError(`${this.path} is damaged: ${messageOf(cause)}`, {
       cause,
-      hint: this.#options.damageHint,
+      hint: this.options.damageHint,
     });
   }
 
@@ -148,11 +142,9 @@ export class Database implements Disposable {
 
   async #connect(): Promise<Client> {
     // The client ignores `readonly` and rejects `?mode=ro`, but hands on a SQLite URI that is encoded once more.
-    const path = this.path.replaceAll("\\", Deno.build.os === "windows" ? "/" : "\\").replace(
-      /[%?#]/g,
-      encodeURIComponent,
-    );
-    const url = `file:${encodeURIComponent(`file:${path}?mode=${this.#options.readOnly ? "ro" : "rwc"}`)}`;
+    const slashed = Deno.build.os === "windows" ? this.path.replaceAll("\\", "/") : this.path;
+    const path = slashed.replace(/[%?#]/g, encodeURIComponent);
+    const url = `file:${encodeURIComponent(`file:${path}?mode=${this.options.readOnly ? "ro" : "rwc"}`)}`;
     // Pragmas hold per connection, so the pool gets exactly one.
     const client = createClient({ url, concurrency: 1, timeout: BUSY_TURN_MS });
     await client.executeMultiple("PRAGMA synchronous = NORMAL; PRAGMA recursive_triggers = ON");

@@ -19,15 +19,10 @@ const TRANSIENT: ReadonlySet<string> = new Set(["progress", "model.delta", "mode
 
 /** The reader of the event stream that keeps it in raw.sqlite. */
 export class RawLog {
-  readonly #db: Database;
-  readonly #taskId: string;
   #writes: Promise<void> = Promise.resolve();
   #failure: unknown;
 
-  private constructor(db: Database, taskId: string) {
-    this.#db = db;
-    this.#taskId = taskId;
-  }
+  private constructor(private readonly db: Database, private readonly taskId: string) {}
 
   static async open(repo: string, taskId: string, command: string, task?: string): Promise<RawLog> {
     const log = new RawLog(await getConnection("raw", { repo }), taskId);
@@ -38,14 +33,14 @@ export class RawLog {
   /** Appends in order without making the caller wait. A failure surfaces at `close`. */
   record(event: LoggedEvent): void {
     if (TRANSIENT.has(event.type)) return;
-    const row = [this.#taskId, new Date().toISOString(), event.type, JSON.stringify(event)];
+    const row = [this.taskId, new Date().toISOString(), event.type, JSON.stringify(event)];
     this.#writes = this.#writes
-      .then(() => this.#db.insert("INSERT INTO events (task_id, at, type, event)", [row]))
+      .then(() => this.db.insert("INSERT INTO events (task_id, at, type, event)", [row]))
       .catch((error) => void (this.#failure ??= error));
   }
 
   async close(outcome: RunOutcome): Promise<void> {
-    using db = this.#db;
+    using db = this.db;
     this.record({ type: "run.finished", ...outcome });
     await this.#writes;
     if (this.#failure) throw this.#failure;

@@ -9,11 +9,7 @@ export type SessionKey = "final_context" | "refinement_request" | "attempt_summa
 
 /** One task's working memory. Retrieval creates it; whoever ends the task closes it, which deletes it. */
 export class Session {
-  readonly #db: Database;
-
-  private constructor(db: Database) {
-    this.#db = db;
-  }
+  private constructor(private readonly db: Database) {}
 
   static async create(repo: string, taskId: string): Promise<Session> {
     await ensureStateDir(repo);
@@ -24,18 +20,18 @@ export class Session {
   }
 
   async put(key: SessionKey, value: unknown): Promise<void> {
-    await this.#db.run("INSERT OR REPLACE INTO memory VALUES (?, ?)", [key, JSON.stringify(value)]);
+    await this.db.run("INSERT OR REPLACE INTO memory VALUES (?, ?)", [key, JSON.stringify(value)]);
   }
 
   async get<T>(key: SessionKey): Promise<T | undefined> {
-    return await this.#db.json<T>("SELECT value FROM memory WHERE key = ?", [key]);
+    return await this.db.json<T>("SELECT value FROM memory WHERE key = ?", [key]);
   }
 
   async close(): Promise<void> {
-    this.#db.close();
+    this.db.close();
     // Windows refuses while the client still holds the file; the next command then removes it.
-    await removeDatabase(this.#db.path).catch(() => {});
-    await Deno.remove(ownerFile(this.#db.path)).catch(() => {});
+    await removeDatabase(this.db.path).catch(() => {});
+    await Deno.remove(ownerFile(this.db.path)).catch(() => {});
   }
 }
 
