@@ -1,7 +1,7 @@
 import { SchemaError } from "../core/errors.ts";
 import { readJson } from "./json.ts";
 import { CONFIG_KEYS, type Keys, toSettings } from "./schema.ts";
-import { pickSettings, type SettingName, type Settings } from "./settings.ts";
+import { BASE_SETTINGS, pickSettings, type SettingName, type Settings } from "./settings.ts";
 import { linesOf, readUserFile } from "./text-file.ts";
 import { readToml } from "./toml.ts";
 
@@ -13,7 +13,7 @@ const BUDGET_KEYS: Keys = new Map([...BUDGET.map((name) => [name, name] as const
 export async function loadBudgetFile(path: string): Promise<Settings> {
   const text = await readUserFile(path, "the budget file");
   const read = /\.json$/i.test(path) || text.trimStart().startsWith("{") ? readJson : readToml;
-  const settings = text.trim() ? toSettings(path, read(linesOf(text)), BUDGET_KEYS) : {};
+  const settings = text.trim() ? toSettings(path, read(linesOf(text)), BUDGET_KEYS, BASE_SETTINGS) : {};
   const missing = BUDGET.filter((name) => settings[name] === undefined);
   if (missing.length > 0) {
     throw new SchemaError(`Could not use ${path}`, missing.map((name) => `${path}: ${name} is missing`));

@@ -32,38 +32,17 @@ export function proposeReserve(contextWindow: number): number {
 
 /** The commands that this repository's top folder suggests for its tests, likeliest first. Runs none of them. */
 export async function proposeTestCommands(repo: string): Promise<TestProposal[]> {
-  const list = async (folder: string): Promise<string[]> => {
-    const entries = await Array.fromAsync(Deno.readDir(join(repo, folder))).catch(() => []);
-    return entries.map(({ name }) => folder ? `${folder}/${name}` : name).sort();
-  };
-  const top: TopFolder = {
-    list,
-    read: (name) => Deno.readFile(join(repo, name)).then((bytes) => decodeText(bytes)?.text ?? "", () => ""),
-    first: async (...names) => {
-      const present = await Promise.all(names.map((name) => exists(join(repo, name)).catch(() => false)));
-      return names[present.indexOf(true)];
-    },
-    names: await list(""),
-  };
+  const names = await pathsIn(repo, "");
   const marked = MARKERS.flatMap(([pattern, command]) => {
-    const source = top.names.find((name) => pattern.test(name));
+    const source = names.find((name) => pattern.test(name));
     return source ? [{ command, source }] : [];
   });
-  const [forPython, forJavascript, forTasks] = await Promise.all([python(top), javascript(top), taskRunners(top)]);
+  const forPython = await python(repo, names);
+  const others = [...marked, ...await javascript(repo, names), ...await taskRunners(repo, names)];
   // A stray script is less of a sign than another language's manifest.
   const strays = forPython.filter(({ isStray }) => isStray);
-  const all = [...forPython.filter(({ isStray }) => !isStray), ...marked, ...forJavascript, ...forTasks, ...strays];
+  const all = [...forPython.filter(({ isStray }) => !isStray), ...others, ...strays];
   return all.filter(({ command }, index) => all.findIndex((other) => other.command === command) === index);
-}
-
-interface TopFolder {
-  readonly names: readonly string[];
-  /** The paths in a folder of it. */
-  list(folder: string): Promise<string[]>;
-  /** "" for a file that cannot be read. */
-  read(name: string): Promise<string>;
-  /** The first of these paths that exists. */
-  first(...paths: string[]): Promise<string | undefined>;
 }
 
 const MARKERS: readonly (readonly [RegExp, string])[] = [
@@ -82,18 +61,19 @@ const MARKERS: readonly (readonly [RegExp, string])[] = [
 
 const PYTHON_SIGNS = ["pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini"];
 
-async function python({ names, first, list }: TopFolder): Promise<TestProposal[]> {
+async function python(repo: string, names: readonly string[]): Promise<TestProposal[]> {
   const windows = Deno.build.os === "windows";
   const [usual, system] = windows ? ["Scripts\\python.exe", "python"] : ["bin/python", "python3"];
-  const own = await first(...[".venv", "venv"].map((folder) => join(folder, usual)));
+  const own = await firstPresent(repo, [".venv", "venv"].map((folder) => join(folder, usual)));
   const manager = names.includes("uv.lock") ? "uv" : names.includes("poetry.lock") ? "poetry" : undefined;
   const interpreter = own ?? (manager ? `${manager} run python` : system);
   // Without an environment of its own, a package under src/ is seldom installed.
   const packaged = !own && !manager && !windows &&
-    await first(...(await list("src")).map((path) => `${path}/__init__.py`));
-  const script = await first("manage.py", "tests/runtests.py");
-  const sign = await first(...PYTHON_SIGNS);
-  const source = sign ?? [...names, ...await list("tests"), ...await list("test")].find((name) => name.endsWith(".py"));
+    await firstPresent(repo, (await pathsIn(repo, "src")).map((path) => `${path}/__init__.py`));
+  const script = await firstPresent(repo, ["manage.py", "tests/runtests.py"]);
+  const sign = await firstPresent(repo, PYTHON_SIGNS);
+  const nearby = [...names, ...await pathsIn(repo, "tests"), ...await pathsIn(repo, "test")];
+  const source = sign ?? nearby.find((name) => name.endsWith(".py"));
   const pytest = `${packaged ? "PYTHONPATH=src " : ""}${interpreter} -m pytest -q`;
   return [
     ...script ? [{ command: `${interpreter} ${script}${script === "manage.py" ? " test" : ""}`, source: script }] : [],
@@ -101,14 +81,13 @@ async function python({ names, first, list }: TopFolder): Promise<TestProposal[]
   ];
 }
 
-async function javascript({ names, read }: TopFolder): Promise<TestProposal[]> {
+async function javascript(repo: string, names: readonly string[]): Promise<TestProposal[]> {
   const { parseJsonc } = await import("../core/jsonc.ts");
-  const script = textAt(parseJsonc(await read("package.json")).value, "scripts", "test");
+  const manifest = async (name: string): Promise<unknown> => parseJsonc(await textOf(repo, name)).value;
+  const script = textAt(await manifest("package.json"), "scripts", "test");
   const manager = ["pnpm", "yarn", "bun"].find((name) => names.some((file) => file.match(`^${name}[.-]lock`))) ?? "npm";
   const deno = names.find((name) => /^deno\.jsonc?$/.test(name));
-  const denoCommand = deno && valueAt(parseJsonc(await read(deno)).value, "tasks", "test")
-    ? "deno task test"
-    : "deno test";
+  const denoCommand = deno && valueAt(await manifest(deno), "tasks", "test") ? "deno task test" : "deno test";
   return [
     // `npm init` writes a script that only fails, and `bun test` is not the script.
     ...script && !script.includes("no test specified")
@@ -118,11 +97,25 @@ async function javascript({ names, read }: TopFolder): Promise<TestProposal[]> {
   ];
 }
 
-async function taskRunners({ names, read }: TopFolder): Promise<TestProposal[]> {
+async function taskRunners(repo: string, names: readonly string[]): Promise<TestProposal[]> {
   const found: TestProposal[] = [];
   for (const source of names.filter((name) => /^(GNU)?(make|just)file$/i.test(name))) {
-    const target = /^(test|check)(?: [^:=\n]*)?:(?!=)/m.exec(await read(source))?.[1];
+    const target = /^(test|check)(?: [^:=\n]*)?:(?!=)/m.exec(await textOf(repo, source))?.[1];
     if (target) found.push({ command: `${/just/i.test(source) ? "just" : "make"} ${target}`, source });
   }
   return found;
+}
+
+async function pathsIn(repo: string, folder: string): Promise<string[]> {
+  const entries = await Array.fromAsync(Deno.readDir(join(repo, folder))).catch(() => []);
+  return entries.map(({ name }) => folder ? `${folder}/${name}` : name).sort();
+}
+
+async function firstPresent(repo: string, paths: readonly string[]): Promise<string | undefined> {
+  for (const path of paths) if (await exists(join(repo, path)).catch(() => false)) return path;
+}
+
+/** Empty for a file that cannot be read. */
+function textOf(repo: string, path: string): Promise<string> {
+  return Deno.readFile(join(repo, path)).then((bytes) => decodeText(bytes)?.text ?? "", () => "");
 }

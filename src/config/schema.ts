@@ -2,14 +2,7 @@
 import { type LineProblem, SchemaError } from "../core/errors.ts";
 import type { Entry, ParsedFile } from "./entries.ts";
 import { isInOpenTable, readOpenTables } from "./open-tables.ts";
-import {
-  BASE_SETTINGS,
-  pathOf,
-  SETTING_NAMES,
-  type SettingName,
-  type Settings,
-  type SettingsTable,
-} from "./settings.ts";
+import { pathOf, SETTING_NAMES, type SettingName, type Settings, type SettingsTable } from "./settings.ts";
 import { closest } from "./suggest.ts";
 import { complaint, wholeNumber } from "./values.ts";
 
@@ -29,12 +22,7 @@ export class InvalidFileError extends SchemaError {
   }
 }
 
-export function toSettings(
-  file: string,
-  parsed: ParsedFile,
-  keys: Keys,
-  table: SettingsTable = BASE_SETTINGS,
-): Settings {
+export function toSettings(file: string, parsed: ParsedFile, keys: Keys, table: SettingsTable): Settings {
   const problems: LineProblem[] = [...parsed.problems];
   const settings: Partial<Record<SettingName, unknown>> = {};
   const lines: Partial<Record<SettingName, number>> = {};

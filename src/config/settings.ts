@@ -18,7 +18,8 @@ export interface Setting<T = unknown> {
   readonly access?: "required" | "guarded";
 }
 
-const SECONDS = numberBetween(0.1, 86_400, "a number of seconds");
+const SECONDS = { type: numberBetween(0.1, 86_400, "a number of seconds"), placeholder: "SECONDS" } as const;
+const COMMAND = { type: TEXT, placeholder: "CMD", access: "guarded" } as const;
 
 const TABLE = {
   model: {
@@ -46,12 +47,7 @@ const TABLE = {
   temperature: { table: "model", type: numberBetween(0, 2), placeholder: "T", help: "the sampling temperature" },
   seed: { table: "model", type: wholeNumber(0), placeholder: "N", help: "the sampling seed" },
   think: { table: "model", type: SWITCH, help: "let the model reason before it answers" },
-  idle_timeout: {
-    table: "model",
-    type: SECONDS,
-    placeholder: "SECONDS",
-    help: "how long the model may stay silent",
-  },
+  idle_timeout: { table: "model", ...SECONDS, help: "how long the model may stay silent" },
   context_window: {
     table: "budget",
     type: tokenCount(1),
@@ -86,35 +82,11 @@ const TABLE = {
     help: "how often the context may be widened",
     access: "required",
   },
-  test_command: {
-    table: "solve",
-    type: TEXT,
-    placeholder: "CMD",
-    help: "the shell command that runs the tests",
-    access: "guarded",
-  },
-  test_timeout: { table: "solve", type: SECONDS, placeholder: "SECONDS", help: "how long one test run may take" },
-  setup_command: {
-    table: "solve",
-    type: TEXT,
-    placeholder: "CMD",
-    help: "a command that prepares the workspace for the tests",
-    access: "guarded",
-  },
-  lint_command: {
-    table: "solve",
-    type: TEXT,
-    placeholder: "CMD",
-    help: "a check that each edit must pass too",
-    access: "guarded",
-  },
-  test_wrapper: {
-    table: "solve",
-    type: TEXT,
-    placeholder: "CMD",
-    help: "a command, such as a sandbox, that the tests run inside",
-    access: "guarded",
-  },
+  test_command: { table: "solve", ...COMMAND, help: "the shell command that runs the tests" },
+  test_timeout: { table: "solve", ...SECONDS, help: "how long one test run may take" },
+  setup_command: { table: "solve", ...COMMAND, help: "a command that prepares the workspace for the tests" },
+  lint_command: { table: "solve", ...COMMAND, help: "a check that each edit must pass too" },
+  test_wrapper: { table: "solve", ...COMMAND, help: "a command, such as a sandbox, that the tests run inside" },
   copy_ignored: {
     table: "solve",
     type: LIST,

@@ -12,7 +12,7 @@ export interface ValueType<T> {
 export function wholeNumber(minimum: number): ValueType<number> {
   return {
     expected: `a whole number, at least ${minimum}`,
-    read: (raw: unknown): number | undefined => atLeast(readWholeNumber(raw), minimum),
+    read: (raw: unknown): number | undefined => readWholeNumber(raw, minimum),
   };
 }
 
@@ -22,7 +22,7 @@ export function tokenCount(minimum: number): ValueType<number> {
     expected: `a whole number of tokens, such as 4096 or 32k, at least ${minimum}`,
     read(raw: unknown): number | undefined {
       const thousands = typeof raw === "string" ? /^(\d{1,9}) ?k$/i.exec(raw.trim()) : null;
-      return atLeast(thousands ? Number(thousands[1]) * 1024 : readWholeNumber(raw), minimum);
+      return readWholeNumber(thousands ? Number(thousands[1]) * 1024 : raw, minimum);
     },
   };
 }
@@ -65,14 +65,10 @@ export const LIST: ValueType<readonly string[]> = {
 };
 
 /** Digits may be grouped. A full stop never groups them: `4.096` is refused, not guessed at. */
-function readWholeNumber(raw: unknown): number | undefined {
+function readWholeNumber(raw: unknown, minimum: number): number | undefined {
   const spelt = typeof raw === "string" && /^(\d+(_\d+)*|\d{1,3}([,'\s]\d{3})+)$/.test(raw.trim());
   const value = spelt ? Number(raw.replace(/\D/g, "")) : raw;
-  return typeof value === "number" && Number.isSafeInteger(value) ? value : undefined;
-}
-
-function atLeast(value: number | undefined, minimum: number): number | undefined {
-  return value !== undefined && value >= minimum ? value : undefined;
+  return typeof value === "number" && Number.isSafeInteger(value) && value >= minimum ? value : undefined;
 }
 
 export function complaint(name: string, type: ValueType<unknown>, raw: unknown): string {
