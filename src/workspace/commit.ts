@@ -1,8 +1,7 @@
 import type { RunContext } from "../core/run-context.ts";
 import { plainLine } from "../exec/lines.ts";
-import { commitPaths, isCommitted } from "../git/commit.ts";
+import { commitPaths, type CommitResult, isCommitted } from "../git/commit.ts";
 import type { FileChange } from "./file-change.ts";
-import type { CommitResult } from "./types.ts";
 
 /** Commits changes that have been applied, and nothing of the user's with them. */
 export async function commitChanges(
@@ -15,10 +14,8 @@ export async function commitChanges(
       return { kind: "refused", reason: `${path} also holds uncommitted work of yours, which would be committed too.` };
     }
   }
-  const result = await commitPaths(run.repo, message, {
-    paths: changes.map(({ path }) => path),
-    added: changes.filter(({ before }) => !before).map(({ path }) => path),
-  });
-  if ("commit" in result) return { kind: "committed", commit: result.commit };
-  return { kind: "refused", reason: result.refusal.split("\n").map(plainLine).join("\n") };
+  const added = changes.filter(({ before }) => !before).map(({ path }) => path);
+  const result = await commitPaths(run.repo, message, changes.map(({ path }) => path), added);
+  if (result.kind === "committed") return result;
+  return { ...result, reason: result.reason.split("\n").map(plainLine).join("\n") };
 }

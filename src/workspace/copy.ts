@@ -5,9 +5,9 @@ import type { RunContext } from "../core/run-context.ts";
 import { replicateRepository } from "../git/replica.ts";
 import { ChangeTracker } from "./change-tracker.ts";
 import type { FileChange } from "./file-change.ts";
-import { ancestorsOf, type FileStep, isAtOrUnder } from "./file-step.ts";
+import { ancestorsOf, type FileStep, isAtOrUnder, stepsIfUnchanged } from "./file-step.ts";
 import { type Inventory, isBytecode, takeInventory } from "./inventory.ts";
-import { lockCheckout, recordIfUnchanged } from "./journal.ts";
+import { lockCheckout } from "./journal.ts";
 import { defaultHome, hasJournal } from "./leftovers.ts";
 import { Mirror, type MirrorState } from "./mirror.ts";
 import { isInside, pythonHookSource } from "./relocate.ts";
@@ -83,7 +83,6 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
       isBytecode(path) || (tracker.isInBuildCache(path) && !isApart(path) && !ours.has(path));
     return { mirror: await mirror.fork(forkRoot, state, isLeftBehind), tracker: tracker.fork(forkRoot), written };
   };
-  let isClosed = false;
   return {
     root,
     paths,
@@ -92,7 +91,7 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
     pythonHook,
     async write(changes: readonly FileChange[]): Promise<void> {
       if (written) await withAdvice(reset);
-      const { steps } = await recordIfUnchanged(run, root, changes);
+      const steps = await stepsIfUnchanged(root, changes);
       tracker.remember(changes.map(({ path }) => path));
       written = { changes, undo: mirror.undoOf(steps) };
       await mirror.write(steps);
@@ -101,11 +100,7 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
     changes: () => tracker.changes(written?.changes ?? [], isApart),
     fork: () => withAdvice(() => copyIn(run, home, inventory, fillFork)),
     keepAdditions: () => mirror.keepAdditions(dependencies),
-    async close(): Promise<void> {
-      if (isClosed) return;
-      isClosed = true;
-      await slot.release();
-    },
+    close: slot.release,
   };
 }
 

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { StateError } from "../core/errors.ts";
-import { atomicWrite, exists, ifExists } from "../core/files.ts";
+import { atomicWrite, ifExists } from "../core/files.ts";
 import type { FileChange } from "./file-change.ts";
 
 export interface FileStep {
@@ -14,51 +14,29 @@ export interface FileStep {
   readonly mode?: number;
 }
 
-/** What the journal and an undo record hold. */
-export interface StepRecord {
-  readonly version: typeof RECORD_VERSION;
-  readonly task_id: string;
-  readonly steps: readonly FileStep[];
-  /** Folders that the steps create, deepest first. */
-  readonly folders: readonly string[];
-}
-
-export const RECORD_VERSION = 1;
-
 /** Call it while `root` still holds the files as they were. */
-export async function recordChanges(root: string, taskId: string, changes: readonly FileChange[]): Promise<StepRecord> {
+export async function stepsFor(root: string, changes: readonly FileChange[]): Promise<FileStep[]> {
   const steps: FileStep[] = [];
   for (const { path, before, after, renamedFrom } of changes) {
     const mode = (await ifExists(Deno.lstat(join(root, renamedFrom ?? path))))?.mode ?? undefined;
     steps.push({ path, before: before && encode(before), after: after && encode(after), mode });
   }
-  return await recordSteps(root, taskId, steps);
+  return steps;
 }
 
-export async function recordSteps(root: string, taskId: string, steps: readonly FileStep[]): Promise<StepRecord> {
-  const folders = new Set<string>();
-  for (const folder of steps.flatMap(({ path }) => ancestorsOf(path))) {
-    if (!await exists(join(root, folder))) folders.add(folder);
-  }
-  return { version: RECORD_VERSION, task_id: taskId, steps, folders: [...folders].sort().reverse() };
+/** Throws unless `root` holds the very bytes that the changes were made for. */
+export async function stepsIfUnchanged(root: string, changes: readonly FileChange[]): Promise<FileStep[]> {
+  const steps = await stepsFor(root, changes);
+  const conflicts = await findConflicts(root, steps);
+  if (conflicts.length === 0) return steps;
+  throw new StateError(`${conflicts.join(", ")} changed after the edit was made.`, { hint: "Run the command again." });
 }
 
-export function parseRecord(text: string, file: string): StepRecord {
-  let record: Partial<StepRecord> | undefined;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    // Reported below.
-  }
-  if (typeof record?.version === "number" && record.version > RECORD_VERSION) {
-    throw new StateError(`${file} was written by a newer cra.`, { hint: "Upgrade cra and run the command again." });
-  }
-  const isText = (value: unknown): boolean => typeof value === "string";
-  const isStep = (step: FileStep): boolean => [step?.path, step?.before ?? "", step?.after ?? ""].every(isText);
-  if (!Array.isArray(record?.steps) || !record.steps.every(isStep) || !record.folders?.every?.(isText)) {
-    throw new StateError(`${file} is damaged.`, { hint: "Look over `git status`, then delete that file." });
-  }
-  return record as StepRecord;
+/** The paths that do not hold what the steps start from. */
+export async function findConflicts(root: string, steps: readonly FileStep[]): Promise<string[]> {
+  const conflicts: string[] = [];
+  for (const { path, before } of steps) if (!await holds(root, path, before)) conflicts.push(path);
+  return conflicts;
 }
 
 export function reverseStep(step: FileStep): FileStep {

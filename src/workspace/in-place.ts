@@ -2,21 +2,23 @@
 import { StateError, UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { FileChange } from "./file-change.ts";
+import { stepsIfUnchanged } from "./file-step.ts";
 import { listSources } from "./inventory.ts";
-import { lockCheckout, recordIfUnchanged, rollBack, writeProvisionally } from "./journal.ts";
+import { lockCheckout, rollBack, writeProvisionally } from "./journal.ts";
 import type { Workspace } from "./types.ts";
 import { CheckoutWatch } from "./watch.ts";
 
 export async function openInPlace(run: RunContext): Promise<Workspace> {
   const { paths, submodules } = await listSources(run.repo, run.signal);
-  const lock = await lockCheckout(run);
   const watch = new CheckoutWatch(run, paths);
-  let isClosed = false;
   const reset = async (): Promise<void> => {
     const { conflicts } = await rollBack(run.repo);
     if (conflicts.length === 0) return;
     throw new StateError(conflicts.join(" "), { hint: "Look over the file, then run the command again." });
   };
+  const held = new AsyncDisposableStack();
+  held.use(await lockCheckout(run));
+  held.defer(reset);
   return {
     root: run.repo,
     paths,
@@ -28,17 +30,12 @@ export async function openInPlace(run: RunContext): Promise<Workspace> {
     async write(changes: readonly FileChange[]): Promise<void> {
       await reset();
       await watch.throwIfChanged(changes);
-      await writeProvisionally(run.repo, await recordIfUnchanged(run, run.repo, changes));
+      await writeProvisionally(run, await stepsIfUnchanged(run.repo, changes));
     },
     changes: () => needsCopy("In place, a command's changes cannot be told from yours."),
     fork: () => needsCopy("In place there can be only one workspace."),
     keepAdditions(): void {},
-    async close(): Promise<void> {
-      if (isClosed) return;
-      isClosed = true;
-      using _held = lock;
-      await reset();
-    },
+    close: () => held.disposeAsync(),
   };
 }
 

@@ -2,24 +2,24 @@
 // journal whose lock nobody holds belongs to a dead process, and is rolled back.
 import { basename, dirname, join } from "node:path";
 import { StateError } from "../core/errors.ts";
-import { atomicWrite, ifExists, removeIfExists, TEMPORARY_SUFFIX } from "../core/files.ts";
+import { atomicWrite, exists, ifExists, removeIfExists, TEMPORARY_SUFFIX } from "../core/files.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
 import type { RunContext } from "../core/run-context.ts";
-import type { FileChange } from "./file-change.ts";
-import {
-  decode,
-  holds,
-  parseRecord,
-  recordChanges,
-  removeEmptyFolders,
-  reverseStep,
-  type StepRecord,
-  takeStep,
-} from "./file-step.ts";
-import { type Lock, tryLock, waitForLock } from "./lock.ts";
-import { JOURNAL_NAME } from "./leftovers.ts";
+import { ancestorsOf, decode, type FileStep, holds, removeEmptyFolders, reverseStep, takeStep } from "./file-step.ts";
+import { tryLock, waitForLock } from "./lock.ts";
+import { JOURNAL_NAME, namesIn } from "./leftovers.ts";
 
+const RECORD_VERSION = 1;
 const PATIENCE_MS = 5_000;
+
+/** What the journal and an undo record hold. */
+export interface StepRecord {
+  readonly version: typeof RECORD_VERSION;
+  readonly task_id: string;
+  readonly steps: readonly FileStep[];
+  /** Folders that the steps create, deepest first. */
+  readonly folders: readonly string[];
+}
 
 export interface Rollback {
   readonly restored: readonly string[];
@@ -28,7 +28,7 @@ export interface Rollback {
 }
 
 /** The right to write the user's files, and so to call the functions below. */
-export async function lockCheckout(run: RunContext): Promise<Lock> {
+export async function lockCheckout(run: RunContext): Promise<Disposable> {
   await ensureStateDir(run.repo);
   const lock = await waitForLock(lockPath(run.repo), PATIENCE_MS, run.signal);
   if (!lock) {
@@ -36,13 +36,10 @@ export async function lockCheckout(run: RunContext): Promise<Lock> {
       hint: "Wait for the run with --in-place to end, then run the command again.",
     });
   }
-  try {
-    for (const message of describe(await rollBack(run.repo))) run.emit({ type: "warning", message });
-    return lock;
-  } catch (error) {
-    lock[Symbol.dispose]();
-    throw error;
-  }
+  using held = new DisposableStack();
+  held.use(lock);
+  for (const message of describe(await rollBack(run.repo))) run.emit({ type: "warning", message });
+  return held.move();
 }
 
 export async function recoverIfAbandoned(repo: string): Promise<string[]> {
@@ -50,37 +47,47 @@ export async function recoverIfAbandoned(repo: string): Promise<string[]> {
   return lock ? describe(await rollBack(repo)) : [];
 }
 
-/** The paths that do not hold what the steps start from. */
-export async function findConflicts(root: string, record: StepRecord): Promise<string[]> {
-  const conflicts: string[] = [];
-  for (const { path, before } of record.steps) if (!await holds(root, path, before)) conflicts.push(path);
-  return conflicts;
+/** Call it before the steps are taken. */
+export async function recordSteps({ repo, taskId }: RunContext, steps: readonly FileStep[]): Promise<StepRecord> {
+  const folders = new Set<string>();
+  for (const folder of steps.flatMap(({ path }) => ancestorsOf(path))) {
+    if (!await exists(join(repo, folder))) folders.add(folder);
+  }
+  return { version: RECORD_VERSION, task_id: taskId, steps, folders: [...folders].sort().reverse() };
 }
 
-export async function recordIfUnchanged(
-  run: RunContext,
-  root: string,
-  changes: readonly FileChange[],
-): Promise<StepRecord> {
-  const record = await recordChanges(root, run.taskId, changes);
-  const conflicts = await findConflicts(root, record);
-  if (conflicts.length === 0) return record;
-  throw new StateError(`${conflicts.join(", ")} changed after the edit was made.`, { hint: "Run the command again." });
-}
-
-/** Takes all the steps or none. They stay provisional until `makeFinal`. */
-export async function writeProvisionally(repo: string, record: StepRecord): Promise<void> {
-  await atomicWrite(journalPath(repo), JSON.stringify(record), { mode: 0o600 });
+export function parseRecord(text: string, file: string): StepRecord {
+  let record: Partial<StepRecord> | undefined;
   try {
-    for (const step of record.steps) await takeStep(repo, step);
+    record = JSON.parse(text);
+  } catch {
+    // Reported below.
+  }
+  if (typeof record?.version === "number" && record.version > RECORD_VERSION) {
+    throw new StateError(`${file} was written by a newer cra.`, { hint: "Upgrade cra and run the command again." });
+  }
+  const isText = (value: unknown): boolean => typeof value === "string";
+  const isStep = (step: FileStep): boolean => [step?.path, step?.before ?? "", step?.after ?? ""].every(isText);
+  if (!Array.isArray(record?.steps) || !record.steps.every(isStep) || !record.folders?.every?.(isText)) {
+    throw new StateError(`${file} is damaged.`, { hint: "Look over `git status`, then delete that file." });
+  }
+  return record as StepRecord;
+}
+
+/** Takes all the steps or none, and leaves the journal for `rollBack`. */
+export async function writeProvisionally(run: RunContext, steps: readonly FileStep[]): Promise<void> {
+  await atomicWrite(journalPath(run.repo), JSON.stringify(await recordSteps(run, steps)), { mode: 0o600 });
+  try {
+    for (const step of steps) await takeStep(run.repo, step);
   } catch (error) {
-    await rollBack(repo);
+    await rollBack(run.repo);
     throw error;
   }
 }
 
-export async function makeFinal(repo: string): Promise<void> {
-  await removeIfExists(journalPath(repo));
+export async function writeFinally(run: RunContext, steps: readonly FileStep[]): Promise<void> {
+  await writeProvisionally(run, steps);
+  await removeIfExists(journalPath(run.repo));
 }
 
 /** Safe to kill and to repeat. */
@@ -102,7 +109,7 @@ export async function rollBack(repo: string): Promise<Rollback> {
     await removeTemporaries(join(repo, step.path));
   }
   await removeEmptyFolders(repo, record.folders);
-  await makeFinal(repo);
+  await removeIfExists(journalPath(repo));
   return { restored, conflicts };
 }
 
@@ -116,7 +123,7 @@ async function rescue(repo: string, path: string, original: Uint8Array | undefin
 
 async function removeTemporaries(file: string): Promise<void> {
   const prefix = `.${basename(file).slice(0, 40)}.`;
-  for (const { name } of await ifExists(Array.fromAsync(Deno.readDir(dirname(file)))) ?? []) {
+  for (const name of namesIn(dirname(file))) {
     if (name.startsWith(prefix) && name.endsWith(TEMPORARY_SUFFIX)) await removeIfExists(join(dirname(file), name));
   }
 }

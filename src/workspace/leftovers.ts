@@ -26,7 +26,8 @@ export function hasClaimedSlot(home: string): boolean {
   return namesIn(home).some((name) => SLOT_NAME.test(name) && !existsSync(join(home, name, SLOT_STATE_FILE)));
 }
 
-function namesIn(folder: string): string[] {
+/** None where the folder is missing. */
+export function namesIn(folder: string): string[] {
   try {
     return Array.from(Deno.readDirSync(folder), ({ name }) => name);
   } catch (error) {

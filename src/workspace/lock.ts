@@ -3,12 +3,10 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, StateError, throwIfInterrupted } from "../core/errors.ts";
 
-export type Lock = Disposable;
-
 const POLL_MS = 25;
 
 /** Undefined while someone else, in this process or another, holds the lock. */
-export function tryLock(path: string): Lock | undefined {
+export function tryLock(path: string): Disposable | undefined {
   let database: DatabaseSync | undefined;
   try {
     database = new DatabaseSync(path);
@@ -18,16 +16,11 @@ export function tryLock(path: string): Lock | undefined {
     if (/locked|busy/i.test(messageOf(cause))) return undefined;
     throw new StateError(`Could not lock ${path}: ${messageOf(cause)}`, { cause });
   }
-  return {
-    [Symbol.dispose](): void {
-      database?.close();
-      database = undefined;
-    },
-  };
+  return { [Symbol.dispose]: () => database.close() };
 }
 
-export async function waitForLock(path: string, patienceMs: number, signal?: AbortSignal): Promise<Lock | undefined> {
-  for (const deadline = Date.now() + patienceMs;; await sleep(POLL_MS)) {
+export async function waitForLock(path: string, waitMs: number, signal: AbortSignal): Promise<Disposable | undefined> {
+  for (const deadline = Date.now() + waitMs;; await sleep(POLL_MS)) {
     const lock = tryLock(path);
     if (lock || Date.now() >= deadline) return lock;
     throwIfInterrupted(signal);

@@ -7,6 +7,7 @@ import { atomicWrite } from "../core/files.ts";
 import { ensureStateDir } from "../core/locations.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { FileChange } from "./file-change.ts";
+import { lstatOrUndefined } from "./inventory.ts";
 
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
 const BINARY_LINE_BYTES = 52;
@@ -83,11 +84,7 @@ function blobId(content: Uint8Array | undefined): string {
 }
 
 function gitMode(file: string): string {
-  try {
-    return (Deno.statSync(file).mode ?? 0) & 0o100 ? "100755" : "100644";
-  } catch {
-    return "100644";
-  }
+  return (lstatOrUndefined(file)?.mode ?? 0) & 0o100 ? "100755" : "100644";
 }
 
 function quote(name: string): string {

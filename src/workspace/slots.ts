@@ -11,7 +11,7 @@ import { SLOT_NAME, SLOT_STATE_FILE } from "./leftovers.ts";
 export interface Slot {
   readonly folder: string;
   readonly state: MirrorState;
-  /** Saves the state for the next run. */
+  /** Saves the state for the next run. Only the first call counts. */
   release(): Promise<void>;
 }
 
@@ -31,19 +31,13 @@ export async function claimSlot(run: RunContext, home: string): Promise<Slot> {
     await Deno.mkdir(folder, { recursive: true });
     const lock = tryLock(join(folder, "lock"));
     if (!lock) continue;
-    const state = await takeState(join(folder, SLOT_STATE_FILE));
+    const stateFile = join(folder, SLOT_STATE_FILE);
+    const state = await takeState(stateFile);
     await Deno.writeTextFile(join(folder, REPO_FILE), run.repo);
-    return {
-      folder,
-      state,
-      async release(): Promise<void> {
-        using _held = lock;
-        await atomicWrite(
-          join(folder, SLOT_STATE_FILE),
-          JSON.stringify({ clock: state.clock, stamps: [...state.stamps] }),
-        );
-      },
-    };
+    const held = new AsyncDisposableStack();
+    held.use(lock);
+    held.defer(() => atomicWrite(stateFile, JSON.stringify({ clock: state.clock, stamps: [...state.stamps] })));
+    return { folder, state, release: () => held.disposeAsync() };
   }
 }
 

@@ -55,8 +55,3 @@ export type UndoResult =
   | { readonly kind: "nothing" }
   /** `patchPath` holds the reverse patch, to apply by hand. */
   | Conflict & { readonly taskId: string; readonly patchPath: string };
-
-export type CommitResult =
-  | { readonly kind: "committed"; readonly commit: string }
-  /** In the words of git or its hook. The files stay patched, and the index is as it was. */
-  | { readonly kind: "refused"; readonly reason: string };

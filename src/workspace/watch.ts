@@ -1,5 +1,5 @@
 // In place, an edit is laid over whatever its file holds when the reply arrives, which may be newer than the prompt.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import { StateError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
@@ -17,22 +17,18 @@ export class CheckoutWatch {
   start(): void {
     for (const path of this.paths) {
       const content = readSmallFile(join(this.run.repo, path));
-      if (content) this.#digests.set(path, digestOf(content));
+      if (content) this.#digests.set(path, hash("sha256", content));
     }
   }
 
   async throwIfChanged(changes: readonly FileChange[]): Promise<void> {
-    const changed = changes
-      .filter(({ path, before }) => before && this.#digests.has(path) && this.#digests.get(path) !== digestOf(before))
-      .map(({ path }) => path);
+    const isChanged = ({ path, before }: FileChange): boolean =>
+      before !== undefined && this.#digests.has(path) && this.#digests.get(path) !== hash("sha256", before);
+    const changed = changes.filter(isChanged).map(({ path }) => path);
     if (changed.length === 0) return;
     const patchPath = await keepPatch(this.run, formatPatch(this.run.repo, changes));
     throw new StateError(`${changed.join(", ")} changed during the run, so nothing was written.`, {
       hint: `Run the command again, or merge ${patchPath} by hand. It is untested, and may undo your change.`,
     });
   }
-}
-
-function digestOf(content: Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
 }
