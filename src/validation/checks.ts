@@ -1,21 +1,19 @@
 // Runs one command on one state of the workspace, and reads what it printed.
 import { join } from "node:path";
-import { readTextSync } from "../core/decode.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
 import type { Executor, Policy } from "../exec/executor.ts";
 import { splitIntoLines } from "../exec/lines.ts";
 import { createRedactor } from "../exec/secrets.ts";
 import { executorIn } from "../workspace/executor.ts";
-import type { FileChange } from "../workspace/file-change.ts";
-import { lstatOrUndefined } from "../workspace/inventory.ts";
+import { readTextIfFile } from "../workspace/inventory.ts";
 import { replaceFolder } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { Excerpt } from "./excerpt.ts";
 import { LiveOutput } from "./live-output.ts";
 import { watchReports } from "./runners/junit.ts";
 import type { Runner, TestReport, TestResult } from "./runners/runner.ts";
-import type { ValidatorOptions } from "./types.ts";
+import type { Changes, ValidatorOptions } from "./types.ts";
 
 /** A result under a name that is unique in its check. */
 export interface CheckedTest extends TestResult {
@@ -40,7 +38,7 @@ export interface Check {
 export interface CheckRequest {
   readonly purpose: CheckPurpose;
   readonly command: string;
-  readonly changes?: readonly FileChange[];
+  readonly changes?: Changes;
   /** Absent for a command that runs no tests. */
   readonly runners?: readonly Runner[];
   readonly timeoutMs?: number;
@@ -101,9 +99,7 @@ export class Checker {
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
     const readReports = runners && watchReports(root, paths, command, clean);
-    const source = (path: string): string | undefined =>
-      lstatOrUndefined(join(root, path))?.isFile ? readTextSync(join(root, path)) : undefined;
-    const readers = (runners ?? []).map((runner) => runner.createReader(source));
+    const readers = (runners ?? []).map((runner) => runner.createReader((path) => readTextIfFile(join(root, path))));
     const excerpt = new Excerpt();
     using live = new LiveOutput((text) => this.run.emit({ type: "check.output", check_id, text }));
     let [previous, repeats] = ["", 0];

@@ -1,5 +1,5 @@
 // What a run with an edit shows, beside the first run.
-import { type Check, failuresOf, isCommand } from "./checks.ts";
+import { type Check, type CheckedTest, failuresOf, isCommand } from "./checks.ts";
 
 export interface Comparison {
   readonly broken: string[];
@@ -15,9 +15,8 @@ const HANG_MARGIN = 2;
 export function compareChecks(before: Check, after: Check, hasNewTests: boolean): Comparison {
   const lost = countLost(before, after, hasNewTests);
   const [broken, revealed]: string[][] = [[], []];
-  for (const { name, whole } of failuresOf(after)) {
+  for (const { name, whole } of newFailures(before, after)) {
     const earlier = before.tests.get(name)?.outcome;
-    if (earlier === "failed") continue;
     const usedToPass = earlier === "passed" || before.code === 0 && (whole || !before.recognised) ||
       (whole ? lost > 0 : earlier === undefined && hasUnnamedPasses(before));
     (usedToPass ? broken : revealed).push(name);
@@ -48,16 +47,17 @@ export function failsAgain(name: string, seen: Check, again: Check, passing: Che
   return seen.timedOut && again.timedOut && again.limitMs >= HANG_MARGIN * passing.durationMs;
 }
 
+export function newFailures(before: Check, after: Check): CheckedTest[] {
+  return failuresOf(after).filter(({ name }) => before.tests.get(name)?.outcome !== "failed");
+}
+
 export function hasUnnamedPasses(check: Check): boolean {
   return check.passed > passingNames(check).length;
 }
 
 function countLost(before: Check, after: Check, hasNewTests: boolean): number {
-  const newFailures = failuresOf(after).filter(({ name, whole }) =>
-    !whole && before.tests.get(name)?.outcome !== "failed"
-  );
   if (hasUnnamedPasses(before) || hasUnnamedPasses(after)) {
-    return Math.max(0, before.passed - after.passed - newFailures.length);
+    return Math.max(0, before.passed - after.passed - newFailures(before, after).filter(({ whole }) => !whole).length);
   }
   const gone = passingNames(before).map((name) => after.tests.get(name)?.outcome);
   // A name that holds a value, such as a parameter, may change while the test stays.

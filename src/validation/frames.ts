@@ -12,13 +12,13 @@ export function framesIn(output: string, root: string, paths: readonly string[])
   const prefix = `${root.replaceAll("\\", "/")}/`;
   const text = output.replaceAll("\\", "/").replaceAll("file://", "").replaceAll(prefix, "");
   return [...text.matchAll(LOCATION)].flatMap(([, written, line]) => {
-    const path = resolve(written.replace(/^(\.\.?\/)+/, ""), paths);
+    const path = resolvePrinted(written.replace(/^(\.\.?\/)+/, ""), paths);
     return path ? [{ path, line: Number(line) }] : [];
   });
 }
 
 /** Some runners print paths relative to a package, or base names alone. */
-function resolve(written: string, paths: readonly string[]): string | undefined {
+export function resolvePrinted(written: string, paths: readonly string[]): string | undefined {
   if (paths.includes(written)) return written;
   const matches = paths.filter((path) => path.endsWith(`/${written}`));
   return matches.length === 1 ? matches[0] : undefined;

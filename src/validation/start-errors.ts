@@ -1,11 +1,10 @@
 // Tells a first run that could not start from one that failed: only the second is the model's to mend.
 import { basename, join } from "node:path";
-import { readTextSync } from "../core/decode.ts";
 import { ValidationError } from "../core/errors.ts";
 import { isSecretPath, isTestPath } from "../core/path-kinds.ts";
 import { escapeRegExp } from "../core/text.ts";
 import { ancestorsOf } from "../workspace/file-step.ts";
-import { lstatOrUndefined } from "../workspace/inventory.ts";
+import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Check } from "./checks.ts";
 import { readManifest } from "./test-command.ts";
@@ -63,8 +62,8 @@ function packageAdvice(output: string, { root, paths }: Workspace): string | und
 
 /** A Python module that is neither the project's nor one of its dependencies may be what the task is to write. */
 function installAdvice(output: string, { root, paths }: Workspace): string | undefined {
-  const declared = paths.filter((path) => PYTHON_MANIFEST.test(path) && lstatOrUndefined(join(root, path))?.isFile)
-    .map((path) => readTextSync(join(root, path))).join("\n");
+  const declared = paths.filter((path) => PYTHON_MANIFEST.test(path))
+    .flatMap((path) => readTextIfFile(join(root, path)) ?? []).join("\n");
   for (const [, name] of output.matchAll(MISSING_MODULE)) {
     if (paths.some((path) => path === `src/${name}.py` || path.startsWith(`src/${name}/`))) {
       return `Python does not find src/${name}. Install the project, or start the test command with PYTHONPATH=src.`;

@@ -2,31 +2,27 @@
 import { UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
-import type { FileChange } from "../workspace/file-change.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Check, type Checker, failuresOf } from "./checks.ts";
 import { hasUnnamedPasses } from "./compare.ts";
 import { leftOutAdvice, throwIfNotStarted } from "./start-errors.ts";
 import { isNamed, namedInTask } from "./targets.ts";
 import { readTestCommand } from "./test-command.ts";
-import type { ValidatorOptions } from "./types.ts";
+import type { Changes, ValidatorOptions } from "./types.ts";
 
-type Changes = readonly FileChange[];
-type Names = readonly string[];
+export interface SuiteRun {
+  readonly purpose: CheckPurpose;
+  readonly changes: Changes;
+  /** A complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
+  readonly timedBy?: Check;
+}
 
 export interface Suite {
   readonly baseline: Check;
   readonly targets: readonly string[];
-  /** `timedBy` is a complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
-  runAll(purpose: CheckPurpose, changes: Changes, timedBy?: Check): Promise<Check>;
+  runAll(request: SuiteRun): Promise<Check>;
   /** `names` are tests of `seen`. Undefined where the runner cannot select them. */
-  runSome(
-    purpose: CheckPurpose,
-    changes: Changes,
-    names: Names,
-    seen: Check,
-    timedBy?: Check,
-  ): Promise<Check | undefined>;
+  runSome(request: SuiteRun, names: readonly string[], seen: Check): Promise<Check | undefined>;
 }
 
 /** An edit that loops forever should not cost the whole default limit. The floor leaves room for a rebuild. */
@@ -44,23 +40,21 @@ export async function startSuite(
   const warn = (message: string): void => run.emit({ type: "warning", message });
   const advice = leftOutAdvice(baseline, workspace);
   if (advice) warn(advice);
-  // A suite that stopped at its start says nothing of how long it takes.
+  // A suite that stopped at its start or timed out says nothing of how long it takes.
   const ranThrough = baseline.passed > 0 && !failuresOf(baseline).some(({ whole }) => whole);
-  const usualMs = options.timeoutSeconds === undefined && ranThrough && !baseline.timedOut
-    ? limitAfter(baseline)
-    : undefined;
-  const limit = (timedBy?: Check): number | undefined =>
-    timedBy && baseline.timedOut ? Math.min(limitAfter(timedBy), baseline.limitMs) : usualMs;
+  const usualMs = options.timeoutSeconds === undefined && ranThrough ? limitAfter(baseline) : undefined;
+  const check = (command: string, { purpose, changes, timedBy }: SuiteRun): Promise<Check> => {
+    const timeoutMs = timedBy && baseline.timedOut ? Math.min(limitAfter(timedBy), baseline.limitMs) : usualMs;
+    return checker.check({ purpose, command, changes, runners, timeoutMs });
+  };
   return {
     baseline,
     targets: chooseTargets(baseline, options, warn),
-    runAll: (purpose, changes, timedBy) =>
-      checker.check({ purpose, command: full, changes, runners, timeoutMs: limit(timedBy) }),
-    async runSome(purpose, changes, names, seen, timedBy): Promise<Check | undefined> {
+    runAll: (request) => check(full, request),
+    async runSome(request, names, seen): Promise<Check | undefined> {
       if (names.some((name) => baseline.tests.get(name)?.whole || seen.tests.get(name)?.whole)) return undefined;
       const command = select(names.map((name) => seen.tests.get(name)?.reportedName ?? name));
-      if (command === undefined) return undefined;
-      return await checker.check({ purpose, command, changes, runners, timeoutMs: limit(timedBy) });
+      return command === undefined ? undefined : await check(command, request);
     },
   };
 }
@@ -78,9 +72,7 @@ function chooseTargets(baseline: Check, options: ValidatorOptions, warn: (messag
     return named.length > 0 ? named : failing;
   }
   const targets = options.targetTests.flatMap((given) => {
-    const matches = [...baseline.tests.values()].filter(({ name, reportedName = name }) =>
-      isNamed(reportedName, given)
-    );
+    const matches = [...baseline.tests.values()].filter((test) => isNamed(test.reportedName ?? test.name, given));
     const failingMatches = matches.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
     if (failingMatches.length > 0) return failingMatches;
     if (matches.length === 0 && unopened.length > 0) return unopened;

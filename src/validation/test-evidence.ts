@@ -1,25 +1,23 @@
 // Decides what the tests say of an edit.
 import { isTestPath } from "../core/path-kinds.ts";
 import { plural } from "../core/text.ts";
-import type { CheckPurpose } from "../core/validation-events.ts";
-import type { FileChange } from "../workspace/file-change.ts";
 import { type Check, failuresOf, isCommand } from "./checks.ts";
-import { compareChecks, failsAgain, nowPasses } from "./compare.ts";
+import { compareChecks, failsAgain, newFailures, nowPasses } from "./compare.ts";
 import { breakOnPurpose } from "./break-on-purpose.ts";
-import type { Suite } from "./suite.ts";
+import type { Suite, SuiteRun } from "./suite.ts";
 import { listed } from "./targets.ts";
-import type { Verdict } from "./types.ts";
+import type { Changes, Verdict } from "./types.ts";
 
 /** A verdict whose failures are still to be distilled from `check`. */
 export type DraftVerdict = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
 
-type Changes = readonly FileChange[];
+type Names = readonly string[];
 
 /** What a second run without the edit showed of tests that pass with it. */
 interface Confirmation {
-  readonly fixed: readonly string[];
+  readonly fixed: Names;
   /** Neither passed nor failed as before. */
-  readonly unproven: readonly string[];
+  readonly unproven: Names;
   /** Set if any is unproven: why. */
   readonly doubt?: string;
 }
@@ -28,16 +26,16 @@ export class TestEvidence {
   /** For each target that was run again without any edit, whether it failed again. */
   readonly #failsSteadily = new Map<string, boolean>();
 
-  constructor(private readonly suite: Suite) {}
+  constructor(readonly suite: Suite) {}
 
-  async verdictOn(changes: Changes, newTests: readonly string[]): Promise<DraftVerdict> {
+  async verdictOn(changes: Changes, newTests: Names): Promise<DraftVerdict> {
     const targets = this.#targets();
-    const targetRun = await this.suite.runSome("targets", changes, targets, this.suite.baseline);
+    const targetRun = await this.suite.runSome({ purpose: "targets", changes }, targets, this.suite.baseline);
     if (targetRun?.timedOut) return timeout(targetRun);
     if (targetRun && targets.every((name) => targetRun.tests.get(name)?.outcome === "failed")) {
       return { ...stillFailing(targets), check: targetRun };
     }
-    const check = await this.suite.runAll("suite", changes);
+    const check = await this.suite.runAll({ purpose: "suite", changes });
     if (check.timedOut) return timeout(check);
     const { baseline } = this.suite;
     const earlierFailures = failuresOf(check).map(({ name }) => name)
@@ -45,7 +43,7 @@ export class TestEvidence {
     return { earlierFailures, check, ...await this.#weigh(changes, newTests, check, targetRun) };
   }
 
-  async #weigh(changes: Changes, newTests: readonly string[], check: Check, targetRun?: Check): Promise<DraftVerdict> {
+  async #weigh(changes: Changes, newTests: Names, check: Check, targetRun?: Check): Promise<DraftVerdict> {
     const { baseline } = this.suite;
     const { broken: suspects, revealed, lost } = compareChecks(baseline, check, newTests.length > 0);
     const passing = this.#targets().filter((name) => nowPasses(name, baseline, check));
@@ -55,9 +53,8 @@ export class TestEvidence {
       const unfixed = this.#targets().filter((name) => !passing.includes(name));
       return { status: "failed", cause: "regression", summary, broken, fixed: passing, stillFailing: unfixed };
     }
-    if (
-      check.code === 0 && check.passed === 0 && (check.recognised || baseline.passed > 0 || hasNamedFailure(baseline))
-    ) {
+    const hadTests = baseline.passed > 0 || failuresOf(baseline).some((test) => test !== baseline.commandFailure);
+    if (check.code === 0 && check.passed === 0 && (check.recognised || hadTests)) {
       return { status: "unverified", summary: "The test command succeeded without running a test." };
     }
     const { fixed, unproven, doubt } = await this.#confirmFixes(changes, passing, check, targetRun);
@@ -82,7 +79,7 @@ export class TestEvidence {
   }
 
   /** A new test file runs in the process of the old ones, where it can replace the code that they test. */
-  async #verdictWithoutNewTests(changes: Changes, fixed: readonly string[]): Promise<DraftVerdict> {
+  async #verdictWithoutNewTests(changes: Changes, fixed: Names): Promise<DraftVerdict> {
     const tests = changes.filter(({ path }) => isTestPath(path));
     // An edited test may need the new files, and is flagged anyway.
     if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed, this.suite.baseline);
@@ -94,12 +91,13 @@ export class TestEvidence {
     return { status: "unverified", summary, fixed: standing };
   }
 
-  async #verdictWithoutTarget(changes: Changes, newTests: readonly string[], check: Check): Promise<DraftVerdict> {
+  async #verdictWithoutTarget(changes: Changes, newTests: Names, check: Check): Promise<DraftVerdict> {
     const tests = changes.filter(({ path }) => isTestPath(path));
     const code = changes.filter((change) => !tests.includes(change));
     if (code.length > 0 && tests.some(({ path }) => newTests.includes(path))) {
-      const bare = await this.suite.runAll("without_edit", tests, check);
-      const passing = newFailures(this.suite.baseline, bare).filter((name) => nowPasses(name, bare, check));
+      const bare = await this.suite.runAll({ purpose: "without_edit", changes: tests, timedBy: check });
+      const failing = newFailures(this.suite.baseline, bare).map(({ name }) => name);
+      const passing = failing.filter((name) => nowPasses(name, bare, check));
       const steady = await this.#passAgain(changes, passing, bare);
       const { fixed, doubt } = await this.#failWithoutEdit(tests, steady, bare, check);
       if (doubt) return { status: "unverified", summary: doubt, fixed };
@@ -108,27 +106,19 @@ export class TestEvidence {
     // A new test that passes without the edit vouches for nothing, so it stays out of this run.
     const kept = tests.filter(({ before }) => before);
     const sabotaged = code.length > 0 ? [...code.map(breakOnPurpose), ...kept] : tests.map(breakOnPurpose);
-    const probe = await this.suite.runAll("broken_on_purpose", sabotaged, check);
-    const noticed = newFailures(check, probe).filter((name) => !probe.timedOut || !probe.tests.get(name)?.whole);
-    if (noticed.length === 0 && probe.timedOut) {
-      return {
-        status: "unverified",
-        summary: "The run that shows whether a test executes the edited files timed out.",
-      };
+    const probe = await this.suite.runAll({ purpose: "broken_on_purpose", changes: sabotaged, timedBy: check });
+    const isNoticed = newFailures(check, probe).some(({ whole }) => !probe.timedOut || !whole);
+    if (isNoticed) {
+      return { status: "no_regression", summary: "The tests execute the edited files, and none that passed fails." };
     }
-    if (noticed.length === 0) {
-      return { status: "unverified", summary: "No test executes the edited files: they can be broken unnoticed." };
-    }
-    return { status: "no_regression", summary: "The tests execute the edited files, and none that passed fails." };
+    const summary = probe.timedOut
+      ? "The run that shows whether a test executes the edited files timed out."
+      : "No test executes the edited files: they can be broken unnoticed.";
+    return { status: "unverified", summary };
   }
 
   /** A fix counts once the test has passed twice with the edit and failed twice without. */
-  async #confirmFixes(
-    changes: Changes,
-    passing: readonly string[],
-    check: Check,
-    targetRun?: Check,
-  ): Promise<Confirmation> {
+  async #confirmFixes(changes: Changes, passing: Names, check: Check, targetRun?: Check): Promise<Confirmation> {
     const { baseline } = this.suite;
     const seenOnce = passing.filter((name) => targetRun?.tests.get(name)?.outcome !== "passed");
     const seenTwice = await this.#passAgain(changes, seenOnce, baseline);
@@ -139,39 +129,33 @@ export class TestEvidence {
     return { fixed: steady.filter((name) => this.#failsSteadily.get(name)), unproven, doubt };
   }
 
-  async #passAgain(changes: Changes, names: readonly string[], before: Check): Promise<string[]> {
+  async #passAgain(changes: Changes, names: Names, before: Check): Promise<string[]> {
     if (names.length === 0) return [];
-    const again = await this.suite.runAll("rerun", changes);
+    const again = await this.suite.runAll({ purpose: "rerun", changes });
     return names.filter((name) => nowPasses(name, before, again));
   }
 
   /** Only a pass in a run that ends properly clears a test that failed with the edit. */
-  async #stayBroken(changes: Changes, names: readonly string[], seen: Check): Promise<string[]> {
+  async #stayBroken(changes: Changes, names: Names, seen: Check): Promise<string[]> {
     if (names.length === 0) return [];
-    const again = await this.#repeat("rerun", changes, names, seen);
+    const again = await this.#repeat({ purpose: "rerun", changes }, names, seen);
     return names.filter((name) => !nowPasses(name, seen, again) || again.commandFailure);
   }
 
   /** Runs again, with only `tests` changed, what failed in `seen` and passes in `passing`. */
-  async #failWithoutEdit(tests: Changes, names: readonly string[], seen: Check, passing: Check): Promise<Confirmation> {
+  async #failWithoutEdit(tests: Changes, names: Names, seen: Check, passing: Check): Promise<Confirmation> {
     if (names.length === 0) return { fixed: [], unproven: [] };
-    const again = await this.#repeat("without_edit", tests, names, seen, passing);
+    const again = await this.#repeat({ purpose: "without_edit", changes: tests, timedBy: passing }, names, seen);
     const fixed = names.filter((name) => failsAgain(name, seen, again, passing));
     const unproven = names.filter((name) => !fixed.includes(name) && !nowPasses(name, seen, again));
     return { fixed, unproven, doubt: unproven.length > 0 ? doubtAbout(unproven, seen, again) : undefined };
   }
 
   /** Passing on its own does not clear a test, as its failure may need the others to run before it. */
-  async #repeat(
-    purpose: CheckPurpose,
-    changes: Changes,
-    names: readonly string[],
-    seen: Check,
-    timedBy?: Check,
-  ): Promise<Check> {
-    const alone = await this.suite.runSome(purpose, changes, names, seen, timedBy);
+  async #repeat(request: SuiteRun, names: Names, seen: Check): Promise<Check> {
+    const alone = await this.suite.runSome(request, names, seen);
     if (alone && names.every((name) => alone.tests.get(name)?.outcome === "failed")) return alone;
-    return await this.suite.runAll(purpose, changes, timedBy);
+    return await this.suite.runAll(request);
   }
 
   #targets(): string[] {
@@ -179,22 +163,14 @@ export class TestEvidence {
   }
 }
 
-function newFailures(before: Check, after: Check): string[] {
-  return failuresOf(after).map(({ name }) => name).filter((name) => before.tests.get(name)?.outcome !== "failed");
-}
-
-function hasNamedFailure(check: Check): boolean {
-  return failuresOf(check).some((test) => test !== check.commandFailure);
-}
-
-function solved(fixed: readonly string[], seen: Check): DraftVerdict {
+function solved(fixed: Names, seen: Check): DraftVerdict {
   const summary = fixed.length === 1 && isCommand(fixed[0], seen)
     ? "The test command fails without the edit and succeeds with it."
     : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
   return { status: "solved", summary, fixed };
 }
 
-function doubtAbout(names: readonly string[], seen: Check, again: Check): string {
+function doubtAbout(names: Names, seen: Check, again: Check): string {
   const reason = again.timedOut && seen.timedOut
     ? "timed out, and may only have been slow: raise --test-timeout"
     : again.timedOut
@@ -203,7 +179,7 @@ function doubtAbout(names: readonly string[], seen: Check, again: Check): string
   return `The edit may fix ${listed(names)}, but the second run without it ${reason}.`;
 }
 
-function stillFailing(names: readonly string[]): DraftVerdict {
+function stillFailing(names: Names): DraftVerdict {
   return { status: "failed", cause: "still_failing", summary: `Still failing: ${listed(names)}.`, stillFailing: names };
 }
 

@@ -1,5 +1,7 @@
 import type { FileChange } from "../workspace/file-change.ts";
 
+export type Changes = readonly FileChange[];
+
 export interface ValidatorOptions {
   /** Undefined under --no-test, when no verdict is better than `unverified`. */
   readonly testCommand: string | undefined;
@@ -20,7 +22,7 @@ export interface Validator {
   /** Runs the setup command and the tests, once however often it is called. Throws if they cannot start. */
   baseline(): Promise<Baseline>;
   /** Tests changes made against the original files, and leaves the workspace reset. */
-  validate(changes: readonly FileChange[], options?: { readonly newTests?: readonly string[] }): Promise<Verdict>;
+  validate(changes: Changes, options?: { readonly newTests?: readonly string[] }): Promise<Verdict>;
 }
 
 export interface Baseline {

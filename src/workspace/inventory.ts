@@ -1,5 +1,6 @@
 // Decides what a copy of the checkout holds.
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { readTextSync } from "../core/decode.ts";
 import { UsageError } from "../core/errors.ts";
 import { exists } from "../core/files.ts";
 import { STATE_FOLDER } from "../core/locations.ts";
@@ -18,6 +19,9 @@ export interface Inventory {
   readonly leftOut: string[];
 }
 
+/** The part of it that git does not ignore. */
+type Sources = Pick<Inventory, "paths" | "submodules" | "extraFiles">;
+
 /** Made by tools that notice a changed source, and worth keeping for that. */
 export const BUILD_CACHE: RegExp =
   /^(__pycache__|target|build|obj|_build|\.(build|gradle|cache|vite|tox|nox|mypy_cache|ruff_cache))$/;
@@ -31,15 +35,12 @@ export async function takeInventory(
   copyIgnored: readonly string[],
   signal: AbortSignal,
 ): Promise<Inventory> {
-  const [{ paths, submodules, nestedFiles }, ignored] = await Promise.all([
-    listSources(repo, signal),
-    listIgnored(repo, signal),
-  ]);
+  const [sources, ignored] = await Promise.all([listSources(repo, signal), listIgnored(repo, signal)]);
   // A Python environment needs its paths rewritten, even where nobody has told git to ignore it.
-  const dependencies = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map(dirname)
+  const dependencies = sources.paths.filter((path) => path.endsWith("/pyvenv.cfg")).map(dirname)
     .filter((folder) => lstatOrUndefined(join(repo, folder, "bin/python")));
-  const own = paths.filter((path) => !dependencies.some((folder) => isInside(folder, path)));
-  const inventory: Inventory = { paths: own, submodules, extraFiles: nestedFiles, dependencies, leftOut: [] };
+  const paths = sources.paths.filter((path) => !dependencies.some((folder) => isInside(folder, path)));
+  const inventory: Inventory = { ...sources, paths, dependencies, leftOut: [] };
   for (const given of copyIgnored) inventory.dependencies.push(await namedPath(repo, given));
   let room = MAX_IGNORED_FILE_BYTES;
   for (const [at, entry] of ignored.entries()) {
@@ -60,11 +61,8 @@ export function isDependencyFolder(folder: string): boolean {
   return DEPENDENCY_FOLDER.test(basename(folder)) || lstatOrUndefined(join(folder, "pyvenv.cfg")) !== undefined;
 }
 
-export async function listSources(
-  repo: string,
-  signal: AbortSignal,
-): Promise<{ paths: string[]; submodules: string[]; nestedFiles: string[] }> {
-  const sources = { paths: [] as string[], submodules: [] as string[], nestedFiles: [] as string[] };
+export async function listSources(repo: string, signal: AbortSignal): Promise<Sources> {
+  const sources: Sources = { paths: [], submodules: [], extraFiles: [] };
   for (const entry of await listFiles(repo, signal)) {
     const path = entry.replace(/\/$/, "");
     const info = lstatOrUndefined(join(repo, path));
@@ -73,9 +71,7 @@ export async function listSources(
     else if (await exists(join(repo, path, ".git"))) {
       const inner = await listSources(join(repo, path), signal);
       sources.submodules.push(path);
-      sources.nestedFiles = sources.nestedFiles.concat(
-        [...inner.paths, ...inner.nestedFiles].map((file) => `${path}/${file}`),
-      );
+      for (const file of [...inner.paths, ...inner.extraFiles]) sources.extraFiles.push(`${path}/${file}`);
     } else if ((await Array.fromAsync(Deno.readDir(join(repo, path)))).length === 0) sources.submodules.push(path);
   }
   return sources;
@@ -105,6 +101,11 @@ export function lstatOrUndefined(path: string): Deno.FileInfo | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for a link, a folder and a file that is gone. */
+export function readTextIfFile(path: string): string | undefined {
+  return lstatOrUndefined(path)?.isFile ? readTextSync(path) : undefined;
 }
 
 /** Undefined for a link, and for a file that is gone, closed to us or too large to be source code. */

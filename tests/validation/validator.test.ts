@@ -172,7 +172,7 @@ Deno.test("the second run of a hang waits a multiple of the passing run, within 
     };
     const workspace = { root: "/", paths: [], leftOut: [] };
     const suite = await startSuite({}, workspace, { check }, { testCommand: "check", task: "" });
-    await suite.runAll("without_edit", [], { durationMs });
+    await suite.runAll({ purpose: "without_edit", changes: [], timedBy: { durationMs } });
     return asked.at(-1);
   };
   assert.equal(await limitAfter(600_000, 100), 60_000);

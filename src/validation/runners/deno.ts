@@ -1,10 +1,11 @@
-import type { OutputReader, Runner } from "./runner.ts";
+import type { Outcome, OutputReader, Runner } from "./runner.ts";
 import { anyOf, countOf, Results, SEPARATOR } from "./results.ts";
 
 // Under --parallel each line starts with its file. Indented lines and a second " ... " are steps, which count with
 // their test.
 const TEST = /^(?:\.\/(\S+) => )?(\S.*?) \.\.\. (ok|FAILED|ignored|cancelled) \(/;
 const ERROR_TITLE = /^(.+?)(?: \.\.\. .+)? => (?:\.\/)?\S+:\d+:\d+$|^(?:\.\/)?(\S+) \(uncaught error\)$/;
+const OUTCOMES: Readonly<Record<string, Outcome>> = { ok: "passed", ignored: "skipped" };
 
 export const deno: Runner = {
   command: /^(\S*\/)?deno\s+test(?=\s|$)/,
@@ -32,10 +33,7 @@ export const deno: Runner = {
         file = /^running \d+ tests? from (?:\.\/)?(.+)$/.exec(line)?.[1] ?? file;
         const [, ownFile = file, title, word] = TEST.exec(line) ?? [];
         if (!title || title.includes(" ... ")) return;
-        results.add(
-          ownFile + SEPARATOR + title,
-          word === "ok" ? "passed" : word === "ignored" ? "skipped" : "failed",
-        );
+        results.add(ownFile + SEPARATOR + title, OUTCOMES[word] ?? "failed");
       }
     });
   },

@@ -1,10 +1,10 @@
-import type { OutputReader, Runner, TestResult } from "./runner.ts";
+import type { Outcome, OutputReader, Runner } from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const SWITCH = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S*)/;
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+)/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
-const OUTCOMES: Readonly<Record<string, TestResult["outcome"]>> = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
+const OUTCOMES: Readonly<Record<string, Outcome>> = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
 
 export const go: Runner = {
   command: /^(\S*\/)?go\s+test(?=\s|$)(?!.*\s-(args|json)\b)/,
@@ -16,7 +16,7 @@ export const go: Runner = {
   createReader(): OutputReader {
     const results = new Results();
     // A package is named only after its tests.
-    const outcomes = new Map<string, TestResult["outcome"]>();
+    const outcomes = new Map<string, Outcome>();
     const details = new Map<string, Detail>();
     const compilerSaid = new Detail();
     let current = "";

@@ -1,5 +1,5 @@
 // Off a terminal, Node prints TAP up to version 22 and its "spec" format after that.
-import type { OutputReader, Runner, SourceText, TestReport, TestResult } from "./runner.ts";
+import type { Outcome, OutputReader, Runner, SourceText, TestReport } from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const TAP_START = /^( *)# Subtest: (.*)$/;
@@ -7,6 +7,7 @@ const TAP_END = /^( *)(ok|not ok) \d+ - (.*?)( # (?:SKIP|TODO).*)?$/;
 const TAP_NOISE =
   /^(duration_ms|type|failureType|code|name|operator|exitCode|signal|location):|^(expected|actual):( \|-)?$/;
 const SPEC_LINE = /^( *)([▶✔✖﹣⚠]) (.*?)( \([\d.]+ms\)( # .*)?)?$/;
+const SPEC_OUTCOMES: Readonly<Record<string, Outcome>> = { "﹣": "skipped", "✖": "failed" };
 const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/;
 
 export const nodeTest: Runner = {
@@ -44,7 +45,7 @@ class Tree {
   }
 
   /** A group counts only when it fails for a reason of its own. */
-  end(depth: number, title: string, outcome: TestResult["outcome"]): void {
+  end(depth: number, title: string, outcome: Outcome): void {
     const self = this.#open[depth]?.title === title ? this.#open[depth] : undefined;
     this.#open = this.#open.slice(0, depth);
     for (const parent of this.#open) {
@@ -110,11 +111,7 @@ function createSpecReader(tree: Tree): OutputReader {
       else if (!mark) inRecap ? tree.results.note(line) : tree.printed.add(line);
       else if (inRecap) tree.results.explainMatching((name) => name.endsWith(title));
       else if (mark === "▶" && !duration) tree.start(indent.length / 2, title);
-      else {tree.end(
-          indent.length / 2,
-          title,
-          directive || mark === "﹣" ? "skipped" : mark === "✖" ? "failed" : "passed",
-        );}
+      else tree.end(indent.length / 2, title, directive ? "skipped" : SPEC_OUTCOMES[mark] ?? "passed");
     },
     finish: (): TestReport | undefined => isSpec ? tree.results.report() : undefined,
   };

@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../../core/text.ts";
 import { detached } from "../../exec/lines.ts";
-import type { OutputReader, TestReport, TestResult } from "./runner.ts";
+import type { Outcome, OutputReader, TestReport, TestResult } from "./runner.ts";
 
 /** Joins a test's file, groups and title, wherever the runner has no spelling of its own. */
 export const SEPARATOR: string = " > ";
@@ -26,12 +26,8 @@ export class Detail {
   }
 }
 
-interface Entry {
-  readonly name: string;
-  readonly outcome: TestResult["outcome"];
-  readonly whole: boolean;
-  detail?: readonly string[];
-}
+/** A runner explains a failure long after it has named it. */
+type Entry = TestResult & { detail?: readonly string[] };
 
 /** Collects one run's results, in bounded memory. */
 export class Results {
@@ -41,7 +37,7 @@ export class Results {
   #details = 0;
   #passed: number | undefined;
 
-  add(name: string, outcome: TestResult["outcome"], { whole = false, detail }: Partial<TestResult> = {}): void {
+  add(name: string, outcome: Outcome, { whole = false, detail }: Partial<TestResult> = {}): void {
     if (this.#entries.length >= MAX_TESTS) return;
     const entry: Entry = { name: detached(name), outcome, whole };
     this.#entries.push(entry);

@@ -1,8 +1,10 @@
 // What a test runner has to provide. To add one, implement `Runner` in a file here, and list it in registry.ts.
 
+export type Outcome = "passed" | "failed" | "skipped";
+
 export interface TestResult {
   readonly name: string;
-  readonly outcome: "passed" | "failed" | "skipped";
+  readonly outcome: Outcome;
   /** Set where the name stands for a file, package or command that failed as a whole, and that no passing run lists. */
   readonly whole?: boolean;
   /** What the runner printed about a failure. */
