@@ -29,7 +29,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const mark = crypto.randomUUID();
   const child = spawn(command, options.cwd, { ...options.env, [MARK_VARIABLE]: mark });
   const reader = child.stdout.getReader();
-  const drained = drain(reader, options.onOutput);
+  const drained = drain(reader, options);
   const finished = await settlesWithin(child.status, options.timeout, options.signal);
   // SIGINT comes first because most runners answer it by saying where they were.
   for (const signal of finished ? [] : ["SIGINT", "SIGTERM"] as const) {
@@ -70,10 +70,7 @@ function windowsShell(): string {
   return existsSync(shell) ? shell : "sh";
 }
 
-async function drain(
-  reader: ReadableStreamDefaultReader<Uint8Array>,
-  onOutput: ShellOptions["onOutput"],
-): Promise<void> {
+async function drain(reader: ReadableStreamDefaultReader<Uint8Array>, { onOutput }: ShellOptions): Promise<void> {
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) onOutput(chunk.value);
 }
 

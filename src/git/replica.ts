@@ -22,12 +22,10 @@ export async function replicateRepository(repo: string, copy: string): Promise<v
   await git(copy, ["init", "--quiet", "--template=", `--object-format=${format}`], {
     env: { GIT_DEFAULT_REF_FORMAT: "files" },
   });
-  const files = {
-    "objects/info/alternates": `${join(original, "objects")}\n`,
-    "packed-refs": refs,
-    "HEAD": branch.code === 0 ? `ref: ${new TextDecoder().decode(branch.stdout)}` : `${commit}\n`,
-  };
-  for (const [name, text] of Object.entries(files)) await Deno.writeTextFile(join(gitDir, name), text);
+  const head = branch.code === 0 ? `ref: ${new TextDecoder().decode(branch.stdout)}` : `${commit}\n`;
+  await Deno.writeTextFile(join(gitDir, "objects/info/alternates"), `${join(original, "objects")}\n`);
+  await Deno.writeTextFile(join(gitDir, "packed-refs"), refs);
+  await Deno.writeTextFile(join(gitDir, "HEAD"), head);
   await Deno.writeTextFile(join(gitDir, "config"), "[core]\n\thooksPath = /dev/null\n", { append: true });
   await ifExists(Deno.copyFile(join(original, "shallow"), join(gitDir, "shallow")));
   await git(copy, ["update-index", "-z", "--index-info"], { input: index });
