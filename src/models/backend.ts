@@ -1,11 +1,12 @@
 import { UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
-import type { Caller, RunContext } from "../core/run-context.ts";
+import type { RunContext } from "../core/run-context.ts";
 import type {
   Environment,
   GenerateRequest,
   Message,
   Model,
+  ModelCall,
   ModelSettings,
   Odds,
   ProviderName,
@@ -19,8 +20,9 @@ export interface Backend {
   /** 1 if absent. */
   readonly concurrency?: number;
   /** The model's own count of a prompt, or undefined where it cannot be asked. */
-  count?(messages: readonly Message[], prefill: string | undefined, caller?: Caller): Promise<number | undefined>;
-  stream(request: GenerateRequest, signal: AbortSignal): AsyncIterable<Chunk>;
+  count?(messages: readonly Message[], prefill: string | undefined, call?: ModelCall): Promise<number | undefined>;
+  /** `signal` aborts with that of `call`, and also once the rest of the reply is not wanted. */
+  stream(request: GenerateRequest, signal: AbortSignal, call?: ModelCall): AsyncIterable<Chunk>;
   close?(): Promise<void>;
 }
 

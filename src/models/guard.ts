@@ -18,7 +18,7 @@ const USAGE_GRACE_MS = 500;
 const SMALLEST_WINDOW = 256;
 const QUOTING_TOKENS = 8;
 
-type Call = Required<ModelCall>;
+type Call = ModelCall & Required<Omit<ModelCall, "taskId">>;
 /** `isJson` holds even where the server cannot be held to the schema. */
 type Supported = GenerateRequest & Expected;
 
@@ -129,12 +129,13 @@ export class GuardedModel implements Model {
     return { ...parted, reasoning: reasoning + parted.reasoning, finish, usage, ...tokens && { tokens } };
   }
 
-  async #read(request: Supported, size: PromptSize, { signal, emit, callId }: Call): Promise<ReplyReader> {
+  async #read(request: Supported, size: PromptSize, call: Call): Promise<ReplyReader> {
+    const { signal, emit, callId } = call;
     const reader = new ReplyReader(request, (type, text) => emit({ type, call_id: callId, text }));
     const hangUp = new AbortController();
     let grace: ReturnType<typeof setTimeout> | undefined;
     try {
-      for await (const chunk of this.#backend.stream(request, AbortSignal.any([signal, hangUp.signal]))) {
+      for await (const chunk of this.#backend.stream(request, AbortSignal.any([signal, hangUp.signal]), call)) {
         reader.read(chunk);
         if (reader.end && !chunk.end && size.exact) break;
         if (reader.end) grace ??= setTimeout(() => hangUp.abort(), USAGE_GRACE_MS);
@@ -162,8 +163,9 @@ export class GuardedModel implements Model {
   }
 }
 
-function completed({ signal = new AbortController().signal, emit = () => {}, callId = newId() }: ModelCall): Call {
-  return { signal, emit, callId };
+function completed(call: ModelCall): Call {
+  const { signal = new AbortController().signal, emit = () => {}, callId = newId() } = call;
+  return { ...call, signal, emit, callId };
 }
 
 /** A constrained model may spell its choice a byte at a time, in quotes and with white space around. */

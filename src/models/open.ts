@@ -1,6 +1,6 @@
 import { throwIfInterrupted, UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
-import type { Caller, RunContext } from "../core/run-context.ts";
+import type { RunContext } from "../core/run-context.ts";
 import type { Backend, OpenOptions } from "./backend.ts";
 import { GuardedModel } from "./guard.ts";
 import { isEmbeddedModel } from "./names.ts";
@@ -25,9 +25,9 @@ export async function openModel(run: RunContext, settings: ModelSettings, budget
 }
 
 /** The model as one run is lent it: each call reports to that run, and stops with it. */
-export function lentTo(run: Caller, model: Model): Model {
+export function lentTo(run: RunContext, model: Model): Model {
   const { provider, name, capabilities, concurrency } = model;
-  const within = (call?: ModelCall): ModelCall => ({ signal: run.signal, emit: run.emit, ...call });
+  const within = (call?: ModelCall): ModelCall => ({ signal: run.signal, emit: run.emit, taskId: run.taskId, ...call });
   return {
     provider,
     name,

@@ -1,4 +1,4 @@
-import type { Caller } from "../core/run-context.ts";
+import type { RunContext } from "../core/run-context.ts";
 
 export type ProviderName = "ollama" | "openai" | "anthropic" | "embedded";
 
@@ -61,7 +61,7 @@ export interface Reply {
 }
 
 /** What belongs to a run travels with each call. The call's events all carry its id, which is made up if absent. */
-export type ModelCall = Partial<Caller> & { readonly callId?: string };
+export type ModelCall = Partial<Pick<RunContext, "signal" | "emit" | "taskId">> & { readonly callId?: string };
 
 /** One model behind any provider. It belongs to a project, and outlives the run that opened it. */
 export interface Model {

@@ -32,9 +32,9 @@ export function openAnthropic(server: Server, options: OpenOptions, entry: unkno
     // Recent models refuse a prefill, and their schemas cannot express a bare choice.
     capabilities: { prefill: false, constrain: false },
     concurrency: BATCHED_REQUESTS,
-    async count(messages, _prefill, caller): Promise<number | undefined> {
+    async count(messages, _prefill, call): Promise<number | undefined> {
       const body = { model, ...conversation(messages) };
-      return numberAt((await server.ask(`${server.api}/messages/count_tokens`, body, caller)).json, "input_tokens");
+      return numberAt((await server.ask(`${server.api}/messages/count_tokens`, body, call)).json, "input_tokens");
     },
     stream,
   };

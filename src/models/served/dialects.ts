@@ -1,14 +1,14 @@
 // What each OpenAI-compatible server adds to the shared protocol.
 import { type Backend, choiceGrammar, type OpenOptions, requireWindow, withPrefill } from "../backend.ts";
 import { listAt, numberAt, textAt, valueAt } from "../json.ts";
-import type { GenerateRequest, Message } from "../types.ts";
+import type { GenerateRequest, Message, ModelCall } from "../types.ts";
 import { choiceSchema } from "./chunks.ts";
 import { recite } from "./recitation.ts";
 import type { Server } from "./server.ts";
 
 export interface Dialect extends Pick<Backend, "capabilities" | "concurrency" | "count"> {
   /** Request fields beyond the shared ones. */
-  fields(request: GenerateRequest): object;
+  fields(request: GenerateRequest, call?: ModelCall): object;
   readonly recite?: Backend["stream"];
   readonly quotesChoices?: boolean;
   readonly echoesPrefill?: boolean;
@@ -43,7 +43,7 @@ function llamaServer(server: Server, options: OpenOptions, props: unknown): Dial
   let countsDirectly = true;
   return {
     capabilities: { prefill: true, constrain: true, ...givesOdds && { recite: true } },
-    recite: (request, signal) => recite(server, chatOf(request.messages, request.prefill), request, signal),
+    recite: (request, ...rest) => recite(server, chatOf(request.messages, request.prefill), request, ...rest),
     concurrency: numberAt(props, "total_slots") ?? 1,
     echoesPrefill: true,
     fields: ({ choices, schema }) => ({
@@ -52,16 +52,16 @@ function llamaServer(server: Server, options: OpenOptions, props: unknown): Dial
       timings_per_token: true,
       ...choices ? { grammar: choiceGrammar(choices) } : responseFormat(schema),
     }),
-    async count(messages, prefill, caller): Promise<number | undefined> {
+    async count(messages, prefill, call): Promise<number | undefined> {
       const chat = chatOf(messages, prefill);
       if (countsDirectly) {
-        const { json } = await server.ask(`${server.api}/chat/completions/input_tokens`, chat, caller);
+        const { json } = await server.ask(`${server.api}/chat/completions/input_tokens`, chat, call);
         countsDirectly = numberAt(json, "input_tokens") !== undefined;
         if (countsDirectly) return numberAt(json, "input_tokens");
       }
-      const content = textAt((await server.ask(`${server.root}/apply-template`, chat, caller)).json, "prompt");
+      const content = textAt((await server.ask(`${server.root}/apply-template`, chat, call)).json, "prompt");
       if (content === undefined) return undefined;
-      const { json } = await server.ask(`${server.root}/tokenize`, { model, content, add_special: true }, caller);
+      const { json } = await server.ask(`${server.root}/tokenize`, { model, content, add_special: true }, call);
       return listAt(json, "tokens")?.length;
     },
   };
@@ -80,9 +80,9 @@ function vllm(server: Server, options: OpenOptions, entry: unknown): Dialect {
       ...template(prefill),
       ...choices ? { structured_outputs: { choice: choices } } : responseFormat(schema),
     }),
-    async count(messages, prefill, caller): Promise<number | undefined> {
+    async count(messages, prefill, call): Promise<number | undefined> {
       const chat = { model, messages: withPrefill(messages, prefill), ...template(prefill) };
-      return numberAt((await server.ask(`${server.root}/tokenize`, chat, caller)).json, "count");
+      return numberAt((await server.ask(`${server.root}/tokenize`, chat, call)).json, "count");
     },
   };
 }
@@ -111,11 +111,11 @@ function openRouter(options: OpenOptions, entry: unknown): Dialect {
   requireWindow(options, numberAt(entry, "top_provider", "context_length") ?? numberAt(entry, "context_length"));
   return {
     capabilities: { prefill: false, constrain: false },
-    fields: () => ({
+    fields: (_request, call) => ({
       // Otherwise it cuts the middle out of prompts for models with small windows.
       plugins: [{ id: "context-compression", enabled: false }],
       // Keeps a run with one provider, and so with its cache.
-      session_id: options.run.taskId,
+      session_id: call?.taskId ?? options.run.taskId,
       reasoning: options.settings.think ? { enabled: true } : undefined,
     }),
   };

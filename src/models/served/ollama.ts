@@ -2,7 +2,7 @@
 import { GenerationError } from "../../core/errors.ts";
 import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
 import { listAt, numberAt, textAt, valueAt } from "../json.ts";
-import type { GenerateRequest } from "../types.ts";
+import type { GenerateRequest, ModelCall } from "../types.ts";
 import { choiceSchema, unquoted } from "./chunks.ts";
 import { RejectedError } from "./failures.ts";
 import type { Server } from "./server.ts";
@@ -34,7 +34,7 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
   const countsPrompts = textAt((await server.ask(`${server.root}/api/version`)).json, "version") !==
     UNDERCOUNTING_VERSION;
 
-  async function* stream(request: GenerateRequest, signal: AbortSignal): AsyncGenerator<Chunk> {
+  async function* stream(request: GenerateRequest, signal: AbortSignal, call?: ModelCall): AsyncGenerator<Chunk> {
     const { messages, prefill, choices, schema, maxTokens: num_predict, temperature, seed, stop } = request;
     const body = {
       ...common,
@@ -47,7 +47,7 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
       ? server.stream(`${server.root}/api/generate`, {
         ...body,
         raw: true,
-        prompt: await render(server, { ...common, messages }) + prefill,
+        prompt: await render(server, { ...common, messages }, call) + prefill,
       }, signal)
       : server.stream(`${server.root}/api/chat`, { ...body, messages }, signal);
     for await (const line of lines) yield chunkOf(line, countsPrompts);
@@ -56,7 +56,7 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
   return {
     provider: "ollama",
     capabilities: { prefill: renders, constrain: !remote },
-    stream: (request, signal) => request.choices ? unquoted(stream(request, signal)) : stream(request, signal),
+    stream: (request, ...rest) => request.choices ? unquoted(stream(request, ...rest)) : stream(request, ...rest),
   };
 }
 
@@ -82,8 +82,8 @@ async function load(server: Server, common: { readonly options: object }): Promi
   return renderedIn(json) !== undefined;
 }
 
-async function render(server: Server, chat: object): Promise<string> {
-  const { json, failure } = await server.ask(`${server.root}/api/chat`, { ...chat, ...RENDER_ONLY });
+async function render(server: Server, chat: object, call?: ModelCall): Promise<string> {
+  const { json, failure } = await server.ask(`${server.root}/api/chat`, { ...chat, ...RENDER_ONLY }, call);
   const prompt = renderedIn(json);
   if (prompt === undefined) throw failure ?? new GenerationError(`Ollama at ${server.root} did not render the prompt.`);
   return prompt;

@@ -1,7 +1,7 @@
 import { type Backend, BATCHED_REQUESTS, type Chunk, type OpenOptions, withPrefill } from "../backend.ts";
 import { TransientError } from "../errors.ts";
 import { numberAt, textAt, valueAt } from "../json.ts";
-import type { GenerateRequest } from "../types.ts";
+import type { GenerateRequest, ModelCall } from "../types.ts";
 import { unquoted, withoutEcho } from "./chunks.ts";
 import { detectDialect } from "./dialects.ts";
 import { RejectedError } from "./failures.ts";
@@ -15,7 +15,7 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
   const dialect = await detectDialect(server, options, entry);
   const rejected = new Set<string>();
 
-  function bodyOf(request: GenerateRequest): Record<string, unknown> {
+  function bodyOf(request: GenerateRequest, call?: ModelCall): Record<string, unknown> {
     const body: Record<string, unknown> = {
       model: options.settings.name,
       messages: withPrefill(request.messages, request.prefill),
@@ -25,14 +25,14 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
       temperature: request.temperature,
       seed: request.seed,
       stop: request.stop?.slice(0, MOST_STOPS),
-      ...dialect.fields(request),
+      ...dialect.fields(request, call),
     };
     for (const field of rejected) delete body[field];
     return body;
   }
 
-  async function* send(request: GenerateRequest, signal: AbortSignal): AsyncGenerator<Chunk> {
-    const body = bodyOf(request);
+  async function* send(request: GenerateRequest, signal: AbortSignal, call?: ModelCall): AsyncGenerator<Chunk> {
+    const body = bodyOf(request, call);
     try {
       yield* chunksOf(server.stream(`${server.api}/chat/completions`, body, signal));
     } catch (error) {
@@ -40,7 +40,7 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
       const field = DISPENSABLE.find((name) => body[name] !== undefined && new RegExp(`\\b${name}\\b`).test(complaint));
       if (!field) throw error;
       rejected.add(field);
-      yield* send(request, signal);
+      yield* send(request, signal, call);
     }
   }
 
@@ -49,9 +49,9 @@ export async function openOpenAi(server: Server, options: OpenOptions, entry: un
     capabilities: dialect.capabilities,
     concurrency: dialect.concurrency ?? BATCHED_REQUESTS,
     count: dialect.count,
-    stream(request, signal): AsyncIterable<Chunk> {
-      if (request.recite && dialect.recite) return dialect.recite(request, signal);
-      const chunks = send(request, signal);
+    stream(request, signal, call): AsyncIterable<Chunk> {
+      if (request.recite && dialect.recite) return dialect.recite(request, signal, call);
+      const chunks = send(request, signal, call);
       if (request.choices && dialect.quotesChoices) return unquoted(chunks);
       return request.prefill && dialect.echoesPrefill ? withoutEcho(chunks, request.prefill) : chunks;
     },

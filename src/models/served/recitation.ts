@@ -1,7 +1,7 @@
 // llama-server gives odds only for tokens that it generates, so a grammar makes it generate the given ones.
 import type { Chunk } from "../backend.ts";
 import { listAt, numberAt, textAt, valueAt } from "../json.ts";
-import { type GenerateRequest, type Odds, RIVALS } from "../types.ts";
+import { type GenerateRequest, type ModelCall, type Odds, RIVALS } from "../types.ts";
 import { RejectedError } from "./failures.ts";
 import type { Server } from "./server.ts";
 
@@ -11,10 +11,11 @@ export async function* recite(
   chat: Readonly<Record<string, unknown>>,
   { recite: content, maxTokens }: GenerateRequest,
   signal: AbortSignal,
+  call?: ModelCall,
 ): AsyncGenerator<Chunk> {
   const { model } = chat;
-  const prompt = textAt((await server.ask(`${server.root}/apply-template`, chat, { signal })).json, "prompt");
-  const { json } = await server.ask(`${server.root}/tokenize`, { model, content, parse_special: false }, { signal });
+  const prompt = textAt((await server.ask(`${server.root}/apply-template`, chat, call)).json, "prompt");
+  const { json } = await server.ask(`${server.root}/tokenize`, { model, content, parse_special: false }, call);
   const tokens = listAt(json, "tokens")?.slice(0, maxTokens);
   if (prompt === undefined || !tokens?.length) return yield { end: "cut_off", usage: { completion: 0 } };
   const grammar = `root ::= ${tokens.map((token) => `<[${token}]>`).join(" ")}`;
