@@ -14,17 +14,9 @@ export class PromptTruncatedError extends GenerationError {
     "Load the model with a larger window, or lower --context-window to the one that it has.";
 }
 
-export interface TransientErrorOptions extends CraErrorOptions {
-  /** The wait that the server asked for. */
-  readonly retryAfterMs?: number;
-}
-
-/** A failure that the same request may not meet again. */
+/** A failure that the same request may not meet again. `retryAfterMs` is the wait that the server asked for. */
 export class TransientError extends GenerationError {
-  readonly retryAfterMs: number | undefined;
-
-  constructor(message: string, options: TransientErrorOptions = {}) {
+  constructor(message: string, options?: CraErrorOptions, readonly retryAfterMs?: number) {
     super(message, options);
-    this.retryAfterMs = options.retryAfterMs;
   }
 }

@@ -32,22 +32,20 @@ export class GuardedModel implements Model {
   readonly name: string;
   readonly capabilities: Model["capabilities"];
   readonly concurrency: number;
-  readonly #backend: Backend;
-  readonly #settings: ModelSettings;
-  readonly #budget: BudgetConfig;
   readonly #estimator = new PromptEstimator();
   #reasons: boolean;
 
-  constructor(backend: Backend, settings: ModelSettings, budget: BudgetConfig) {
+  constructor(
+    private readonly backend: Backend,
+    private readonly settings: ModelSettings,
+    private readonly budget: BudgetConfig,
+  ) {
     this.provider = backend.provider;
     this.name = settings.name;
     this.#reasons = settings.think ?? false;
     // A reply that is started or constrained for the model leaves it no place to think.
     this.capabilities = this.#reasons ? { prefill: false, constrain: false } : backend.capabilities;
     this.concurrency = backend.concurrency ?? 1;
-    this.#backend = backend;
-    this.#settings = settings;
-    this.#budget = budget;
   }
 
   async countPrompt(messages: readonly Message[], prefill?: string, call: ModelCall = {}): Promise<number> {
@@ -55,7 +53,7 @@ export class GuardedModel implements Model {
   }
 
   async generate(asked: GenerateRequest, given: ModelCall = {}): Promise<Reply> {
-    const [call, budget] = [completed(given), this.#budget];
+    const [call, budget] = [completed(given), this.budget];
     const request = this.#supported(asked);
     const size = await this.#measure(request.messages, request.prefill, call);
     if (size.tokens > budget.promptTokens) {
@@ -78,11 +76,11 @@ export class GuardedModel implements Model {
   }
 
   async close(): Promise<void> {
-    await this.#backend.close?.();
+    await this.backend.close?.();
   }
 
   #supported(request: GenerateRequest): Supported {
-    const { temperature, seed } = this.#settings;
+    const { temperature, seed } = this.settings;
     return {
       ...request,
       isJson: request.schema !== undefined,
@@ -96,7 +94,7 @@ export class GuardedModel implements Model {
 
   async #measure(messages: readonly Message[], prefill: string | undefined, call: Call): Promise<PromptSize> {
     throwIfInterrupted(call.signal);
-    const counted = await this.#backend.count?.(messages, prefill, call);
+    const counted = await this.backend.count?.(messages, prefill, call);
     return {
       tokens: counted ?? this.#estimator.estimate(withPrefill(messages, prefill)),
       exact: counted !== undefined,
@@ -135,7 +133,7 @@ export class GuardedModel implements Model {
     const hangUp = new AbortController();
     let grace: ReturnType<typeof setTimeout> | undefined;
     try {
-      for await (const chunk of this.#backend.stream(request, AbortSignal.any([signal, hangUp.signal]), call)) {
+      for await (const chunk of this.backend.stream(request, AbortSignal.any([signal, hangUp.signal]), call)) {
         reader.read(chunk);
         if (reader.end && !chunk.end && size.exact) break;
         if (reader.end) grace ??= setTimeout(() => hangUp.abort(), USAGE_GRACE_MS);

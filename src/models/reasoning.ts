@@ -13,6 +13,7 @@ const ANY_TAG = new RegExp(`${TAG}>|THINK\\]`);
 const SENTENCE = /^(- )?\p{L}[^"]*\p{L}[.!?] *$/u;
 
 export interface Parted {
+  /** The answer, without any reasoning. */
   readonly text: string;
   readonly reasoning: string;
   /** The reasoning never ends, so there is no answer. */

@@ -13,13 +13,9 @@ export class ReplyReader {
   tokens: WeighedToken[] | undefined;
   /** Set by the stream, a stop string or the request's `isComplete`. After that, only usage is read. */
   end: Chunk["end"];
-  readonly #request: GenerateRequest & Expected;
-  readonly #onPiece: OnPiece;
   readonly #leading: LeadingReasoning;
 
-  constructor(request: GenerateRequest & Expected, onPiece: OnPiece) {
-    this.#request = request;
-    this.#onPiece = onPiece;
+  constructor(private readonly request: GenerateRequest & Expected, private readonly onPiece: OnPiece) {
     this.#leading = new LeadingReasoning(request);
     this.#append(request.prefill ?? "");
   }
@@ -39,16 +35,16 @@ export class ReplyReader {
 
   /** The reply so far, without the reasoning that could be told only from more of it. */
   parted(): Parted {
-    return this.#request.recite ? { text: this.text, reasoning: "" } : partReasoning(this.text, this.#request);
+    return this.request.recite ? { text: this.text, reasoning: "" } : partReasoning(this.text, this.request);
   }
 
   #reason(text: string): void {
     this.reasoning += text;
-    this.#onPiece("model.reasoning", text);
+    this.onPiece("model.reasoning", text);
   }
 
   #answer(piece: string): void {
-    const { stop = [], prefill = "", isComplete } = this.#request;
+    const { stop = [], prefill = "", isComplete } = this.request;
     const whole = this.text + (this.text === "" && this.reasoning ? piece.replace(/^\n+/, "") : piece);
     const stopAt = Math.min(...stop.map((mark) => whole.indexOf(mark, prefill.length)).filter((at) => at >= 0));
     this.#append(whole.slice(this.text.length, stopAt));
@@ -58,6 +54,6 @@ export class ReplyReader {
 
   #append(text: string): void {
     this.text += text;
-    if (text) this.#onPiece("model.delta", text);
+    if (text) this.onPiece("model.delta", text);
   }
 }

@@ -1,4 +1,5 @@
 import type { RunContext } from "../core/run-context.ts";
+import type { Parted } from "./reasoning.ts";
 
 export type ProviderName = "ollama" | "openai" | "anthropic" | "embedded";
 
@@ -47,12 +48,7 @@ export interface WeighedToken extends Odds {
   readonly text: string;
 }
 
-export interface Reply {
-  /** The answer, without any reasoning. */
-  readonly text: string;
-  readonly reasoning: string;
-  /** The model ended its reply while still reasoning, so there is no answer. */
-  readonly isUnfinished?: true;
+export interface Reply extends Parted {
   /** `cut_off`: the reply hit its limit, or the stream ended without its terminal marker. */
   readonly finish: "complete" | "cut_off";
   readonly usage: Usage;

@@ -18,13 +18,11 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
   const explain = (cause: unknown, signal: AbortSignal): CraError => {
     throwIfInterrupted(signal);
     if (cause instanceof CraError) return cause;
-    return new GenerationError(
-      `Could not run ${settings.name}: ${[messageOf(cause), complaints[0] ?? ""].join(" ").trim()}`,
-      {
-        hint: "Check that it is a whole GGUF model. If memory is short, lower --context-window or use a smaller model.",
-        cause,
-      },
-    );
+    const problem = [messageOf(cause), complaints[0] ?? ""].join(" ").trim();
+    return new GenerationError(`Could not run ${settings.name}: ${problem}`, {
+      hint: "Check that it is a whole GGUF model. If memory is short, lower --context-window or use a smaller model.",
+      cause,
+    });
   };
   const sequence = await loadModel(llama, options).catch(async (cause) => {
     await llama.dispose();

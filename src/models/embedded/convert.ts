@@ -6,25 +6,13 @@ import { CraError, messageOf, StateError, throwIfInterrupted, UsageError } from 
 import { ifExists, removeIfExists } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { parseJson, textAt } from "../json.ts";
-import {
-  ggufTensorName,
-  headSize,
-  interleaveHeads,
-  type Metadata,
-  modelMetadata,
-  tokenizerMetadata,
-} from "./llama-layout.ts";
+import { ggufTensorName, interleaveHeads, type Metadata, modelMetadata, tokenizerMetadata } from "./llama-layout.ts";
 import { byteProgress } from "./progress.ts";
 import { Q8_BLOCK_BYTES, Q8_BLOCK_VALUES, quantizeQ8 } from "./quantize.ts";
 import { elementsOf, listTensors, readValues, type StoredTensor } from "./safetensors.ts";
 
 const ALIGNMENT = 32;
 const VALUES_PER_STEP = 1 << 20;
-
-interface Description {
-  readonly metadata: Metadata;
-  readonly rowsPerHead: number;
-}
 
 interface PlannedTensor {
   readonly source: StoredTensor;
@@ -34,7 +22,7 @@ interface PlannedTensor {
 }
 
 /** Reads everything but the weights, and refuses a model that cannot be converted. */
-export function describeModel(folder: string, name: string): Promise<Description> {
+export function describeModel(folder: string, name: string): Promise<Metadata> {
   const read = (file: string): Promise<string | undefined> => ifExists(Deno.readTextFile(join(folder, file)));
   const readJson = async (file: string): Promise<unknown> => {
     const json = parseJson(await read(file) ?? "");
@@ -47,13 +35,13 @@ export function describeModel(folder: string, name: string): Promise<Description
     const settings = await readJson("tokenizer_config.json");
     const template = await read("chat_template.jinja") ?? textAt(settings, "chat_template");
     if (!template) throw new Error("it has no chat template, so it is not made to follow instructions");
-    const tokenizer = tokenizerMetadata(config, await readJson("tokenizer.json"), settings, template);
-    return { metadata: { ...model, ...tokenizer }, rowsPerHead: headSize(config) };
+    return { ...model, ...tokenizerMetadata(config, await readJson("tokenizer.json"), settings, template) };
   });
 }
 
 export async function convertToGguf(run: RunContext, folder: string, target: string, name: string): Promise<void> {
-  const { metadata, rowsPerHead } = await describeModel(folder, name);
+  const metadata = await describeModel(folder, name);
+  const rowsPerHead = Number(metadata["llama.attention.key_length"].value);
   const tensors = await refusing(name, () => planTensors(folder));
   const total = tensors.reduce((sum, { bytes }) => sum + bytes, 0);
   const advance = byteProgress(run.emit, `Converting ${name} to Q8_0`, total);
@@ -77,9 +65,8 @@ export async function convertToGguf(run: RunContext, folder: string, target: str
     await Deno.rename(partial, target);
   } catch (cause) {
     await removeIfExists(partial);
-    throw cause instanceof CraError
-      ? cause
-      : new StateError(`Could not convert ${name}: ${messageOf(cause)}`, { cause });
+    if (cause instanceof CraError) throw cause;
+    throw new StateError(`Could not convert ${name}: ${messageOf(cause)}`, { cause });
   }
 }
 

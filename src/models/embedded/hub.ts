@@ -25,18 +25,16 @@ export interface HubFile {
 }
 
 export class Hub {
+  readonly host: string;
   readonly #endpoint: string;
   readonly #headers: Record<string, string>;
 
   constructor(private readonly run: RunContext, env: Environment) {
     const token = env("HF_TOKEN")?.replace(/[^ -~]/g, "");
     this.#endpoint = (env("HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/+$/, "");
+    this.host = URL.parse(this.#endpoint)?.host ?? "HF_ENDPOINT";
     // Byte ranges count stored bytes, so nothing may be compressed on the way.
     this.#headers = { "accept-encoding": "identity", ...token ? { authorization: `Bearer ${token}` } : {} };
-  }
-
-  get host(): string {
-    return URL.parse(this.#endpoint)?.host ?? "HF_ENDPOINT";
   }
 
   /** Undefined where the repository does not exist or is closed to this user: the hub does not tell which. */
@@ -104,8 +102,7 @@ export class Hub {
       });
       if (response.status !== 429 && response.status < 500) return await use(response, idle);
       await response.body?.cancel();
-      const retryAfterMs = retryAfter(response.headers);
-      throw new TransientError(`${this.host} answered ${response.status}`, { retryAfterMs, hint });
+      throw new TransientError(`${this.host} answered ${response.status}`, { hint }, retryAfter(response.headers));
     } catch (error) {
       throwIfInterrupted(this.run.signal);
       if (!(error instanceof TypeError) && !idle.signal.aborted) throw error;

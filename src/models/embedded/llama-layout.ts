@@ -30,10 +30,6 @@ export function ggufTensorName(name: string): string {
   return `${layer ? `blk.${layer}.` : ""}${TENSOR_NAMES[part]}.weight`;
 }
 
-export function headSize(config: unknown): number {
-  return numberAt(config, "head_dim") ?? required(config, "hidden_size") / required(config, "num_attention_heads");
-}
-
 /** Transformers keeps the two halves of each rotary pair apart within a head; llama.cpp wants them side by side. */
 export function interleaveHeads(values: Float32Array, rowLength: number, rowsPerHead: number): Float32Array {
   const result = new Float32Array(values.length);
@@ -53,20 +49,21 @@ export function modelMetadata(config: unknown): Metadata {
     throw new Error("it scales its rotary embeddings, which is not converted");
   }
   const heads = required(config, "num_attention_heads");
+  const headSize = numberAt(config, "head_dim") ?? required(config, "hidden_size") / heads;
   return {
     "general.architecture": text("llama"),
     "general.file_type": whole(GGMLFileQuantizationType.Q8_0),
     "general.quantization_version": whole(2),
     "llama.attention.head_count": whole(heads),
     "llama.attention.head_count_kv": whole(numberAt(config, "num_key_value_heads") ?? heads),
-    "llama.attention.key_length": whole(headSize(config)),
-    "llama.attention.value_length": whole(headSize(config)),
+    "llama.attention.key_length": whole(headSize),
+    "llama.attention.value_length": whole(headSize),
     "llama.attention.layer_norm_rms_epsilon": real(required(config, "rms_norm_eps")),
     "llama.block_count": whole(required(config, "num_hidden_layers")),
     "llama.context_length": whole(required(config, "max_position_embeddings")),
     "llama.embedding_length": whole(required(config, "hidden_size")),
     "llama.feed_forward_length": whole(required(config, "intermediate_size")),
-    "llama.rope.dimension_count": whole(headSize(config)),
+    "llama.rope.dimension_count": whole(headSize),
     "llama.rope.freq_base": real(numberAt(rope ?? config, "rope_theta") ?? 10_000),
     "llama.vocab_size": whole(required(config, "vocab_size")),
   };

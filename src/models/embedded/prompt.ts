@@ -20,11 +20,8 @@ export function buildPrompt(
   prefill: string,
   think: boolean,
 ): ChatTokens {
-  const rendered = render(
-    model,
-    messages.map(({ role, content }) => ({ role, content: asText(model, content) })),
-    think,
-  );
+  const escaped = messages.map(({ role, content }) => ({ role, content: asText(model, content) }));
+  const rendered = render(model, escaped, think);
   const tokens = (rendered + asText(model, prefill)).split(BREAK)
     .flatMap((part, index) => model.tokenize(part, true, index > 0 ? "trimLeadingSpace" : undefined));
   const { bos, shouldPrependBosToken } = model.tokens;

@@ -14,7 +14,7 @@ export function openAnthropic(server: Server, options: OpenOptions, entry: unkno
     options.run.emit({ type: "warning", message: "Anthropic's models take neither --temperature nor --seed." });
   }
 
-  async function* stream(request: GenerateRequest, signal: AbortSignal): AsyncGenerator<Chunk> {
+  function stream(request: GenerateRequest, signal: AbortSignal): AsyncGenerator<Chunk> {
     const max_tokens = Math.min(request.maxTokens, numberAt(entry, "max_tokens") ?? Infinity);
     const body = {
       model,
@@ -24,7 +24,7 @@ export function openAnthropic(server: Server, options: OpenOptions, entry: unkno
       stop_sequences: request.stop?.filter((mark) => mark.trim()),
       thinking: think ? thinking(entry, max_tokens) : undefined,
     };
-    yield* chunksOf(server.stream(`${server.api}/messages`, body, signal));
+    return chunksOf(server.stream(`${server.api}/messages`, body, signal));
   }
 
   return {

@@ -10,9 +10,8 @@ export async function connect(baseUrl: string, options: OpenOptions): Promise<Ba
   if (provider === "ollama" || (!provider && !server.speaksAnthropic && await isOllama(server))) {
     return await (await import("./ollama.ts")).openOllama(server, options);
   }
-  const { json, status, failure } = await server.ask(
-    `${server.api}/models${server.speaksAnthropic ? "?limit=1000" : ""}`,
-  );
+  const query = server.speaksAnthropic ? "?limit=1000" : "";
+  const { json, status, failure } = await server.ask(`${server.api}/models${query}`);
   if (status === 401) throw failure;
   const listed = listAt(json, "data") ?? [];
   const entry = listed.find((model) => textAt(model, "id") === options.settings.name);

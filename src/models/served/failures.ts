@@ -19,17 +19,10 @@ export interface Complaint {
   readonly keyHint: string;
 }
 
-/** The server refused the request as it stands. */
+/** The server refused the request as it stands, for `reason` in its own words. Inside a stream there is no `status`. */
 export class RejectedError extends GenerationError {
-  /** The HTTP status; undefined for an error inside a stream. */
-  readonly status: number | undefined;
-  /** In the server's own words. */
-  readonly reason: string;
-
-  constructor(message: string, { status, reason, ...options }: CraErrorOptions & { status?: number; reason: string }) {
+  constructor(message: string, options: CraErrorOptions, readonly reason: string, readonly status?: number) {
     super(message, options);
-    this.status = status;
-    this.reason = reason;
   }
 }
 
@@ -50,10 +43,10 @@ export function errorFor({ server, body, response, keyHint }: Complaint): Genera
   if (advice === "true" || (passing && advice !== "false")) {
     const retryAfterMs = response && retryAfter(response.headers);
     const wait = retryAfterMs ? `in ${Math.ceil(retryAfterMs / 1000)} s` : "later";
-    return new TransientError(message, { retryAfterMs, hint: `Check the server's log, or try again ${wait}.` });
+    return new TransientError(message, { hint: `Check the server's log, or try again ${wait}.` }, retryAfterMs);
   }
   const hint = status === 404 ? "Check --model, --base-url and --provider." : undefined;
-  return new RejectedError(message, { status: response?.status, reason, hint });
+  return new RejectedError(message, { hint }, reason, response?.status);
 }
 
 function reasonIn(body: string): string {

@@ -96,10 +96,8 @@ function renderedIn(answer: unknown): string | undefined {
 async function loadedWindow(server: Server, name: string): Promise<number | undefined> {
   const loaded = listAt((await server.ask(`${server.root}/api/ps`)).json, "models");
   const names = [name.toLowerCase(), `${name.toLowerCase()}:latest`];
-  return numberAt(
-    loaded?.find((model) => names.includes(textAt(model, "name")?.toLowerCase() ?? "")),
-    "context_length",
-  );
+  const model = loaded?.find((model) => names.includes(textAt(model, "name")?.toLowerCase() ?? ""));
+  return numberAt(model, "context_length");
 }
 
 /** A request's stop strings replace the model's own, so those are sent along. */
