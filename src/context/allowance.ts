@@ -25,17 +25,11 @@ const NOTES_SHARE = 0.15;
 const FRAMING_TOKENS = 60;
 const SOURCES_MARGIN = 0.9;
 
-export interface FixedParts {
-  readonly instructions: string;
-  readonly task: string;
-  readonly notes: string;
-}
-
 /** Sets aside the instructions, the task, the notes and room for a failure. The sources get what is left. */
 export function allowanceFor(
   budget: BudgetConfig,
   size: ModelSize,
-  { instructions, task, notes }: FixedParts,
+  { instructions, task, notes }: Record<"instructions" | "task" | "notes", string>,
 ): TokenAllowance {
   const { total } = allocateBudget({ instructions, task }, budget.maxTokens - FRAMING_TOKENS, budget.reservedTokens);
   const free = budget.promptTokens - FRAMING_TOKENS - total;

@@ -11,9 +11,8 @@ export async function explainConcept(calls: ModelCalls, model: Model, concept: s
     parts: { instructions: "You explain terms of software engineering in at most three sentences." },
     request: `Explain: ${concept}\nIf only one particular project could tell that, answer with only UNKNOWN.`,
   };
-  const reply = await calls.fitAndSend(model, prompt, { purpose: "explain", maxTokens: EXPLANATION_TOKENS }).catch(
-    ownFailure,
-  );
+  const call = { purpose: "explain", maxTokens: EXPLANATION_TOKENS };
+  const reply = await calls.fitAndSend(model, prompt, call).catch(ownFailure);
   const text = typeof reply === "string" ? "" : reply.text.replace(/\s+/g, " ").trim();
   return text && !REFUSAL.test(text) ? shorten(text, EXPLANATION_TOKENS * 5) : undefined;
 }

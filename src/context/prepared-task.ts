@@ -1,11 +1,11 @@
 // What `plan` and `solve` both start from: the room in a prompt, the context, and the means to widen it.
 import type { AskUser } from "../core/ask-user.ts";
-import type { BudgetConfig } from "../core/limits.ts";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { Steps } from "../core/steps.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Model } from "../models/types.ts";
+import type { RetrievalRequest } from "../retrieval/types.ts";
 import { allowanceFor, type TokenAllowance } from "./allowance.ts";
 import { explainConcept } from "./explain.ts";
 import { ModelCalls } from "./model-calls.ts";
@@ -18,20 +18,14 @@ import { TaskContext } from "./task-context.ts";
 import { warnOfNamedSecrets } from "./withheld.ts";
 
 /** What `plan` and `solve` both take. */
-export interface TaskOptions {
-  readonly task: string;
+export interface TaskOptions extends Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols"> {
   /** The user's answers to an earlier run's questions. */
   readonly answers?: readonly string[];
   /** Lent to the run, like the voters' models. */
   readonly model: Model;
   readonly voterModels?: readonly Model[];
-  readonly budget: BudgetConfig;
   readonly temperature?: number;
   readonly seed?: number;
-  /** Passed on to retrieval. */
-  readonly stages?: readonly string[];
-  readonly files?: readonly string[];
-  readonly symbols?: readonly string[];
   readonly recovery?: RecoverySettings;
   readonly askUser?: AskUser;
   /** The run must come from its `attach`. */
@@ -58,11 +52,8 @@ export async function sizePrompts(run: RunContext, options: TaskOptions, instruc
   warnOfNamedSecrets(run, task);
   const size = modelSize(model);
   const notes = section("Project notes:", await loadProjectNotes(run));
-  const allowance = allowanceFor(budget, size, {
-    instructions,
-    task: paragraphs(section("Task:", task), ...answers),
-    notes,
-  });
+  const answeredTask = paragraphs(section("Task:", task), ...answers);
+  const allowance = allowanceFor(budget, size, { instructions, task: answeredTask, notes });
   return { size, allowance, instructionTokens: countTokens(instructions), notes: clip(notes, allowance.notes) };
 }
 
@@ -78,11 +69,8 @@ export async function prepareTask(
   const request = { task, budget, sourceTokens: allowance.sources, stages, files, symbols, model, evidence };
   await using stack = new AsyncDisposableStack();
   const context = stack.use(await TaskContext.open(run, request, options.answers));
-  await reviewContext(context, askUser, {
-    instructions: instructionTokens,
-    task: countTokens(task),
-    notes: allowance.notes,
-  });
+  const setAside = { instructions: instructionTokens, task: countTokens(task), notes: allowance.notes };
+  await reviewContext(context, askUser, setAside);
   const calls = new ModelCalls(run, budget);
   // A tiny model's explanations mislead more than they help.
   const explain = size === "tiny" ? undefined : (concept: string) => explainConcept(calls, model, concept);

@@ -18,44 +18,31 @@ export interface Focus {
 
 /** What a task's model is shown, and every way to change that. It owns the session, and ends it. */
 export class TaskContext implements AsyncDisposable {
-  readonly session: Session;
-  readonly #run: RunContext;
-  readonly #request: RetrievalRequest;
-  readonly #answers: string[];
-  #current: RetrievalResult;
   #dropped: readonly string[] = [];
   #focus: Focus | undefined;
   #knowledge: KnowledgeBase | undefined;
 
   private constructor(
-    run: RunContext,
-    request: RetrievalRequest,
-    answers: readonly string[],
-    { result, session }: { result: RetrievalResult; session: Session },
-  ) {
-    this.session = session;
-    this.#run = run;
-    this.#request = request;
-    this.#answers = [...answers];
-    this.#current = result;
-  }
+    private readonly run: RunContext,
+    readonly request: RetrievalRequest,
+    readonly session: Session,
+    private readonly allAnswers: string[],
+    private result: RetrievalResult,
+  ) {}
 
   /** `answers` are the user's, to an earlier run's questions. */
   static async open(run: RunContext, request: RetrievalRequest, answers: readonly string[] = []): Promise<TaskContext> {
     const task = [request.task, ...answers].join("\n");
-    return new TaskContext(run, request, answers, await retrieve(run, { ...request, task }));
+    const { result, session } = await retrieve(run, { ...request, task });
+    return new TaskContext(run, request, session, [...answers], result);
   }
 
   get current(): RetrievalResult {
-    return this.#current;
-  }
-
-  get request(): RetrievalRequest {
-    return this.#request;
+    return this.result;
   }
 
   get answers(): readonly string[] {
-    return this.#answers;
+    return this.allAnswers;
   }
 
   /** The files that the user does not want shown. */
@@ -65,12 +52,12 @@ export class TaskContext implements AsyncDisposable {
 
   /** What the sources may take. */
   get room(): number {
-    return Math.min(this.#request.sourceTokens ?? Infinity, this.#request.budget.promptTokens);
+    return Math.min(this.request.sourceTokens ?? Infinity, this.request.budget.promptTokens);
   }
 
   async knowledge(): Promise<KnowledgeBase> {
-    const fromDisk = workingTreeReader(this.#run.repo);
-    return this.#knowledge ??= await KnowledgeBase.open(this.#run.repo, async (paths) => {
+    const fromDisk = workingTreeReader(this.run.repo);
+    return this.#knowledge ??= await KnowledgeBase.open(this.run.repo, async (paths) => {
       const edited = this.#focus?.edited;
       return (await fromDisk(paths)).map((bytes, i) => edited?.has(paths[i]) ? edited.get(paths[i])?.slice() : bytes);
     });
@@ -83,10 +70,10 @@ export class TaskContext implements AsyncDisposable {
   /** Shows these lines too, within the same budget. */
   async widen(added: readonly Pin[]): Promise<void> {
     const pins = [...added, ...await this.pins()];
-    const widening = { current: this.#current, pins: this.#stillValid(pins, added), tokens: this.room };
+    const widening = { current: this.result, pins: this.#stillValid(pins, added), tokens: this.room };
     const result = await widen(await this.knowledge(), widening);
     const { used, decisions } = result;
-    this.#run.emit({ type: "retrieval.completed", task: this.#request.task, used, available: this.room, decisions });
+    this.run.emit({ type: "retrieval.completed", task: this.request.task, used, available: this.room, decisions });
     await this.#keep(result, pins);
   }
 
@@ -106,7 +93,7 @@ export class TaskContext implements AsyncDisposable {
 
   /** The answer goes into every later prompt, and its words guide retrieval. */
   async addAnswer(text: string): Promise<void> {
-    this.#answers.push(text);
+    this.allAnswers.push(text);
     await this.#retrieve(await this.pins());
   }
 
@@ -127,9 +114,9 @@ export class TaskContext implements AsyncDisposable {
     const indexed = (await knowledge.files()).map(({ path }) => path);
     const planned = files.filter((path) => indexed.includes(path) && !this.#dropped.includes(path))
       .map((path) => ({ path, reason: "named by the plan" }));
-    const task = [description, this.#request.task, ...this.#answers].filter(Boolean).join("\n");
-    const request = { ...this.#request, task, exclude: this.#dropped };
-    await this.#keep(await buildContext(this.#run, knowledge, request, [...planned, ...this.#stillValid(pins)]), pins);
+    const task = [description, this.request.task, ...this.allAnswers].filter(Boolean).join("\n");
+    const request = { ...this.request, task, exclude: this.#dropped };
+    await this.#keep(await buildContext(this.run, knowledge, request, [...planned, ...this.#stillValid(pins)]), pins);
   }
 
   /** The lines of an edited file have moved, so an older pin stands for the whole file. */
@@ -140,7 +127,7 @@ export class TaskContext implements AsyncDisposable {
   }
 
   async #keep(result: RetrievalResult, pins: readonly Pin[]): Promise<void> {
-    this.#current = result;
+    this.result = result;
     await this.session.put("final_context", { context: result.context, pins });
   }
 

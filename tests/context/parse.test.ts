@@ -1,12 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import {
-  chooseRequests,
-  listedRequests,
-  parseProse,
-  saysTaskIsUnclear,
-  textsToFind,
-} from "../../src/context/recovery/feedback/parse.ts";
+import { parseProse, requestsOf, saysTaskIsUnclear, textsToFind } from "../../src/context/recovery/feedback/parse.ts";
 import { Lookup } from "../../src/context/recovery/lookup.ts";
 import { KnowledgeBase } from "../../src/knowledge/knowledge-base.ts";
 import { sharedRepo } from "./support.ts";
@@ -18,7 +12,7 @@ async function parse(given, limit = 5) {
   using knowledge = await KnowledgeBase.open(repo.root);
   const lookup = await Lookup.of(knowledge, textsToFind(feedback));
   const inWords = parseProse(feedback, lookup, (path) => path === "shop/cart.py");
-  return chooseRequests([...listedRequests(feedback, lookup), ...inWords], limit);
+  return requestsOf(feedback, inWords, lookup, limit);
 }
 
 const asked = async (feedback) => (await parse(feedback)).map(({ kind, target }) => `${kind}: ${target}`).sort();

@@ -2,17 +2,6 @@
 import { shorten } from "../../core/prompt-text.ts";
 import type { Escalation, EscalationCause, RequestOutcome } from "../../core/recovery-events.ts";
 
-export interface Impasse {
-  readonly cause: EscalationCause;
-  /** The needs that stand unmet. */
-  readonly unmet: readonly RequestOutcome[];
-  /** Every request of the run so far. */
-  readonly history: readonly RequestOutcome[];
-  readonly candidates: readonly string[];
-  /** What the model gave as its reason. */
-  readonly reason: string;
-}
-
 const MESSAGES: Readonly<Record<EscalationCause, string>> = {
   unclear_task: "The task is unclear.",
   repeated_need: "The model asks again for something that has been looked for already.",
@@ -25,15 +14,16 @@ export const ANSWER_HINT: string = "Run the command again with --answer TEXT or 
 const MAX_CANDIDATES = 8;
 const MAX_REASON_LENGTH = 400;
 
-export function escalationOf({ cause, unmet, history, candidates, reason }: Impasse): Escalation {
-  const missing = [...new Set(unmet.map(({ target }) => target))];
+/** Puts what is known of an impasse into words. `reason` is the model's. */
+export function escalationOf(impasse: Omit<Escalation, "message" | "questions">, reason: string): Escalation {
+  const { cause, missing, tried, candidates } = impasse;
   const said = shorten(reason.trim().split("\n")[0], MAX_REASON_LENGTH);
   const general = cause === "unclear_task" ? "What exactly should be done?" : "What else should the model know?";
   return {
     cause,
     message: MESSAGES[cause],
     missing,
-    tried: describeTries(history),
+    tried,
     candidates: [...new Set(candidates)].slice(0, MAX_CANDIDATES),
     questions: missing.length > 0 && cause !== "unclear_task"
       ? missing.map((need) => `Which files, or what answer, would meet this need: ${need}?`)

@@ -5,16 +5,16 @@ const MET: readonly RequestOutcome["status"][] = ["recovered", "already_shown"];
 /** What one run has asked for, and what it still lacks. */
 export class Ledger {
   readonly #history: RequestOutcome[] = [];
-  /** By target. */
-  readonly #open = new Map<string, RequestOutcome>();
+  readonly #unmet = new Set<string>();
   readonly #explanations = new Map<string, string>();
 
   get history(): readonly RequestOutcome[] {
     return this.#history;
   }
 
-  get open(): RequestOutcome[] {
-    return [...this.#open.values()];
+  /** The targets of the needs that are not met. */
+  get unmet(): string[] {
+    return [...this.#unmet];
   }
 
   /** The files that recovery has added to the context. */
@@ -24,7 +24,7 @@ export class Ledger {
 
   /** The needs that are not met, each with a model's explanation where there is one. */
   get openGaps(): string[] {
-    return [...this.#open.keys()].map((target) => {
+    return this.unmet.map((target) => {
       const explanation = this.#explanations.get(target);
       return explanation ? `${target} [A model's explanation, not from this repository: ${explanation}]` : target;
     });
@@ -34,8 +34,8 @@ export class Ledger {
   record(outcomes: readonly RequestOutcome[], byModel: boolean): void {
     this.#history.push(...outcomes);
     for (const outcome of outcomes) {
-      if (MET.includes(outcome.status)) this.#open.delete(outcome.target);
-      else if (byModel && outcome.status !== "repeated") this.#open.set(outcome.target, outcome);
+      if (MET.includes(outcome.status)) this.#unmet.delete(outcome.target);
+      else if (byModel && outcome.status !== "repeated") this.#unmet.add(outcome.target);
     }
   }
 
@@ -46,6 +46,6 @@ export class Ledger {
 
   /** The user has answered for all of them. */
   closeGaps(): void {
-    this.#open.clear();
+    this.#unmet.clear();
   }
 }

@@ -1,5 +1,6 @@
 // The one way from "I lack something" to a wider context or a question for the user, for a quorum and a solve alike.
 import type { AskUser } from "../../core/ask-user.ts";
+import type { EventOf } from "../../core/events.ts";
 import type {
   ContextRequest,
   Escalation,
@@ -11,16 +12,9 @@ import type { RunContext } from "../../core/run-context.ts";
 import type { Pin } from "../../retrieval/pins.ts";
 import { showsSpan } from "../../retrieval/widen.ts";
 import type { TaskContext } from "../task-context.ts";
-import { escalationOf } from "./escalation.ts";
+import { describeTries, escalationOf } from "./escalation.ts";
 import { Langextract } from "./feedback/langextract.ts";
-import {
-  chooseRequests,
-  listedRequests,
-  parseProse,
-  proseOf,
-  saysTaskIsUnclear,
-  textsToFind,
-} from "./feedback/parse.ts";
+import { parseProse, proseOf, requestsOf, saysTaskIsUnclear, textsToFind } from "./feedback/parse.ts";
 import { gather, type Gathered, type Need, requestOutcome, tokensAdded } from "./gather/gather.ts";
 import { isUnseen, locate } from "./gather/locate.ts";
 import { Search } from "./gather/search.ts";
@@ -44,6 +38,9 @@ export type Recovered =
 
 /** `retry`: the user has added to the prompt. */
 export type Settled = "retry" | "continue" | "stop" | "unanswered";
+
+type Report = EventOf<"recovery.completed">;
+type Parsed = Pick<EventOf<"recovery.started">, "requests" | "parser"> & Pick<Report, "parse_ms"> & { lookup: Lookup };
 
 const MAX_TOKENS_EACH = 4_500;
 const MAX_TOKENS_IN_ALL = 50_000;
@@ -91,7 +88,7 @@ export class Recovery {
     const repeats = needs.filter((need) => byModel && isRepeat(need, this.#earlier));
     const halt = unclear ? "unclear_task" : repeats.length > 0 ? "repeated_need" : mayRetry ? null : "retries_used_up";
     const deferred = halt ? needs : byModel ? this.#beyondLimit(needs) : [];
-    const { outcomes: met, tokens_added } = await this.#gather(needs.filter((one) => !deferred.includes(one)), byModel);
+    const { requests: met, tokens_added } = await this.#gather(needs.filter((one) => !deferred.includes(one)), byModel);
     const found = [...met, ...deferred.map((need) => untried(need, repeats))];
     const duration_ms = Math.round(performance.now() - started);
     const outcomes = await this.#explain(found);
@@ -118,8 +115,8 @@ export class Recovery {
   ): Escalation {
     const ranked = this.context.current.ranking.slice(0, 2 * CANDIDATES_EACH).map(({ path }) => path);
     const candidates = (likely.length > 0 ? likely : ranked).filter((path) => !this.#isShownWhole(path));
-    const { open, history } = this.ledger;
-    return escalationOf({ cause, reason, candidates, unmet: [...latest, ...open], history });
+    const missing = [...new Set([...latest.map(({ target }) => target), ...this.ledger.unmet])];
+    return escalationOf({ cause, missing, tried: describeTries(this.ledger.history), candidates }, reason);
   }
 
   /** Puts an escalation to the user, and adds what they give to the context. */
@@ -153,10 +150,7 @@ export class Recovery {
     const served = await this.#service?.analyse(prose, this.context.request.task) ?? [];
     const lookup = await Lookup.of(knowledge, [...textsToFind(feedback), ...served.map(({ target }) => target), hints]);
     const inWords = served.length > 0 ? served : parseProse(feedback, lookup, (path) => this.#isShownWhole(path));
-    const requests = chooseRequests(
-      [...listedRequests(feedback, lookup), ...inWords],
-      this.run.limits.max_gaps_per_run,
-    );
+    const requests = requestsOf(feedback, inWords, lookup, this.run.limits.max_gaps_per_run);
     const parser = served.length > 0 ? "langextract" : "built-in";
     return { requests, parser, lookup, parse_ms: Math.round(performance.now() - started) };
   }
@@ -182,7 +176,7 @@ export class Recovery {
       .slice(Math.max(0, this.run.limits.max_gaps_per_run - this.#filled));
   }
 
-  async #gather(needs: readonly Need[], byModel: boolean): Promise<Gathering> {
+  async #gather(needs: readonly Need[], byModel: boolean): Promise<Pick<Report, "requests" | "tokens_added">> {
     const { current: before, room } = this.context;
     const free = Math.max(room - before.used, room * DISPLACED_SHARE);
     const gathered = gather(needs, Math.min(free, MAX_TOKENS_EACH, MAX_TOKENS_IN_ALL - this.#tokens), before);
@@ -197,7 +191,7 @@ export class Recovery {
       this.#earlier.push(...gathered);
       this.#filled += outcomes.filter(({ status }) => status === "recovered").length;
     }
-    return { outcomes, tokens_added };
+    return { requests: outcomes, tokens_added };
   }
 
   async #explain(outcomes: readonly RequestOutcome[]): Promise<RequestOutcome[]> {
@@ -215,18 +209,6 @@ export class Recovery {
   #isShownWhole(mention: string): boolean {
     return this.context.current.files.some(({ path, isWhole }) => isWhole && `/${path}`.endsWith(`/${mention}`));
   }
-}
-
-interface Parsed {
-  readonly requests: readonly ContextRequest[];
-  readonly parser: "built-in" | "langextract";
-  readonly lookup: Lookup;
-  readonly parse_ms: number;
-}
-
-interface Gathering {
-  readonly outcomes: readonly RequestOutcome[];
-  readonly tokens_added: number;
 }
 
 function untried(need: Need, repeats: readonly Need[]): RequestOutcome {

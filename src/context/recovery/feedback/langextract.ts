@@ -23,8 +23,7 @@ const LISTS = [
 export class Langextract {
   readonly #url: string;
   #healthy = false;
-  #closedFrom = -Infinity;
-  #warned = false;
+  #failedAt: number | undefined;
 
   constructor(private readonly run: RunContext, url: string, private readonly now: () => number = Date.now) {
     this.#url = url.replace(/\/+$/, "");
@@ -32,7 +31,7 @@ export class Langextract {
 
   /** Empty where the service finds nothing, fails, or failed a short while ago. */
   async analyse(content: string, context: string): Promise<ContextRequest[]> {
-    if (!content || this.now() < this.#closedFrom) return [];
+    if (!content || this.now() < (this.#failedAt ?? -Infinity) + COOLDOWN_MS) return [];
     try {
       if (!this.#healthy) await this.#send("/health", HEALTH_TIMEOUT_MS);
       this.#healthy = true;
@@ -46,12 +45,10 @@ export class Langextract {
   }
 
   #trip(problem: string): void {
-    this.#healthy = false;
-    this.#closedFrom = this.now() + COOLDOWN_MS;
-    if (this.#warned) return;
-    this.#warned = true;
     const message = `The service at LANGEXTRACT_SERVICE_URL failed (${problem}), so the built-in parser is used.`;
-    this.run.emit({ type: "warning", message });
+    if (this.#failedAt === undefined) this.run.emit({ type: "warning", message });
+    this.#healthy = false;
+    this.#failedAt = this.now();
   }
 
   async #send(path: string, timeoutMs: number, body?: string): Promise<string> {

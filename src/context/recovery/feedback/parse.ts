@@ -45,7 +45,7 @@ function namedItems({ missing_files = [], missing_symbols = [], missing_tests = 
 }
 
 /** The files, symbols and tests that the feedback lists as such. */
-export function listedRequests(feedback: Feedback, lookup: Lookup): ContextRequest[] {
+function listedRequests(feedback: Feedback, lookup: Lookup): ContextRequest[] {
   const { missing_files = [], missing_symbols = [], missing_tests = [] } = feedback;
   const listed = (kind: ContextRequest["kind"], target: string, quote: string = target): ContextRequest =>
     request(kind, target, { quote, priority: "high", plainness: PLAINNESS.listed, lookup });
@@ -75,9 +75,15 @@ export function parseProse(
   });
 }
 
-/** The confident ones, each once, the most urgent first. */
-export function chooseRequests(requests: readonly ContextRequest[], limit: number): ContextRequest[] {
-  const sorted = requests.filter(({ target, confidence }) => target && confidence >= MIN_CONFIDENCE)
+/** What the feedback lists and what it asks for `inWords`: the confident ones, each once, the most urgent first. */
+export function requestsOf(
+  feedback: Feedback,
+  inWords: readonly ContextRequest[],
+  lookup: Lookup,
+  limit: number,
+): ContextRequest[] {
+  const sorted = [...listedRequests(feedback, lookup), ...inWords]
+    .filter(({ target, confidence }) => target && confidence >= MIN_CONFIDENCE)
     .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) || b.confidence - a.confidence);
   return [...Map.groupBy(sorted, needKey).values()].map(([first]) => first).slice(0, limit);
 }

@@ -12,11 +12,10 @@ export interface Phrase {
 const LACK = new RegExp(
   String.raw`\b(needs?|needed|missing|lack(s|ing)?|without|requires?|want|omits?|absent|unknown|unclear|unsure|` +
     String.raw`show me|give me|provide|please|would help|no (idea|information|context|sign|view)|nothing|nowhere|` +
-    String
-      .raw`none of|but not|no [^.]* (is|are) (shown|given|provided|included)|(must|have to|like to) (see|read|know|look)|(can(no|['’])t|unable to|not|never|\w+n['’]t)` +
-    String
-      .raw`( \w+){0,2} (see|seen|find|know|tell|shown?|given|included?|provided|specif\w+|mention\w*|visible|sure|clear|have|here|` +
-    String.raw`among|in the context))\b|\?$`,
+    String.raw`none of|but not|no [^.]* (is|are) (shown|given|provided|included)|` +
+    String.raw`(must|have to|like to) (see|read|know|look)|(can(no|['’])t|unable to|not|never|\w+n['’]t)( \w+){0,2} ` +
+    String.raw`(see|seen|find|know|tell|shown?|given|included?|provided|specif\w+|mention\w*|visible|sure|clear|have|` +
+    String.raw`here|among|in the context))\b|\?$`,
   "i",
 );
 const CONTENT =

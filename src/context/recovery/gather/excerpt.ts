@@ -1,5 +1,6 @@
 // How much of a place to show: all of it, or else its relevant passages and an outline.
 import { type SourceFile, tokensOf } from "../../../knowledge/source-file.ts";
+import { isFunction } from "../../../languages/types.ts";
 import { headsOf } from "../../../retrieval/packing/selection.ts";
 import type { RetrievalResult, Span } from "../../../retrieval/types.ts";
 import { showsSpan } from "../../../retrieval/widen.ts";
@@ -62,7 +63,7 @@ export function excerptOf(place: Place, allowance: number, shown: RetrievalResul
 function functionAround({ definitions }: SourceFile, position: number): Span | undefined {
   let found: Span | undefined;
   for (let around = definitions[position]; around; around = definitions[around.parent]) {
-    if (around.kind === "function" || around.kind === "method") found = [around.startLine, around.endLine];
+    if (isFunction(around)) found = [around.startLine, around.endLine];
   }
   return found;
 }

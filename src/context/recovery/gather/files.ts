@@ -2,22 +2,16 @@
 import { posix } from "node:path";
 import { editDistance } from "../../../core/edit-distance.ts";
 
-export interface FileMatch {
-  readonly paths: readonly string[];
-  /** Whether they are only close to what was asked for. */
-  readonly near: boolean;
-}
-
 const MAX_WILDCARDS = 6;
 
-export function matchFiles(given: string, paths: readonly string[]): FileMatch {
+/** `near`: the paths are only close to what was asked for. */
+export function matchFiles(given: string, paths: readonly string[]): { paths: string[]; near: boolean } {
   const wanted = posix.normalize(given.replaceAll("\\", "/").replace(/(:\d+)+$/, "")).replace(/^\/+/, "");
   if (paths.includes(wanted)) return { paths: [wanted], near: false };
   const meant = [wanted, `${wanted.replace(/\/$/, "")}/*`].map((glob) => matchGlob(glob, paths))
     .find((found) => found.length > 0);
-  return meant
-    ? { paths: meant, near: false }
-    : { paths: /[*?]/.test(wanted) ? [] : nearest(wanted, paths), near: true };
+  if (meant) return { paths: meant, near: false };
+  return { paths: /[*?]/.test(wanted) ? [] : nearest(wanted, paths), near: true };
 }
 
 /** As in .gitignore, but at any depth and in any case. The shallowest files come first. */
@@ -45,10 +39,8 @@ function nearest(wanted: string, paths: readonly string[]): string[] {
     const edits = Math.abs(other.length - stem.length) > allowed ? Infinity : editDistance(stem, other);
     if (edits > allowed) return [];
     const strayFolders = folders.filter((folder) => !`/${path.toLowerCase()}`.includes(`/${folder}/`)).length;
-    return [{
-      path,
-      distance: edits + strayFolders * 0.75 + Number(posix.extname(path) !== posix.extname(wanted)) * 0.8,
-    }];
+    const otherExtension = Number(posix.extname(path) !== posix.extname(wanted));
+    return [{ path, distance: edits + strayFolders * 0.75 + otherExtension * 0.8 }];
   });
   const least = scored.reduce((best, { distance }) => Math.min(best, distance), Infinity);
   return scored.filter(({ distance }) => distance === least).map(({ path }) => path);

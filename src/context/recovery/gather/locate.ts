@@ -104,9 +104,12 @@ function definitionsNamed(name: string, { source }: Hit): Definition[] {
   return matching.find((found) => found.length > 0) ?? [];
 }
 
-function placeOf({ startLine, endLine }: Definition, { source, passages }: Hit): Place {
-  const within = passages.filter(({ span }) => span[0] <= endLine && startLine <= span[1]);
-  return { source, passages: within, whole: [startLine, endLine] };
+function placeOf({ startLine, endLine }: Definition, hit: Hit): Place {
+  return { ...narrowed(hit, ({ span }) => span[0] <= endLine && startLine <= span[1]), whole: [startLine, endLine] };
+}
+
+function narrowed({ source, passages }: Hit, isKept: (passage: ScoredPassage) => boolean): Hit {
+  return { source, passages: passages.filter(isKept) };
 }
 
 async function locateUses({ target }: ContextRequest, { lookup, search, shown }: Ground): Promise<Located | undefined> {
@@ -142,8 +145,7 @@ async function locateTopic({ target }: ContextRequest, ground: Ground): Promise<
 
 async function locateByWords({ target }: ContextRequest, { lookup, search, shown, earlier }: Ground): Promise<Located> {
   const hits = await search.find(target, { also: earlier });
-  const answering = hits
-    .map(({ source, passages }) => ({ source, passages: passages.filter(({ coverage }) => coverage > 0) }))
+  const answering = hits.map((hit) => narrowed(hit, ({ coverage }) => coverage > 0))
     .filter(({ passages }) => passages.some(({ coverage }) => coverage >= LIMIT.coverage));
   // The words of a name that nothing defines are no answer to where it is.
   const isStrayName = codeNamesIn(target).includes(target) && answering[0]?.passages[0].coverage < 1;
@@ -151,10 +153,7 @@ async function locateByWords({ target }: ContextRequest, { lookup, search, shown
     return { places: [], hits, detail: "no definition, document or description in the index speaks of it" };
   }
   const unseen = answering
-    .map(({ source, passages }) => ({
-      source,
-      passages: passages.filter(({ span }) => !showsSpan(shown, source.path, span)),
-    }))
+    .map((hit) => narrowed(hit, ({ span }) => !showsSpan(shown, hit.source.path, span)))
     .filter((hit) => bestScore(hit) >= bestScore(answering[0]) * LIMIT.unseen)
     .sort((a, b) => bestScore(b) - bestScore(a));
   const places = unseen.length > 0

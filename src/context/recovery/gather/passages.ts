@@ -1,13 +1,13 @@
 // A file as the passages that are scored and shown: its functions and sections, and the lines between them.
 import { type SourceFile, tokensOf } from "../../../knowledge/source-file.ts";
 import { countTerms } from "../../../knowledge/terms.ts";
+import { isFunction } from "../../../languages/types.ts";
 import type { Span } from "../../../retrieval/types.ts";
 
 export interface Passage {
   readonly span: Span;
   /** The position in the file's definitions of the one that it belongs to, or -1. */
   readonly definition: number;
-  readonly tokens: number;
   readonly terms: ReadonlyMap<number, number>;
   /** Those of its definition's qualified name. */
   readonly nameTerms: ReadonlyMap<number, number>;
@@ -26,13 +26,11 @@ export function passagesOf(source: SourceFile): Passage[] {
       last.tokens += tokens;
     } else if (text.trim()) runs.push({ span: [index + 1, index + 1], definition: owners[index], tokens });
   });
-  return runs.map((run) => {
-    const definition = source.definitions[run.definition];
-    return {
-      ...run,
-      terms: countTerms(source.lines.slice(run.span[0] - 1, run.span[1]).join("\n")),
-      nameTerms: countTerms(definition && definition.kind !== "window" ? definition.qualifiedName : ""),
-    };
+  return runs.map(({ span, definition }) => {
+    const owner = source.definitions[definition];
+    const terms = countTerms(source.lines.slice(span[0] - 1, span[1]).join("\n"));
+    const nameTerms = countTerms(owner && owner.kind !== "window" ? owner.qualifiedName : "");
+    return { span, definition, terms, nameTerms };
   });
 }
 
@@ -43,8 +41,7 @@ function ownersOf(source: SourceFile): Int32Array {
   source.definitions.forEach(({ kind, startLine, endLine }, position) => {
     if (endLine <= wholeUntil) return;
     owners.fill(position, startLine - 1, endLine);
-    const isFunction = kind === "function" || kind === "method";
-    if (isFunction && tokensOf(source, [startLine, endLine]) <= MAX_PASSAGE_TOKENS) wholeUntil = endLine;
+    if (isFunction({ kind }) && tokensOf(source, [startLine, endLine]) <= MAX_PASSAGE_TOKENS) wholeUntil = endLine;
   });
   return owners;
 }

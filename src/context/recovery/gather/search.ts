@@ -4,6 +4,7 @@ import type { SourceFile } from "../../../knowledge/source-file.ts";
 import { countTerms } from "../../../knowledge/terms.ts";
 import { Matches } from "../../../knowledge/vectors.ts";
 import { type FileKind, kindOf } from "../../../retrieval/evidence/file-kinds.ts";
+import { relativeToBest } from "../../../retrieval/evidence/sheet.ts";
 import type { RetrievalResult } from "../../../retrieval/types.ts";
 import type { Lookup } from "../lookup.ts";
 import { compoundTerms, contentTerms, synonymsOf } from "../words.ts";
@@ -129,7 +130,7 @@ export class Search {
     const { paths } = this.lookup;
     const total = new Float64Array(paths.length);
     for (const field of ["text", "names", "path", "description"] as const) {
-      relative(bm25(this.fields[field], query)).forEach((score, file) => total[file] += WEIGHT[field] * score);
+      relativeToBest(bm25(this.fields[field], query)).forEach((score, file) => total[file] += WEIGHT[field] * score);
     }
     return total.map((score, file) => this.neighbours.has(paths[file]) ? score * (1 + WEIGHT.neighbour) : score);
   }
@@ -138,7 +139,7 @@ export class Search {
     const scoresOf = (field: "terms" | "nameTerms"): Float64Array => {
       const matches = new Matches(query.keys());
       for (const passage of passages) matches.add(passage[field]);
-      return relative(bm25(matches, query, { b: 0.4, idf: (term) => this.lookup.rarity(term) }));
+      return relativeToBest(bm25(matches, query, { b: 0.4, idf: (term) => this.lookup.rarity(term) }));
     };
     const names = scoresOf("nameTerms");
     return scoresOf("terms").map((score, i) => WEIGHT.passage * score + WEIGHT.passageName * names[i]);
@@ -174,9 +175,4 @@ export interface SearchSetting {
 
 function pathTerms(path: string): Map<number, number> {
   return countTerms(path.replace(/\.\w+$/, ""));
-}
-
-function relative(scores: Float64Array): Float64Array {
-  const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
-  return scores.map((score) => score / best);
 }
