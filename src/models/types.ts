@@ -1,4 +1,5 @@
-import type { Caller } from "../core/run-context.ts";
+import type { RunContext } from "../core/run-context.ts";
+import type { Parted } from "./reasoning.ts";
 
 export type ProviderName = "ollama" | "openai" | "anthropic" | "embedded";
 
@@ -47,12 +48,7 @@ export interface WeighedToken extends Odds {
   readonly text: string;
 }
 
-export interface Reply {
-  /** The answer, without any reasoning. */
-  readonly text: string;
-  readonly reasoning: string;
-  /** The model ended its reply while still reasoning, so there is no answer. */
-  readonly isUnfinished?: true;
+export interface Reply extends Parted {
   /** `cut_off`: the reply hit its limit, or the stream ended without its terminal marker. */
   readonly finish: "complete" | "cut_off";
   readonly usage: Usage;
@@ -61,7 +57,7 @@ export interface Reply {
 }
 
 /** What belongs to a run travels with each call. The call's events all carry its id, which is made up if absent. */
-export type ModelCall = Partial<Caller> & { readonly callId?: string };
+export type ModelCall = Partial<Pick<RunContext, "signal" | "emit" | "taskId">> & { readonly callId?: string };
 
 /** One model behind any provider. It belongs to a project, and outlives the run that opened it. */
 export interface Model {
