@@ -3,11 +3,9 @@ import { type FileLinks, NO_LINKS } from "../languages/types.ts";
 
 /** Which files import which. */
 export class DependencyGraph {
-  readonly links: ReadonlyMap<string, FileLinks>;
   readonly #dependents = new Map<string, string[]>();
 
-  constructor(links: ReadonlyMap<string, FileLinks>) {
-    this.links = links;
+  constructor(readonly links: ReadonlyMap<string, FileLinks>) {
     for (const [path, { targets }] of links) {
       for (const target of targets) addTo(this.#dependents, target, path);
     }

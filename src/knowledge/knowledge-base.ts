@@ -32,18 +32,15 @@ const SCAN_PAGE = 20_000;
 
 /** The only way to read curated.sqlite: a read-only view of one complete index. `queries.ts` builds on it. */
 export class KnowledgeBase implements Disposable {
-  readonly #db: Database;
-  readonly #readFiles: FileReader;
-  readonly #clone: string;
   #files: Promise<IndexedFile[]> | undefined;
   #graph: Promise<DependencyGraph> | undefined;
   #history: Promise<History> | undefined;
 
-  private constructor(db: Database, readFiles: FileReader, clone: string) {
-    this.#db = db;
-    this.#clone = clone;
-    this.#readFiles = readFiles;
-  }
+  private constructor(
+    private readonly db: Database,
+    private readonly readFiles: FileReader,
+    private readonly clone: string,
+  ) {}
 
   /** For an index kept apart from its repository, `readFiles` gives the files and `clone` has the commits. */
   static async open(
@@ -64,40 +61,40 @@ export class KnowledgeBase implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#db.close();
+    this.db.close();
   }
 
   async isEnriched(): Promise<boolean> {
-    return await readMeta(this.#db, "enriched") !== undefined;
+    return await readMeta(this.db, "enriched") !== undefined;
   }
 
   /** Every indexed file, in path order. */
   files(): Promise<readonly IndexedFile[]> {
-    return this.#files ??= this.#db.rows<[string, string, number, number]>(
+    return this.#files ??= this.db.rows<[string, string, number, number]>(
       "SELECT json_array(path, key, tokens, definitions) FROM files JOIN contents ON key = content ORDER BY path",
     ).then((rows) => rows.map(([path, key, tokens, definitions]) => ({ path, key, tokens, definitions })));
   }
 
   /** The files that were left out of the index, each with the reason. */
   async skipped(): Promise<Map<string, string>> {
-    return new Map(await this.#db.rows("SELECT json_array(path, skipped) FROM files WHERE skipped IS NOT NULL"));
+    return new Map(await this.db.rows("SELECT json_array(path, skipped) FROM files WHERE skipped IS NOT NULL"));
   }
 
   graph(): Promise<DependencyGraph> {
-    return this.#graph ??= this.#db.rows<[string, FileLinks]>(
+    return this.#graph ??= this.db.rows<[string, FileLinks]>(
       "SELECT '[' || json_quote(path) || ',' || links || ']' FROM links ORDER BY path",
     ).then((rows) => new DependencyGraph(new Map(rows)));
   }
 
   history(): Promise<History> {
-    return this.#history ??= this.#db.rows<StoredCommit>(
+    return this.#history ??= this.db.rows<StoredCommit>(
       `SELECT '["' || hash || '",' || json_quote(subject) || ',' || paths || ',' || renames || ']' ${NEWEST_FIRST}`,
     ).then((rows) => new History(rows));
   }
 
   /** What some commits of `history()` wrote in some files. Diffs are too many to index, so git is asked. */
   additions(hashes: readonly string[], paths: readonly string[]): Promise<Addition[]> {
-    return readAdditions(this.#clone, hashes, paths);
+    return readAdditions(this.clone, hashes, paths);
   }
 
   async matchFiles(terms: readonly number[]): Promise<FileMatches> {
@@ -126,7 +123,7 @@ export class KnowledgeBase implements Disposable {
   }
 
   async outlines(paths: readonly string[]): Promise<Map<string, Outline>> {
-    const rows = await this.#db.rows<[string, StoredOutline]>(
+    const rows = await this.db.rows<[string, StoredOutline]>(
       `SELECT '[' || json_quote(path) || ',' || outline || ']'
        FROM files JOIN content_facts ON key = content WHERE ${AMONG_PATHS} ORDER BY path`,
       [JSON.stringify(paths)],
@@ -136,7 +133,7 @@ export class KnowledgeBase implements Disposable {
 
   /** The lines on which each of these files uses `name`, for those that do. */
   async references(name: string, paths: readonly string[]): Promise<Map<string, number[]>> {
-    const rows = await this.#db.rows<[string, string]>(
+    const rows = await this.db.rows<[string, string]>(
       `SELECT json_array(path, substr(refs, instr(refs, ?1), instr(substr(refs, instr(refs, ?1) + 1), char(10))))
        FROM files JOIN content_facts ON key = content WHERE ${AMONG_PATHS} AND instr(refs, ?1) ORDER BY path`,
       [`\n${name} `, JSON.stringify(paths)],
@@ -147,7 +144,7 @@ export class KnowledgeBase implements Disposable {
   /** Each file's description: a model's if one was promoted, else that from the code. */
   async metadata(paths: readonly string[], ttlDays: number): Promise<Map<string, FileMetadata>> {
     return new Map(
-      await this.#db.rows(
+      await this.db.rows(
         `SELECT json_array(path, json_set(description, '$.origin', origin, '$.stale', ${STALENESS_SQL}))
          FROM file_metadata JOIN files USING (path) WHERE ${AMONG_PATHS} AND files.content IS NOT NULL ORDER BY origin`,
         [oldestFreshTime(ttlDays), JSON.stringify(paths)],
@@ -158,14 +155,14 @@ export class KnowledgeBase implements Disposable {
   /** The indexed files among `paths`, in that order, as they are on disk. One that is gone is left out. */
   async sources(paths: readonly string[]): Promise<SourceFile[]> {
     const facts = new Map(
-      await this.#db.rows<[string, StoredFacts]>(
+      await this.db.rows<[string, StoredFacts]>(
         `SELECT '[' || json_quote(path) || ',[' || json_quote(key) || ',' || outline || ',' || line_tokens || ']]'
          FROM files JOIN content_facts ON key = content WHERE ${AMONG_PATHS}`,
         [JSON.stringify(paths)],
       ),
     );
     const indexed = paths.filter((path) => facts.has(path));
-    const contents = await this.#readFiles(indexed);
+    const contents = await this.readFiles(indexed);
     const sources = indexed.map((path, i) => contents[i] && loadSource(path, contents[i], facts.get(path)!));
     return (await Promise.all(sources)).filter((source) => source !== undefined);
   }
@@ -173,7 +170,7 @@ export class KnowledgeBase implements Disposable {
   async #scan(vectors: string, fields: readonly Matches[]): Promise<void> {
     for (let offset = 0; fields[0].lengths.length === offset; offset += SCAN_PAGE) {
       const page = `SELECT group_concat(vector, '') FROM (${vectors} LIMIT ${SCAN_PAGE} OFFSET ${offset})`;
-      scanVectors(await this.#db.bytes(page) ?? new Uint8Array(), fields);
+      scanVectors(await this.db.bytes(page) ?? new Uint8Array(), fields);
     }
   }
 }

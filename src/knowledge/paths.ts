@@ -11,11 +11,9 @@ export interface PathMatch {
 
 /** Finds the repository files that a path written elsewhere may mean. */
 export class PathFinder {
-  readonly #paths: readonly string[];
   readonly #byName: ReadonlyMap<string, readonly number[]>;
 
-  constructor(paths: readonly string[]) {
-    this.#paths = paths;
+  constructor(private readonly paths: readonly string[]) {
     this.#byName = Map.groupBy(paths.keys(), (at) => paths[at].slice(paths[at].lastIndexOf("/") + 1));
   }
 
@@ -24,7 +22,7 @@ export class PathFinder {
     const wanted = mention.split(/[\\/]+/).reverse();
     let best: { files: number[]; depth: number } = { files: [], depth: 0 };
     for (const position of this.#byName.get(wanted[0]) ?? []) {
-      const segments = this.#paths[position].split("/").reverse();
+      const segments = this.paths[position].split("/").reverse();
       let depth = 1;
       while (depth < segments.length && segments[depth] === wanted[depth]) depth++;
       // A path that the mention holds whole beats one that merely ends alike.

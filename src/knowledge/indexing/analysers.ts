@@ -27,17 +27,15 @@ export class InlineAnalyser implements Analyser {
 /** A thread of its own, started by the first batch. It takes batches in order, and several may wait. */
 export class WorkerAnalyser implements Analyser {
   readonly #waiting: { jobs: readonly FileJob[]; answer: PromiseWithResolvers<Analysis[]> }[] = [];
-  readonly #signal: AbortSignal;
   readonly #interrupt = (): void => this.#failAll(new InterruptedError());
   #worker: Worker | undefined;
 
-  constructor(signal: AbortSignal) {
-    this.#signal = signal;
+  constructor(private readonly signal: AbortSignal) {
     signal.addEventListener("abort", this.#interrupt);
   }
 
   analyse(jobs: readonly FileJob[]): Promise<Analysis[]> {
-    if (this.#signal.aborted) return Promise.reject(new InterruptedError());
+    if (this.signal.aborted) return Promise.reject(new InterruptedError());
     const answer = Promise.withResolvers<Analysis[]>();
     this.#waiting.push({ jobs, answer });
     this.#worker ??= this.#start();
@@ -46,7 +44,7 @@ export class WorkerAnalyser implements Analyser {
   }
 
   [Symbol.dispose](): void {
-    this.#signal.removeEventListener("abort", this.#interrupt);
+    this.signal.removeEventListener("abort", this.#interrupt);
     this.#worker?.terminate();
   }
 

@@ -25,14 +25,12 @@ interface Origin {
 
 /** A module is known by its stem: its path without `.py` or `/__init__.py`. */
 class PythonLinker implements Linker {
-  readonly #project: Project;
   /** By stem. */
   readonly #files: Map<string, string> = new Map();
   /** For each name, the folders that hold a module or a folder of that name, as prefixes. */
   readonly #holders: Map<string, Set<string>> = new Map();
 
-  constructor(project: Project, paths: readonly string[]) {
-    this.#project = project;
+  constructor(private readonly project: Project, paths: readonly string[]) {
     for (const path of paths) {
       const stem = stemOfFile(path);
       // A package comes before a module of the same name, and source before its stub.
@@ -47,7 +45,7 @@ class PythonLinker implements Linker {
     const file = this.#files.get(stem);
     const targets = file ? [file] : [];
     const addMembers = (module: string, local: string | undefined): void => {
-      for (const member of membersOf(this.#project.linkage(path), local)) {
+      for (const member of membersOf(this.project.linkage(path), local)) {
         const origin = this.#originsIn(module)(member);
         if (origin) targets.push(origin.file);
       }
@@ -104,7 +102,7 @@ class PythonLinker implements Linker {
   /** The `__init__.py` of each top-level package that could be installed, by name. */
   readonly #packages = memoize((): Map<string, string[]> =>
     Map.groupBy(
-      this.#project.named("__init__.py").filter((path) => {
+      this.project.named("__init__.py").filter((path) => {
         const parent = folderOf(folderOf(path));
         return !isTestPath(`${parent}/`) && !foldersUp(parent).some((folder) => folder && this.#isPackage(folder));
       }),
@@ -113,7 +111,7 @@ class PythonLinker implements Linker {
   );
 
   #isPackage(folder: string): boolean {
-    return this.#project.has(`${folder}/__init__.py`);
+    return this.project.has(`${folder}/__init__.py`);
   }
 
   readonly #originsIn = memoize((stem) => memoize((name): Origin | undefined => this.#trace(stem, name, new Set())));
@@ -123,7 +121,7 @@ class PythonLinker implements Linker {
     const file = this.#files.get(stem);
     if (file && !seen.has(`${file} ${name}`)) {
       seen.add(`${file} ${name}`);
-      const { defines, imports = [] } = this.#project.linkage(file);
+      const { defines, imports = [] } = this.project.linkage(file);
       if (defines?.includes(name)) return { file };
       for (const { from, names = [], as = names } of imports) {
         if (names[0] !== "*" && !as.includes(name)) continue;

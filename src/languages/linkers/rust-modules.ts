@@ -24,11 +24,9 @@ const CRATE_ROOT = /(^|\/)(lib|main|build|(bin|tests|examples|benches)\/(?!mod\.
 export class ModuleTree {
   /** The repository's libraries, by the name that code uses for them. */
   readonly crates: Map<string, Module> = new Map();
-  readonly #project: Project;
   readonly #byFile: Map<string, Module> = new Map();
 
-  constructor(project: Project, paths: readonly string[]) {
-    this.#project = project;
+  constructor(private readonly project: Project, paths: readonly string[]) {
     for (const path of project.named("Cargo.toml")) {
       const manifest = this.#manifest(path);
       const name = manifest?.lib?.name ?? manifest?.package?.name;
@@ -46,11 +44,11 @@ export class ModuleTree {
 
   /** As paths do in the 2015 edition, which a package has unless it names another. */
   readonly startsPathsAtRoot: (file: string) => boolean = memoize((file) => {
-    const path = foldersUp(folderOf(file)).map((folder) => within(folder, "Cargo.toml")).find(this.#project.has);
+    const path = foldersUp(folderOf(file)).map((folder) => within(folder, "Cargo.toml")).find(this.project.has);
     return path !== undefined && (this.#manifest(path)?.package?.edition ?? "2015") === "2015";
   });
 
-  readonly #manifest = memoize((path: string): Manifest | undefined => this.#project.config(path, parseToml));
+  readonly #manifest = memoize((path: string): Manifest | undefined => this.project.config(path, parseToml));
 
   moduleAt(file: string, scope: string | undefined): Module {
     return (scope?.split(".") ?? []).reduce((module, name) => this.inline(module, name), this.#byFile.get(file)!);
@@ -71,7 +69,7 @@ export class ModuleTree {
     const candidates = from === alias
       ? [within(module.folder, `${name}.rs`), within(module.folder, `${name}/mod.rs`)]
       : [within(module.scope ? module.folder : folderOf(module.file), from)];
-    return candidates.find(this.#project.has);
+    return candidates.find(this.project.has);
   }
 
   #add(file: string, parent?: Module, ownsFolder: boolean = !parent): Module {
@@ -79,7 +77,7 @@ export class ModuleTree {
     if (module) return module;
     const folder = ownsFolder || file.endsWith("/mod.rs") ? folderOf(file) : file.slice(0, -".rs".length);
     this.#byFile.set(file, module = { file, scope: "", folder, parent, children: new Map() });
-    for (const dependency of this.#project.linkage(file).imports ?? []) {
+    for (const dependency of this.project.linkage(file).imports ?? []) {
       if (dependency.form !== "module") continue;
       const owner = this.moduleAt(file, dependency.scope);
       const target = this.fileOf(owner, dependency);
@@ -96,7 +94,7 @@ export class ModuleTree {
     const stem = file.replace(/(\/mod)?\.rs$/, "");
     const above = foldersUp(folderOf(stem))
       .flatMap((folder) => [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => within(folder, name))])
-      .find((path) => path !== file && this.#project.has(path));
+      .find((path) => path !== file && this.project.has(path));
     const parent = above === undefined ? undefined : this.#adopt(above);
     const module = this.#add(file, parent);
     const name = stem.slice(stem.lastIndexOf("/") + 1);

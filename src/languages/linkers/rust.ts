@@ -22,19 +22,14 @@ interface Place {
 type Outcome = Place | "external" | "unresolved";
 
 class RustLinker implements Linker {
-  readonly #project: Project;
-  readonly #tree: ModuleTree;
   readonly #placesIn = memoize((_: Module) => new Map<string, Place | undefined>());
 
-  constructor(project: Project, tree: ModuleTree) {
-    this.#project = project;
-    this.#tree = tree;
-  }
+  constructor(private readonly project: Project, private readonly tree: ModuleTree) {}
 
   resolve(path: string, dependency: Dependency): Resolution {
-    const module = this.#tree.moduleAt(path, dependency.scope);
+    const module = this.tree.moduleAt(path, dependency.scope);
     if (dependency.form === "module") {
-      const file = this.#tree.fileOf(module, dependency);
+      const file = this.tree.fileOf(module, dependency);
       return file ? [file] : "unresolved";
     }
     const outcomes = dependency.names!.map((name) => this.#walk(module, segmentsOf(dependency.from, name)));
@@ -44,9 +39,9 @@ class RustLinker implements Linker {
   }
 
   implicit(path: string): string[] {
-    const module = this.#tree.moduleAt(path, undefined);
+    const module = this.tree.moduleAt(path, undefined);
     // A path's scope is not recorded, and `super` mostly comes from a file's own tests.
-    const paths = this.#project.linkage(path).uses?.filter((used) => !used.startsWith("super::")) ?? [];
+    const paths = this.project.linkage(path).uses?.filter((used) => !used.startsWith("super::")) ?? [];
     return paths.flatMap((used) => filesOf(this.#walk(module, used.split("::"))));
   }
 
@@ -70,8 +65,8 @@ class RustLinker implements Linker {
     let root = from;
     while (root.parent) root = root.parent;
     if (name === "crate") return placeOf(root);
-    return placeOf(from.children.get(name) ?? this.#tree.crates.get(name)) ?? this.#lookUp(from, name) ??
-      (this.#tree.startsPathsAtRoot(root.file) ? this.#lookUp(root, name) : undefined);
+    return placeOf(from.children.get(name) ?? this.tree.crates.get(name)) ?? this.#lookUp(from, name) ??
+      (this.tree.startsPathsAtRoot(root.file) ? this.#lookUp(root, name) : undefined);
   }
 
   #lookUp(module: Module, name: string): Place | undefined {
@@ -89,9 +84,9 @@ class RustLinker implements Linker {
     if (children.has(name)) return placeOf(children.get(name));
     const qualified = scope ? `${scope}.${name}` : name;
     const { defines, inlineModules } = this.#namesIn(file);
-    if (inlineModules.has(qualified)) return placeOf(this.#tree.inline(module, name));
+    if (inlineModules.has(qualified)) return placeOf(this.tree.inline(module, name));
     if (defines.has(qualified)) return { file };
-    const uses = this.#project.linkage(file).imports?.filter((it) => it.names && (it.scope ?? "") === scope) ?? [];
+    const uses = this.project.linkage(file).imports?.filter((it) => it.names && (it.scope ?? "") === scope) ?? [];
     for (const { from, names = [], as = names } of uses) {
       if (!as.includes(name)) continue;
       const outcome = this.#walk(module, segmentsOf(from, names[as.indexOf(name)]));
@@ -105,7 +100,7 @@ class RustLinker implements Linker {
   }
 
   readonly #namesIn = memoize((file: string): { defines: Set<string>; inlineModules: Set<string> } => {
-    const { defines = [], imports = [] } = this.#project.linkage(file);
+    const { defines = [], imports = [] } = this.project.linkage(file);
     const scopes = [
       ...defines.map((name) => name.replace(/\.?[^.]*$/, "")),
       ...imports.map(({ scope }) => scope ?? ""),

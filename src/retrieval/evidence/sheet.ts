@@ -3,15 +3,12 @@ import type { Signals } from "./types.ts";
 /** Signals of every file in the repository, a column each, with plain words for the strongest contribution. */
 export class SignalSheet {
   readonly columns: Map<string, Float64Array> = new Map();
-  readonly #size: number;
   readonly #details = new Map<number, Map<string, { amount: number; words: string }>>();
 
-  constructor(size: number) {
-    this.#size = size;
-  }
+  constructor(private readonly size: number) {}
 
   column(signal: string): Float64Array {
-    if (!this.columns.has(signal)) this.columns.set(signal, new Float64Array(this.#size));
+    if (!this.columns.has(signal)) this.columns.set(signal, new Float64Array(this.size));
     return this.columns.get(signal)!;
   }
 

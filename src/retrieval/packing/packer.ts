@@ -23,15 +23,13 @@ const PRIMARY_SHARE = 0.25;
 const MIN_PROBABILITY = 1e-6;
 
 export class Packer {
-  readonly selection: Selection;
-  readonly #ranking: readonly ScopedFile[];
-  readonly #pinned: ReadonlySet<string>;
   readonly #offers: readonly Offer[];
 
-  constructor(selection: Selection, ranking: readonly ScopedFile[], pinned: ReadonlySet<string>) {
-    this.selection = selection;
-    this.#ranking = ranking;
-    this.#pinned = pinned;
+  constructor(
+    readonly selection: Selection,
+    private readonly ranking: readonly ScopedFile[],
+    private readonly pinned: ReadonlySet<string>,
+  ) {
     this.#offers = ranking
       .flatMap((file) =>
         file.pieces.map((piece) => ({
@@ -44,8 +42,8 @@ export class Packer {
   }
 
   #tierOf({ path, score }: ScopedFile): Tier {
-    const best = this.#ranking.reduce((highest, file) => Math.max(highest, file.score), 0);
-    return this.#pinned.has(path) || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
+    const best = this.ranking.reduce((highest, file) => Math.max(highest, file.score), 0);
+    return this.pinned.has(path) || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
   }
 
   /** Adds the best pieces that fit within `limit`, from all files or from those that `among` admits. */
@@ -73,7 +71,7 @@ export class Packer {
 
   /** The likeliest function, by the probability of all its pieces. */
   focus(): Focus | undefined {
-    const functions = this.#ranking.flatMap((file) =>
+    const functions = this.ranking.flatMap((file) =>
       [...Map.groupBy(file.pieces, ({ definition }) => definition)].map(([position, pieces]) => {
         const probability = file.score * pieces.reduce((sum, piece) => sum + piece.probability, 0);
         return { file, definition: file.source.definitions[position], position, probability };

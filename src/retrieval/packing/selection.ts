@@ -30,11 +30,9 @@ export class Selection {
   tokens: number = 0;
   /** For each file, indexed by line number, with a shown line imagined before the first and after the last. */
   readonly #shown = new Map<string, Uint8Array>();
-  readonly #notes: ReadonlyMap<string, string>;
 
   /** `notes` are lines that go under a file's heading. */
-  constructor(notes: ReadonlyMap<string, string>, choices: readonly Choice[] = []) {
-    this.#notes = notes;
+  constructor(private readonly notes: ReadonlyMap<string, string>, choices: readonly Choice[] = []) {
     for (const choice of choices) this.add(choice, Infinity);
   }
 
@@ -82,13 +80,13 @@ export class Selection {
         const { source, tier, reason } = choices.reduce((a, b) => rank(b) < rank(a) ? b : a);
         const spans = spansOf(source, this.#shown.get(source.path)!);
         const text = this.#heading(source.path) + renderLines(source, spans);
-        return { source, tier, reason, spans, note: this.#notes.get(source.path), text };
+        return { source, tier, reason, spans, note: this.notes.get(source.path), text };
       })
       .sort((a, b) => rank(a) - rank(b));
   }
 
   #heading(path: string): string {
-    const note = this.#notes.get(path);
+    const note = this.notes.get(path);
     return `==> ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path} <==\n${note ? `${note}\n` : ""}`;
   }
 }
