@@ -1,20 +1,14 @@
-import { compareText } from "../core/text.ts";
-import { type CreateLinker, type Linker, Project } from "./linkers/linker.ts";
-import { CODE_LANGUAGES, isCode, languageOf } from "./registry.ts";
-import { type FileLinks, type LinkInput, NO_LINKS } from "./types.ts";
+import { type Linker, Project } from "./linkers/linker.ts";
+import { CODE_LANGUAGES, languageOf } from "./registry.ts";
+import { type FileLinks, NO_LINKS } from "./types.ts";
 
-/** The links of every file of the input, in its order. */
-export async function linkFiles(input: LinkInput): Promise<Map<string, FileLinks>> {
-  const project = new Project(input);
-  const links = new Map(input.files.keys().map((path) => [path, NO_LINKS]));
-  const byLinker = new Map<CreateLinker, string[]>();
-  for (const [language, paths] of Map.groupBy(input.files.keys(), languageOf)) {
-    if (!isCode(language)) continue;
-    const { createLinker } = await CODE_LANGUAGES[language].linker();
-    byLinker.set(createLinker, byLinker.get(createLinker)?.concat(paths).sort(compareText) ?? paths);
-  }
-  for (const [createLinker, paths] of byLinker) {
-    const linker = await createLinker(project, paths);
+/** `files` has every indexed path, sorted, with its `linkage`. The links come in the same order. */
+export async function linkFiles(root: string, files: ReadonlyMap<string, string>): Promise<Map<string, FileLinks>> {
+  const project = new Project(root, files);
+  const links = new Map(files.keys().map((path) => [path, NO_LINKS]));
+  for (const [load, paths] of Map.groupBy(files.keys(), (path) => CODE_LANGUAGES[languageOf(path)]?.linker)) {
+    if (!load) continue;
+    const linker = await (await load()).createLinker(project, paths);
     for (const path of paths) links.set(path, linksOf(path, project, linker));
   }
   return links;

@@ -12,6 +12,7 @@ export interface CodeLanguage {
   /** As in `tree-sitter-NAME.wasm`. */
   readonly grammar: string;
   readonly syntax: () => Promise<{ syntax: Syntax }>;
+  /** Languages that have the same function here are linked together. */
   readonly linker: () => Promise<{ createLinker: CreateLinker }>;
 }
 

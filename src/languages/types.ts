@@ -67,13 +67,6 @@ export interface FileFacts {
   readonly linkage: string;
 }
 
-/** The repository as import resolution sees it. */
-export interface LinkInput {
-  readonly root: string;
-  /** Every indexed path, sorted, with its `linkage`. */
-  readonly files: ReadonlyMap<string, string>;
-}
-
 export interface FileLinks {
   /** Sorted repository files that this one depends on; never itself. */
   readonly targets: readonly string[];
@@ -105,6 +98,9 @@ export interface Dependency {
   /** The modules within the file that enclose the import, joined by dots. */
   readonly scope?: string;
 }
+
+/** The files that an import leads to, or why there are none. */
+export type Resolution = readonly string[] | "external" | "unresolved";
 
 /** What `FileFacts.linkage` holds. */
 export interface Linkage {

@@ -12,7 +12,7 @@ async function link(sources, prepare = () => {}) {
   for (const path of Object.keys(sources).sort()) {
     files.set(path, (await extractFacts(languageOf(path), sources[path])).linkage);
   }
-  return Object.fromEntries(await linkFiles({ root: folder.root, files }));
+  return Object.fromEntries(await linkFiles(folder.root, files));
 }
 
 Deno.test("Python: src layout, relative imports, and counts of what leads elsewhere", async () => {

@@ -12,7 +12,7 @@ export async function relink(db: Database, repo: string): Promise<IndexSummary["
   const outdated = new Map(await db.rows<[string, string]>("SELECT json_array(path, links) FROM links"));
   const totals = { resolved: 0, external: 0, unresolved: 0 };
   const changed: [string, string][] = [];
-  for (const [path, links] of await linkFiles({ root: repo, files })) {
+  for (const [path, links] of await linkFiles(repo, files)) {
     totals.resolved += links.resolved;
     totals.external += links.external;
     totals.unresolved += links.unresolved.length;

@@ -1,6 +1,6 @@
 import { memoize } from "../../core/maps.ts";
-import type { Dependency } from "../types.ts";
-import { folderOf, type Linker, nearest, type Project, type Resolution, within } from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import { folderOf, type Linker, nearest, type Project, within } from "./linker.ts";
 
 /** The include path is known only to the build, so a header is taken from the nearest folder that has it. */
 export function createLinker(project: Project): Linker {

@@ -1,6 +1,6 @@
 import { addTo, memoize } from "../../core/maps.ts";
-import type { Dependency } from "../types.ts";
-import { folderOf, type Linker, membersOf, nearest, type Project, type Resolution, within } from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import { folderOf, type Linker, membersOf, nearest, type Project, within } from "./linker.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
   const folders = Map.groupBy(paths, folderOf);

@@ -3,7 +3,8 @@
 import { join, relative, sep } from "node:path";
 import type { NapiResolveOptions, ResolverFactory } from "oxc-resolver";
 import { memoize } from "../../core/maps.ts";
-import { folderOf, foldersUp, nearest, type Project, type Resolution, within } from "./linker.ts";
+import type { Resolution } from "../types.ts";
+import { folderOf, foldersUp, nearest, type Project, within } from "./linker.ts";
 
 /** A specifier leads to at most one file. */
 export type Locate = (path: string, specifier: string) => Resolution;
@@ -31,7 +32,6 @@ const ASSET = /\.(png|jpe?g|gif|webp|avif|ico|svg|woff2?|ttf|wasm|node|mp[34])$/
 interface Manifest {
   readonly name?: unknown;
   readonly main?: unknown;
-  readonly imports?: unknown;
 }
 
 export async function createLocator(project: Project, paths: readonly string[]): Promise<Locate> {

@@ -1,7 +1,7 @@
 import { memoize } from "../../core/maps.ts";
-import type { Dependency } from "../types.ts";
+import type { Dependency, Resolution } from "../types.ts";
 import { createLocator, type Locate } from "./javascript-modules.ts";
-import { type Linker, membersOf, type Project, type Resolution } from "./linker.ts";
+import { type Linker, membersOf, type Project } from "./linker.ts";
 
 export async function createLinker(project: Project, paths: readonly string[]): Promise<Linker> {
   const locate = await createLocator(project, paths);

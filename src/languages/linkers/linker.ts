@@ -2,10 +2,7 @@
 import { join, posix } from "node:path";
 import { readTextSync } from "../../core/decode.ts";
 import { memoize } from "../../core/maps.ts";
-import type { Dependency, Linkage, LinkInput } from "../types.ts";
-
-/** The files that an import leads to, or why there are none. */
-export type Resolution = readonly string[] | "external" | "unresolved";
+import type { Dependency, Linkage, Resolution } from "../types.ts";
 
 export interface Linker {
   resolve(path: string, dependency: Dependency): Resolution;
@@ -17,22 +14,17 @@ export interface Linker {
 export type CreateLinker = (project: Project, paths: readonly string[]) => Linker | Promise<Linker>;
 
 export class Project {
-  readonly root: string;
-  readonly #files: ReadonlyMap<string, string>;
   #byName: Map<string, string[]> | undefined;
 
-  constructor({ root, files }: LinkInput) {
-    this.root = root;
-    this.#files = files;
-  }
+  constructor(readonly root: string, private readonly files: ReadonlyMap<string, string>) {}
 
-  readonly has = (path: string): boolean => this.#files.has(path);
+  readonly has = (path: string): boolean => this.files.has(path);
 
-  readonly linkage: (path: string) => Linkage = memoize((path) => JSON.parse(this.#files.get(path) || "{}"));
+  readonly linkage: (path: string) => Linkage = memoize((path) => JSON.parse(this.files.get(path) || "{}"));
 
   /** The sorted paths whose last part is `name`. */
   named(name: string): readonly string[] {
-    this.#byName ??= Map.groupBy(this.#files.keys(), (path) => path.slice(path.lastIndexOf("/") + 1));
+    this.#byName ??= Map.groupBy(this.files.keys(), (path) => path.slice(path.lastIndexOf("/") + 1));
     return this.#byName.get(name) ?? [];
   }
 

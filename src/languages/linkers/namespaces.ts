@@ -1,7 +1,7 @@
 // Java, C# and PHP: a type is found by the namespace that its file declares, wherever that file lies.
 import { addTo } from "../../core/maps.ts";
-import type { Dependency } from "../types.ts";
-import { folderOf, foldersUp, type Linker, nearest, type Project, type Resolution, within } from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import { folderOf, foldersUp, type Linker, nearest, type Project, within } from "./linker.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
   /** Namespace, then name, then the files that define it. */

@@ -1,16 +1,7 @@
 import { memoize } from "../../core/maps.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
-import type { Dependency } from "../types.ts";
-import {
-  folderOf,
-  foldersUp,
-  type Linker,
-  membersOf,
-  nearest,
-  type Project,
-  type Resolution,
-  within,
-} from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import { folderOf, foldersUp, type Linker, membersOf, nearest, type Project, within } from "./linker.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
   return new PythonLinker(project, paths);
@@ -29,6 +20,8 @@ class PythonLinker implements Linker {
   readonly #files: Map<string, string> = new Map();
   /** For each name, the folders that hold a module or a folder of that name, as prefixes. */
   readonly #holders: Map<string, Set<string>> = new Map();
+  /** The `__init__.py` of each top-level package that could be installed, by name. */
+  readonly #packages: Map<string, string[]>;
 
   constructor(private readonly project: Project, paths: readonly string[]) {
     for (const path of paths) {
@@ -37,6 +30,8 @@ class PythonLinker implements Linker {
       if (!this.#files.has(stem) || path.endsWith("/__init__.py")) this.#files.set(stem, path);
       this.#addHolders(stem);
     }
+    const installable = project.named("__init__.py").filter((path) => this.#isInstallable(path));
+    this.#packages = Map.groupBy(installable, (path) => path.split("/").at(-2) ?? "");
   }
 
   resolve(path: string, { from, names = [], as = names, alias }: Dependency): Resolution {
@@ -77,7 +72,7 @@ class PythonLinker implements Linker {
     if (!holders) return undefined;
     const roots = this.#rootsOf(folderOf(path)).filter((root) => holders.has(root));
     for (const root of roots) if (this.#files.get(root + top)) return root + tail;
-    const elsewhere = nearest(path, this.#packages("").get(top) ?? []);
+    const elsewhere = nearest(path, this.#packages.get(top) ?? []);
     if (elsewhere) return within(folderOf(folderOf(elsewhere)), tail);
     // A namespace package has no `__init__.py`, so only a module inside it shows that it is one.
     const root = roots.find((root) =>
@@ -99,16 +94,10 @@ class PythonLinker implements Linker {
       : [...this.#isPackage(folder) ? [] : [`${folder}/`], ...this.#rootsOf(folderOf(folder))]
   );
 
-  /** The `__init__.py` of each top-level package that could be installed, by name. */
-  readonly #packages = memoize((): Map<string, string[]> =>
-    Map.groupBy(
-      this.project.named("__init__.py").filter((path) => {
-        const parent = folderOf(folderOf(path));
-        return !isTestPath(`${parent}/`) && !foldersUp(parent).some((folder) => folder && this.#isPackage(folder));
-      }),
-      (path) => path.split("/").at(-2) ?? "",
-    )
-  );
+  #isInstallable(init: string): boolean {
+    const parent = folderOf(folderOf(init));
+    return !isTestPath(`${parent}/`) && !foldersUp(parent).some((folder) => folder && this.#isPackage(folder));
+  }
 
   #isPackage(folder: string): boolean {
     return this.project.has(`${folder}/__init__.py`);

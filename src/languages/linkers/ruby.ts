@@ -1,6 +1,6 @@
 import { memoize } from "../../core/maps.ts";
-import type { Dependency } from "../types.ts";
-import { folderOf, type Linker, nearest, type Project, type Resolution, within } from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import { folderOf, type Linker, nearest, type Project, within } from "./linker.ts";
 
 const LOAD_PATH = /^$|(^|\/)(lib|test|spec|app\/\w+)\/$/;
 

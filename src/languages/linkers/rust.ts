@@ -1,6 +1,6 @@
 import { memoize } from "../../core/maps.ts";
-import type { Dependency } from "../types.ts";
-import { type Linker, type Project, type Resolution } from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import type { Linker, Project } from "./linker.ts";
 import { type Module, ModuleTree } from "./rust-modules.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
