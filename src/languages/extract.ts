@@ -35,15 +35,8 @@ export async function syntaxErrors(language: string, text: string): Promise<Synt
   if (!isCode(language)) return [];
   const { prepare, check } = await syntaxOf(language);
   const prepared = (prepare?.(text) ?? text).replace(/^\uFEFF/, "");
-  return await withParser(CODE_LANGUAGES[language].grammar, prepared, PARSE_DEADLINE_MS, (parse) => {
-    const tree = parse();
-    try {
-      const root = tree.rootNode;
-      return root.hasError ? problemsUnder(root) : check?.(root) ?? [];
-    } finally {
-      tree.delete();
-    }
-  });
+  const problemsIn = (root: Node): SyntaxProblem[] => root.hasError ? problemsUnder(root) : check?.(root) ?? [];
+  return await withParser(CODE_LANGUAGES[language].grammar, prepared, PARSE_DEADLINE_MS, (parse) => parse(problemsIn));
 }
 
 function problemsUnder(root: Node): SyntaxProblem[] {

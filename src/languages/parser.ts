@@ -1,4 +1,4 @@
-import type { Parser, Range, Tree } from "web-tree-sitter";
+import type { Node, Parser, Range } from "web-tree-sitter";
 import { messageOf, StateError } from "../core/errors.ts";
 import { memoize } from "../core/maps.ts";
 import { grammarWasm, readWasm, RUNTIME_WASM } from "./grammars.ts";
@@ -8,8 +8,8 @@ export class ParseTimeout extends Error {
   override readonly name: string = "ParseTimeout";
 }
 
-/** Parses the text, or one range of it. The caller deletes the tree. */
-export type Parse = (range?: Range) => Tree;
+/** Parses the text, or one range of it. The tree lasts only as long as `visit` runs. */
+export type Parse = <T>(visit: (root: Node) => T, range?: Range) => T;
 
 let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
 const parserFor = memoize(loadParser);
@@ -27,15 +27,22 @@ export async function withParser<T>(
   if (crash) throw crash;
   const deadline = performance.now() + deadlineMs;
   const progressCallback = (): boolean => performance.now() > deadline;
-  try {
-    return read((range) => {
-      const tree = parser.parse(text, null, { progressCallback, includedRanges: range && [range] });
-      if (tree) return tree;
+  const parse: Parse = (visit, range) => {
+    const tree = parser.parse(text, null, { progressCallback, includedRanges: range && [range] });
+    if (!tree) {
       // Otherwise the next parse would resume this one.
       parser.reset();
       if (progressCallback()) throw new ParseTimeout(`Parsing took longer than ${deadlineMs} ms.`);
       throw new StateError(`The ${grammar} parser returned nothing.`, { hint: REINSTALL });
-    });
+    }
+    try {
+      return visit(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  };
+  try {
+    return read(parse);
   } catch (cause) {
     if (!(cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError)) throw cause;
     const hint = "List the file in .craignore, or free some memory, and run the command again.";
@@ -47,10 +54,8 @@ const REINSTALL = "The installation is damaged: install cra again.";
 
 async function loadParser(grammar: string): Promise<Parser> {
   try {
-    const [{ Language, Parser }, bytes] = await Promise.all([
-      runtime ??= loadRuntime(),
-      readWasm(grammarWasm(grammar)),
-    ]);
+    runtime ??= loadRuntime();
+    const [{ Language, Parser }, bytes] = await Promise.all([runtime, readWasm(grammarWasm(grammar))]);
     const language = await Language.load(bytes);
     return new Parser().setLanguage(language);
   } catch (cause) {

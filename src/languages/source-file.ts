@@ -116,34 +116,27 @@ export class SourceFile {
   }
 
   read(): void {
-    const tree = this.#parse();
-    try {
-      this.#walk(tree.rootNode);
-    } finally {
-      tree.delete();
-    }
+    this.#parse((root) => this.#walk(root));
   }
 
   /** Reads what lies between a node's brackets as code of its own, if it is valid as such. */
   readInside(node: Node): boolean {
     if (this.#ancestors.length > MAX_REREAD_DEPTH) return false;
     const { startPosition: start, endPosition: end } = node;
-    const tree = this.#parse({
+    const inside = {
       startIndex: node.startIndex + 1,
       endIndex: node.endIndex - 1,
       startPosition: { row: start.row, column: start.column + 1 },
       endPosition: { row: end.row, column: end.column - 1 },
-    });
+    };
     const depth = this.#ancestors.length;
-    try {
-      if (tree.rootNode.hasError) return false;
-      this.#walk(tree.rootNode);
+    return this.#parse((root) => {
+      if (root.hasError) return false;
+      this.#walk(root);
       this.#readUpTo = node.endIndex;
-      return true;
-    } finally {
       this.#ancestors.length = Math.min(depth, this.#ancestors.length);
-      tree.delete();
-    }
+      return true;
+    }, inside);
   }
 
   /** Whether a variable declared at the current node would be local. */

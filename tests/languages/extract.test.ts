@@ -170,7 +170,7 @@ Deno.test("a parse stops at its deadline and the next starts clean", async () =>
 
 Deno.test("a missing grammar is an error that names it", async () => {
   const isNamed = (error) => error instanceof StateError && /cobol parser/.test(error.message);
-  await assert.rejects(withParser("cobol", "", 1000, (parse) => parse().delete()), isNamed);
+  await assert.rejects(withParser("cobol", "", 1000, (parse) => parse(() => {})), isNamed);
 });
 
 Deno.test("a parser that runs out of memory fails for that file and every later one", async () => {
