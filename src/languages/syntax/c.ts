@@ -1,6 +1,6 @@
 // C and C++, whose grammars share their node types.
 import type { Node } from "web-tree-sitter";
-import type { SourceFile } from "../source-file.ts";
+import type { Declaration, SourceFile } from "../source-file.ts";
 import type { DefinitionKind } from "../types.ts";
 import { hidePreprocessor } from "./c-preprocessor.ts";
 import { field, type Rule, type Syntax, unquote } from "./syntax.ts";
@@ -91,17 +91,11 @@ function composite(kind: DefinitionKind): Rule {
     const body = field(inner, "body");
     // A typedef has named it already.
     if (!body || file.enclosing?.type === "type_definition") return;
-    const { name, qualifier } = unwrap(field(inner, "name"));
+    const own = unwrap(field(inner, "name"));
     const variable = file.enclosing?.type === "declaration" && !file.isLocal ? file.enclosing : undefined;
     const node = variable ?? file.wrapped(inner, TEMPLATE);
-    file.define({
-      node,
-      name: name ?? unwrap(field(variable, "declarator")).name,
-      qualifier,
-      kind,
-      body,
-      exported: true,
-    });
+    const name = own.name ?? unwrap(field(variable, "declarator")).name;
+    file.define({ node, name, qualifier: own.qualifier, kind, body, exported: true });
   };
 }
 
@@ -116,14 +110,8 @@ function macro(node: Node, file: SourceFile): void {
   if (!isIncludeGuard && !file.isLocal) file.define({ node, name, kind: "macro", exported: true });
 }
 
-interface Declared {
-  readonly name: Node | string | null;
-  readonly qualifier: string | undefined;
-  readonly isFunction: boolean;
-}
-
 /** Finds the name inside pointers, arrays, parameter lists and scopes. */
-function unwrap(declarator: Node | null): Declared {
+function unwrap(declarator: Node | null): Pick<Declaration, "name" | "qualifier"> & { isFunction: boolean } {
   const scopes: string[] = [];
   let isFunction = false;
   let node = declarator;
@@ -152,9 +140,7 @@ function isVisible(node: Node, file: SourceFile): boolean {
   const { owner } = file;
   if (owner?.kind !== "class" && owner?.kind !== "struct") return !file.startsWith(node, /static\b(?!\s+inline)/y);
   const before = file.text.slice(owner.bodyStart, node.startIndex);
-  const [privateAt, openAt] = [
-    before.lastIndexOf("private:"),
-    Math.max(before.lastIndexOf("public:"), before.lastIndexOf("protected:")),
-  ];
+  const privateAt = before.lastIndexOf("private:");
+  const openAt = Math.max(before.lastIndexOf("public:"), before.lastIndexOf("protected:"));
   return privateAt === openAt ? owner.kind === "struct" : openAt > privateAt;
 }

@@ -1,7 +1,7 @@
 // JavaScript and TypeScript, whose grammars share their node types.
 import type { Node } from "web-tree-sitter";
 import type { SourceFile } from "../source-file.ts";
-import type { DefinitionKind } from "../types.ts";
+import type { DefinitionKind, Linkage } from "../types.ts";
 import { readExport, readImport, readRequire } from "./javascript-imports.ts";
 import { field, type Rule, type Syntax, unquote } from "./syntax.ts";
 
@@ -53,29 +53,19 @@ export const syntax: Syntax = {
     },
   },
   modulesBoundBy: ({ alias }) => alias,
-  linkage: (file) => ({
-    defines: [
-      ...new Set([
-        ...file.definitions.filter((it) => it.exported && !it.parent).map(({ name }) => name),
-        ...file.exportedNames,
-      ]),
-    ],
-  }),
+  linkage(file): Linkage {
+    const declared = file.definitions.filter((it) => it.exported && !it.parent).map(({ name }) => name);
+    return { defines: [...new Set([...declared, ...file.exportedNames])] };
+  },
 };
 
 function declaration(kind: DefinitionKind): Rule {
   return (inner, file) => {
     // The keyword `module` has the same type as the declaration.
-    const name = field(inner, "name");
+    const name = unquoted(field(inner, "name"));
     const node = file.wrapped(inner, ...WRAPPERS);
-    file.define({
-      node,
-      name: name?.type === "string" ? unquote(name) : name,
-      kind,
-      body: field(inner, "body"),
-      exported: node !== inner,
-      forward: inner.type === "function_signature",
-    });
+    const forward = inner.type === "function_signature";
+    file.define({ node, name, kind, body: field(inner, "body"), exported: node !== inner, forward });
   };
 }
 
@@ -85,14 +75,21 @@ function member(node: Node, file: SourceFile): void {
   const isMethod = node.type.includes("method");
   const { kind, body } = isMethod ? { kind: "function", body: field(node, "body") } : shapeOf(field(node, "value"));
   const modifiers = file.text.slice(node.startIndex, name?.endIndex);
+  const exported = !/\bprivate\s|(^|\s)[#_][\w$]*$/.test(modifiers);
+  const forward = node.type === "method_signature" && file.owner?.kind === "class";
   file.define({
     node,
-    name: name?.type === "string" ? unquote(name) : name,
+    name: unquoted(name),
     kind: kind === "function" ? "method" : "variable",
     body,
-    exported: !/\bprivate\s|(^|\s)[#_][\w$]*$/.test(modifiers),
-    forward: node.type === "method_signature" && file.owner?.kind === "class",
+    exported,
+    forward,
   });
+}
+
+/** A module or a member may be named by a string. */
+function unquoted(name: Node | null): Node | string | null {
+  return name?.type === "string" ? unquote(name) : name;
 }
 
 function variable(declarator: Node, file: SourceFile): void {

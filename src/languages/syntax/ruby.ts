@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { SourceFile } from "../source-file.ts";
 import type { DefinitionKind } from "../types.ts";
-import { capitalised, field, type Rule, type Syntax, unquote } from "./syntax.ts";
+import { field, type Rule, type Syntax, typesUsed, unquote } from "./syntax.ts";
 
 export const syntax: Syntax = {
   comments: "comment",
@@ -25,9 +25,9 @@ export const syntax: Syntax = {
       else if (file.startsWith(node, /(RSpec\.)?(describe|context|it|test|specify)[ (]/y)) testBlock(node, file);
     },
   },
-  linkage: (file, { references }) => ({
+  linkage: (file, usage) => ({
     defines: file.definitions.filter(({ kind }) => kind === "class" || kind === "module").map((it) => it.qualifiedName),
-    uses: capitalised(references.keys()).filter((name) => !file.definesType(name)),
+    uses: typesUsed(file, usage),
   }),
 };
 

@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { SourceFile } from "../source-file.ts";
+import type { Linkage } from "../types.ts";
 import { childOfType, declares, field, type Rule, type Syntax } from "./syntax.ts";
 
 const constant: Rule = (node, file) => {
@@ -56,15 +57,12 @@ export const syntax: Syntax = {
       if (!file.isLocal) readItems(childOfType(node, "token_tree"), file, 2);
     },
   },
-  linkage: (file) => ({
-    defines: [
-      ...new Set(
-        file.definitions.filter(({ kind, parent }) => kind !== "impl" && (parent?.kind ?? "module") === "module")
-          .map(({ qualifiedName }) => qualifiedName),
-      ),
-    ],
-    uses: pathsUsed(file),
-  }),
+  linkage(file): Linkage {
+    const items = file.definitions.filter(({ kind, parent }) =>
+      kind !== "impl" && (!parent || parent.kind === "module")
+    );
+    return { defines: [...new Set(items.map(({ qualifiedName }) => qualifiedName))], uses: pathsUsed(file) };
+  },
 };
 
 /** The grammar leaves a macro's arguments unparsed, though `cfg_x! { … }` and `cfg_if! { if … { … } }` hold items. */

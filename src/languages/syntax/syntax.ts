@@ -25,7 +25,7 @@ export function unquote(literal: Node): string {
 }
 
 /** For languages where a type is reached by its namespace: the types declared, and the names that may be types. */
-export function typeLinkage(file: SourceFile, { references }: Usage): Linkage {
+export function typeLinkage(file: SourceFile, usage: Usage): Linkage {
   const outermost = file.definitions.filter(({ kind, parent }) =>
     kind !== "module" && (!parent || parent.kind === "module")
   );
@@ -33,10 +33,11 @@ export function typeLinkage(file: SourceFile, { references }: Usage): Linkage {
     defines: outermost.map(({ parent, qualifiedName }) =>
       parent || !file.namespace ? qualifiedName : `${file.namespace}.${qualifiedName}`
     ),
-    uses: capitalised(references.keys()).filter((name) => !file.definesType(name)),
+    uses: typesUsed(file, usage),
   };
 }
 
-export function capitalised(names: Iterable<string>): string[] {
-  return [...names].filter((name) => /^\p{Lu}./u.test(name)).sort();
+/** The capitalised names that a file uses and does not define as types. */
+export function typesUsed(file: SourceFile, { references }: Usage): string[] {
+  return [...references.keys()].filter((name) => /^\p{Lu}./u.test(name) && !file.definesType(name)).sort();
 }
