@@ -1,12 +1,9 @@
 import type { IndexSummary } from "../core/events.ts";
 import type { Database } from "../store/database.ts";
 
-export interface IndexState {
+export interface IndexState extends Pick<IndexSummary, "definitions" | "imports" | "commits"> {
   readonly version: string;
   readonly head: string | null;
-  readonly definitions: number;
-  readonly imports: IndexSummary["imports"];
-  readonly commits: number;
   /** Goes up whenever a file's content or the set of files changes. */
   readonly revision: number;
 }

@@ -43,13 +43,6 @@ END`;
 export function metadataRow(path: string, content: string, description: Description, by?: Provenance): SqlValue[] {
   const { purpose, domain, concepts } = description;
   const vector = encodeVector([countTerms([purpose, domain, ...concepts].join(" "))]);
-  return [
-    path,
-    by ? "model" : "code",
-    content,
-    by?.model ?? null,
-    by?.generatedAt ?? null,
-    vector,
-    JSON.stringify(description),
-  ];
+  const origin = by ? "model" : "code";
+  return [path, origin, content, by?.model ?? null, by?.generatedAt ?? null, vector, JSON.stringify(description)];
 }

@@ -4,7 +4,6 @@ import { DamagedDatabaseError } from "../store/database.ts";
 import { enrichIndexed } from "./enrich.ts";
 import { indexRepository } from "./indexer.ts";
 import { KnowledgeBase } from "./knowledge-base.ts";
-import { hasIndex, notIndexed } from "./readiness.ts";
 
 export interface PrepareOptions {
   /** Index and enrich, even if neither has run before. */
@@ -18,7 +17,6 @@ export interface PrepareOptions {
 /** What runs before retrieval or a query, so that neither ever writes. */
 export async function prepareKnowledge(run: RunContext, options: PrepareOptions): Promise<void> {
   const { prepare, refresh, needsMetadata = true } = options;
-  if (!prepare && !await hasIndex(run.repo)) throw notIndexed();
   const wantsMetadata = prepare || await wasEnriched(run.repo, refresh);
   if (needsMetadata && !wantsMetadata) {
     throw new RetrievalError("This repository is indexed, but `cra enrich` has not run.", {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { decodeText } from "../core/decode.ts";
 import { splitLines } from "../core/text.ts";
-import { languageOf, PARSE_DEADLINE_MS } from "../languages/registry.ts";
+import { PARSE_DEADLINE_MS } from "../languages/registry.ts";
 import { decodeOutline, hashContent, hashOfKey, type Outline, type StoredOutline } from "./content.ts";
 import { MAX_FILE_BYTES } from "./indexing/limits.ts";
 
@@ -43,7 +43,7 @@ export async function loadSource(
   const hash = await hashContent(bytes);
   if (hash !== hashOfKey(key)) {
     const { analyse } = await import("./indexing/analyse.ts");
-    const analysis = await analyse({ language: languageOf(path), bytes, deadlineMs: PARSE_DEADLINE_MS });
+    const analysis = await analyse({ path, bytes, deadlineMs: PARSE_DEADLINE_MS });
     if ("skipped" in analysis) return undefined;
     [outline, lineTokens] = [JSON.parse(analysis.outline), JSON.parse(analysis.lineTokens)];
   }

@@ -1,8 +1,10 @@
 // A model's summaries go to raw, and only to raw: they reach curated through promote.ts.
 import { throwIfInterrupted, UsageError } from "../../core/errors.ts";
+import type { EnrichSummary } from "../../core/events.ts";
 import type { BudgetConfig } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import { truncateToTokens } from "../../core/tokens.ts";
+import { Turns } from "../../core/turns.ts";
 import { isCode, languageOf } from "../../languages/registry.ts";
 import { fitFirst, type Prompt } from "../../models/fit-prompt.ts";
 import type { Message, Model } from "../../models/types.ts";
@@ -20,12 +22,6 @@ export interface ModelEnrichment {
   readonly concurrency: number;
 }
 
-export interface GeneratedCounts {
-  generated: number;
-  resumed: number;
-  failed: number;
-}
-
 const MAX_FILE_TOKENS = 2_000;
 const MAX_REPLY_TOKENS = 400;
 const INSTRUCTIONS = `Describe the source file for a code search index. Answer with one JSON object:
@@ -38,7 +34,7 @@ const INSTRUCTIONS = `Describe the source file for a code search index. Answer w
 export async function summariseFiles(
   run: RunContext,
   { model, budget, concurrency }: ModelEnrichment,
-): Promise<GeneratedCounts> {
+): Promise<Pick<EnrichSummary, "generated" | "resumed" | "failed">> {
   using knowledge = await KnowledgeBase.open(run.repo);
   using raw = await getConnection("raw", run);
   const oldest = oldestFreshTime(run.limits.default_ttl_days);
@@ -50,9 +46,9 @@ export async function summariseFiles(
   const codeFiles = (await knowledge.files()).filter(({ path, tokens }) => isCode(languageOf(path)) && tokens > 0);
   const waiting = codeFiles.filter(({ path, key }) => !finished.has(`${path}\0${hashOfKey(key)}`)).reverse();
   const total = waiting.length;
-  const counts: GeneratedCounts = { generated: 0, resumed: codeFiles.length - total, failed: 0 };
+  const counts = { generated: 0, resumed: codeFiles.length - total, failed: 0 };
   const started = performance.now();
-  let writes: Promise<void> = Promise.resolve();
+  const writes = new Turns();
 
   async function summarise(path: string): Promise<boolean> {
     const [source] = await knowledge.sources([path]);
@@ -64,9 +60,9 @@ export async function summariseFiles(
       schema: SUMMARY_SCHEMA,
     });
     const row = [run.taskId, new Date().toISOString(), path, source.hash, model.name, text];
-    await (writes = writes.then(() =>
+    await writes.take(() =>
       raw.insert("INSERT INTO enrichments (task_id, at, path, content_hash, model, reply)", [row])
-    ));
+    );
     return parseSummary(text) !== undefined;
   }
 

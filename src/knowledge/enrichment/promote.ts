@@ -9,13 +9,8 @@ import type { SourceFile } from "../source-file.ts";
 import { describe } from "./from-code.ts";
 import { parseSummary, readSummaries, type StoredSummary } from "./summaries.ts";
 
-export interface Promotion {
-  readonly rows: readonly SqlValue[][];
-  readonly rejected: readonly SkippedFile[];
-}
-
 /** For each file, the newest summary in raw that passes the checks, or why its newest does not. */
-export async function checkSummaries(run: RunContext): Promise<Promotion> {
+export async function checkSummaries(run: RunContext): Promise<{ rows: SqlValue[][]; rejected: SkippedFile[] }> {
   using knowledge = await KnowledgeBase.open(run.repo);
   using raw = await getConnection("raw", run);
   const rows: SqlValue[][] = [];

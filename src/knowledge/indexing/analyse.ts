@@ -2,6 +2,7 @@ import { decodeText } from "../../core/decode.ts";
 import { splitLines } from "../../core/text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
+import { languageOf } from "../../languages/registry.ts";
 import type { Definition } from "../../languages/types.ts";
 import { encodeOutline, encodeReferences } from "../content.ts";
 import { countTerms, definedNameTerm } from "../terms.ts";
@@ -9,7 +10,7 @@ import { encodeVector } from "../vectors.ts";
 import { MAX_LINE_LENGTH, SkipReason } from "./limits.ts";
 
 export interface AnalysisJob {
-  readonly language: string;
+  readonly path: string;
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly deadlineMs: number;
 }
@@ -32,7 +33,8 @@ export type Analysis = AnalysedContent | { readonly skipped: SkipReason };
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----[^]{0,200}?[A-Za-z0-9+/]{40}/;
 const PROSE: ReadonlySet<string> = new Set(["markdown", "rst"]);
 
-export async function analyse({ language, bytes, deadlineMs }: AnalysisJob): Promise<Analysis> {
+export async function analyse({ path, bytes, deadlineMs }: AnalysisJob): Promise<Analysis> {
+  const language = languageOf(path);
   const text = decodeText(bytes)?.text;
   if (text === undefined) return { skipped: SkipReason.binary };
   if (PRIVATE_KEY.test(text)) return { skipped: SkipReason.secret };

@@ -2,17 +2,13 @@ import { InterruptedError, messageOf, StateError } from "../../core/errors.ts";
 import type { Analysis, AnalysisJob } from "./analyse.ts";
 import type { WorkerReply } from "./worker.ts";
 
-export interface FileJob extends AnalysisJob {
-  readonly path: string;
-}
-
 export interface Analyser extends Disposable {
-  analyse(jobs: readonly FileJob[]): Promise<Analysis[]>;
+  analyse(jobs: readonly AnalysisJob[]): Promise<Analysis[]>;
 }
 
 /** For so little text that a worker would take longer to start than the work itself. */
 export class InlineAnalyser implements Analyser {
-  async analyse(jobs: readonly FileJob[]): Promise<Analysis[]> {
+  async analyse(jobs: readonly AnalysisJob[]): Promise<Analysis[]> {
     const { analyse } = await import("./analyse.ts");
     const analyses: Analysis[] = [];
     for (const job of jobs) {
@@ -26,7 +22,7 @@ export class InlineAnalyser implements Analyser {
 
 /** A thread of its own, started by the first batch. It takes batches in order, and several may wait. */
 export class WorkerAnalyser implements Analyser {
-  readonly #waiting: { jobs: readonly FileJob[]; answer: PromiseWithResolvers<Analysis[]> }[] = [];
+  readonly #waiting: { jobs: readonly AnalysisJob[]; answer: PromiseWithResolvers<Analysis[]> }[] = [];
   readonly #interrupt = (): void => this.#failAll(new InterruptedError());
   #worker: Worker | undefined;
 
@@ -34,7 +30,7 @@ export class WorkerAnalyser implements Analyser {
     signal.addEventListener("abort", this.#interrupt);
   }
 
-  analyse(jobs: readonly FileJob[]): Promise<Analysis[]> {
+  analyse(jobs: readonly AnalysisJob[]): Promise<Analysis[]> {
     if (this.signal.aborted) return Promise.reject(new InterruptedError());
     const answer = Promise.withResolvers<Analysis[]>();
     this.#waiting.push({ jobs, answer });

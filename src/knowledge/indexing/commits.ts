@@ -12,7 +12,6 @@ export interface HistoryUpdate {
   /** Every commit to keep, newest first. Times cannot tell the order: a rebase makes many commits in one second. */
   readonly order: readonly string[];
   readonly added: readonly SqlValue[][];
-  readonly dropped: readonly string[];
 }
 
 const MAX_MESSAGE_LENGTH = 500;
@@ -23,14 +22,16 @@ export async function planHistory(
   head: string | undefined,
   stored: readonly string[],
 ): Promise<HistoryUpdate> {
-  const none: HistoryUpdate = { head: null, order: [], added: [], dropped: stored };
+  const none: HistoryUpdate = { head: null, order: [], added: [] };
   if (head === undefined) return none;
   try {
     const ancestors = await listAncestors(run.repo, head, MAX_COMMITS, run.signal);
-    const [wanted, present] = [new Set(ancestors), new Set(stored)];
-    const added = (await readCommits(run.repo, [...wanted.difference(present)], run.signal)).map(commitRow);
+    const present = new Set(stored);
+    const added = (await readCommits(run.repo, ancestors.filter((hash) => !present.has(hash)), run.signal)).map(
+      commitRow,
+    );
     const mayGrow = ancestors.length < MAX_COMMITS && await isShallow(run.repo);
-    return { head: mayGrow ? null : head, order: ancestors, added, dropped: [...present.difference(wanted)] };
+    return { head: mayGrow ? null : head, order: ancestors, added };
   } catch (error) {
     if (!(error instanceof StateError)) throw error;
     run.emit({ type: "warning", message: `Indexing without history, which weakens ranking: ${messageOf(error)}` });
@@ -38,22 +39,16 @@ export async function planHistory(
   }
 }
 
-export async function applyHistory(db: Database, { order, added, dropped }: HistoryUpdate): Promise<void> {
-  await db.delete("commits", "hash", dropped);
+export async function applyHistory(db: Database, { order, added }: HistoryUpdate): Promise<void> {
+  const kept = [JSON.stringify(order)];
+  await db.run("DELETE FROM commits WHERE hash NOT IN (SELECT value FROM json_each(?))", kept);
   await db.insert("INSERT INTO commits", added);
-  await db.run("UPDATE commits SET age = place.key FROM json_each(?) place WHERE hash = place.value", [
-    JSON.stringify(order),
-  ]);
+  await db.run("UPDATE commits SET age = place.key FROM json_each(?) place WHERE hash = place.value", kept);
 }
 
 function commitRow({ hash, message, paths, renames }: Commit): SqlValue[] {
   const text = message.slice(0, MAX_MESSAGE_LENGTH).replace(/^[\w-]+-by: .*$/gim, "");
-  return [
-    hash,
-    0,
-    text.split("\n", 1)[0],
-    JSON.stringify(paths.length > MAX_FILES_PER_COMMIT ? [] : paths),
-    JSON.stringify(renames),
-    encodeVector([countTerms(text)]),
-  ];
+  const [subject] = text.split("\n", 1);
+  const keptPaths = paths.length > MAX_FILES_PER_COMMIT ? [] : paths;
+  return [hash, 0, subject, JSON.stringify(keptPaths), JSON.stringify(renames), encodeVector([countTerms(text)])];
 }

@@ -2,11 +2,10 @@
 import { throwIfInterrupted } from "../../core/errors.ts";
 import { isMissing } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
-import { languageOf } from "../../languages/registry.ts";
 import type { Database, SqlValue } from "../../store/database.ts";
 import { contentKey, hashContent } from "../content.ts";
-import type { Analysis } from "./analyse.ts";
-import { type Analyser, type FileJob, InlineAnalyser, WorkerAnalyser } from "./analysers.ts";
+import type { Analysis, AnalysisJob } from "./analyse.ts";
+import { type Analyser, InlineAnalyser, WorkerAnalyser } from "./analysers.ts";
 import { SkipReason } from "./limits.ts";
 import type { FileRow, UnreadFile } from "./survey.ts";
 
@@ -15,12 +14,7 @@ export interface IngestSettings {
   readonly parseDeadlineMs: number;
 }
 
-export interface Ingested {
-  readonly rows: FileRow[];
-  readonly parsed: number;
-}
-
-interface KeyedJob extends FileJob {
+interface KeyedJob extends AnalysisJob {
   readonly key: string;
 }
 
@@ -38,7 +32,7 @@ export async function ingestFiles(
   db: Database,
   files: readonly UnreadFile[],
   settings: IngestSettings,
-): Promise<Ingested> {
+): Promise<{ rows: FileRow[]; parsed: number }> {
   if (files.length === 0) return { rows: [], parsed: 0 };
   const stored = new Set(await db.rows<string>("SELECT json_quote(key) FROM contents"));
   const skippedContent = new Map<string, SkipReason>();
@@ -59,7 +53,7 @@ export async function ingestFiles(
     rows.push({ path, stamp, content: key, skipped: null });
     if (stored.has(key)) return [];
     stored.add(key);
-    return [{ path, key, language: languageOf(path), bytes, deadlineMs: settings.parseDeadlineMs }];
+    return [{ path, key, bytes, deadlineMs: settings.parseDeadlineMs }];
   }
 
   async function feed(analyser: Analyser): Promise<void> {
