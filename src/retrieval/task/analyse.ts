@@ -42,6 +42,8 @@ const LOOKS_LIKE_CODE =
 const FORM_LINE =
   /^\s*(?:#{1,6} [^`]*|\*\*[^*`]+\*\*:?|[-*] \[[ xX]\] .*|[-*]? ?[\w .-]{1,30}\s*(?::|==)\s*(?:v?\d+\.\d[\w.+-]*|None))\s*$/;
 const HASH = /\b(?=[0-9a-f]*\d)[0-9a-f]{7,64}\b/g;
+const QUOTATION = /"([^"\n]+)"|“([^”\n]+)”|`([^`\n]+)`/g;
+const ERROR_MESSAGE = /(?:Error|Exception|Warning|error|panic|fatal|warning)\b[\])]?: +(.+)/g;
 const TEST_NAME = /\b(?:test_\w+|[Tt]est[A-Z]\w*)\b/g;
 const TEST_TITLE = /^\s*(?:not ok \d+ -|✖|✕|×|●|FAILED:?|FAIL:?|--- FAIL:) +(.+?)(?: \([\d.]+ ?m?s\))?\s*$/gm;
 
@@ -135,12 +137,8 @@ function findMentions(title: string, prose: string, code: string, tests: string)
 }
 
 function findMessages(prose: string, whole: string): string[] {
-  const quoted = [...prose.matchAll(/"([^"\n]+)"|“([^”\n]+)”|`([^`\n]+)`/g)].map((match) =>
-    match[1] ?? match[2] ?? match[3]
-  );
-  const errors = [...whole.matchAll(/(?:Error|Exception|Warning|error|panic|fatal|warning)\b[\])]?: +(.+)/g)].map((
-    [, text],
-  ) => text);
+  const quoted = [...prose.matchAll(QUOTATION)].map((match) => match[1] ?? match[2] ?? match[3]);
+  const errors = [...whole.matchAll(ERROR_MESSAGE)].map(([, text]) => text);
   return distinct([...errors, ...quoted].filter((text) => (text.match(/[A-Za-z]{2,}\s/g)?.length ?? 0) >= 2));
 }
 
