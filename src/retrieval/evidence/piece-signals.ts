@@ -9,7 +9,7 @@ import { type PlacedFrame, PLAIN_WORD_WORTH } from "./named.ts";
 import { type PastChange, pastChangeSignals } from "./past-changes.ts";
 import { linkPieces } from "./piece-links.ts";
 import { PieceReader, type PieceText } from "./piece-text.ts";
-import { cutIntoPieces } from "./pieces.ts";
+import { CALLABLE } from "./pieces.ts";
 import type { Repository } from "./repository.ts";
 import { relativeToBest } from "./sheet.ts";
 import type { MeasuredPiece, Piece, Signals } from "./types.ts";
@@ -22,36 +22,33 @@ export function measurePieces(
   changes: readonly PastChange[],
 ): MeasuredPiece[][] {
   const reader = new PieceReader(task, queries.terms);
-  const pieces = sources.map(cutIntoPieces);
-  const texts = sources.map((source, i) => reader.read(source, pieces[i]));
-  const counted = sources.flatMap(({ path }, i) => pieces[i].map(() => isSource(positions.get(path)!)));
+  const byFile = sources.map((source) => reader.read(source));
+  const texts = byFile.flat();
+  const counts = (i: number): boolean => isSource(positions.get(texts[i].source.path)!);
   const idf = (term: number): number => (inverseFrequency(inFiles, term) + inverseFrequency(reader.matches, term)) / 2;
-  const scoresOf = (query: Query): Float64Array =>
-    relativeToBest(bm25(reader.matches, query, { idf }), (i) => counted[i]);
+  const scoresOf = (query: Query): Float64Array => relativeToBest(bm25(reader.matches, query, { idf }), counts);
   const [text, title, prose] = [queries.whole, queries.title, queries.prose].map(scoresOf);
-  const rarityOfPhrases = rarity(texts.flat(), ({ phrases }) => phrases);
+  const rarityOfPhrases = rarity(texts, ({ phrases }) => phrases);
   const mentions = new Map(task.mentions.map((mention) => [mention.name, mention]));
 
-  const links = linkPieces(sources, pieces, texts);
+  const links = linkPieces(texts);
   const codeNames = task.mentions.filter(({ asCode }) => asCode);
-  const namesIn = (names: readonly Mention[]): (text: PieceText) => Set<string> => {
-    const set = new Set(names.map(({ name }) => name));
-    return ({ words }) => set.intersection(words);
-  };
-  const [named, namedInProse] = [codeNames, codeNames.filter(({ inProse }) => inProse)].map(namesIn);
+  const named = new Set(codeNames.map(({ name }) => name));
+  const namedInProse = new Set(codeNames.filter(({ inProse }) => inProse).map(({ name }) => name));
 
   let offset = 0;
   return sources.map((source, f) => {
+    const own = byFile[f];
     const ownFrames = frames.filter(({ file }) => file === positions.get(source.path));
     const ownChanges = changes.filter(({ path }) => path === source.path);
-    const inFile = (scores: Float64Array): Float64Array =>
-      relativeToBest(scores.subarray(offset, offset + pieces[f].length));
+    const inFile = (scores: Float64Array): Float64Array => relativeToBest(scores.subarray(offset, offset + own.length));
     const [textInFile, titleInFile] = [inFile(text), inFile(title)];
-    const [rarityOfMentions, rarityOfProseMentions] = [rarity(texts[f], named), rarity(texts[f], namedInProse)];
+    const rarityOfMentions = rarity(own, ({ words }) => named.intersection(words));
+    const rarityOfProseMentions = rarity(own, ({ words }) => namedInProse.intersection(words));
     const naming = namingSignals(source, mentions, queries, idf);
-    const { similarChange, recentChange } = pastChangeSignals(source, pieces[f], ownChanges);
-    return pieces[f].map((piece, i): MeasuredPiece => {
-      const read = texts[f][i];
+    const { similarChange, recentChange } = pastChangeSignals(source, own.map(({ piece }) => piece), ownChanges);
+    return own.map((read, i): MeasuredPiece => {
+      const { piece } = read;
       const at = offset++;
       const signals: Signals = {
         text: text[at],
@@ -103,7 +100,7 @@ function namingSignals(
     const definition = definitions[position];
     if (!definition) return {};
     const { name, qualifiedName, kind } = definition;
-    const isType = !/^(?:function|method|variable|macro)$/.test(kind);
+    const isType = !CALLABLE.has(kind);
     const owner = isType ? name : qualifiedName.split(".").at(-2);
     const ambiguity = Math.sqrt(namesakes.get(name)!.length);
     return {

@@ -3,9 +3,12 @@ import type { SourceFile } from "../../knowledge/source-file.ts";
 import { forEachWord, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
 import { Matches } from "../../knowledge/vectors.ts";
 import type { TaskAnalysis } from "../task/analyse.ts";
+import { cutIntoPieces } from "./pieces.ts";
 import type { Piece } from "./types.ts";
 
 export interface PieceText {
+  readonly source: SourceFile;
+  readonly piece: Piece;
   /** Runs of three words that it shares with the task, as hashes. */
   readonly phrases: ReadonlySet<number>;
   /** The words of its code, comments aside. */
@@ -31,16 +34,16 @@ export class PieceReader {
     }
   }
 
-  read(source: SourceFile, pieces: readonly Piece[]): PieceText[] {
+  read(source: SourceFile): PieceText[] {
     const isComment = commentLines(source.lines);
-    return pieces.map((piece) => this.#readPiece(source, piece, isComment));
+    return cutIntoPieces(source).map((piece) => this.#readPiece(source, piece, isComment));
   }
 
-  #readPiece(source: SourceFile, { span: [start, end], tokens }: Piece, isComment: readonly boolean[]): PieceText {
+  #readPiece(source: SourceFile, piece: Piece, isComment: readonly boolean[]): PieceText {
     const [phrases, words] = [new Set<number>(), new Set<string>()];
     const counts = new Map<number, number>();
     let [length, commentTokens, branches, older, last] = [0, 0, 0, 0, 0];
-    for (let i = start - 1; i < end; i++) {
+    for (let i = piece.span[0] - 1; i < piece.span[1]; i++) {
       const line = source.lines[i];
       if (isComment[i]) commentTokens += source.lineTokens[i];
       forEachWord(line, (from, to) => {
@@ -59,7 +62,7 @@ export class PieceReader {
       });
     }
     this.matches.add(counts, length);
-    return { phrases, words, commentShare: commentTokens / (tokens || 1), branches };
+    return { source, piece, phrases, words, commentShare: commentTokens / (piece.tokens || 1), branches };
   }
 }
 

@@ -1,6 +1,7 @@
 // Cuts a file into pieces that cover every line: a change can fall between definitions as well as in one.
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import type { Definition } from "../../languages/types.ts";
+import type { Span } from "../types.ts";
 import type { Piece } from "./types.ts";
 
 /** A definition up to this size stays whole. */
@@ -10,7 +11,7 @@ const PART_TOKENS = 260;
 const RUN_TOKENS = 120;
 /** A type this small is shown with all its members. */
 const SMALL_TYPE_TOKENS = 100;
-const CALLABLE: ReadonlySet<string> = new Set(["function", "method", "variable", "macro"]);
+export const CALLABLE: ReadonlySet<string> = new Set(["function", "method", "variable", "macro"]);
 
 export function cutIntoPieces(source: SourceFile): Piece[] {
   const { lines, definitions } = source;
@@ -26,6 +27,7 @@ export function cutIntoPieces(source: SourceFile): Piece[] {
       tokensOf(d.startLine, d.endLine) < RUN_TOKENS / 2;
   };
   const pieces: Piece[] = [];
+  const add = (span: Span, definition: number): number => pieces.push({ span, definition, tokens: tokensOf(...span) });
   let previousWasLoose = false;
   for (let start = 1, end = 1; start <= lines.length; start = ++end) {
     while (end < lines.length && (owners[end + 1] === owners[start] || isFiller(lines[end]))) end++;
@@ -36,17 +38,11 @@ export function cutIntoPieces(source: SourceFile): Piece[] {
     const last = pieces.at(-1);
     const joinedOwner = last && isMinor(last.definition) ? definitions[last.definition].parent : last?.definition;
     if (last && loose && previousWasLoose && joinedOwner === parent && tokensOf(last.span[0], end) <= RUN_TOKENS) {
-      pieces[pieces.length - 1] = {
-        span: [last.span[0], end],
-        definition: parent,
-        tokens: tokensOf(last.span[0], end),
-      };
+      pieces.pop();
+      add([last.span[0], end], parent);
     } else {
       const starts = partStarts(source, start, end, definitions[owner], tokensOf);
-      starts.forEach((from, i) => {
-        const to = (starts[i + 1] ?? end + 1) - 1;
-        pieces.push({ span: [from, to], definition: owner, tokens: tokensOf(from, to) });
-      });
+      starts.forEach((from, i) => add([from, (starts[i + 1] ?? end + 1) - 1], owner));
     }
     previousWasLoose = loose;
   }

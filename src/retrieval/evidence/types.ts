@@ -29,16 +29,13 @@ export interface Piece {
   readonly tokens: number;
 }
 
-/** Other pieces, numbered through all the files that were read, in order. */
-export interface PieceLinks {
-  /** Those that define a name which this one uses. */
+/** Other pieces are numbered through all the files that were read, in order. */
+export interface MeasuredPiece extends Piece {
+  readonly signals: Signals;
+  /** The pieces that define a name which this one uses. */
   readonly uses: readonly number[];
   /** The same code in other files. */
   readonly copies: readonly number[];
-}
-
-export interface MeasuredPiece extends Piece, PieceLinks {
-  readonly signals: Signals;
 }
 
 /** What reading a candidate adds to what the index told. */
