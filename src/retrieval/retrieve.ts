@@ -10,12 +10,6 @@ import type { StageContext } from "./stage.ts";
 import { stagesNamed } from "./stages/registry.ts";
 import type { RetrievalRequest, RetrievalResult } from "./types.ts";
 
-/** What retrieval keeps in the session, so that a refinement adds to what was asked for before. */
-interface FinalContext {
-  readonly context: string;
-  readonly pins: readonly Pin[];
-}
-
 /** Throws unless these stages can run in this order. */
 export function checkStages(names?: readonly string[]): { needsModel: boolean } {
   return { needsModel: stagesNamed(names).some(({ needsModel }) => needsModel) };
@@ -31,7 +25,8 @@ export async function retrieve(
   const result = await buildContext(run, knowledge, request, pins);
   for (const message of shortfalls(result, pins)) run.emit({ type: "warning", message });
   const session = await Session.create(run.repo, run.taskId);
-  await session.put("final_context", { context: result.context, pins } satisfies FinalContext);
+  // Kept so that a refinement adds to what was asked for before.
+  await session.put("final_context", { context: result.context, pins });
   return { result, session };
 }
 

@@ -29,41 +29,30 @@ export function importsOf(source: SourceFile, shownText: string): Choice[] {
     wordsOf(source.lines.slice(start - 1, end).join(" ")).some((word) =>
       used.has(word) && !/^(import|from|as|use|const)$/.test(word)
     );
-  const spans = source.imports.map(({ startLine, endLine }): Span => [startLine, endLine]).filter(([start]) =>
-    !nested(start)
-  );
+  const spans = source.imports.filter((it) => !nested(it.startLine)).map((it): Span => [it.startLine, it.endLine]);
   return [...spans.filter(isUsed), ...spans.filter((span) => !isUsed(span))]
     .map((span) => ({ source, spans: [span], tier: "primary", reason: "its imports" }));
 }
 
-/** The files in which the definitions that `focus` calls may be, its own first. */
-export async function calleeSources(
-  { file: { source } }: Focus,
-  { knowledge, graph }: Repository,
-  text: string,
-): Promise<SourceFile[]> {
-  const called = calledNames(text);
-  const outlines = await knowledge.outlines(graph.dependenciesOf(source.path));
+/** The signatures of what `focus` calls, from its own file or one that it imports, in the order of the calls. */
+export async function calleeSignatures(focus: Focus, { knowledge, graph }: Repository): Promise<Choice[]> {
+  const { qualifiedName, declarationLine, endLine } = focus.definition;
+  const body = focus.file.source.lines.slice(declarationLine - 1, endLine).join("\n");
+  const called = new Set(body.match(/[A-Za-z_$][\w$]*(?=!?\()/g));
+  const outlines = await knowledge.outlines(graph.dependenciesOf(focus.file.path));
   const defining = [...outlines].filter(([, { definitions }]) => definitions.some(({ name }) => called.has(name)));
-  return [source, ...await knowledge.sources(defining.slice(0, MAX_DEPENDENCIES).map(([path]) => path))];
-}
-
-/** In the order of the calls. */
-export function calleeSignatures(focus: Focus, sources: readonly SourceFile[], text: string): Choice[] {
-  const reason = `has the signature of what ${focus.definition.qualifiedName} calls`;
-  return [...calledNames(text)].flatMap((name) => {
-    const found = sources.flatMap((source) =>
+  const imported = await knowledge.sources(defining.slice(0, MAX_DEPENDENCIES).map(([path]) => path));
+  const reason = `has the signature of what ${qualifiedName} calls`;
+  return [...called].flatMap((name) => {
+    const signaturesIn = (source: SourceFile): Choice[] =>
       source.definitions.flatMap((definition, position) =>
         definition.name === name && definition.kind !== "impl" && definition !== focus.definition
-          ? [{ source, position }]
+          ? [signatureOf(source, position, reason)]
           : []
-      )
-    );
-    const own = found.filter(({ source }) => source === focus.file.source);
-    const meant = own.length > 0 ? own : found;
-    return meant.length > MAX_NAMESAKES
-      ? []
-      : meant.map(({ source, position }) => signatureOf(source, position, reason));
+      );
+    const own = signaturesIn(focus.file.source);
+    const meant = own.length > 0 ? own : imported.flatMap(signaturesIn);
+    return meant.length > MAX_NAMESAKES ? [] : meant;
   });
 }
 
@@ -99,8 +88,4 @@ export async function nearestTests(
       return nearness > 0 ? [{ source, spans, nearness }] : [];
     })
   ).sort((a, b) => b.nearness - a.nearness).map(({ source, spans }) => ({ source, spans, tier: "supporting", reason }));
-}
-
-function calledNames(text: string): Set<string> {
-  return new Set(text.match(/[A-Za-z_$][\w$]*(?=!?\()/g));
 }

@@ -9,9 +9,8 @@ export interface Notes {
 /** A description from the code only repeats what is shown, so only a model's goes into a context. */
 export async function loadNotes({ repository, run }: StageContext, paths: readonly string[]): Promise<Notes> {
   const [lines, staleness] = [new Map<string, string>(), new Map<string, string>()];
-  for (
-    const [path, { origin, purpose, stale }] of await repository.knowledge.metadata(paths, run.limits.default_ttl_days)
-  ) {
+  const metadata = await repository.knowledge.metadata(paths, run.limits.default_ttl_days);
+  for (const [path, { origin, purpose, stale }] of metadata) {
     if (origin !== "model") continue;
     lines.set(path, `[A model's summary${stale ? `, possibly stale because ${stale}` : ""}: ${purpose}]`);
     if (stale) staleness.set(path, `The summary of ${path} may be stale: ${stale}. Trust the code over it.`);

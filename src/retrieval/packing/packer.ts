@@ -1,7 +1,7 @@
 // Spends a budget on pieces by probability per token, and says for each what it brings along.
 import type { Tier } from "../../core/events.ts";
 import { isFunction } from "../../languages/types.ts";
-import type { LikelyPiece, ScopedFile } from "../stage.ts";
+import type { LikelyPiece, ScopedFile, StageContext } from "../stage.ts";
 import type { Span } from "../types.ts";
 import type { Focus } from "./companions.ts";
 import { type Choice, headsOf, type Selection } from "./selection.ts";
@@ -27,23 +27,16 @@ export class Packer {
 
   constructor(
     readonly selection: Selection,
-    private readonly ranking: readonly ScopedFile[],
-    private readonly pinned: ReadonlySet<string>,
+    readonly ranking: readonly ScopedFile[],
+    private readonly context: StageContext,
   ) {
-    this.#offers = ranking
-      .flatMap((file) =>
-        file.pieces.map((piece) => ({
-          file,
-          piece,
-          value: file.score ** FOCUS * piece.probability / (piece.tokens + OVERHEAD_TOKENS),
-        }))
-      )
-      .sort((a, b) => b.value - a.value);
+    this.#offers = ranking.flatMap(offersOf).sort((a, b) => b.value - a.value);
   }
 
   #tierOf({ path, score }: ScopedFile): Tier {
     const best = this.ranking.reduce((highest, file) => Math.max(highest, file.score), 0);
-    return this.pinned.has(path) || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
+    const isPinned = this.context.pins.some((pin) => pin.path === path);
+    return isPinned || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
   }
 
   /** Adds the best pieces that fit within `limit`, from all files or from those that `among` admits. */
@@ -51,7 +44,7 @@ export class Packer {
     for (const offer of this.#offers) {
       const { file, piece } = offer;
       if (among ? !among(offer) : file.score * piece.probability < MIN_PROBABILITY) continue;
-      if (this.#showsWhole(file.path, piece.span)) continue;
+      if (this.selection.shows(file.path, ...piece.span)) continue;
       if (this.selection.tokens + piece.tokens / 2 > limit) continue;
       this.show(file, piece.span, piece.definition, limit, reason);
     }
@@ -63,10 +56,15 @@ export class Packer {
     return this.selection.add({ source: file.source, spans, tier: this.#tierOf(file), reason }, limit);
   }
 
-  /** Adds as many of the choices as fit into `share` more tokens, and at most `count`. */
-  addSome(choices: readonly Choice[], share: number, limit: number, count: number = Infinity): void {
-    const ceiling = Math.min(limit, this.selection.tokens + share);
-    for (const choice of choices) if (this.selection.add(choice, ceiling) && --count === 0) return;
+  /** The limit that allows a share of the budget more, or `least` tokens more, as far as the budget goes. */
+  limitFor(share: number, least: number = 0): number {
+    const { tokens } = this.context;
+    return Math.min(tokens, this.selection.tokens + Math.max(tokens * share, least));
+  }
+
+  /** Adds as many of the choices as fit within `limit`, and at most `count`. */
+  addSome(choices: readonly Choice[], limit: number, count: number = Infinity): void {
+    for (const choice of choices) if (this.selection.add(choice, limit) && --count === 0) return;
   }
 
   /** The likeliest function, by the probability of all its pieces. */
@@ -79,9 +77,11 @@ export class Packer {
     ).filter(({ definition }) => isFunction(definition));
     return functions.sort((a, b) => b.probability - a.probability)[0];
   }
+}
 
-  #showsWhole(path: string, [start, end]: Span): boolean {
-    for (let line = start; line <= end; line++) if (!this.selection.shows(path, line)) return false;
-    return true;
-  }
+function offersOf(file: ScopedFile): Offer[] {
+  return file.pieces.map((piece) => {
+    const value = file.score ** FOCUS * piece.probability / (piece.tokens + OVERHEAD_TOKENS);
+    return { file, piece, value };
+  });
 }

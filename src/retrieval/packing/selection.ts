@@ -36,9 +36,9 @@ export class Selection {
     for (const choice of choices) this.add(choice, Infinity);
   }
 
-  shows(path: string, line?: number): boolean {
-    const shown = this.#shown.get(path);
-    return shown !== undefined && (line === undefined || shown[line] === 1);
+  /** Whether the lines from `start` to `end` are all shown, or without them whether the file is. */
+  shows(path: string, start: number = 0, end: number = start): boolean {
+    return this.#shown.get(path)?.subarray(start, end + 1).includes(0) === false;
   }
 
   /** Adds the choice if the whole then stays within `limit`. */

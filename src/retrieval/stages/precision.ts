@@ -1,6 +1,6 @@
 // Precision: which lines of the ranked files to show, within the budget.
 import { tokensOf } from "../../knowledge/source-file.ts";
-import { calleeSignatures, calleeSources, importsOf, nearestTests } from "../packing/companions.ts";
+import { calleeSignatures, importsOf, nearestTests } from "../packing/companions.ts";
 import { loadNotes } from "../packing/notes.ts";
 import { Packer } from "../packing/packer.ts";
 import { type Choice, Selection, signatureOf } from "../packing/selection.ts";
@@ -32,13 +32,13 @@ export const precision: Stage = {
     const { ranking } = state;
     const { tokens, pins } = context;
     const notes = await loadNotes(context, ranking.map(({ path }) => path));
-    const packer = new Packer(new Selection(notes.lines), ranking, new Set(pins.map(({ path }) => path)));
+    const packer = new Packer(new Selection(notes.lines), ranking, context);
 
-    showPins(packer, ranking, pins, tokens * SHARE.pins);
-    showEssentials(packer, state, tokens);
+    showPins(packer, pins, tokens * SHARE.pins);
+    showEssentials(packer, state);
     packer.fill(tokens * SHARE.firstFill);
-    await showCompanions(packer, ranking, context);
-    showDemoted(packer, ranking, tokens);
+    await showCompanions(packer, context);
+    showDemoted(packer);
     packer.fill(tokens);
     // The index's counts run high, so an exact count frees a little more.
     packer.selection.recount();
@@ -48,8 +48,8 @@ export const precision: Stage = {
 };
 
 /** Each pin whole if its part of the room allows, else its best pieces, else its signatures. Small pins go first. */
-function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly Pin[], room: number): void {
-  const { selection } = packer;
+function showPins(packer: Packer, pins: readonly Pin[], room: number): void {
+  const { selection, ranking } = packer;
   const placed = pins.flatMap(({ path, span, reason }) => {
     const file = ranking.find((ranked) => ranked.path === path);
     if (!file) return [];
@@ -73,57 +73,49 @@ function showPins(packer: Packer, ranking: readonly ScopedFile[], pins: readonly
     if (position >= 0 && !selection.shows(file.path, source.definitions[position].declarationLine)) {
       selection.add(signatureOf(source, position, demoted), limit);
     }
-    if (!selection.shows(file.path)) packer.addSome(signaturesOf(file, demoted), room, limit);
+    if (!selection.shows(file.path)) packer.addSome(signaturesOf(file, demoted), limit);
   });
 }
 
 /** The likeliest function whole, the tests that the task names, and the files that it is plainly about. */
-function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState, tokens: number): void {
-  const limitFor = (share: number): number => Math.min(tokens, packer.selection.tokens + share);
+function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState): void {
   const focus = packer.focus();
   if (focus) {
-    const limit = limitFor(Math.max(tokens * SHARE.likeliestFunction, MIN_TOKENS.likeliestFunction));
+    const limit = packer.limitFor(SHARE.likeliestFunction, MIN_TOKENS.likeliestFunction);
     packer.show(focus.file, [focus.definition.startLine, focus.definition.endLine], focus.position, limit);
   }
-  const testLimit = limitFor(tokens * SHARE.namedTests);
+  const testLimit = packer.limitFor(SHARE.namedTests);
   for (const { path, name, span } of namedTests) {
     const file = ranking.find((ranked) => ranked.path === path);
     const position = file?.source.definitions.findIndex(({ startLine }) => startLine === span[0]) ?? -1;
     if (file) packer.show(file, span, position, testLimit, `has ${name}, a test that the task or a failure names`);
   }
-  const assuredLimit = limitFor(Math.max(tokens * SHARE.assured, MIN_TOKENS.companion));
+  const assuredLimit = packer.limitFor(SHARE.assured, MIN_TOKENS.companion);
   for (const file of ranking) if (file.assured) packer.fill(assuredLimit, (offer) => offer.file === file, file.assured);
 }
 
-async function showCompanions(
-  packer: Packer,
-  ranking: readonly ScopedFile[],
-  { tokens, repository, request }: StageContext,
-): Promise<void> {
+async function showCompanions(packer: Packer, { repository, request }: StageContext): Promise<void> {
   const wanted = (choices: Choice[]): Choice[] =>
     choices.filter(({ source }) => !request.exclude?.includes(source.path));
-  const share = (part: number): number => Math.max(tokens * part, MIN_TOKENS.companion);
+  const limitFor = (share: number): number => packer.limitFor(share, MIN_TOKENS.companion);
   const primary = packer.selection.files().filter(({ tier }) => tier === "primary");
-  const importLimit = Math.min(tokens, packer.selection.tokens + share(SHARE.imports));
-  for (const { source, text } of primary) packer.addSome(importsOf(source, text), tokens, importLimit);
+  const importLimit = limitFor(SHARE.imports);
+  for (const { source, text } of primary) packer.addSome(importsOf(source, text), importLimit);
 
   const focus = packer.focus();
   if (!focus || !packer.selection.shows(focus.file.path, focus.definition.declarationLine)) return;
-  const body = focus.file.source.lines.slice(focus.definition.declarationLine - 1, focus.definition.endLine).join("\n");
-  const callees = calleeSignatures(focus, await calleeSources(focus, repository, body), body);
-  packer.addSome(wanted(callees), share(SHARE.callees), tokens);
+  packer.addSome(wanted(await calleeSignatures(focus, repository)), limitFor(SHARE.callees));
   const { kinds, positions } = repository;
   if (packer.selection.choices.some(({ source }) => kinds[positions.get(source.path)!] === "test")) return;
-  packer.addSome(wanted(await nearestTests(focus, ranking, repository)), share(SHARE.nearestTest), tokens, 1);
+  packer.addSome(wanted(await nearestTests(focus, packer.ranking, repository)), limitFor(SHARE.nearestTest), 1);
 }
 
 /** A file near the top whose bodies found no room is shown by its likeliest signatures rather than dropped. */
-function showDemoted(packer: Packer, ranking: readonly ScopedFile[], tokens: number): void {
-  const share = Math.max(tokens * SHARE.demoted, MIN_TOKENS.companion / 2);
-  for (const file of ranking.slice(0, DEMOTED_FILES)) {
+function showDemoted(packer: Packer): void {
+  for (const file of packer.ranking.slice(0, DEMOTED_FILES)) {
     if (packer.selection.shows(file.path)) continue;
     const signatures = signaturesOf(file, `${file.reasons[0]}; there was room only for signatures`);
-    packer.addSome(signatures, share, tokens, SIGNATURES_WHEN_DEMOTED);
+    packer.addSome(signatures, packer.limitFor(SHARE.demoted, MIN_TOKENS.companion / 2), SIGNATURES_WHEN_DEMOTED);
   }
 }
 
