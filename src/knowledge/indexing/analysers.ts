@@ -2,17 +2,13 @@ import { InterruptedError, messageOf, StateError } from "../../core/errors.ts";
 import type { Analysis, AnalysisJob } from "./analyse.ts";
 import type { WorkerReply } from "./worker.ts";
 
-export interface FileJob extends AnalysisJob {
-  readonly path: string;
-}
-
 export interface Analyser extends Disposable {
-  analyse(jobs: readonly FileJob[]): Promise<Analysis[]>;
+  analyse(jobs: readonly AnalysisJob[]): Promise<Analysis[]>;
 }
 
 /** For so little text that a worker would take longer to start than the work itself. */
 export class InlineAnalyser implements Analyser {
-  async analyse(jobs: readonly FileJob[]): Promise<Analysis[]> {
+  async analyse(jobs: readonly AnalysisJob[]): Promise<Analysis[]> {
     const { analyse } = await import("./analyse.ts");
     const analyses: Analysis[] = [];
     for (const job of jobs) {
@@ -26,18 +22,16 @@ export class InlineAnalyser implements Analyser {
 
 /** A thread of its own, started by the first batch. It takes batches in order, and several may wait. */
 export class WorkerAnalyser implements Analyser {
-  readonly #waiting: { jobs: readonly FileJob[]; answer: PromiseWithResolvers<Analysis[]> }[] = [];
-  readonly #signal: AbortSignal;
+  readonly #waiting: { jobs: readonly AnalysisJob[]; answer: PromiseWithResolvers<Analysis[]> }[] = [];
   readonly #interrupt = (): void => this.#failAll(new InterruptedError());
   #worker: Worker | undefined;
 
-  constructor(signal: AbortSignal) {
-    this.#signal = signal;
+  constructor(private readonly signal: AbortSignal) {
     signal.addEventListener("abort", this.#interrupt);
   }
 
-  analyse(jobs: readonly FileJob[]): Promise<Analysis[]> {
-    if (this.#signal.aborted) return Promise.reject(new InterruptedError());
+  analyse(jobs: readonly AnalysisJob[]): Promise<Analysis[]> {
+    if (this.signal.aborted) return Promise.reject(new InterruptedError());
     const answer = Promise.withResolvers<Analysis[]>();
     this.#waiting.push({ jobs, answer });
     this.#worker ??= this.#start();
@@ -46,7 +40,7 @@ export class WorkerAnalyser implements Analyser {
   }
 
   [Symbol.dispose](): void {
-    this.#signal.removeEventListener("abort", this.#interrupt);
+    this.signal.removeEventListener("abort", this.#interrupt);
     this.#worker?.terminate();
   }
 

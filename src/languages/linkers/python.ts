@@ -1,16 +1,7 @@
 import { memoize } from "../../core/maps.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
-import type { Dependency } from "../types.ts";
-import {
-  folderOf,
-  foldersUp,
-  type Linker,
-  membersOf,
-  nearest,
-  type Project,
-  type Resolution,
-  within,
-} from "./linker.ts";
+import type { Dependency, Resolution } from "../types.ts";
+import { folderOf, foldersUp, type Linker, membersOf, nearest, type Project, within } from "./linker.ts";
 
 export function createLinker(project: Project, paths: readonly string[]): Linker {
   return new PythonLinker(project, paths);
@@ -25,20 +16,22 @@ interface Origin {
 
 /** A module is known by its stem: its path without `.py` or `/__init__.py`. */
 class PythonLinker implements Linker {
-  readonly #project: Project;
   /** By stem. */
   readonly #files: Map<string, string> = new Map();
   /** For each name, the folders that hold a module or a folder of that name, as prefixes. */
   readonly #holders: Map<string, Set<string>> = new Map();
+  /** The `__init__.py` of each top-level package that could be installed, by name. */
+  readonly #packages: Map<string, string[]>;
 
-  constructor(project: Project, paths: readonly string[]) {
-    this.#project = project;
+  constructor(private readonly project: Project, paths: readonly string[]) {
     for (const path of paths) {
       const stem = stemOfFile(path);
       // A package comes before a module of the same name, and source before its stub.
       if (!this.#files.has(stem) || path.endsWith("/__init__.py")) this.#files.set(stem, path);
       this.#addHolders(stem);
     }
+    const installable = project.named("__init__.py").filter((path) => this.#isInstallable(path));
+    this.#packages = Map.groupBy(installable, (path) => path.split("/").at(-2) ?? "");
   }
 
   resolve(path: string, { from, names = [], as = names, alias }: Dependency): Resolution {
@@ -47,7 +40,7 @@ class PythonLinker implements Linker {
     const file = this.#files.get(stem);
     const targets = file ? [file] : [];
     const addMembers = (module: string, local: string | undefined): void => {
-      for (const member of membersOf(this.#project.linkage(path), local)) {
+      for (const member of membersOf(this.project.linkage(path), local)) {
         const origin = this.#originsIn(module)(member);
         if (origin) targets.push(origin.file);
       }
@@ -79,7 +72,7 @@ class PythonLinker implements Linker {
     if (!holders) return undefined;
     const roots = this.#rootsOf(folderOf(path)).filter((root) => holders.has(root));
     for (const root of roots) if (this.#files.get(root + top)) return root + tail;
-    const elsewhere = nearest(path, this.#packages("").get(top) ?? []);
+    const elsewhere = nearest(path, this.#packages.get(top) ?? []);
     if (elsewhere) return within(folderOf(folderOf(elsewhere)), tail);
     // A namespace package has no `__init__.py`, so only a module inside it shows that it is one.
     const root = roots.find((root) =>
@@ -101,19 +94,13 @@ class PythonLinker implements Linker {
       : [...this.#isPackage(folder) ? [] : [`${folder}/`], ...this.#rootsOf(folderOf(folder))]
   );
 
-  /** The `__init__.py` of each top-level package that could be installed, by name. */
-  readonly #packages = memoize((): Map<string, string[]> =>
-    Map.groupBy(
-      this.#project.named("__init__.py").filter((path) => {
-        const parent = folderOf(folderOf(path));
-        return !isTestPath(`${parent}/`) && !foldersUp(parent).some((folder) => folder && this.#isPackage(folder));
-      }),
-      (path) => path.split("/").at(-2) ?? "",
-    )
-  );
+  #isInstallable(init: string): boolean {
+    const parent = folderOf(folderOf(init));
+    return !isTestPath(`${parent}/`) && !foldersUp(parent).some((folder) => folder && this.#isPackage(folder));
+  }
 
   #isPackage(folder: string): boolean {
-    return this.#project.has(`${folder}/__init__.py`);
+    return this.project.has(`${folder}/__init__.py`);
   }
 
   readonly #originsIn = memoize((stem) => memoize((name): Origin | undefined => this.#trace(stem, name, new Set())));
@@ -123,7 +110,7 @@ class PythonLinker implements Linker {
     const file = this.#files.get(stem);
     if (file && !seen.has(`${file} ${name}`)) {
       seen.add(`${file} ${name}`);
-      const { defines, imports = [] } = this.#project.linkage(file);
+      const { defines, imports = [] } = this.project.linkage(file);
       if (defines?.includes(name)) return { file };
       for (const { from, names = [], as = names } of imports) {
         if (names[0] !== "*" && !as.includes(name)) continue;
