@@ -10,7 +10,11 @@ export interface Policy {
 
 export interface RunOptions extends Omit<ShellOptions, "cwd" | "env"> {
   readonly policy: Policy;
+  /** Gives the variables to add for this command, from those that it would have. */
+  readonly variables?: Variables;
 }
+
+export type Variables = (env: ShellOptions["env"]) => ShellOptions["env"];
 
 export interface Executor {
   /** Runs a shell command, and ends whatever it started. Throws if interrupted. */
@@ -23,12 +27,13 @@ const INHERITED_CONTEXT = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NO
 /** Runs commands in `root`, as in CI and without the keys in `env`. `wrapper` is put before `sh -c COMMAND`. */
 export function createExecutor(root: string, env: ShellOptions["env"], wrapper?: string): Executor {
   const passed = Object.entries(env).filter(([name]) => !isKeyVariable(name) && !INHERITED_CONTEXT.test(name));
-  const place = { cwd: root, env: { ...Object.fromEntries(passed), CI: "true", PWD: root, CRA_WORKSPACE: root } };
+  const usual = { ...Object.fromEntries(passed), CI: "true", PWD: root, CRA_WORKSPACE: root };
   return {
-    run: (command, { policy, ...options }) =>
+    run: (command, { policy, variables, ...options }) =>
       runShell(wrapper && policy.confined ? `${wrapper} sh -c ${shellQuote(command)}` : command, {
         ...options,
-        ...place,
+        cwd: root,
+        env: { ...usual, ...variables?.(usual) },
       }),
   };
 }

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
-import type { Executor, Policy } from "../exec/executor.ts";
+import type { Executor, Policy, Variables } from "../exec/executor.ts";
 import { splitIntoLines } from "../exec/lines.ts";
 import { createRedactor } from "../exec/secrets.ts";
 import { executorIn } from "../workspace/executor.ts";
@@ -44,6 +44,7 @@ export interface CheckRequest {
   readonly timeoutMs?: number;
   /** Confined by default. */
   readonly policy?: Policy;
+  readonly variables?: Variables;
 }
 
 /** What a `commandFailure` is called among the names of tests. */
@@ -95,7 +96,7 @@ export class Checker {
   }
 
   async #execute(check_id: string, request: CheckRequest): Promise<Check> {
-    const { command, runners, policy = { confined: true }, timeoutMs: timeout = this.#timeoutMs } = request;
+    const { command, runners, variables, policy = { confined: true }, timeoutMs: timeout = this.#timeoutMs } = request;
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
     const readReports = runners && watchReports(root, paths, command, clean);
@@ -111,7 +112,13 @@ export class Checker {
     });
     const started = performance.now();
     const { signal } = this.run;
-    const { code, timedOut } = await this.#executor.run(command, { policy, timeout, signal, onOutput: lines.write });
+    const { code, timedOut } = await this.#executor.run(command, {
+      policy,
+      variables,
+      timeout,
+      signal,
+      onOutput: lines.write,
+    });
     lines.end();
     const printed = readers.flatMap((reader) => reader.finish() ?? []);
     const reports = printed.length > 0 ? printed : [readReports?.() ?? []].flat();
