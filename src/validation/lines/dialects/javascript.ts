@@ -1,0 +1,73 @@
+import type { Node } from "web-tree-sitter";
+import { field } from "../../../languages/syntax/syntax.ts";
+import { around, at, before, type Dialect, isField, kinds, partsOf, type Slot, startsLaterLine } from "../slots.ts";
+import { Braces } from "./braces.ts";
+import { utf16Literal } from "./literals.ts";
+
+const TYPES = kinds("interface_declaration type_alias_declaration ambient_declaration function_signature");
+/** A probe before these would part them from their overloads or their JSDoc. */
+const DECLARATION = /_declaration$|^(import_statement|export_statement|function_signature|hash_bang_line)$/;
+
+const braces = new Braces({
+  blocks: kinds("statement_block"),
+  cases: kinds("switch_case switch_default"),
+  heads: kinds(`function_declaration function_expression generator_function generator_function_declaration
+    arrow_function method_definition catch_clause finally_clause`),
+  controls: kinds("if_statement for_statement for_in_statement while_statement do_statement with_statement"),
+  staysFirst: (node) => isDirective(node) || node.previousNamedSibling?.type === "function_signature",
+  expressionBody: afterComma,
+});
+
+/** Also TypeScript. */
+export const javascript: Dialect = {
+  witness(node, from) {
+    const inner = braces.witness(node, from);
+    if (inner || !node.isNamed) return inner;
+    if (node.parent?.type === "program") return takesProbe(node) ? before(node) : "loaded";
+    return isSkippable(node) ? afterComma(node) : undefined;
+  },
+  sealed: (node) =>
+    TYPES.has(node.type) || /^(im|ex)port_statement$/.test(node.type) && isOfTypes(node) ? "declared" : undefined,
+  loading(root) {
+    const first = partsOf(root).find(takesProbe);
+    return [first ? before(first) : at(root.endIndex, (probe) => `\n;${probe};`)];
+  },
+  probe: (id, { name }) => `${name}(${id})`,
+  // A function declaration is hoisted, so it can stand last. It finds `fs` without an import, in either module system.
+  support(text, { name, prefixes }, _count, path) {
+    const parameter = /\.[cm]?tsx?$/i.test(path) ? "n: number): void" : "n)";
+    const builtIn = `g.process && g.process.getBuiltinModule && g.process.getBuiltinModule("fs")`;
+    const fs = `(${builtIn}) || require("f" + "s")`;
+    const mark =
+      `try { (${fs}).mkdirSync(p + n); made = true; } catch (e) { if (e && e.code === "EEXIST") made = true; }`;
+    return `${text}
+/* eslint-disable */ /* istanbul ignore next */ /* c8 ignore next 2 */
+// @ts-ignore
+function ${name}(${parameter} { var f = ${name}; if (f[n]) return; f[n] = 1; var g = globalThis, made = false; ` +
+      `[${prefixes.map(utf16Literal).join(", ")}].forEach(function (p) { if (!made) ${mark} }); ` +
+      `if (!made && g.console) g.console.log("${name}_" + n + " ran"); }\n`;
+  },
+};
+
+function afterComma(expression: Node): Slot {
+  return around(expression, (probe) => `(${probe}, `, ")");
+}
+
+function isDirective(statement: Node): boolean {
+  return statement.type === "expression_statement" && statement.firstNamedChild?.type === "string";
+}
+
+function isOfTypes(statement: Node): boolean {
+  return statement.child(1)?.type === "type" || TYPES.has(field(statement, "declaration")?.type ?? "");
+}
+
+function takesProbe(statement: Node): boolean {
+  return !DECLARATION.test(statement.type) && !isDirective(statement) && statement.type !== "empty_statement";
+}
+
+function isSkippable(node: Node): boolean {
+  const { parent } = node;
+  if (parent?.type === "ternary_expression") return startsLaterLine(node);
+  return parent?.type === "binary_expression" && /^(&&|\|\||\?\?)$/.test(field(parent, "operator")!.type) &&
+    isField(node, "right") && startsLaterLine(node);
+}
