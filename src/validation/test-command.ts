@@ -1,101 +1,74 @@
-// Finds the runner in a user's test command, to ask it for every test's name or for some tests only.
-import { join } from "node:path";
+// Asks the runner in a user's test command for every test's name, or for some tests only.
 import { readTextSync } from "../core/decode.ts";
-import { shellQuote } from "../exec/executor.ts";
+import { shellQuote, type Variables } from "../exec/executor.ts";
+import { findCalls, folderAt, pathsWithin, type RunnerCall } from "./runners/calls.ts";
 import { RUNNERS } from "./runners/registry.ts";
-import type { Runner } from "./runners/runner.ts";
+import type { Runner, Selection } from "./runners/runner.ts";
 
 export interface TestCommand {
   /** Those whose output to look for: one if the command is known to start no other. */
   readonly runners: readonly Runner[];
   readonly full: string;
+  /** For every run. They reach a runner that a script or a Makefile starts. */
+  readonly variables: Variables;
   select(names: readonly string[]): string | undefined;
+  /** Runs the tests that the command covers in these files, which need not exist yet, and few others. */
+  selectFiles(paths: readonly string[]): string | undefined;
 }
 
-/** A runner, and the place in the command where arguments reach it. */
-interface RunnerCall {
-  readonly runner: Runner;
-  /** All the arguments that it has already. */
-  readonly invocation: string;
-  readonly at: number;
-  readonly lead: string;
-}
-
-const LAUNCHERS = new RegExp(`^\\s*((${
-  [
-    /\w+=\S*|env|exec|cross-env|timeout\s+\d\S*/,
-    /(npx|bunx|c8|nyc|(pnpm|yarn)(\s+exec)?|(uv|poetry|pipenv|pdm)\s+run)(\s+-\S+)*/,
-    /(\S*\/)?(python[\d.]*(\s+-[A-Zbu]\S*)*(\s+-m\s+coverage\s+run)?|coverage\s+run)\s+-m/,
-  ].map(({ source }) => source).join("|")
-})\\s+)*`);
-const SCRIPT_CALL =
-  /^\s*(?:\w+=\S*\s+)*(npm|pnpm|yarn)(?:\s+-\S+)*\s+(?:run(?:-script)?\s+)?(?:-\S+\s+)*([\w:.-]+)(.*)$/;
-const WORKSPACE_FLAG = /\s(-w|-ws|--workspaces?|-r|--recursive|--filter|-F|--prefix|-C|--dir|--cwd)\b/;
 const MAX_SELECTED = 50;
+/** Runners that share a reader must not report each test twice. */
+const DISTINCT_RUNNERS = RUNNERS.filter((runner) =>
+  RUNNERS.find(({ createReader }) => createReader === runner.createReader) === runner
+);
 
+/** `root` is the folder in which the command runs, and `paths` are the files there. */
 export function readTestCommand(command: string, root: string, paths: readonly string[]): TestCommand {
-  const parts = simpleCommands(command);
-  const calls = parts.flatMap(({ start, text }) => {
-    // After a `cd`, we cannot tell whose package.json holds a script.
-    const call = directCall(text) ?? (/\bcd\s/.test(command) ? undefined : callInScript(text, root, paths));
-    return call ? [{ ...call, at: call.at + start }] : [];
-  });
-  const withArguments = (extra: readonly string[]): string =>
-    calls.reduceRight((text, { runner, invocation, at, lead }) => {
-      const added = [...runner.reportArguments?.(invocation) ?? [], ...extra].map(shellQuote).join(" ");
-      return added ? `${text.slice(0, at)}${lead} ${added}${text.slice(at)}` : text;
-    }, command);
-  const isAlone = parts.length === 1 && calls.length === 1 && calls[0].runner.command.test(calls[0].invocation);
+  const { calls, isComplete } = findCalls(command, root, paths);
+  const isAlone = isComplete && calls.length === 1 && calls[0].isDirect;
+  const folder = folderAt(root, paths, ".");
+  const narrow = (
+    items: readonly string[],
+    choose: (found: RunnerCall) => Selection | undefined,
+  ): string | undefined => {
+    if (calls.length !== 1 || items.length === 0 || items.length > MAX_SELECTED) return undefined;
+    const selection = choose(calls[0]);
+    // An argument in a package's script cannot be taken away, and a variable may stand for any number of them.
+    const isFixed = (index: number): boolean => !calls[0].spans[index] || calls[0].call.args[index]?.includes("$");
+    return !selection || selection.drop?.some(isFixed) ? undefined : rewrite(command, calls[0], selection);
+  };
   return {
-    runners: isAlone ? [calls[0].runner] : RUNNERS,
-    full: withArguments([]),
-    select(names: readonly string[]): string | undefined {
-      if (calls.length !== 1 || names.length === 0 || names.length > MAX_SELECTED) return undefined;
-      const extra = calls[0].runner.selectArguments?.(names, calls[0].invocation);
-      return extra && withArguments(extra);
+    runners: isAlone ? [calls[0].runner] : DISTINCT_RUNNERS,
+    full: calls.reduceRight((text, found) => rewrite(text, found, {}), command),
+    variables(env) {
+      const isHidden = (runner: Runner): boolean => !isComplete && !calls.some((found) => found.runner === runner);
+      return Object.assign({}, ...RUNNERS.map((runner) => runner.variables?.(env, folder, isHidden(runner))));
     },
+    select: (names) => narrow(names, ({ runner, call }) => runner.selectTests?.(names, call)),
+    selectFiles: (files) =>
+      narrow(files, ({ runner, call, folder }) => {
+        const within = folder === undefined ? [] : pathsWithin(folder, files);
+        return within.length > 0 ? runner.selectFiles?.(within, call) : undefined;
+      }),
   };
 }
 
-/** With quoted text blanked out; none at all if the command uses more of the shell than lists and pipes. */
-function simpleCommands(command: string): { start: number; text: string }[] {
-  const masked = command.replace(/'[^']*'|"(\\.|[^"\\])*"|\\[^]|>&|&>/g, (quoted) => "_".repeat(quoted.length));
-  if (/[`(){}#'"]|<</.test(masked)) return [];
-  return Array.from(masked.matchAll(/[^;&|\n]*[^;&|\s]/g), (match) => ({ start: match.index, text: match[0] }));
-}
-
-function directCall(text: string): RunnerCall | undefined {
-  const start = LAUNCHERS.exec(text)?.[0].length ?? 0;
-  const invocation = text.slice(start);
-  for (const runner of RUNNERS) {
-    const head = runner.command.exec(invocation)?.[0];
-    if (head === undefined) continue;
-    const at = runner.optionsFirst ? head.length : invocation.search(/\s--(\s|$)|$/);
-    return { runner, invocation, at: start + at, lead: "" };
-  }
-}
-
-/** A package manager hands further arguments to the end of the script, so the runner has to be there. */
-function callInScript(text: string, root: string, paths: readonly string[]): RunnerCall | undefined {
-  const [, manager, name, rest] = SCRIPT_CALL.exec(text) ?? [];
-  if (!manager) return undefined;
-  const manifests = WORKSPACE_FLAG.test(text)
-    ? paths.filter((path) => path.endsWith("/package.json"))
-    : ["package.json"];
-  const scripts = manifests.flatMap((path) =>
-    readManifest(join(root, path)).scripts?.[name === "t" ? "test" : name] ?? []
+function rewrite(command: string, found: RunnerCall, { add = [], last = [], drop = [] }: Selection): string {
+  const { runner, call, spans, at, lead, end } = found;
+  const spell = (words: readonly string[]): string => words.map((word) => ` ${shellQuote(word)}`).join("");
+  const [options, operands] = [spell([...runner.reportArguments?.(call) ?? [], ...add]), spell(last)];
+  const removals = spans.flatMap((span, index) =>
+    span && (drop.includes(index) || runner.unwanted?.test(call.args[index]))
+      ? [{ start: span.start - 1, end: span.end, text: "" }]
+      : []
   );
-  const calls = scripts.map((script) => {
-    const last = simpleCommands(String(script)).at(-1)?.text ?? "";
-    const call = directCall(last);
-    return call?.at === last.length ? call : undefined;
-  });
-  const runner = calls[0]?.runner;
-  if (!runner || calls.some((call) => call?.runner !== runner)) return undefined;
-  // Whatever follows the script's name may be files, after which such a runner takes no option.
-  if (runner.optionsFirst && /\s[^-\s]/.test(rest)) return undefined;
-  const lead = manager === "npm" && !/\s--(\s|$)/.test(rest) ? " --" : "";
-  return { runner, invocation: `${text} ${calls.map((call) => call?.invocation).join(" ")}`, at: text.length, lead };
+  const edits = [
+    { start: at, end: at, text: options || operands ? lead + options : "" },
+    { start: end, end, text: operands },
+    ...removals,
+  ];
+  return edits.sort((a, b) => a.start - b.start)
+    .reduceRight((whole, edit) => whole.slice(0, edit.start) + edit.text + whole.slice(edit.end), command);
 }
 
 export function readManifest(file: string): Partial<Record<string, Record<string, string>>> {

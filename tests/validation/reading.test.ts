@@ -107,7 +107,7 @@ Deno.test("arguments go where the runner gets them, and nowhere if that is unsur
 
 Deno.test("a file with brackets in its path is selected as a pattern for Jest, and as it is for Vitest", () => {
   const file = "app/(shop)/[id].test.js";
-  const selected = (runner) => runner.selectArguments([`${file} > adds`], "").at(-1);
+  const selected = (runner) => runner.selectTests([`${file} > adds`], { text: "" }).add.at(-1);
   assert.match(file, new RegExp(selected(jest)));
   assert.equal(selected(vitest), file);
 });

@@ -1,17 +1,39 @@
-import type { Outcome, OutputReader, Runner } from "./runner.ts";
+import { dirname, join, normalize } from "node:path";
+import { readTextIfFile } from "../../workspace/inventory.ts";
+import { covers, operandsOf } from "./operands.ts";
+import type { Call, Environment, Folder, Outcome, OutputReader, Runner, Selection } from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const SWITCH = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S*)/;
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+)/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
+const VALUE_OPTIONS =
+  /^--?(run|skip|count|timeout|tags|p|parallel|cpu|bench(time)?|cover(mode|pkg)|\w+(profile|flags)|mod|vet|exec|o|shuffle)$/;
 const OUTCOMES: Readonly<Record<string, Outcome>> = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
 
 export const go: Runner = {
   command: /^(\S*\/)?go\s+test(?=\s|$)(?!.*\s-(args|json)\b)/,
   reportArguments: () => ["-v", "-failfast=false"],
-  selectArguments(names: readonly string[], command: string): string[] | undefined {
+  variables(env: Environment, { paths }: Folder, isHidden: boolean): Environment {
+    if (!isHidden || !paths.some((path) => path.endsWith("_test.go"))) return {};
+    // Unlike -v, this spelling means nothing to `go build` and `go vet`.
+    return { GOFLAGS: `${env.GOFLAGS || savedFlags(env)} -test.v=true`.trim() };
+  },
+  selectTests(names: readonly string[], { text }: Call): Selection | undefined {
     const titles = names.map((name) => name.split(SEPARATOR)[1]?.split("/")[0] ?? "");
-    return /\s-run\b/.test(command) ? undefined : ["-count=1", "-run", `^${anyOf(titles)}$`];
+    return /\s--?(test\.)?run\b/.test(text) ? undefined : { add: ["-count=1", "-run", `^${anyOf(titles)}$`] };
+  },
+  selectFiles(files: readonly string[], call: Call): Selection | undefined {
+    const packages = operandsOf(call, VALUE_OPTIONS);
+    if (packages.some(({ value }) => !value.startsWith(".")) || /\s-C\b/.test(call.text)) return undefined;
+    const patterns = packages.length > 0 ? packages.map(({ value }) => normalize(value).replace(/\/$/, "")) : ["."];
+    const modules = call.paths.filter((path) => path.endsWith("/go.mod")).map(dirname);
+    const isCovered = (folder: string): boolean =>
+      !modules.some((module) => covers(module, folder)) && !/(^|\/)(testdata|vendor)(\/|$)/.test(folder) &&
+      patterns.some((pattern) => pattern.endsWith("...") ? covers(dirname(pattern), folder) : pattern === folder);
+    const folders = new Set(files.filter((file) => file.endsWith("_test.go")).map(dirname).filter(isCovered));
+    if (folders.size === 0) return undefined;
+    return { drop: packages.map(({ index }) => index), add: [...folders].map((folder) => `./${folder}`) };
   },
   createReader(): OutputReader {
     const results = new Results();
@@ -20,6 +42,7 @@ export const go: Runner = {
     const details = new Map<string, Detail>();
     const compilerSaid = new Detail();
     let current = "";
+    let isVerbose = false;
     const endPackage = (word: string, name: string, rest: string): void => {
       const failed = [...outcomes.keys()].filter((title) => outcomes.get(title) === "failed");
       for (const [title, outcome] of outcomes) {
@@ -30,15 +53,15 @@ export const go: Runner = {
         const detail = rest.includes("failed]") ? compilerSaid : details.get(current);
         results.add(name, "failed", { whole: true, detail: detail?.lines() });
       }
-      const quietPass = word === "ok  " && outcomes.size === 0 && !rest.includes("no tests to run");
-      results.addPassed(quietPass ? 1 : [...outcomes.values()].filter((it) => it === "passed").length);
+      const quietPass = word === "ok  " && !isVerbose && outcomes.size === 0 && !rest.includes("no tests to run");
+      results.addCounts(quietPass ? 1 : [...outcomes.values()].filter((it) => it === "passed").length);
       outcomes.clear();
       details.clear();
       current = "";
     };
     return results.reader((line) => {
       const [next, result, ending] = [SWITCH.exec(line), RESULT.exec(line), PACKAGE.exec(line)];
-      if (next) current = next[1];
+      if (next) [current, isVerbose] = [next[1], true];
       else if (ending) endPackage(ending[1], ending[2], ending[3]);
       else if (result) {
         outcomes.set(result[2], OUTCOMES[result[1]]);
@@ -51,3 +74,10 @@ export const go: Runner = {
     });
   },
 };
+
+/** What `go env -w` stored, which the variable would hide. */
+function savedFlags({ GOENV, HOME = "", XDG_CONFIG_HOME }: Environment): string {
+  const usual = Deno.build.os === "darwin" ? "Library/Application Support" : ".config";
+  const file = GOENV || join(XDG_CONFIG_HOME || join(HOME, usual), "go/env");
+  return /^GOFLAGS=(.*)$/m.exec(readTextIfFile(file) ?? "")?.[1] ?? "";
+}

@@ -1,23 +1,30 @@
-import type { OutputReader, Runner } from "./runner.ts";
+import { narrowFilters, operandsOf } from "./operands.ts";
+import { configuredReporters } from "./reporters.ts";
+import type { Call, OutputReader, Runner, Selection } from "./runner.ts";
 import { anyOf, countOf, Results, SEPARATOR } from "./results.ts";
 
 const FILE = /^ ?(?:PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$/;
 const TEST = /^( +)([✓√✕×○✎]) (?:(?<=[○✎] )(?:skipped|todo) )?(.*?)(?: \([\d.]+ ?m?s\))?$/;
+const VALUE_OPTIONS =
+  /^(-[ctw]|--(config|env|maxWorkers|rootDir|reporters|selectProjects|test(Environment|NamePattern|Timeout)))$/;
 
 /** Jest and Vitest print the lines around a failing one, which cost tokens and say little. */
 export const NEARBY_SOURCE: RegExp = /^ +\d+ ?\|/;
 
 export const jest: Runner = {
   command: /^((node(\s+--\S+)*\s+(?=\S*\/jest))?(\S*\/)?jest(\.js)?|react-scripts test)(?=\s|$)/,
-  reportArguments: (command) => [
-    ...command.includes("--verbose") ? [] : ["--verbose"],
+  reportArguments: (call) => [
+    ...call.text.includes("--verbose") ? [] : ["--verbose"],
     "--bail=0",
-    // Where it detects a coding agent, Jest otherwise picks a reporter that names only failures.
-    ...command.includes("--reporters") ? [] : ["--reporters=default"],
+    ...reportersToAdd(call).map((name) => `--reporters=${name}`),
   ],
   // Jest reads a file as a pattern, in which `[id]` or `(group)` would not match itself.
-  selectArguments: (names, command) =>
-    selectByFileAndTitle(names, command, (file) => file.replace(/[$+()[\]]/g, "\\$&")),
+  selectTests: (names, call) => selectByFileAndTitle(names, call, (file) => file.replace(/[$+()[\]]/g, "\\$&")),
+  selectFiles(files: readonly string[], call: Call): Selection | undefined {
+    if (/--(testPathPatterns?|findRelatedTests|shard)\b/.test(call.text)) return undefined;
+    const selection = narrowFilters(files, operandsOf(call, VALUE_OPTIONS));
+    return selection && { ...selection, add: ["--runTestsByPath"] };
+  },
   createReader(): OutputReader {
     const results = new Results();
     let file = "";
@@ -28,8 +35,9 @@ export const jest: Runner = {
       if (header) {
         [file, groups] = [header[1], []];
         results.endExplanation();
-      } else if (/^Tests: .*\d+ total/.test(line)) results.addPassed(countOf("passed", line));
-      else if (
+      } else if (/^Tests: .*\d+ total/.test(line)) {
+        results.addCounts(countOf("passed", line), countOf("skipped|todo", line));
+      } else if (
         /^(Test Suites:|Summary of all failing|-+\|| › \d+ snapshot| {2}console\.\w+$| {2}● Console$)/.test(line)
       ) {
         groups = undefined;
@@ -51,14 +59,23 @@ export const jest: Runner = {
   },
 };
 
+/** Reporters on the command line replace those in the configuration. */
+function reportersToAdd(call: Call): string[] {
+  if (call.text.includes("--reporters")) return call.args.some((arg) => /(^|=)default$/.test(arg)) ? [] : ["default"];
+  const own = configuredReporters(call, /^(jest\.config\.\w+|package\.json)$/);
+  // Where it detects a coding agent, Jest otherwise picks a reporter that names only failures.
+  if (!own) return ["default"];
+  return own.names.includes("default") || own.hasOptions || own.hasCode ? [] : ["default", ...own.names];
+}
+
 /** Jest and Vitest both select by file, and by a pattern over the title. */
 export function selectByFileAndTitle(
   names: readonly string[],
-  command: string,
+  { text }: Call,
   spell: (file: string) => string = (file) => file,
-): string[] | undefined {
-  if (/\s(-t|--testNamePattern|--test-name-pattern)\b/.test(command)) return undefined;
+): Selection | undefined {
+  if (/\s(-t|--testNamePattern|--test-name-pattern)\b/.test(text)) return undefined;
   const parts = names.map((name) => name.split(SEPARATOR));
   const files = new Set(parts.map(([file]) => spell(file.split(" ").at(-1) ?? file)));
-  return ["-t", `${anyOf(parts.map((part) => part.at(-1) ?? ""))}$`, ...files];
+  return { add: ["-t", `${anyOf(parts.map((part) => part.at(-1) ?? ""))}$`, ...files] };
 }

@@ -1,5 +1,6 @@
 // Off a terminal, Node prints TAP up to version 22 and its "spec" format after that.
-import type { Outcome, OutputReader, Runner, SourceText, TestReport } from "./runner.ts";
+import { narrowPaths, pathOperands } from "./operands.ts";
+import type { Call, Outcome, OutputReader, Runner, Selection, SourceText, TestReport } from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const TAP_START = /^( *)# Subtest: (.*)$/;
@@ -8,17 +9,21 @@ const TAP_NOISE =
   /^(duration_ms|type|failureType|code|name|operator|exitCode|signal|location):|^(expected|actual):( \|-)?$/;
 const SPEC_LINE = /^( *)([▶✔✖﹣⚠]) (.*?)( \([\d.]+ms\)( # .*)?)?$/;
 const SPEC_OUTCOMES: Readonly<Record<string, Outcome>> = { "﹣": "skipped", "✖": "failed" };
+const VALUE_OPTIONS = /^(-r|--(require|import|(experimental-)?loader|env-file|test-(reporter.*|.*-pattern)))$/;
+const FOUND_BY_DEFAULT = /((^|\/)test(\/.+|-[^/]+)?|[._-]test)\.[cm]?[jt]s$/;
 const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/;
 
 export const nodeTest: Runner = {
   command: /^(\S*\/)?(node|tsx)(\s+\S+)*?\s+--test(?=\s|$)/,
   optionsFirst: true,
-  reportArguments: (command) => command.includes("--test-reporter") ? [] : ["--test-reporter=tap"],
-  selectArguments(names: readonly string[], command: string): string[] | undefined {
-    if (command.includes("--test-name-pattern")) return undefined;
+  reportArguments: ({ text }) => text.includes("--test-reporter") ? [] : ["--test-reporter=tap"],
+  selectTests(names: readonly string[], { text }: Call): Selection | undefined {
+    if (text.includes("--test-name-pattern")) return undefined;
     // A subtest runs only if its parents are selected too.
-    return [`--test-name-pattern=^${anyOf(names.flatMap((name) => name.split(SEPARATOR)))}$`];
+    return { add: [`--test-name-pattern=^${anyOf(names.flatMap((name) => name.split(SEPARATOR)))}$`] };
   },
+  selectFiles: (files, call) =>
+    narrowPaths(files, pathOperands(call, VALUE_OPTIONS), (file) => FOUND_BY_DEFAULT.test(file)),
   createReader(source?: SourceText): OutputReader {
     const [tap, spec] = [createTapReader(new Tree(source)), createSpecReader(new Tree(source))];
     return {

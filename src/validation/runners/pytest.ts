@@ -1,78 +1,61 @@
-import type { OutputReader, Runner, TestReport } from "./runner.ts";
-import { countOf, Detail, Results } from "./results.ts";
+import { basename } from "node:path";
+import { covers, narrowPaths, pathOperands, valuesOf } from "./operands.ts";
+import { createPytestReader } from "./pytest-output.ts";
+import type { Call, Environment, Folder, Runner, Selection } from "./runner.ts";
 
-const SECTION = /^=+ (.+?) =+$/;
-const TITLE = /^_+ (?:ERROR (?:collecting|at \w+ of) )?(.*[^_ ].*?) _+$/;
-const SUMMARY_ENTRY = /^(PASSED|FAILED|ERROR|XFAIL|XPASS) (.+?(?:::[^\s[]+(?:\[.*?\])?)?)(?: - (.*))?$/;
-const SUBTEST_ENTRY = /^SUBFAIL(?:ED)? ?(?:\[.*?\] ?)?(?:\(.*?\) ?)?(?=\S+::)/;
-const TOTALS = /^=* ?(\d+ \w+( \w+)?(, \d+ \w+( \w+)?)*|no tests ran) in [\d.]+ ?s/;
-const MAX_SECTIONS = 300;
+const OPTIONS = ["-rfEpxX", "--tb=short", "--maxfail=0", "--continue-on-collection-errors"];
+/** Only a verbose run names skipped tests. From pytest 8.1 this setting outweighs any -q; before, it is ignored. */
+const VERBOSE = ["-o", "verbosity_test_cases=1"];
+const VALUE_OPTIONS =
+  /^(-[ckmnoprW]|--(cov(-config|-report)?|ignore(-glob)?|deselect|rootdir|confcutdir|basetemp|junit-?xml|config-file|ds))$/;
+const CONFIG_FILES = ["pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
 
 export const pytest: Runner = {
   command: /^(\S*\/)?py\.?test(-3)?(?=\s|$)/,
-  reportArguments: () => ["-rfEp", "--tb=short", "--maxfail=0", "--continue-on-collection-errors"],
-  selectArguments(names: readonly string[], command: string): string[] | undefined {
-    const titles = new Set(names.map((name) => /::(\w+)(\[.*)?$/.exec(name)?.[1]));
-    return titles.has(undefined) || /\s-k/.test(command) ? undefined : ["-k", [...titles].join(" or ")];
-  },
-  noTestsExitCode: 5,
-  createReader(): OutputReader {
-    const details = new Map<string, Detail>();
-    const entries = new Map<string, { passed: boolean; message?: string }>();
-    let section = "";
-    let detail: Detail | undefined;
-    let passed: number | undefined;
-    // The output of a failed test may hold a whole pytest run of its own.
-    let nesting = 0;
+  reportArguments: () => [...OPTIONS, "--verbosity=1"],
+  variables(env: Environment, { paths }: Folder, isHidden: boolean): Environment {
+    // A pytest that a test starts would inherit them, so they are a last resort.
+    if (!isHidden || !paths.some((path) => path.endsWith(".py"))) return {};
+    const added = (name: string, separator: string, value: string): Environment => ({
+      [name]: [env[name], value].filter(Boolean).join(separator),
+    });
     return {
-      read(line: string): void {
-        const heading = SECTION.exec(line)?.[1];
-        if (heading === "test session starts" && section === "FAILURES") nesting++;
-        if (TOTALS.test(line)) {
-          if (nesting > 0) nesting--;
-          else [passed, section] = [(passed ?? 0) + countOf("passed", line), ""];
-        } else if (nesting > 0) return;
-        else if (heading) [section, detail] = [heading, undefined];
-        else if (section === "short test summary info") {
-          const [, word, name, message] = SUMMARY_ENTRY.exec(line.replace(SUBTEST_ENTRY, "FAILED ")) ?? [];
-          // A test that passes and then fails in its teardown is listed twice.
-          if (name && !word.startsWith("X") && entries.get(name)?.passed !== false) {
-            entries.set(name, { passed: word === "PASSED", message });
-          }
-        } else if (section === "FAILURES" || section === "ERRORS") {
-          const title = TITLE.exec(line)?.[1];
-          if (title === undefined) return detail?.add(line);
-          detail = new Detail();
-          if (details.size < MAX_SECTIONS) details.set(freeTitle(details, title), detail);
-        }
-      },
-      finish(): TestReport | undefined {
-        if (passed === undefined && entries.size === 0) return undefined;
-        const results = new Results();
-        for (const [name, entry] of entries) {
-          if (entry.passed) results.add(name, "passed");
-          else {
-            const detail = takeDetail(details, name) ?? (entry.message ? [entry.message] : []);
-            results.add(name, "failed", { whole: !name.includes("::"), detail });
-          }
-        }
-        return results.report(passed);
-      },
+      ...added("PYTEST_ADDOPTS", " ", [...OPTIONS, "-v", ...VERBOSE].join(" ")),
+      // tox 3 and tox 4 pass on only the variables that they are told to.
+      ...added("TOX_TESTENV_PASSENV", " ", "PYTEST_ADDOPTS"),
+      ...added("TOX_OVERRIDE", ";", "testenv.pass_env+=PYTEST_ADDOPTS"),
     };
   },
+  selectTests(names: readonly string[], call: Call): Selection | undefined {
+    const titles = new Set(names.map((name) => /::([\w.]+)(\[.*)?$/.exec(name)?.[1]));
+    if (titles.has(undefined) || /\s-k/.test(call.text)) return undefined;
+    const files = [...new Set(names.map((name) => name.split("::")[0]))];
+    // Naming the files saves collecting all the others.
+    const { drop, last = [] } = files.every((file) => selectFiles([file], call)) && selectFiles(files, call) || {};
+    return { drop, add: [...last, "-k", [...titles].join(" or ")] };
+  },
+  selectFiles,
+  noTestsExitCode: 5,
+  createReader: createPytestReader,
 };
 
-/** Sections are titled without their file, so equal titles are told apart by their order. */
-function freeTitle(details: ReadonlyMap<string, Detail>, title: string): string {
-  return details.has(title) ? freeTitle(details, `${title}\n`) : title;
+function selectFiles(files: readonly string[], call: Call): Selection | undefined {
+  if (/\s(--pyargs|-c|--config-file)\b/.test(call.text)) return undefined;
+  const options = { ...call, args: [...setting(call, "addopts") ?? [], ...call.args] };
+  const patterns = options.args.includes("--doctest-modules")
+    ? ["*.py"]
+    : setting(call, "python_files") ?? ["test_*.py", "*_test.py"];
+  const ignored = valuesOf(options, "--ignore|--ignore-glob");
+  const unvisited = setting(call, "norecursedirs") ?? [];
+  const isFound = (file: string): boolean =>
+    basename(file) !== "conftest.py" && patterns.some((pattern) => covers(`**/${pattern}`, file)) &&
+    !ignored.some((place) => covers(place, file)) && !unvisited.some((folder) => covers(`**/${folder}/*`, file));
+  return narrowPaths(files, pathOperands(call, VALUE_OPTIONS), isFound, setting(call, "testpaths"));
 }
 
-function takeDetail(details: Map<string, Detail>, name: string): string[] | undefined {
-  const [, path, parameters] = /^([^[]*)(.*)$/.exec(name) ?? [];
-  const title = (path.split("::").slice(1).join(".") || path) + parameters;
-  const key = [...details.keys()].find((known) => known.trimEnd() === title);
-  if (key === undefined) return undefined;
-  const lines = details.get(key)?.lines();
-  details.delete(key);
-  return lines;
+/** The words of a setting, whether it is an INI value or a TOML list. */
+function setting({ source }: Call, key: string): string[] | undefined {
+  const pattern = new RegExp(`^${key} *= *(\\[[^\\]]*\\]|.*(\\n[ \\t]+.*)*)`, "m");
+  const value = CONFIG_FILES.map((file) => pattern.exec(source(file) ?? "")?.[1]).find((text) => text !== undefined);
+  return value?.replace(/#.*/g, "").match(/[^\s"',[\]]+/g) ?? undefined;
 }

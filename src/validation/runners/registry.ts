@@ -4,6 +4,7 @@ import type { Runner } from "./runner.ts";
 export const RUNNERS: readonly Runner[] = [
   (await import("./pytest.ts")).pytest,
   (await import("./unittest.ts")).unittest,
+  (await import("./django.ts")).django,
   (await import("./jest.ts")).jest,
   (await import("./vitest.ts")).vitest,
   (await import("./node-test.ts")).nodeTest,

@@ -36,6 +36,7 @@ export class Results {
   #open: { readonly entry: Entry; readonly detail: Detail } | undefined;
   #details = 0;
   #passed: number | undefined;
+  #skipped = 0;
 
   add(name: string, outcome: Outcome, { whole = false, detail }: Partial<TestResult> = {}): void {
     if (this.#entries.length >= MAX_TESTS) return;
@@ -70,27 +71,31 @@ export class Results {
     this.#open = undefined;
   }
 
-  /** Takes the count in the runner's summary, which also shows that the output is this runner's. */
-  addPassed(count: number): void {
-    this.#passed = (this.#passed ?? 0) + count;
+  /** Takes the counts in the runner's summary, which also shows that the output is this runner's. */
+  addCounts(passed: number, skipped: number = 0): void {
+    this.#passed = (this.#passed ?? 0) + passed;
+    this.#skipped += skipped;
   }
 
   /** For a runner whose `read` has nothing left to do when the output ends. */
   reader(read: OutputReader["read"]): OutputReader {
-    return { read, finish: () => this.#passed === undefined ? undefined : this.report(this.#passed) };
+    return { read, finish: () => this.#passed === undefined ? undefined : this.report() };
   }
 
-  /** `passed` is the runner's own count, where it may have passed tests without naming them. */
-  report(passed: number = 0): TestReport {
+  report(): TestReport {
     this.endExplanation();
-    const named = this.#entries.filter(({ outcome }) => outcome === "passed").length;
-    return { tests: this.#entries, passed: Math.max(passed, named) };
+    const named = (wanted: Outcome): number => this.#entries.filter(({ outcome }) => outcome === wanted).length;
+    return {
+      tests: this.#entries,
+      passed: Math.max(this.#passed ?? 0, named("passed")),
+      skipped: Math.max(this.#skipped, named("skipped")),
+    };
   }
 }
 
-/** The number before `word` in a summary line, or 0. */
-export function countOf(word: string, summary: string): number {
-  return Number(new RegExp(`(\\d+) ${word}`).exec(summary)?.[1] ?? 0);
+/** The sum of the numbers before `words`, a regular expression's source, in a summary line. */
+export function countOf(words: string, summary: string): number {
+  return [...summary.matchAll(new RegExp(`(\\d+) (?:${words})`, "g"))].reduce((sum, [, count]) => sum + +count, 0);
 }
 
 /** A regular expression's source that matches any of these texts. */

@@ -1,18 +1,27 @@
 import { NEARBY_SOURCE, selectByFileAndTitle } from "./jest.ts";
-import type { OutputReader, Runner } from "./runner.ts";
+import { narrowFilters, operandsOf } from "./operands.ts";
+import { configuredReporters } from "./reporters.ts";
+import type { Call, OutputReader, Runner, Selection } from "./runner.ts";
 import { countOf, Results, SEPARATOR } from "./results.ts";
 
 const TEST = /^ ([✓×↓□]) +(\S.*? > .*?)(?: [\d.]+m?s)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/;
 const FAILURE = /^ FAIL +(.+?)( \[ .+ \])?$/;
+const VALUE_OPTIONS = /^(-[ct]|--(config|reporter|project|environment|pool|mode|bail|exclude|testNamePattern))$/;
+/** The verbose reporter prints all that these do. */
+const TERMINAL_REPORTERS = ["default", "basic", "dot", "tree", "verbose"];
 
 export const vitest: Runner = {
   command: /^(\S*\/)?vitest(?=\s|$)/,
-  reportArguments: (command) => [
-    .../--reporter[= ]verbose/.test(command) ? [] : ["--reporter=verbose"],
+  reportArguments: (call) => [
+    ...reportersToAdd(call).map((name) => `--reporter=${name}`),
     // Vitest refuses a second value.
-    ...command.includes("--bail") ? [] : ["--bail=0"],
+    ...call.text.includes("--bail") ? [] : ["--bail=0"],
   ],
-  selectArguments: selectByFileAndTitle,
+  selectTests: selectByFileAndTitle,
+  selectFiles(files: readonly string[], call: Call): Selection | undefined {
+    if (/\s(related|bench|-r|--(root|dir|shard))\b/.test(call.text)) return undefined;
+    return narrowFilters(files, operandsOf(call, VALUE_OPTIONS).filter(({ value }) => value !== "run"));
+  },
   createReader(): OutputReader {
     const results = new Results();
     let inFailedSuites = false;
@@ -24,8 +33,16 @@ export const vitest: Runner = {
       else if (line.startsWith("⎯")) {
         if (line.includes(" Failed ")) inFailedSuites = line.includes("Suites");
         results.endExplanation();
-      } else if (/^ +Tests {2}(\d|no tests)/.test(line)) results.addPassed(countOf("passed", line));
-      else if (!NEARBY_SOURCE.test(line)) results.note(line);
+      } else if (/^ +Tests {2}(\d|no tests)/.test(line)) {
+        results.addCounts(countOf("passed", line), countOf("skipped|todo|expected fail", line));
+      } else if (!NEARBY_SOURCE.test(line)) results.note(line);
     });
   },
 };
+
+/** Reporters on the command line replace those in the configuration. */
+function reportersToAdd(call: Call): string[] {
+  if (call.text.includes("--reporter")) return /--reporter[= ]verbose/.test(call.text) ? [] : ["verbose"];
+  const own = configuredReporters(call, /^vite(st)?\.config\.\w+$/);
+  return own?.hasCode ? [] : ["verbose", ...own?.names.filter((name) => !TERMINAL_REPORTERS.includes(name)) ?? []];
+}
