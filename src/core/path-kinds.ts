@@ -19,6 +19,14 @@ const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|testdata|e2e|unitt
 const TEST_NAME = /(^|\/)(test[_-][^/]+|tests?\.\w+|conftest\.py|[^/]+[._-](tests?|spec|unittest)\.\w+)$/i;
 const TEST_CLASS = /(^|\/)(Test[A-Z]\w*|\w*[a-z0-9](Tests?|TestCase|IT))\.(java|kt|cs|php|cpp|cc)$/;
 
+/** As `django.test` is: a Python package keeps its own tests in `tests`, and offers tools for testing in `test`. */
+const SHIPPED_TEST_TOOLS = /^((src|lib)\/)?(?!(src|lib)\/)[a-z_]\w*\/test\/(?=.*\.pyi?$)/;
+
 export function isTestPath(path: string): boolean {
-  return TEST_NAME.test(path) || TEST_FOLDER.test(path) || TEST_CLASS.test(path);
+  return isTestName(path) || TEST_FOLDER.test(path.replace(SHIPPED_TEST_TOOLS, (folder) => folder.slice(0, -5)));
+}
+
+/** Whether the file's own name marks it as a test, wherever it lies. */
+export function isTestName(path: string): boolean {
+  return TEST_NAME.test(path) || TEST_CLASS.test(path);
 }

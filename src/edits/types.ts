@@ -11,6 +11,10 @@ export interface EditScope {
   readonly shownPaths: readonly string[];
   readonly submodules: readonly string[];
   readonly allowTestEdits: boolean;
+  /** The scripts that it runs count as tests. */
+  readonly testCommand?: string;
+  /** The folder where it runs, relative to `root`. */
+  readonly testDir?: string;
 }
 
 /** A model's reply for one picked definition. */
