@@ -35,17 +35,19 @@ export const javascript: Dialect = {
   probe: (id, { name }) => `${name}(${id})`,
   // A function declaration is hoisted, so it can stand last. It finds `fs` without an import, in either module system.
   support(text, { name, prefixes }, _count, path) {
-    const parameter = /\.[cm]?tsx?$/i.test(path) ? "n: number): void" : "n)";
+    const parameter = /\.[cm]?tsx?$/i.test(path) ? "(n: number): void" : "(n)";
     const builtIn = `g.process && g.process.getBuiltinModule && g.process.getBuiltinModule("fs")`;
-    const fs = `(${builtIn}) || require("f" + "s")`;
-    const mark =
-      `try { (${fs}).mkdirSync(p + n); made = true; } catch (e) { if (e && e.code === "EEXIST") made = true; }`;
-    return `${text}
-/* eslint-disable */ /* istanbul ignore next */ /* c8 ignore next 2 */
-// @ts-ignore
-function ${name}(${parameter} { var f = ${name}; if (f[n]) return; f[n] = 1; var g = globalThis, made = false; ` +
-      `[${prefixes.map(utf16Literal).join(", ")}].forEach(function (p) { if (!made) ${mark} }); ` +
-      `if (!made && g.console) g.console.log("${name}_" + n + " ran"); }\n`;
+    const body = [
+      `var seen = ${name}; if (seen[n]) return; seen[n] = 1;`,
+      `var g = globalThis, print = g.console && g.console.log;`,
+      `var made = [${prefixes.map(utf16Literal).join(", ")}].some(function (p) {`,
+      // A bundler would try to resolve a plain "fs".
+      `try { ((${builtIn}) || require("fs".slice(0))).mkdirSync(p + n); return true; }`,
+      `catch (e) { return !!e && e.code === "EEXIST"; } });`,
+      `if (!made && print) print("${name}_" + n + " ran");`,
+    ];
+    const unchecked = "/* eslint-disable */ /* istanbul ignore next */ /* c8 ignore next 2 */\n// @ts-ignore";
+    return `${text}\n${unchecked}\nfunction ${name}${parameter} { ${body.join(" ")} }\n`;
   },
 };
 
