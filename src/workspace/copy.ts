@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { CraError, messageOf, StateError, UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { replicateRepository } from "../git/replica.ts";
+import { treeState } from "../git/tree-state.ts";
 import { ChangeTracker } from "./change-tracker.ts";
 import type { FileChange } from "./file-change.ts";
 import { ancestorsOf, type FileStep, isAtOrUnder, stepsIfUnchanged } from "./file-step.ts";
@@ -33,8 +34,9 @@ export async function openCopy(
   const workspace = await copyIn(run, home, inventory, async (root, state) => {
     const mirror = new Mirror(run, root, state);
     await Deno.mkdir(root, { recursive: true });
+    const hadFiles = state.stamps.size;
     await mirror.plan(inventory);
-    copied = await mirror.sync();
+    copied = await mirror.sync(state.stamps.size < hadFiles);
     await replicateRepository(run.repo, root);
     const own = new Set(inventory.paths);
     const tracker = new ChangeTracker(run, root, new Map([...state.stamps].filter(([path]) => own.has(path))));
@@ -53,7 +55,8 @@ async function prepareHome(repo: string, home: string): Promise<string> {
 }
 
 async function copyIn(run: RunContext, home: string, inventory: Inventory, fill: Fill): Promise<Workspace> {
-  const { paths, submodules, leftOut, extraFiles, dependencies } = inventory;
+  const { paths, submodules, extraFiles, dependencies } = inventory;
+  let { leftOut } = inventory;
   const slot = await claimSlot(run, home);
   // Some projects rely on the name of their own folder.
   const root = join(slot.folder, "copy", basename(run.repo));
@@ -70,11 +73,11 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
   const foreign = new Set([".git", ...submodules, ...leftOut, ...extraFiles, ...dependencies]);
   const isApart = (path: string): boolean => isAtOrUnder(foreign, path) || mirror.isKept(path);
   const reset = async (): Promise<void> => {
-    const undo = written?.undo ?? [];
+    const { undo = [], changes = [] } = written ?? {};
     written = undefined;
     // Restored from memory first, as the user may have changed these very files since the start.
     await mirror.restore(undo);
-    await mirror.sync();
+    await mirror.sync(changes.some(({ before }) => !before));
   };
   const fillFork: Fill = async (forkRoot, state) => {
     const ours = new Set(written?.changes.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
@@ -87,13 +90,23 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
     root,
     paths,
     submodules,
-    leftOut,
+    get leftOut(): readonly string[] {
+      return leftOut;
+    },
     pythonHook,
+    state: async () => `${await treeState(run.repo, run.signal)} ${mirror.stateBeyond(new Set(paths))}`,
+    bringIn: (folders) =>
+      withAdvice(async () => {
+        leftOut = leftOut.filter((path) => !folders.includes(path));
+        await mirror.planFolders(folders);
+        await reset();
+      }),
     async write(changes: readonly FileChange[]): Promise<void> {
       if (written) await withAdvice(reset);
       const steps = await stepsIfUnchanged(root, changes);
       tracker.remember(changes.map(({ path }) => path));
       written = { changes, undo: mirror.undoOf(steps) };
+      if (changes.some(({ after }) => !after)) await mirror.sync(true);
       await mirror.write(steps);
     },
     reset: () => withAdvice(reset),

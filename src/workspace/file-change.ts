@@ -10,6 +10,11 @@ export interface FileChange {
   readonly renamedFrom?: string;
 }
 
+/** A new file that starts with `#!` is made executable. `#![` starts a Rust attribute. */
+export function isNewScript({ before, after, renamedFrom }: FileChange): boolean {
+  return !before && !renamedFrom && /^#! ?\//.test(Buffer.from(after?.subarray(0, 4) ?? []).toString("latin1"));
+}
+
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
   return a && b ? Buffer.compare(a, b) === 0 : a === b;
 }

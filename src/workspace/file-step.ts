@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { StateError } from "../core/errors.ts";
 import { atomicWrite, ifExists } from "../core/files.ts";
-import type { FileChange } from "./file-change.ts";
+import { type FileChange, isNewScript } from "./file-change.ts";
 
 export interface FileStep {
   readonly path: string;
@@ -14,11 +14,15 @@ export interface FileStep {
   readonly mode?: number;
 }
 
+const SCRIPT_MODE = 0o755;
+
 /** Call it while `root` still holds the files as they were. */
 export async function stepsFor(root: string, changes: readonly FileChange[]): Promise<FileStep[]> {
   const steps: FileStep[] = [];
-  for (const { path, before, after, renamedFrom } of changes) {
-    const mode = (await ifExists(Deno.lstat(join(root, renamedFrom ?? path))))?.mode ?? undefined;
+  for (const change of changes) {
+    const { path, before, after, renamedFrom } = change;
+    const known = (await ifExists(Deno.lstat(join(root, renamedFrom ?? path))))?.mode ?? undefined;
+    const mode = isNewScript(change) ? SCRIPT_MODE : known;
     steps.push({ path, before: before && encode(before), after: after && encode(after), mode });
   }
   return steps;

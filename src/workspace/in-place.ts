@@ -27,6 +27,8 @@ export async function openInPlace(run: RunContext): Promise<Workspace> {
     pythonHook: undefined,
     watch,
     reset,
+    state: () => Promise.resolve(undefined),
+    bringIn: () => Promise.resolve(),
     async write(changes: readonly FileChange[]): Promise<void> {
       await reset();
       await watch.throwIfChanged(changes);

@@ -22,7 +22,7 @@ export interface Inventory {
 /** The part of it that git does not ignore. */
 type Sources = Pick<Inventory, "paths" | "submodules" | "extraFiles">;
 
-/** Made by tools that notice a changed source, and worth keeping for that. */
+/** What build tools call their output. */
 export const BUILD_CACHE: RegExp =
   /^(__pycache__|target|build|obj|_build|\.(build|gradle|cache|vite|tox|nox|mypy_cache|ruff_cache))$/;
 const DEPENDENCY_FOLDER = /^(node_modules|\.venv|venv|vendor|\.yarn|\.bundle|__pypackages__|.+\.egg-info)$/;

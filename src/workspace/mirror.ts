@@ -1,11 +1,13 @@
 // Keeps a folder equal to a list of the checkout's files. It never follows a link in the copy: a test may have made it.
+import { hash } from "node:crypto";
 import { basename, join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { throwIfInterrupted } from "../core/errors.ts";
 import { isMissing } from "../core/files.ts";
 import type { RunContext } from "../core/run-context.ts";
+import { isTrustedCache } from "./build-caches.ts";
 import { ancestorsOf, type FileStep, isAtOrUnder, laterSecond, reverseStep, takeStep } from "./file-step.ts";
-import { BUILD_CACHE, type Inventory, lstatOrUndefined } from "./inventory.ts";
+import { type Inventory, isDependencyFolder, lstatOrUndefined } from "./inventory.ts";
 import { relocateFile, relocateLink } from "./relocate.ts";
 import { settledStampOf, stampOf, type StampPair } from "./stamp.ts";
 
@@ -18,6 +20,8 @@ export interface MirrorState {
 
 interface PlannedFile {
   readonly stamp: string;
+  /** The same, even for a file that has only just changed. */
+  readonly seen: string;
   readonly isDependency: boolean;
 }
 
@@ -47,10 +51,26 @@ export class Mirror {
     for (const path of this.state.stamps.keys()) if (!this.#files.has(path)) this.state.stamps.delete(path);
   }
 
-  /** Removes what does not belong and copies what is missing or differs. Returns how many files it copied. */
-  async sync(): Promise<number> {
+  /** Plans these ignored folders too. */
+  async planFolders(folders: readonly string[]): Promise<void> {
+    await this.plan({ paths: [], extraFiles: [], submodules: [], dependencies: [...folders], leftOut: [] });
+  }
+
+  /** A digest of the planned files that git knows nothing of. */
+  stateBeyond(own: ReadonlySet<string>): string {
+    return hash(
+      "sha256",
+      JSON.stringify([...this.#files].flatMap(([path, { seen }]) => own.has(path) ? [] : [path, seen])),
+    );
+  }
+
+  /**
+   * Removes what does not belong and copies what is missing or differs. Returns how many files it copied.
+   * `filesDiffer` says that the next run has other source files than the last.
+   */
+  async sync(filesDiffer: boolean = false): Promise<number> {
     const inSync = new Set<string>();
-    await this.#prune("", inSync);
+    await this.#prune("", inSync, filesDiffer);
     for (const folder of this.#folders) {
       if (!inSync.has(folder) && !this.isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
     }
@@ -79,7 +99,7 @@ export class Mirror {
   /** Fills `root` with what this copy holds now, and returns its mirror, which has the same plan. */
   async fork(root: string, state: MirrorState, isLeftBehind: (path: string) => boolean): Promise<Mirror> {
     const fork = new Mirror(this.run, root, state);
-    [fork.#files, fork.#folders, fork.#kept] = [new Map(this.#files), this.#folders, new Set(this.#kept)];
+    [fork.#files, fork.#folders, fork.#kept] = [new Map(this.#files), new Set(this.#folders), new Set(this.#kept)];
     removeTree(root);
     state.stamps.clear();
     state.clock = this.state.clock;
@@ -110,13 +130,19 @@ export class Mirror {
     for (const { path } of steps) this.#markInSync(path);
   }
 
-  /** Leaves alone, from now on, the dependencies and whatever is new in the copy. */
+  /** Leaves alone, from now on, the dependencies and whatever is new in the copy, but not what is later put beside it. */
   keepAdditions(dependencies: readonly string[], folder: string = ""): void {
     for (const path of dependencies) this.#kept.add(path);
     for (const { path, isDirectory } of entriesOf(this.root, folder)) {
       if (this.#kept.has(path) || this.#files.has(path)) continue;
-      if (isDirectory && this.#folders.has(path)) this.keepAdditions([], path);
-      else this.#kept.add(path);
+      const file = join(this.root, path);
+      const isWhole = !isDirectory ||
+        !this.#folders.has(path) && (isDependencyFolder(file) || isTrustedCache(file, false));
+      if (isWhole) this.#kept.add(path);
+      else {
+        this.#folders.add(path);
+        this.keepAdditions([], path);
+      }
     }
   }
 
@@ -141,7 +167,7 @@ export class Mirror {
     const info = lstatOrUndefined(file);
     if (info?.isDirectory) return await this.#planFolder(path);
     if (!info?.isFile && !info?.isSymlink) return;
-    this.#files.set(path, { stamp: settledStampOf(file, info), isDependency });
+    this.#files.set(path, { stamp: settledStampOf(file, info), seen: stampOf(file, info), isDependency });
     if (this.#isPauseDue()) await this.#pause();
   }
 
@@ -150,15 +176,16 @@ export class Mirror {
     for (const { path } of entriesOf(this.run.repo, folder)) await this.#planPath(path, true);
   }
 
-  async #prune(folder: string, inSync: Set<string>): Promise<void> {
+  async #prune(folder: string, inSync: Set<string>, filesDiffer: boolean): Promise<void> {
     for (const { path, isDirectory } of entriesOf(this.root, folder)) {
       if (this.#kept.has(path)) continue;
-      const isCache = isDirectory ? BUILD_CACHE.test(basename(path)) : basename(folder) === "__pycache__";
+      const isCache = (): boolean =>
+        isDirectory ? isTrustedCache(join(this.root, path), filesDiffer) : basename(folder) === "__pycache__";
       if (isDirectory && this.#folders.has(path)) {
         inSync.add(path);
-        await this.#prune(path, inSync);
+        await this.#prune(path, inSync, filesDiffer);
       } else if (!isDirectory && this.#isInSync(path)) inSync.add(path);
-      else if (this.#files.has(path) || !isCache) removeTree(join(this.root, path));
+      else if (this.#files.has(path) || !isCache()) removeTree(join(this.root, path));
       if (this.#isPauseDue()) await this.#pause();
     }
   }

@@ -6,7 +6,7 @@ import { structuredPatch } from "diff";
 import { atomicWrite } from "../core/files.ts";
 import { ensureStateDir } from "../core/locations.ts";
 import type { RunContext } from "../core/run-context.ts";
-import type { FileChange } from "./file-change.ts";
+import { type FileChange, isNewScript } from "./file-change.ts";
 import { lstatOrUndefined } from "./inventory.ts";
 
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
@@ -34,10 +34,11 @@ export async function keepPatch(run: RunContext, patch: string): Promise<string>
   return path;
 }
 
-function formatFile(root: string, from: string, { path, before, after }: FileChange): string {
+function formatFile(root: string, from: string, change: FileChange): string {
+  const { path, before, after } = change;
   const [oldName, newName] = [quote(`a/${from}`), quote(`b/${path}`)];
   const header = [`diff --git ${oldName} ${newName}\n`];
-  if (!before) header.push("new file mode 100644\n");
+  if (!before) header.push(`new file mode ${isNewScript(change) ? "100755" : "100644"}\n`);
   if (!after) header.push(`deleted file mode ${gitMode(join(root, path))}\n`);
   if (from !== path) header.push(`rename from ${quote(from)}\nrename to ${quote(path)}\n`);
   const hunks = formatHunks(before, after);

@@ -24,9 +24,13 @@ export interface Workspace {
   readonly pythonHook: string | undefined;
   /** Set in place. Once it is started, `write` refuses a file that the user has changed since. */
   readonly watch?: CheckoutWatch;
+  /** Equal only for equal files. Undefined in place, where ignored folders count too. */
+  state(): Promise<string | undefined>;
+  /** Copies these folders of `leftOut` after all. */
+  bringIn(folders: readonly string[]): Promise<void>;
   /** Lays changes over the original files, until the next `reset`. */
   write(changes: readonly FileChange[]): Promise<void>;
-  /** Undoes `write`, and in a copy whatever a command did there, build caches aside. */
+  /** Undoes `write`, and in a copy whatever a command did there, the caches of known build tools aside. */
   reset(): Promise<void>;
   /**
    * How the files now differ from the user's at the start, by `write` or by a command, sorted by path. Ignored files,

@@ -94,6 +94,7 @@ Deno.test("a reset undoes what a test did, without following links back to the u
   Deno.removeSync(workspace.path("src"), { recursive: true });
   Deno.symlinkSync(app.path("src"), workspace.path("src"));
   for (const folder of ["junk", "target"]) Deno.mkdirSync(workspace.path(folder));
+  Deno.writeTextFileSync(workspace.path("target/.rustc_info.json"), "{}");
   await workspace.reset();
   for (const side of [app, workspace]) {
     assert.deepEqual(["src/a.py", "node_modules/keep/canary.txt"].map(side.read), ["1", "alive"]);
