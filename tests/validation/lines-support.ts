@@ -6,7 +6,7 @@ export const bytes = (text) => typeof text === "string" ? new TextEncoder().enco
 
 /** Watches `patch` while `command` runs, which has to pass. */
 export async function evidenceOf(patch, command, { files = {}, code = patch } = {}) {
-  using folder = tempDir({ "a $b/é/.git/HEAD": "" });
+  using folder = tempDir({ "a $b/é/.git/description": "" });
   const root = folder.path("a $b/é");
   const write = (path, content) => folder.write({ [`a $b/é/${path}`]: content });
   using watch = await watchLines(root, patch, code);

@@ -43,9 +43,11 @@ export async function probeFile(versions: Versions, channel: Channel): Promise<P
 
 async function probeWith(dialect: Dialect, versions: Versions, channel: Channel): Promise<ProbedFile | undefined> {
   const { path, before = new Uint8Array(), withoutTests, patched } = versions;
-  const parse = <T>(text: string, visit: (root: Node) => T): Promise<T> => {
+  const parse = <T>(text: string, visit: (root: Node, parsed: ParsedText) => T): Promise<T> => {
     const { grammar } = CODE_LANGUAGES[languageOf(path)];
-    return withParser(grammar, dialect.prepare?.(text) ?? text, PARSE_DEADLINE_MS, (parse) => parse(visit));
+    const seen = dialect.prepare?.(text) ?? text;
+    const read = (root: Node): T => visit(root, new ParsedText(root, dialect, seen));
+    return withParser(grammar, seen, PARSE_DEADLINE_MS, (parse) => parse(read));
   };
   const [{ text, encode }, oldText] = [decode(patched), decode(before).text];
   if (text.includes("\0")) return undefined;
@@ -53,12 +55,9 @@ async function probeWith(dialect: Dialect, versions: Versions, channel: Channel)
   const tests = new Set(hunksBetween(linesOf(decode(withoutTests).text), lines).flatMap(({ added }) => added));
   const ofCode = hunksBetween(linesOf(oldText), lines)
     .map((hunk) => ({ ...hunk, added: hunk.added.filter((line) => !tests.has(line)) }));
-  const hunks = await parse(oldText, (root) => {
-    const parsed = new ParsedText(root, dialect);
-    return ofCode.map((hunk) => withRemovedCode(hunk, parsed));
-  });
-  const { byLine, loading, errors } = await parse(text, (root) => {
-    const byLine = witnessesByLine(hunks, lines, new ParsedText(root, dialect));
+  const hunks = await parse(oldText, (_root, parsed) => ofCode.map((hunk) => withRemovedCode(hunk, parsed)));
+  const { byLine, loading, errors } = await parse(text, (root, parsed) => {
+    const byLine = witnessesByLine(hunks, lines, parsed);
     const all = [...byLine.values()].flat();
     const needsLoading = all.includes("loaded") || (all.includes("declared") && !all.some(isSlot));
     return { byLine, loading: needsLoading ? dialect.loading(root) : [], errors: countErrors(root) };

@@ -10,12 +10,17 @@ const JUMP = /\b(return|break|continue|goto|throw|raise|next|yield)\b|\?[;.]/;
 export class ParsedText {
   readonly #known: Map<number, Witness> = new Map();
 
-  constructor(private readonly root: Node, private readonly dialect: Dialect) {}
+  /** `seen` is the text as the parser saw it, in which `Dialect.prepare` may have blanked some code. */
+  constructor(private readonly root: Node, private readonly dialect: Dialect, private readonly seen: string) {}
+
+  hidesPartOf({ start, text }: Line): boolean {
+    return !this.seen.startsWith(text, start);
+  }
 
   /** The tokens of code that touch these columns. */
   tokensIn({ start, text }: Line, [from, to]: readonly [number, number] = [0, text.length]): Node[] {
     return [...text.matchAll(WORD)]
-      .filter(({ 0: word, index }) => index < to && index + word.length > from)
+      .filter(({ 0: word, index }) => index < to && index + word.length > from && /\S/.test(this.seen[start + index]))
       .map(({ index }) => this.root.descendantForIndex(start + index, start + index + 1)!)
       .filter((token) => !lineage(token).some((node) => isComment(node) || this.dialect.isProse?.(node)));
   }
@@ -62,7 +67,8 @@ export function withRemovedCode(hunk: Hunk, before: ParsedText): CodeHunk {
     return [line, { old, lostCode }];
   }));
   const edited = new Set(pairs.map(([old]) => old));
-  const removedCode = hunk.removed.filter((line) => !edited.has(line) && before.tokensIn(line).length > 0);
+  const heldCode = (line: Line): boolean => before.tokensIn(line).length > 0 || before.hidesPartOf(line);
+  const removedCode = hunk.removed.filter((line) => !edited.has(line) && heldCode(line));
   return { ...hunk, edits, removedCode };
 }
 
@@ -79,6 +85,7 @@ export function witnessesByLine(
     let addsCode = false;
     for (const line of hunk.added) {
       const changed = changedTokens(line, hunk.edits.get(line), parsed);
+      if (changed.length === 0 && parsed.hidesPartOf(line)) note(line.number, ["unknown"]);
       addsCode ||= changed.some(isMeaningful);
       if (changed.length > 0) note(line.number, changed.filter(isMeaningful).map((token) => parsed.witnessOf(token)));
     }

@@ -8,6 +8,7 @@ export interface BraceGrammar {
   readonly blocks: ReadonlySet<string>;
   /** A label, a colon and statements. */
   readonly cases: ReadonlySet<string>;
+  readonly neverFallsThrough?: boolean;
   /** Functions and clauses, whose head has run once their body is entered. */
   readonly heads: ReadonlySet<string>;
   /** Statements whose body may lack braces. */
@@ -27,15 +28,14 @@ export class Braces {
     const { blocks, cases, heads, controls } = this.grammar;
     const { parent, type } = node;
     if (from && blocks.has(type)) return this.entry(node);
-    if (cases.has(type) && (from || this.#isInSwitch(node))) return from ? this.#caseEntry(node) : undefined;
-    if (from && heads.has(type)) return this.headEntry(node);
+    if (from && cases.has(type)) return this.#caseEntry(node);
+    const entry = from && heads.has(type) ? this.headEntry(node) : undefined;
+    if (entry) return entry;
     if (type === "else" && node.nextNamedSibling) return this.#branch(this.#nextPart(node)!);
-    if (!parent || !node.isNamed) return undefined;
-    if (
-      blocks.has(parent.type) || (cases.has(parent.type) && this.#afterColon(parent).some(({ id }) => id === node.id))
-    ) {
-      return this.grammar.staysFirst?.(node) ? undefined : this.#before(node);
-    }
+    if (!parent || !node.isNamed || cases.has(type)) return undefined;
+    const isListed = blocks.has(parent.type) || parent.type === "statement_list" ||
+      (cases.has(parent.type) && this.#afterColon(parent).some(({ id }) => id === node.id));
+    if (isListed) return this.grammar.staysFirst?.(node) || type === "statement_list" ? undefined : this.#before(node);
     const isBody = parent.type === "else_clause" ||
       (controls.has(parent.type) && isField(node, "body", "consequence", "alternative"));
     return isBody && !type.endsWith("_clause") ? this.#branch(node) : undefined;
@@ -44,7 +44,7 @@ export class Braces {
   entry(block: Node): Witness {
     const statements = partsOf(block).flatMap((node) => node.type === "statement_list" ? partsOf(node) : [node]);
     // The braces of a switch say nothing of any one case.
-    if (statements.some(({ type }) => this.grammar.cases.has(type))) return this.witness(block.parent!) ?? "unknown";
+    if (block.parent?.type === "switch_statement") return this.witness(block.parent) ?? "unknown";
     const first = statements.find((node) => !this.grammar.staysFirst?.(node));
     if (first) return this.#before(first);
     return at(
@@ -75,17 +75,17 @@ export class Braces {
     return this.grammar.blocks.has(body.type) ? this.entry(body) : inBraces(body);
   }
 
-  #isInSwitch(label: Node): boolean {
-    return !!label.parent && this.grammar.blocks.has(label.parent.type);
-  }
-
   #nextPart(node: Node): Node | null {
     const next = node.nextNamedSibling;
     return next && isComment(next) ? this.#nextPart(next) : next;
   }
 
+  #colon(label: Node): Node | undefined {
+    return label.children.findLast(({ type }) => type === ":");
+  }
+
   #afterColon(label: Node): Node[] {
-    const colon = label.children.findLast(({ type }) => type === ":");
+    const colon = this.#colon(label);
     return partsOf(label).filter(({ startIndex }) => colon && startIndex >= colon.endIndex)
       .flatMap((node) => node.type === "statement_list" ? partsOf(node) : [node]);
   }
@@ -94,6 +94,7 @@ export class Braces {
   #caseEntry(label: Node): Witness {
     const [first] = this.#afterColon(label);
     if (first) return this.grammar.blocks.has(first.type) ? this.entry(first) : this.#before(first);
+    if (this.grammar.neverFallsThrough) return at(this.#colon(label)!.endIndex, (probe) => ` ${probe};`);
     const next = this.#nextPart(label);
     return next ? this.#caseEntry(next) : "unknown";
   }
