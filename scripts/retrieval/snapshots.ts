@@ -85,7 +85,10 @@ function snapshotFile(task: Task, folders: Folders): string {
   return databasePath("curated", { repo: snapshotRoot(task, folders) });
 }
 
-async function cloneOf({ repo, clone_from = repo }: Task, { clones }: Folders): Promise<string> {
+export async function cloneOf(
+  { repo, clone_from = repo }: Pick<Task, "repo" | "clone_from">,
+  { clones }: Pick<Folders, "clones">,
+): Promise<string> {
   for (const name of [clone_from, repo].flatMap((full) => [full.replace("/", "__"), full, full.split("/")[1]])) {
     if (await exists(join(clones, name, ".git")) || await exists(join(clones, name, "HEAD"))) {
       return resolve(clones, name);
