@@ -30,7 +30,7 @@ const LAUNCHERS = new RegExp(`^\\s*((${
   ].map(({ source }) => source).join("|")
 })\\s+)*`);
 const SCRIPT_CALL =
-  /^\s*(?:\w+=\S*\s+)*(npm|pnpm|yarn)(?:\s+-\S+)*\s+(?:run(?:-script)?\s+)?(?:-\S+\s+)*([\w:.-]+)(.*)$/;
+  /^\s*(?:\w+=\S*\s+)*(npm|pnpm|yarn|bun(?=\s+run))(?:\s+-\S+)*\s+(?:run(?:-script)?\s+)?(?:-\S+\s+)*([\w:.-]+)(.*)$/;
 const WORKSPACE_FLAG = /\s(-w|-ws|--workspaces?|-r|--recursive|--filter|-F|--prefix|-C|--dir|--cwd)\b/;
 
 /** `isComplete` is set if the command starts nothing else. */

@@ -3,8 +3,8 @@ import { countOf, Results } from "./results.ts";
 
 const TEST = /^test (.+?) \.\.\. (ok|FAILED|ignored)\b/;
 const OUTPUT_TITLE = /^---- (.+) stdout ----$/;
-const BACKTRACE_NOISE = /^(note: .*RUST_BACKTRACE|stack backtrace:| +\d+: \S)/;
-const THREAD = /^thread '.*?' (\(\d+\) )?(?=panicked)/;
+export const BACKTRACE_NOISE: RegExp = /^(note: .*RUST_BACKTRACE|stack backtrace:| +\d+: \S)/;
+export const THREAD: RegExp = /^thread '.*?' (\(\d+\) )?(?=panicked)/;
 /** Any other word would be a filter of the user's. */
 const ONLY_OPTIONS = /\btest(\s+((-p|-F|--(package|features|test|bin|target|exclude))\s+\S+|--?[a-z][\w=,-]*))*\s*$/;
 

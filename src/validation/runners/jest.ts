@@ -1,6 +1,7 @@
+import { outcomeOfPass } from "./expected-failures.ts";
 import { narrowFilters, operandsOf } from "./operands.ts";
 import { configuredReporters } from "./reporters.ts";
-import type { Call, OutputReader, Runner, Selection } from "./runner.ts";
+import type { Call, OutputReader, Runner, Selection, SourceText } from "./runner.ts";
 import { anyOf, countOf, Results, SEPARATOR } from "./results.ts";
 
 const FILE = /^ ?(?:PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$/;
@@ -25,7 +26,8 @@ export const jest: Runner = {
     const selection = narrowFilters(files, operandsOf(call, VALUE_OPTIONS));
     return selection && { ...selection, add: ["--runTestsByPath"] };
   },
-  createReader(): OutputReader {
+  createReader(source?: SourceText): OutputReader {
+    const passOf = outcomeOfPass(source);
     const results = new Results();
     let file = "";
     /** Undefined outside a file's tree of titles. */
@@ -52,7 +54,8 @@ export const jest: Runner = {
         if (!mark) groups = [...groups.slice(0, line.search(/\S|$/) / 2 - 1), line.trim()];
         else {
           const name = [file, ...groups.slice(0, indent.length / 2 - 1), title].join(SEPARATOR);
-          results.add(name, "✓√".includes(mark) ? "passed" : "✕×".includes(mark) ? "failed" : "skipped");
+          if ("✓√".includes(mark)) results.addPass(name, passOf(name));
+          else results.add(name, "✕×".includes(mark) ? "failed" : "skipped");
         }
       } else if (!NEARBY_SOURCE.test(line)) results.note(line);
     });

@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { plainLine } from "../../exec/lines.ts";
 import { lstatOrUndefined } from "../../workspace/inventory.ts";
-import type { TestReport } from "./runner.ts";
+import type { Runner, TestReport } from "./runner.ts";
 import { Detail, Results, SEPARATOR } from "./results.ts";
 
 const BUILD_FILE = /(^|\/)(pom\.xml|build\.gradle(\.kts)?|build\.sbt)$/;
@@ -15,6 +15,19 @@ const BUILD_REPORTS = [
 const USUAL_REPORTS = ["junit.xml", "report.xml", "test-results.xml", "test-results", "test-reports", "reports"];
 const MAX_REPORT_BYTES = 50_000_000;
 const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
+
+/** The reader of a runner whose output is of no use beside its reports. */
+export const IN_REPORT_FILES: Runner["createReader"] = () => ({ read(): void {}, finish: () => undefined });
+
+/** The class and the method in a reported name; a display name gives no method. */
+export function javaTestOf(name: string): { owner: string; method?: string } | undefined {
+  const [, owner, title] = /^([\w.$]+) > (.*)$/.exec(name) ?? [];
+  return owner ? { owner, method: /^(\w+)(\([\w ,.[\]]*\)(\[\d+\])?)?$/.exec(title)?.[1] } : undefined;
+}
+
+export function classOfFile(path: string): string | undefined {
+  return /(?:^|\/)src\/test\/\w+\/([\w/]+)\.(?:java|kt|groovy|scala)$/.exec(path)?.[1].replaceAll("/", ".");
+}
 
 /** Call it before the command runs, and its result afterwards: only reports written in between count. */
 export function watchReports(

@@ -3,12 +3,17 @@ import { countOf, Detail, Results } from "./results.ts";
 
 const SECTION = /^=+ (.+?) =+$/;
 const TITLE = /^_+ (?:ERROR (?:collecting|at \w+ of) |\[doctest\] )?(.*[^_ ].*?) _+$/;
-const SUMMARY_ENTRY =
-  /^(PASSED|FAILED|ERROR|XFAIL|XPASS) (.+?::[^\s[]+(?:\[.*?\](?= |$))?|.+?(?= - |$))(?: (?:- )?(.*))?$/;
+/** Parameters end at the first bracket that leaves theirs paired, if any does. */
+const ID = String.raw`::[^\s[]+(?:\[(?:[^[\]]|\[[^[\]]*\])*\](?= |$)|\[.*?\](?= |$))?`;
+const SUMMARY_ENTRY = new RegExp(
+  `^(PASSED|FAILED|ERROR|XFAIL|XPASS) ((?:(?! - ).)+?${ID}|.+?(?= - |$))(?: (?:- )?(.*))?$`,
+);
 const SUBTEST_ENTRY = /^SUBFAIL(?:ED)? ?(?:\[.*?\] ?)?(?:\(.*?\) ?)?(?=\S+::)/;
 const TOTALS = /^=* ?(\d+ \w+( \w+)?(, \d+ \w+( \w+)?)*|no tests ran) in [\d.]+ ?s/;
-const STARTED = /^([^\s:]+\.\w+::[^\s[]+(?:\[.*?\](?= |$))?)(?: <- \S+)?(?: (.*))?$/;
-const STATUS = /^(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|xfail|SUBSKIP(?:PED)?|SUBXFAIL)\b/;
+const STARTED = new RegExp(String.raw`^([^\s:]+\.\w+${ID})(?: <- \S+)?(?: (.*))?$`);
+/** Under -s, what a test prints comes before it. */
+const STATUS =
+  /(?:^|(?<!SUB)(?=PASSED))(PASSED|FAILED|ERROR|SKIPPED|X(?:FAIL|PASS)|SUB(?:SKIP|XFAIL)\w*)( *[[(\d].*)? *$/;
 const FROM_WORKER = /^\[gw\d+\] (?:\[[^\]]*\] )?([A-Z]+)(?:[[(].*?[\])])* (\S+::.*?) *$/;
 const SUMMARY = "short test summary info";
 const MAX_SECTIONS = 300;
@@ -42,12 +47,12 @@ export function createPytestReader(): OutputReader {
     const [, name, rest = line] = STARTED.exec(line) ?? [];
     if (name) entries.set(running = name, entries.get(name) ?? {});
     const status = STATUS.exec(rest)?.[1];
-    // Under -s, a line of the test's own may start with such a word. Failures are listed in the summary anyway.
-    if (running && status && (name || /^[A-Z]+( \(.*\))? *(\[.*\])?$/.test(rest))) record(running, status);
+    if (running && status) record(running, status);
   };
   const read = (line: string): void => {
+    if (nesting === 0 && /^\S+::.*= test session starts/.test(line)) readProgress(line);
     const heading = SECTION.exec(line)?.[1];
-    if (heading === "test session starts" && (running || /^(FAILURES|ERRORS|PASSES)$/.test(section))) nesting++;
+    if (/= test session starts =+$/.test(line) && (running || /^(FAILURES|ERRORS|PASSES)$/.test(section))) nesting++;
     if (nesting > 0) {
       if (heading === SUMMARY) doubtful = [];
       doubtful?.push(line);
@@ -64,7 +69,7 @@ export function createPytestReader(): OutputReader {
       if (title === undefined) return detail?.add(line);
       detail = new Detail();
       if (details.size < MAX_SECTIONS) details.set(freeTitle(details, title), detail);
-    } else if (section === "test session starts" || section === "" && / \[ *\d+%\]$/.test(line)) {
+    } else if (section === "test session starts" || section === "" && (running || /\.py::/.test(line))) {
       readProgress(line);
     }
   };

@@ -37,6 +37,7 @@ export class Results {
   #details = 0;
   #passed: number | undefined;
   #skipped = 0;
+  #falsePasses = 0;
 
   add(name: string, outcome: Outcome, { whole = false, detail }: Partial<TestResult> = {}): void {
     if (this.#entries.length >= MAX_TESTS) return;
@@ -45,6 +46,12 @@ export class Results {
     if (outcome !== "failed") return;
     this.#failures.push(entry);
     if (detail?.length && this.#details++ < MAX_DETAILS) entry.detail = detail;
+  }
+
+  /** For a test that the runner counts as passed, whatever it really is. */
+  addPass(name: string, outcome: Outcome): void {
+    this.add(name, outcome);
+    if (outcome !== "passed") this.#falsePasses++;
   }
 
   /** Sends the lines given to `note` to this failure, which is added if only its explanation names it. */
@@ -58,6 +65,10 @@ export class Results {
     if (this.#details >= MAX_DETAILS) return;
     const entry = this.#failures.find(({ name, detail }) => !detail && matches(name));
     this.#open = entry && { entry, detail: new Detail() };
+  }
+
+  get isExplaining(): boolean {
+    return this.#open !== undefined;
   }
 
   note(line: string): void {
@@ -87,7 +98,7 @@ export class Results {
     const named = (wanted: Outcome): number => this.#entries.filter(({ outcome }) => outcome === wanted).length;
     return {
       tests: this.#entries,
-      passed: Math.max(this.#passed ?? 0, named("passed")),
+      passed: Math.max((this.#passed ?? 0) - this.#falsePasses, named("passed")),
       skipped: Math.max(this.#skipped, named("skipped")),
     };
   }

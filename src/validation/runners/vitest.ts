@@ -1,10 +1,12 @@
+import { outcomeOfPass } from "./expected-failures.ts";
 import { NEARBY_SOURCE, selectByFileAndTitle } from "./jest.ts";
 import { narrowFilters, operandsOf } from "./operands.ts";
 import { configuredReporters } from "./reporters.ts";
-import type { Call, OutputReader, Runner, Selection } from "./runner.ts";
+import type { Call, OutputReader, Runner, Selection, SourceText } from "./runner.ts";
 import { countOf, Results, SEPARATOR } from "./results.ts";
 
-const TEST = /^ ([✓×↓□]) +(\S.*? > .*?)(?: [\d.]+m?s)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/;
+const TEST =
+  /^ ([✓×↓□]) +(\S.*? > .*?)(?: [\d.]+m?s)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?(?:(?<=ms) \[.*\])?$/;
 const FAILURE = /^ FAIL +(.+?)( \[ .+ \])?$/;
 const VALUE_OPTIONS = /^(-[ct]|--(config|reporter|project|environment|pool|mode|bail|exclude|testNamePattern))$/;
 /** The verbose reporter prints all that these do. */
@@ -22,13 +24,15 @@ export const vitest: Runner = {
     if (/\s(related|bench|-r|--(root|dir|shard))\b/.test(call.text)) return undefined;
     return narrowFilters(files, operandsOf(call, VALUE_OPTIONS).filter(({ value }) => value !== "run"));
   },
-  createReader(): OutputReader {
+  createReader(source?: SourceText): OutputReader {
+    const passOf = outcomeOfPass(source);
     const results = new Results();
     let inFailedSuites = false;
     return results.reader((line) => {
       const [, mark, name] = TEST.exec(line) ?? [];
       const failure = FAILURE.exec(line);
-      if (mark) results.add(name, mark === "✓" ? "passed" : mark === "×" ? "failed" : "skipped");
+      if (mark === "✓") results.addPass(name, passOf(name));
+      else if (mark) results.add(name, mark === "×" ? "failed" : "skipped");
       else if (failure) results.explain(failure[1], inFailedSuites || !failure[1].includes(SEPARATOR));
       else if (line.startsWith("⎯")) {
         if (line.includes(" Failed ")) inFailedSuites = line.includes("Suites");
