@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { GenerationError } from "../../src/core/errors.ts";
 import type { CraEvent } from "../../src/core/events.ts";
+import { countTokens } from "../../src/core/tokens.ts";
 import { parseJson } from "../../src/models/json.ts";
 import type { Meter } from "./meter.ts";
-import { runTests, shell, type Task, TEST_SECONDS } from "./tasks.ts";
+import { fileOf, shell, type Task, TEST_SECONDS, testFailure } from "./tasks.ts";
 
 /** The same for every agent. */
 export interface Limits {
@@ -20,13 +21,14 @@ export interface Job extends Limits {
   /** For the agent's own files. */
   readonly scratch: string;
   readonly meter: Meter;
+  /** With the tests hidden, an agent has only the report. Otherwise it is also told the file. */
+  readonly hidesTests: boolean;
 }
 
 export interface Account {
   /** What `cra` says of its run; a peer makes no claim. */
   readonly status?: string;
   readonly outcomes?: readonly string[];
-  readonly drafts?: number;
   readonly log: string;
 }
 
@@ -34,10 +36,19 @@ export type Agent = (job: Job) => Promise<Account>;
 
 export const MAIN: string = fileURLToPath(new URL("../../main.ts", import.meta.url));
 const AGENT_SECONDS = 3_600;
-const FAILURE_CHARACTERS = 1_200;
+/** Leaves a reply room for its fences, a few words and the fix. */
+const REPLY_SHARE = 0.85;
 
-export function cra(extraFlags: readonly string[]): Agent {
-  return async ({ task, checkout, scratch, meter, model, contextWindow, replyCap, attempts }) => {
+export function fitsReply(text: string, { replyCap }: Limits): boolean {
+  return countTokens(text) <= replyCap * REPLY_SHARE;
+}
+
+/** `command` is a shell command that starts some version of `cra`; by default this one runs. */
+export function cra(extraFlags: readonly string[], command?: string): Agent {
+  const [program, ...start] = command
+    ? ["sh", "-c", `exec ${command} "$@"`, "sh"]
+    : [Deno.execPath(), "run", "-A", MAIN];
+  return async ({ task, checkout, scratch, meter, model, contextWindow, replyCap, attempts, hidesTests }) => {
     const flags = Object.entries({
       model,
       "base-url": meter.baseUrl,
@@ -49,11 +60,12 @@ export function cra(extraFlags: readonly string[]): Agent {
       "test-timeout": TEST_SECONDS,
       seed: 1,
       format: "jsonl",
+      ...!hidesTests && { file: fileOf(task) },
     }).map(([name, value]) => `--${name}=${value}`);
-    const { stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", MAIN, "solve", "--prepare", ...flags, ...extraFlags, "--", task.report],
+    const { stdout, stderr } = await new Deno.Command(program, {
+      args: [...start, "solve", "--prepare", ...flags, ...extraFlags, "--", task.report],
       cwd: checkout,
-      env: { CRA_CACHE_DIR: scratch },
+      env: { CRA_CACHE_DIR: scratch, PYTHONDONTWRITEBYTECODE: "1" },
       stdin: "null",
     }).output();
     const [json, log] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
@@ -61,23 +73,25 @@ export function cra(extraFlags: readonly string[]): Agent {
     const status = events.find((event) => event?.type === "solve.completed")?.status;
     if (!status) throw new GenerationError(`cra could not run ${task.id}:\n${json.slice(-1_000)}${log}`);
     const outcomes = events.flatMap((event) => event?.type === "attempt.completed" ? [event.outcome] : []);
-    const drafts = events.filter((event) => event?.type === "definition.chosen").length;
-    return { status, outcomes, drafts: Math.max(drafts, outcomes.length), log: log + json };
+    return { status, outcomes, log: log + json };
   };
 }
 
 /**
- * Aider is told the report and how the tests fail, and runs the tests after each edit. It retries by itself, up to
- * three times; where it gives up sooner, it is started again until it has had its attempts.
+ * Aider has the file in its chat, is told the report and how the tests fail, and runs the tests after each edit. It
+ * retries by itself; where it gives up sooner, it is started again until it has had a reply for each attempt.
  */
 export function aider(command: string): Agent {
-  return async ({ task, checkout, scratch, meter, model, contextWindow, replyCap, attempts }) => {
+  return async (job) => {
+    const { task, checkout, scratch, meter, model, contextWindow, replyCap, attempts } = job;
     const [message, metadata] = [join(scratch, "message.txt"), join(scratch, "model.json")];
     const limits = { max_input_tokens: contextWindow, max_output_tokens: replyCap, litellm_provider: "openai" };
     await Deno.writeTextFile(metadata, JSON.stringify({ [`openai/${model}`]: { ...limits, mode: "chat" } }));
     const variables = {
       AIDER_MODEL: `openai/${model}`,
       AIDER_MODEL_METADATA_FILE: metadata,
+      AIDER_EDIT_FORMAT: fitsReply(await Deno.readTextFile(join(checkout, fileOf(task))), job) ? "whole" : "diff",
+      BUGGY_FILE: fileOf(task),
       AIDER_MESSAGE_FILE: message,
       AIDER_TEST_CMD: `timeout ${TEST_SECONDS} env ${task.test_command}`,
       AIDER_CHAT_HISTORY_FILE: join(scratch, "history.md"),
@@ -87,12 +101,13 @@ export function aider(command: string): Agent {
     };
     const flags = "--auto-test --yes-always --no-stream --no-pretty --no-auto-commits --no-gitignore --no-analytics " +
       "--no-check-update --no-show-release-notes --no-show-model-warnings --no-detect-urls " +
-      `--no-suggest-shell-commands --timeout ${AGENT_SECONDS} --restore-chat-history`;
+      `--no-suggest-shell-commands --timeout ${AGENT_SECONDS} --restore-chat-history --map-tokens 0 ` +
+      '--max-chat-history-tokens 100000 --file "$BUGGY_FILE"';
+    meter.limit(attempts);
     let log = "";
     for (let starts = 0; starts < attempts && meter.calls.length < attempts; starts++) {
-      const tests = await runTests(task, checkout);
-      if (tests.code === 0) break;
-      const failure = tests.output.slice(-FAILURE_CHARACTERS);
+      const failure = await testFailure(task, checkout);
+      if (failure === undefined) break;
       await Deno.writeTextFile(message, `${task.report}\n\nThe tests fail:\n${failure}`);
       log += (await shell(`${command} ${flags}`, checkout, AGENT_SECONDS, variables)).output;
     }

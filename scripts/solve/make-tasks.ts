@@ -67,9 +67,14 @@ await runScript(async () => {
 async function chooseQuixBugs(clones: string, taken: readonly Task[], random: () => number): Promise<Task[]> {
   const clone = join(clones, QUIXBUGS.repo.replace("/", "__"));
   const files = await git(clone, ["ls-tree", "--name-only", QUIXBUGS.commit, "python_testcases/"]);
-  const tasks = [...files.matchAll(/^.*\/test_(\w+)\.py$/gm)].map(([file, name]) => (
-    { id: `quixbugs-${name}`, ...QUIXBUGS, test_command: `${PYTEST} ${file}`, report: "" }
-  ));
+  const tasks = [...files.matchAll(/^.*\/test_(\w+)\.py$/gm)].map(([tests, name]) => ({
+    id: `quixbugs-${name}`,
+    ...QUIXBUGS,
+    test_command: `${PYTEST} ${tests}`,
+    file: `python_programs/${name}.py`,
+    definition: name,
+    report: "",
+  }));
   return shuffled(tasks.filter(({ id }) => !taken.some((task) => task.id === id)), random).slice(0, QUIXBUGS_TASKS);
 }
 

@@ -13,6 +13,8 @@ export interface Meter {
   /** The server's address, by way of the meter. */
   readonly baseUrl: string;
   readonly calls: readonly Call[];
+  /** Refuses every call after this many. */
+  limit(calls: number): void;
   close(): Promise<void>;
 }
 
@@ -21,12 +23,16 @@ const GENERATES = /\/(chat\/completions|completion|api\/chat|api\/generate|v1\/m
 export function openMeter(baseUrl: string, replyCap: number): Meter {
   const target = new URL(baseUrl);
   const calls: Call[] = [];
+  let maxCalls = Infinity;
   const closing = new AbortController();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { pathname, search } = new URL(request.url);
     const text = request.method === "POST" ? await request.text() : undefined;
     const body = parseJson(text ?? "");
     const generates = GENERATES.test(pathname) && !valueAt(body, "_debug_render_only");
+    if (generates && calls.length >= maxCalls) {
+      return Response.json({ error: { message: "The attempts are used up." } }, { status: 400 });
+    }
     const headers = [...request.headers].filter(([name]) => !/^(host|content-length|accept-encoding)$/.test(name));
     const response = await fetch(new URL(pathname + search, target), {
       method: request.method,
@@ -42,6 +48,7 @@ export function openMeter(baseUrl: string, replyCap: number): Meter {
   return {
     baseUrl: `http://127.0.0.1:${server.addr.port}${target.pathname.replace(/\/$/, "")}`,
     calls,
+    limit: (count) => void (maxCalls = count),
     close(): Promise<void> {
       closing.abort();
       return server.shutdown();

@@ -2,19 +2,17 @@
 export interface Result {
   readonly id: string;
   readonly agent: string;
-  /** The project's own, unchanged tests pass in the checkout. */
+  /** It left a change in the checkout, other than to tests. */
+  readonly applied: boolean;
+  /** With that change the project's own, unchanged tests pass, the hidden ones included. */
   readonly solved: boolean;
   readonly status?: string;
   /** Of each attempt. */
   readonly outcomes?: readonly string[];
-  /** Edits that the model wrote, with those that were put aside within an attempt. */
-  readonly drafts?: number;
   readonly tokens: { readonly prompt: number; readonly completion: number };
   readonly calls: number;
   readonly seconds: number;
 }
-
-const APPLIED: readonly string[] = ["solved", "no_regression", "partial", "unverified", "failed", "repeated"];
 
 /** A Markdown table: each agent on all that it ran, and on the tasks that all agents ran where those are fewer. */
 export function tabulate(results: readonly Result[]): string {
@@ -26,26 +24,24 @@ export function tabulate(results: readonly Result[]): string {
     return [row(agent, own), ...isPart ? [row(`${agent}, on the tasks that all ran`, shared)] : []];
   });
   return [
-    "| Agent | Tasks | Solved | Tokens per task | Attempts whose edit applies | Drafts whose edit applies | False `solved` |",
+    "| Agent | Tasks | Right patch applied | Wrong patch applied | False `solved` | Tokens per task | Seconds per task |",
     "|---|--:|--:|--:|--:|--:|--:|",
     ...rows,
   ].join("\n");
 }
 
 function row(label: string, results: readonly Result[]): string {
-  const tokens = results.reduce((sum, { tokens }) => sum + tokens.prompt + tokens.completion, 0);
-  const outcomes = results.flatMap(({ outcomes }) => outcomes ?? []);
-  const applied = outcomes.filter((outcome) => APPLIED.includes(outcome)).length;
-  const drafts = results.reduce((sum, { drafts = 0 }) => sum + drafts, 0);
-  const falselySolved = results.filter(({ status, solved }) => status === "solved" && !solved).length;
+  const count = (holds: (result: Result) => boolean): number => results.filter(holds).length;
+  const mean = (of: (result: Result) => number): number =>
+    Math.round(results.reduce((sum, result) => sum + of(result), 0) / results.length);
   const cells = [
     label,
     results.length,
-    results.filter(({ solved }) => solved).length,
-    Math.round(tokens / results.length),
-    ...outcomes.length > 0
-      ? [`${applied} of ${outcomes.length}`, `${applied} of ${drafts}`, falselySolved]
-      : ["", "", ""],
+    count(({ solved }) => solved),
+    count(({ applied, solved }) => applied && !solved),
+    results.some(({ status }) => status) ? count(({ status, solved }) => status === "solved" && !solved) : "",
+    mean(({ tokens }) => tokens.prompt + tokens.completion),
+    mean(({ seconds }) => seconds),
   ];
   return `| ${cells.join(" | ")} |`;
 }

@@ -24,8 +24,13 @@ export interface Project {
 /** One line of a task file. */
 export interface Task extends Project {
   readonly id: string;
-  /** Absent where the repository comes with its bug. */
+  /** A seeded bug. Absent where the repository comes with its own. */
   readonly bug?: Mutation;
+  /** Whether `commit` is the fix of a real bug: its tests stay, and its change to `file` is taken back. */
+  readonly undo_fix?: boolean;
+  /** Where the bug is, unless it is seeded. */
+  readonly file?: string;
+  readonly definition?: string;
   readonly report: string;
 }
 
@@ -36,6 +41,7 @@ export interface CommandResult {
 }
 
 export const TEST_SECONDS: number = 40;
+const FAILURE_CHARACTERS = 1_200;
 const IDENTITY = ["user.name=bench", "user.email=bench@example.com", "commit.gpgSign=false", "core.hooksPath=none"];
 
 export async function readJsonLines<T>(file: string | URL): Promise<T[]> {
@@ -43,7 +49,7 @@ export async function readJsonLines<T>(file: string | URL): Promise<T[]> {
 }
 
 /** A new repository with one commit, so that no history points at the bug. */
-export async function checkOut(task: Project & Pick<Task, "bug">, clones: string, folder: string): Promise<void> {
+export async function checkOut(task: Project & Partial<Task>, clones: string, folder: string): Promise<void> {
   const clone = resolve(clones, task.repo.replace("/", "__"));
   if (!await exists(clone)) {
     throw new UsageError(`${clones} has no clone of ${task.repo}.`, { hint: `Clone it to ${clone}.` });
@@ -56,9 +62,15 @@ export async function checkOut(task: Project & Pick<Task, "bug">, clones: string
   if ((await tryGit(folder, ["merge-base", "--is-ancestor", "HEAD", task.commit])).code !== 0) {
     throw new UsageError(`Could not check out ${task.repo} at ${task.commit}: ${stderr}`);
   }
+  if (task.undo_fix) await git(folder, ["checkout", "--quiet", `${task.commit}^`, "--", fileOf(task)]);
   for (const path of [".git", ...task.without ?? []]) await Deno.remove(join(folder, path), { recursive: true });
   if (task.bug) await mutate(folder, task.bug);
   await commitAll(folder);
+}
+
+export function fileOf({ id, bug, file = bug?.path }: Partial<Task>): string {
+  if (!file) throw new UsageError(`The task ${id} names no file.`, { hint: 'Give it a "file" and a "definition".' });
+  return file;
 }
 
 export async function commitAll(folder: string): Promise<void> {
@@ -79,6 +91,12 @@ export function runTests(
   seconds: number = TEST_SECONDS,
 ): Promise<CommandResult> {
   return shell(test_command, folder, seconds);
+}
+
+/** What a user would paste: the end of the output. Undefined if the tests pass. */
+export async function testFailure(project: Project, folder: string): Promise<string | undefined> {
+  const { code, timedOut, output } = await runTests(project, folder);
+  return code === 0 ? undefined : output.slice(-FAILURE_CHARACTERS) + (timedOut ? "\nThe tests timed out." : "");
 }
 
 export async function shell(
