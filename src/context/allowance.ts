@@ -10,13 +10,15 @@ export interface TokenAllowance {
   readonly failure: number;
   /** Other code shown beside a definition that is written anew. */
   readonly related: number;
+  /** The part of a test file that a new test is modelled on. With no failing test, it takes a failure's room. */
+  readonly test: number;
 }
 
 /** A small model does better with less, however large its window. */
 const APPETITES: Readonly<Record<ModelSize, TokenAllowance>> = {
-  tiny: { sources: 2_500, notes: 150, failure: 300, related: 150 },
-  small: { sources: 5_000, notes: 600, failure: 800, related: 1_200 },
-  large: { sources: Infinity, notes: 4_000, failure: 2_500, related: Infinity },
+  tiny: { sources: 2_500, notes: 150, failure: 300, related: 150, test: 240 },
+  small: { sources: 5_000, notes: 600, failure: 800, related: 1_200, test: 450 },
+  large: { sources: Infinity, notes: 4_000, failure: 2_500, related: Infinity, test: 900 },
 };
 
 const FAILURE_SHARE = 0.25;
@@ -37,5 +39,6 @@ export function allowanceFor(
   const failure = Math.min(appetite.failure, Math.floor(free * FAILURE_SHARE));
   const noteTokens = Math.min(appetite.notes, Math.floor(free * NOTES_SHARE), countTokens(notes));
   const sources = Math.min(appetite.sources, Math.floor((free - failure - noteTokens) * SOURCES_MARGIN));
-  return { sources, notes: noteTokens, failure, related: Math.min(appetite.related, sources) };
+  const [related, test] = [Math.min(appetite.related, sources), Math.min(appetite.test, failure)];
+  return { sources, notes: noteTokens, failure, related, test };
 }

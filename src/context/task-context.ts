@@ -3,6 +3,7 @@ import type { RunContext } from "../core/run-context.ts";
 import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { resolveIndexedPath } from "../knowledge/paths.ts";
 import { workingTreeReader } from "../knowledge/source-file.ts";
+import { testsOf } from "../knowledge/test-subjects.ts";
 import type { Pin } from "../retrieval/pins.ts";
 import { buildContext, retrieve } from "../retrieval/retrieve.ts";
 import type { RetrievalRequest, RetrievalResult } from "../retrieval/types.ts";
@@ -61,6 +62,13 @@ export class TaskContext implements AsyncDisposable {
       const edited = this.#focus?.edited;
       return (await fromDisk(paths)).map((bytes, i) => edited?.has(paths[i]) ? edited.get(paths[i])?.slice() : bytes);
     });
+  }
+
+  /** The test files of a source file, closest first. */
+  async testsOf(path: string): Promise<string[]> {
+    const knowledge = await this.knowledge();
+    const paths = (await knowledge.files()).map((file) => file.path);
+    return testsOf(path, paths, await knowledge.graph(), await knowledge.history());
   }
 
   async pins(): Promise<readonly Pin[]> {

@@ -53,5 +53,5 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
   };
   const task = paragraphs(taskSection(context), step?.orders);
   const known = { context: context.current, requested: job.refinements.requested, history: job.history.attempts };
-  return { run, model, size, allowance, notes, baseline, task, scope, ...known };
+  return { run, model, size, allowance, notes, baseline, task, scope, inquiry: context, ...known };
 }

@@ -3,6 +3,7 @@ import { clip, fenced, paragraphs, section, shorten } from "../../core/prompt-te
 import { countTokens } from "../../core/tokens.ts";
 import { widthOf } from "../../edits/text/indentation.ts";
 import { framesIn } from "../../validation/frames.ts";
+import { failedOwnTest, isGood } from "./past-attempts.ts";
 import { dedent, sourceLines } from "./source-lines.ts";
 import type { Attempt, PastAttempt } from "./strategy.ts";
 
@@ -24,23 +25,26 @@ const FRAME_LINE = /^\s*(at .*:\d|File ".*", line \d|Traceback |\S+:\d+: in )/;
 export async function describeFailure(attempt: Attempt, { base, last }: FailureFocus): Promise<string> {
   const room = attempt.allowance.failure;
   const standing = await explain(base?.tested?.verdict.failure ?? attempt.baseline.failure, attempt);
-  if (!last || last === base) return clip(standing, room);
+  if (!last || last === base || isGood(last)) return clip(standing, room);
   const surelyShown = clip(standing, room / 2);
   const lesson = clip(describeAttempt(last, surelyShown, attempt), room - countTokens(surelyShown));
   return paragraphs(clip(standing, room - countTokens(lesson)), lesson);
 }
 
-function describeAttempt({ tested, failure }: PastAttempt, shown: string, { allowance, size }: Attempt): string {
+function describeAttempt(last: PastAttempt, shown: string, { allowance, size }: Attempt): string {
+  const { tested, failure } = last;
   const output = size === "tiny" ? bareError(failure, []) : failure;
   if (!tested) return output;
   // Where the same tests fail again, only the lines that differ are news.
   const isNews = (line: string): boolean => !shown.includes(line.replace(/^\s*>/, "").trim());
   const result = tested.verdict.cause === "still_failing" ? output.split("\n").filter(isNews).join("\n") : output;
+  const heading = failedOwnTest(last) &&
+    "Your last fix failed your own test, so either the fix or the test was wrong. Both are undone:";
   // A tiny model would take the lines of its last edit for the code, or write them again.
-  if (size === "tiny") return section("An earlier edit was wrong, and has been undone:", result);
+  if (size === "tiny") return section(heading || "An earlier edit was wrong, and has been undone:", result);
   const changedLines = tested.patch.split("\n").filter((line) => /^[-+]/.test(line) && !line.startsWith("--- "));
   const edit = fenced(clip(changedLines.join("\n"), allowance.failure * PATCH_SHARE), "diff");
-  return paragraphs(section("Your last edit did not do the task, and has been undone:", edit), result);
+  return paragraphs(section(heading || "Your last edit did not do the task, and has been undone:", edit), result);
 }
 
 /** Runners quote the assertion at most, which says little without the lines that set up its values. */

@@ -14,6 +14,11 @@ export async function sourceLines(root: string, path: string): Promise<string[]>
   return splitLines(decodeText(await Deno.readFile(join(root, path)))?.text ?? "");
 }
 
+/** What the first code block of a reply holds, closed or not; without one, the reply. */
+export function codeIn(reply: string): string {
+  return /^(`{3,}).*\n([^]*?)(?:\n\1|$(?![^]))/m.exec(reply)?.[2] ?? reply;
+}
+
 /** Takes the first line's indentation off every line that has it. */
 export function dedent(lines: readonly string[]): string {
   const margin = indentOf(lines[0] ?? "");

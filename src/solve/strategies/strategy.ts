@@ -1,5 +1,6 @@
 // What a strategy is, and what it and the attempt loop tell each other.
 import type { PromptSizing } from "../../context/prepared-task.ts";
+import type { TaskContext } from "../../context/task-context.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import type { AttemptOutcome, EditFormat } from "../../core/solve-events.ts";
 import type { EditChanges, EditOutcome, EditScope } from "../../edits/types.ts";
@@ -25,6 +26,8 @@ export interface Attempt extends Pick<PromptSizing, "size" | "allowance" | "note
   /** Under its heading, ready for a prompt. */
   readonly task: string;
   readonly context: RetrievalResult;
+  /** The user's own words, the files that they do not want shown, and what the index knows of tests. */
+  readonly inquiry: Pick<TaskContext, "request" | "dropped" | "testsOf">;
   /** The files and symbols that refinement has asked for. */
   readonly requested: ReadonlySet<string>;
   readonly scope: EditScope;

@@ -1,4 +1,5 @@
 import type { CallSettings } from "../../context/model-calls.ts";
+import { copiesCode } from "../../context/model-size.ts";
 import type { PreparedTask, TaskOptions } from "../../context/prepared-task.ts";
 import { gapsSection } from "../../context/sections.ts";
 import type { BudgetConfig } from "../../core/limits.ts";
@@ -21,10 +22,12 @@ const SEED_LIMIT = 2 ** 31;
 export class TaskModel {
   readonly capabilities: Model["capabilities"];
   readonly budget: BudgetConfig;
+  readonly copiesCode: boolean;
 
   constructor(private readonly options: TaskOptions, private readonly prepared: PreparedTask) {
     this.capabilities = options.model.capabilities;
     this.budget = options.budget;
+    this.copiesCode = copiesCode(options.model);
   }
 
   fit(prompt: Prompt): Promise<FittedPrompt> {

@@ -3,9 +3,10 @@ import { paragraphs } from "../../../core/prompt-text.ts";
 import { editsFromReply, SEARCH_REPLACE_INSTRUCTIONS } from "../../../edits/from-blocks.ts";
 import { REQUEST_FORM } from "../../../edits/parse/context-request.ts";
 import { describeFailure } from "../failure-report.ts";
+import { orderTest } from "../own-test/test-section.ts";
 import { type Attempt, type Proposal, type Strategy, withoutAnswer } from "../strategy.ts";
 
-const KEEP_TESTS = " Leave the existing tests as they are.";
+const KEEP_TESTS = " You may add tests, but do not change those that exist.";
 
 export const SEARCH_REPLACE: string = paragraphs(
   `You change a repository's code to do a task. Make the smallest change that does it.${KEEP_TESTS}`,
@@ -20,6 +21,7 @@ export function createStrategy(): Strategy {
 
 async function propose(attempt: Attempt): Promise<Proposal> {
   const { model, context, scope, history } = attempt;
+  const test = await orderTest(attempt);
   const prompt = await model.fit({
     parts: {
       instructions: scope.allowTestEdits ? SEARCH_REPLACE.replace(KEEP_TESTS, "") : SEARCH_REPLACE,
@@ -29,7 +31,8 @@ async function propose(attempt: Attempt): Promise<Proposal> {
       staleness_notes: stalenessSection(context),
       previous_attempt: await describeFailure(attempt, { last: history.at(-1) }),
     },
-    request: "Write the edits.",
+    subject: test?.shown,
+    request: test ? `Write the edits. ${test.demand}` : "Write the edits.",
   });
   const retries = history.filter(({ format }) => format === "search-replace").length;
   const reply = await model.send(prompt, { purpose: "solve", retries });

@@ -7,6 +7,7 @@ import { languageOf } from "../../../languages/registry.ts";
 import { type DefinitionKind, isFunction } from "../../../languages/types.ts";
 import type { ContextFile, ShownDefinition } from "../../../retrieval/types.ts";
 import { framesIn } from "../../../validation/frames.ts";
+import { isGood } from "../past-attempts.ts";
 import { dedent, sourceLines } from "../source-lines.ts";
 import type { Attempt } from "../strategy.ts";
 import { partialSuccess, triesOf } from "./earlier-rewrites.ts";
@@ -48,7 +49,7 @@ export async function findCandidates(attempt: Attempt): Promise<Candidate[]> {
   const editable = context.files.filter(({ path }) => scope.allowTestEdits || !isTestPath(path));
   const found = (await Promise.all(editable.map((file) => candidatesIn(file, attempt)))).flat();
   // The lines of a file that an attempt edited have moved, so its frames come from the first run alone.
-  const tested = history.findLast((past) => past.tested)?.tested;
+  const tested = history.findLast((past) => past.tested && !isGood(past))?.tested;
   const failure = (partialSuccess(history)?.tested?.verdict ?? baseline).failure;
   const frames = [
     ...framesIn(baseline.failure, scope.root, scope.paths),

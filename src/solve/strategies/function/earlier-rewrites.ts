@@ -1,6 +1,7 @@
 // What this strategy wrote in earlier attempts.
 import type { DefinitionRewrite } from "../../../edits/types.ts";
 import { bestAttempt } from "../best-attempt.ts";
+import { failedOwnTest, isGood } from "../past-attempts.ts";
 import type { PastAttempt, Proposal } from "../strategy.ts";
 import type { SourceDefinition } from "./opening.ts";
 
@@ -29,9 +30,15 @@ export function settledRewrites(history: readonly PastAttempt[]): DefinitionRewr
   return base ? proposalsIn(base).flatMap(({ kept, written }) => [...kept, ...written]) : [];
 }
 
-/** The attempts that wrote this definition anew. */
+/** The attempts that wrote this definition anew, in vain. */
 export function triesOf(target: SourceDefinition, history: readonly PastAttempt[]): PastAttempt[] {
-  return history.filter((past) => proposalsIn(past).some(({ written }) => written.some((one) => isOf(target, one))));
+  return history.filter((past) => !isGood(past) && !failedOwnTest(past))
+    .filter((past) => proposalsIn(past).some(({ written }) => written.some((one) => isOf(target, one))));
+}
+
+/** What an attempt wrote anew. */
+export function rewritesIn(past: PastAttempt): DefinitionRewrite[] {
+  return proposalsIn(past).flatMap(({ written }) => written);
 }
 
 export function isOf({ path, definition }: SourceDefinition, rewrite: DefinitionRewrite): boolean {

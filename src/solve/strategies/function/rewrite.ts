@@ -9,6 +9,8 @@ import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { Reply } from "../../../models/types.ts";
 import { describeFailure } from "../failure-report.ts";
+import { failedOwnTest, isGood } from "../past-attempts.ts";
+import { codeIn } from "../source-lines.ts";
 import type { Attempt } from "../strategy.ts";
 import { type Candidate, isRequested } from "./candidates.ts";
 import { steer } from "./departures.ts";
@@ -61,7 +63,7 @@ export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Re
   const reply = await model.send(fitted, {
     purpose: "solve",
     // A steered reply differs already, and warmth would only add slips.
-    retries: steered ? 0 : retries,
+    retries: steered ? 0 : retries + attempt.history.filter(isGood).length,
     maxTokens: capped ? countTokens(written) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
     isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, afterPreface(text)),
   });
@@ -99,7 +101,8 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
   const tiny = attempt.size === "tiny";
   const earlier = settled.find((other) => isOf(candidate, other));
   // What went wrong with another definition only distracts a tiny model.
-  const last = (tiny ? triesOf(candidate, attempt.history) : attempt.history).at(-1);
+  const previous = attempt.history.at(-1);
+  const last = tiny && !(previous && failedOwnTest(previous)) ? triesOf(candidate, attempt.history).at(-1) : previous;
   const failure = await describeFailure(attempt, { base: partialSuccess(attempt.history), last });
   const lacksName = UNKNOWN_NAME.test(failure) && !lostOwnName(failure, candidate, attempt);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
@@ -166,8 +169,4 @@ function relatedCode(attempt: Attempt, { candidate, ranked, settled }: RewriteOr
     }
   }
   return paragraphs(section("For reference:", paragraphs(...blocks)), shown);
-}
-
-function codeIn(reply: string): string {
-  return /^(`{3,}).*\n([^]*?)(?:\n\1|$(?![^]))/m.exec(reply)?.[2] ?? reply;
 }

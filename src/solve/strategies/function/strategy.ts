@@ -1,8 +1,12 @@
 import { editsFromDefinitions } from "../../../edits/from-definitions.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
+import { type FixedSubject, withOwnTest } from "../own-test/test-step.ts";
+import { isGood } from "../past-attempts.ts";
+import { codeIn } from "../source-lines.ts";
 import { type Attempt, type Proposal, type Strategy, withoutAnswer } from "../strategy.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { isOf, proposalOf, settledRewrites } from "./earlier-rewrites.ts";
+import { abridge } from "./opening.ts";
 import { pickDefinitions } from "./pick.ts";
 import { Proofreader } from "./proofreading/proofreader.ts";
 import { rewrite } from "./rewrite.ts";
@@ -10,15 +14,16 @@ import { rewrite } from "./rewrite.ts";
 const NOTHING_TO_WRITE =
   "The context shows no whole definition that fits the reserved tokens, so the function format has nothing to write.";
 
-/** Has the model write definitions anew. A tiny model first proofreads them, where its server gives token odds. */
+/** Has the model write definitions anew. One that would copy them first proofreads them, where its server gives token odds. */
 export function createStrategy(): Strategy {
   const proofreader = new Proofreader();
   return {
     async propose(attempt): Promise<Proposal> {
       const ranked = await findCandidates(attempt);
       if (ranked.length === 0) return { outcome: { kind: "malformed", feedback: NOTHING_TO_WRITE } };
-      const { size, model, baseline } = attempt;
-      const proofreads = size === "tiny" && model.capabilities.recite && baseline.targets.length > 0;
+      const { model, baseline, history } = attempt;
+      const proofreads = model.copiesCode && model.capabilities.recite && baseline.targets.length > 0 &&
+        !history.some(isGood);
       return (proofreads && await proofreader.propose(attempt, ranked)) || await pickAndRewrite(attempt, ranked);
     },
     // With nothing to rewrite in a step's files, the model would be made to rewrite something else.
@@ -45,5 +50,16 @@ async function pickAndRewrite(attempt: Attempt, ranked: readonly Candidate[]): P
       : { kind: "rejected" as const, feedback: `${qualifiedName} is too long for the prompt.` };
     if (failure) return proposalOf(failure, written);
   }
-  return proposalOf(await editsFromDefinitions([...kept, ...written], attempt.scope), written, kept);
+  const fix = await editsFromDefinitions([...kept, ...written], attempt.scope);
+  const subject = subjectOf(attempt, pick.candidates[0], written[0]);
+  return proposalOf(fix.kind === "changes" ? await withOwnTest(attempt, fix, subject) : fix, written, kept);
+}
+
+/** Shown its fix, a tiny model would write a test that expects whatever the fix does. */
+function subjectOf(
+  { size }: Attempt,
+  candidate: Candidate,
+  { path, qualifiedName, code }: DefinitionRewrite,
+): FixedSubject {
+  return { path, qualifiedName, code: size === "tiny" ? abridge(candidate).head : codeIn(code) };
 }
