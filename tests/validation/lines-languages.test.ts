@@ -155,14 +155,16 @@ testWith("gcc")("C89, with warnings as errors and errno kept", () =>
 +#include <errno.h>
 +#define FEE 2
 ?#define TWICE(n) ((n) * 2)
+ #define TWICE_OVER(n) (void) TWICE(n)
 !int unused(void) { return 0; }
  static int total(int n) {
 +  int sum = n;
    int line = __LINE__;
    errno = 0;
-+  if (errno || line != 7)
++  if (errno || line != 8)
 !    return 0;
 +  else if (n == 1) sum += FEE;
++  TWICE_OVER(sum);
    switch (sum) {
 !    case 0:
        return 0;
@@ -171,7 +173,9 @@ testWith("gcc")("C89, with warnings as errors and errno kept", () =>
 +      goto done;
    }
  #ifdef ABSENT
-!  sum = 0;
+?  FOR_EACH(n)
+?    sum++;
+!  LOG_ERROR("%d;", sum);
  #endif
 !  sum++;
  done:
@@ -190,6 +194,8 @@ testWith("g++")("C++, in a header that two files include", () =>
  #pragma once
  namespace shop {
 ?constexpr int twice(int n) { return n * 2; }
+ #define SHOP_CONSTEXPR constexpr
+?SHOP_CONSTEXPR int thrice(int n) { return n * 3; }
  template <typename T> struct Till {
 +  T fee = 2;
 +  T total(T n) const {

@@ -37,6 +37,10 @@ pythonTest("Python: statements, clauses, signatures and lambdas", () =>
 !        pass
 !    else:
 !        n = 0
++    parts = {
+!        part: 1
++        for part in []
+?    }
 +    try:
 +        n = (
 +            n
@@ -80,6 +84,11 @@ pythonTest("removed code counts where it stood, and a removed comment does not",
 pythonTest(
   "a file that is never loaded has no line reached",
   () => check("shop.py", "\n!@staticmethod\n def f():\n     pass\n!X = 1\n", "true"),
+);
+
+pythonTest(
+  "a space in a string is a change",
+  () => check("shop.py", `\n def f():\n-    return "a b"\n!    return "a  b"\n`, python("")),
 );
 
 pythonTest("CRLF, Latin-1 and a byte order mark are kept", async () => {

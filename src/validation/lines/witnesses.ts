@@ -25,6 +25,13 @@ export class ParsedText {
       .filter((token) => !lineage(token).some((node) => isComment(node) || this.dialect.isProse?.(node)));
   }
 
+  /** The line without its indentation and the comments around it. */
+  codeOf(line: Line): string {
+    const tokens = this.tokensIn(line);
+    if (tokens.length === 0) return "";
+    return line.text.slice(Math.max(0, tokens[0].startIndex - line.start), tokens.at(-1)!.endIndex - line.start);
+  }
+
   /** With `isWhole`, a function stands for its definition, and not for a call of it. */
   witnessOf(start: Node, isWhole: boolean = false): Witness {
     const nodes = lineage(start);
@@ -49,7 +56,7 @@ function lineage(node: Node): Node[] {
 
 /** A hunk, with what is known of the code that it removed. */
 export interface CodeHunk extends Hunk {
-  /** For an added line that is an old one edited: that line, and whether it lost code and not just a comment. */
+  /** For an added line that is an old one edited: that line, and its code. */
   readonly edits: ReadonlyMap<Line, Edit>;
   /** The other removed lines, if they held code. */
   readonly removedCode: readonly Line[];
@@ -57,15 +64,12 @@ export interface CodeHunk extends Hunk {
 
 interface Edit {
   readonly old: Line;
-  readonly lostCode: boolean;
+  readonly oldCode: string;
 }
 
 export function withRemovedCode(hunk: Hunk, before: ParsedText): CodeHunk {
   const pairs = editedLines(hunk);
-  const edits = new Map(pairs.map(([old, line]) => {
-    const lostCode = before.tokensIn(old, differingColumns(old.text, line.text)).length > 0;
-    return [line, { old, lostCode }];
-  }));
+  const edits = new Map(pairs.map(([old, line]) => [line, { old, oldCode: before.codeOf(old) }]));
   const edited = new Set(pairs.map(([old]) => old));
   const heldCode = (line: Line): boolean => before.tokensIn(line).length > 0 || before.hidesPartOf(line);
   const removedCode = hunk.removed.filter((line) => !edited.has(line) && heldCode(line));
@@ -106,7 +110,7 @@ function changedTokens(line: Line, edit: Edit | undefined, parsed: ParsedText): 
   if (!edit || indentOf(line) !== indentOf(edit.old)) return parsed.tokensIn(line);
   const tokens = parsed.tokensIn(line, differingColumns(line.text, edit.old.text));
   if (tokens.some(isMeaningful)) return tokens;
-  return tokens.length > 0 || edit.lostCode ? parsed.tokensIn(line) : [];
+  return parsed.codeOf(line) === edit.oldCode ? [] : parsed.tokensIn(line);
 }
 
 /** The line that stands for removed code: the next of its block, or else the one before. */

@@ -15,16 +15,32 @@ function dialectWith(beforeStatement: (statement: Node) => Slot): Dialect {
     cases: kinds("case_statement labeled_statement"),
     heads: kinds("function_definition lambda_expression catch_clause"),
     controls: kinds("if_statement for_statement for_range_loop while_statement do_statement"),
-    before: beforeStatement,
+    before: (statement) => followsMacro(statement) ? "unknown" : beforeStatement(statement),
   });
   return {
-    prepare: hidePreprocessor,
+    prepare: (text) => hidePreprocessor(keepTellingMacros(text)),
     witness: (node, from) => braces.witness(node, from),
     sealed,
     loading: (root) => braces.entries(root, ["function_definition"], sealed),
     probe: (id, { name }) => `${name}(${id})`,
     support,
   };
+}
+
+const CALLED_MACRO = new RegExp(
+  String.raw`(?<=^[ \t]+)[A-Z_][A-Z\d_]*(?=\((?:"(?:\\.|[^"\\\n])*"|[^;{}"]){0,2000}\);)`,
+  "gm",
+);
+
+/** Of the macros that would be hidden, these matter here: one that is called as a statement, and `constexpr`. */
+function keepTellingMacros(text: string): string {
+  return text.replace(CALLED_MACRO, (name) => name.toLowerCase())
+    .replace(/(?<!#\s*\w+[ \t]+)\b[A-Z_]*CONSTE(XPR|VAL)[A-Z\d_]*\b/g, (name) => "constexpr".padEnd(name.length));
+}
+
+/** A hidden macro, which looks like an empty comment, may be the head of a loop whose body this is. */
+function followsMacro({ previousSibling }: Node): boolean {
+  return previousSibling?.type === "comment" && /^\/\*\s*\*\/$/.test(previousSibling.text);
 }
 
 /** Older C allows no statement before a declaration, so there the probe is a declaration too. */

@@ -15,6 +15,8 @@ const BREAKABLE = /^(for|select|\w+_switch)_statement$/;
 const PACKAGE_CLAUSE = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*package\s+[\p{L}\p{N}_]+/u;
 
 export const go: Dialect = {
+  // Directives look like comments, but change the build.
+  prepare: (text) => text.replace(/^[ \t]*\/\/(go:| \+build ).*/gm, (directive) => " ".repeat(directive.length)),
   witness(node, from) {
     const isTarget = node.parent?.type === "labeled_statement" && /_statement$/.test(node.type);
     if (isTarget && !BREAKABLE.test(node.type)) return before(node);

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { field } from "../../../languages/syntax/syntax.ts";
-import { around, at, before, type Dialect, isSlot, kinds, partsOf } from "../slots.ts";
+import { around, at, before, type Dialect, isField, isSlot, kinds, partsOf } from "../slots.ts";
 import { type Slot, startsLaterLine, type Witness } from "../slots.ts";
 import { octalLiteral } from "./literals.ts";
 
@@ -40,8 +40,7 @@ export const python: Dialect = {
     if (node.type === "elif_clause") return slotOf(node);
     const { parent } = node;
     if (!parent || !node.isNamed) return undefined;
-    if (parent.type === "lambda") return undefined;
-    if (isSkippable(node, parent)) return wrapped(node);
+    if (isSkippable(node, parent)) return wrapped(node.type === "pair" ? field(node, "key")! : node);
     if (parent.type !== "block" && parent.type !== "module" || node.type === "case_clause") return undefined;
     return slotOf(node) ?? nearby(node);
   },
@@ -61,6 +60,7 @@ function wrapped(expression: Node): Slot {
 
 function isSkippable(node: Node, parent: Node): boolean {
   if (parent.type === "boolean_operator") return startsLaterLine(node);
+  if (/_comprehension$|^generator_expression$/.test(parent.type)) return isField(node, "body") && startsLaterLine(node);
   const isSpread = parent.type === "conditional_expression" && parent.endPosition.row > parent.startPosition.row;
   return isSpread && partsOf(parent)[1].id !== node.id;
 }
