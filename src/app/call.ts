@@ -37,6 +37,8 @@ export type Call = ScreenCall & Required<CallOptions>;
 /** All that a use case works with: the call, and what belongs to the project. */
 export interface ProjectCall extends Call {
   readonly repo: string;
+  /** The folder that the project was opened by, from `repo`; "" for that itself. */
+  readonly startedIn: string;
   readonly defaults: ProjectSettings;
   readonly models: ModelPool;
 }

@@ -1,4 +1,5 @@
 // The use cases of one repository. Each is loaded when it is first called, with the part of the engine that it needs.
+import { relative, sep } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import { findRepository } from "../git/repository.ts";
 import type { PlanResult } from "../planning/types.ts";
@@ -28,7 +29,8 @@ import type { UndoResult } from "./use-cases/undo.ts";
 /** Opens the git repository around `dir`. Nothing is indexed or loaded until a call needs it. */
 export async function openProject(dir: string, settings: ProjectSettings = {}): Promise<Project> {
   const defaults = fillIn(PROJECT, settings, { prepare: true });
-  return new Project(await findRepository(dir), defaults);
+  const repo = await findRepository(dir);
+  return new Project(repo, defaults, relative(repo, await Deno.realPath(dir)).replaceAll(sep, "/"));
 }
 
 /** Models stay loaded from one call to the next, until it is closed. config.toml is read anew by each call. */
@@ -36,7 +38,11 @@ export class Project implements AsyncDisposable {
   readonly #models = new ModelPool();
 
   /** `repo` is the real path of the repository's top folder. */
-  constructor(readonly repo: string, private readonly defaults: ProjectSettings) {}
+  constructor(
+    readonly repo: string,
+    private readonly defaults: ProjectSettings,
+    private readonly startedIn: string = "",
+  ) {}
 
   /** Builds or updates the knowledge base. */
   async index(call?: ScreenCall): Promise<IndexResult> {
@@ -126,6 +132,6 @@ export class Project implements AsyncDisposable {
     const call = completeCall(given);
     const news = this.defaults.no_repair ? [] : await recoverInterrupted(this.repo);
     for (const message of news) call.onEvent({ type: "warning", message });
-    return { ...call, repo: this.repo, defaults: this.defaults, models: this.#models };
+    return { ...call, repo: this.repo, startedIn: this.startedIn, defaults: this.defaults, models: this.#models };
   }
 }

@@ -1,7 +1,7 @@
 // What each use case takes. Keys are the names of its command's flags, and are never renamed.
 import { CONFIG_FILE } from "../config/config-file.ts";
 import { SETTING_NAMES } from "../config/settings.ts";
-import { SWITCH, TEXT, wholeNumber } from "../config/values.ts";
+import { oneOf, SWITCH, TEXT, wholeNumber } from "../config/values.ts";
 import type { RunLimits } from "../core/limits.ts";
 import type { FilledIn, Form, Options } from "./form.ts";
 import { SETTINGS } from "./settings-table.ts";
@@ -138,6 +138,16 @@ export const SOLVE = {
     quorum: { ...PLAN.options.quorum, help: "plan first, and have this many voters judge the plan" },
     no_test: { type: SWITCH, help: "run no tests, and apply the edit unverified" },
     target_test: { type: TEXT, placeholder: "NAME", repeats: true, help: "a test that must pass; may be repeated" },
+    targets: {
+      type: oneOf("related", "all"),
+      placeholder: "WHICH",
+      help: "related or all: which failing tests must pass (default: related)",
+    },
+    candidates: {
+      type: wholeNumber(1),
+      placeholder: "N",
+      help: "make N patches, and keep the best by evidence (default: 1)",
+    },
     allow_test_edits: { type: SWITCH, help: "let the model change existing tests and their configuration" },
     require_fix: { type: SWITCH, help: "apply only a change that makes a failing test pass" },
     dry_run: { type: SWITCH, help: "print the patch and change nothing" },
@@ -150,6 +160,7 @@ export const SOLVE = {
     "max_refinement_loops",
     "edit_format",
     "test_command",
+    "test_dir",
     "test_timeout",
     "setup_command",
     "lint_command",
@@ -171,6 +182,7 @@ export const DOCTOR = {
     ...SETTING_NAMES.filter((name) => SETTINGS[name].access === "guarded"),
     ...BUDGET_SETTINGS,
     "idle_timeout",
+    "test_dir",
     "test_timeout",
   ],
 } as const satisfies Form;

@@ -83,6 +83,7 @@ const TABLE = {
     access: "required",
   },
   test_command: { table: "solve", ...COMMAND, help: "the shell command that runs the tests" },
+  test_dir: { table: "solve", type: TEXT, placeholder: "DIR", help: "the folder in which the test command runs" },
   test_timeout: { table: "solve", ...SECONDS, help: "how long one test run may take" },
   setup_command: { table: "solve", ...COMMAND, help: "a command that prepares the workspace for the tests" },
   lint_command: { table: "solve", ...COMMAND, help: "a check that each edit must pass too" },

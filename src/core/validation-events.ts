@@ -4,13 +4,19 @@ export type CheckPurpose =
   | "baseline"
   | "lint"
   | "targets"
+  /** The tests nearest to the edit, ahead of a slow suite. */
+  | "likely"
   | "suite"
   /** Tests whose result flipped, once more with the edit. */
   | "rerun"
   | "without_edit"
-  | "broken_on_purpose";
+  | "broken_on_purpose"
+  /** One candidate's code with another's tests. */
+  | "cross_test";
 
 export type ValidationEvent =
+  /** The passes of an earlier run on the same files stand in for a first run. */
+  | { readonly type: "baseline.reused"; readonly passed: number }
   | {
     readonly type: "workspace.opened";
     readonly root: string;

@@ -16,16 +16,22 @@ export interface PrepareOptions {
 
 /** What runs before retrieval or a query, so that neither ever writes. */
 export async function prepareKnowledge(run: RunContext, options: PrepareOptions): Promise<void> {
+  const wantsMetadata = await checkKnowledge(run.repo, options);
+  if (!options.prepare && !options.refresh) return;
+  await indexRepository(run);
+  if (wantsMetadata) await enrichIndexed(run);
+}
+
+/** Throws unless `prepareKnowledge` would leave what the caller needs. Returns whether that includes metadata. */
+export async function checkKnowledge(repo: string, options: PrepareOptions): Promise<boolean> {
   const { prepare, refresh, needsMetadata = true } = options;
-  const wantsMetadata = prepare || await wasEnriched(run.repo, refresh);
+  const wantsMetadata = prepare || await wasEnriched(repo, refresh);
   if (needsMetadata && !wantsMetadata) {
     throw new RetrievalError("This repository is indexed, but `cra enrich` has not run.", {
       hint: "Run `cra enrich`, which takes seconds and needs no model, or add --prepare.",
     });
   }
-  if (!prepare && !refresh) return;
-  await indexRepository(run);
-  if (wantsMetadata) await enrichIndexed(run);
+  return wantsMetadata;
 }
 
 async function wasEnriched(repo: string, willRebuild: boolean): Promise<boolean> {

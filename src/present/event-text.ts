@@ -32,6 +32,12 @@ function essentials(event: CraEvent, options: LogOptions): Text[] {
       return describeContext(event);
     case "check.completed":
       return [[BEFORE_ATTEMPTS.includes(event.purpose) ? "" : "  ", describeCheck(event)]];
+    case "baseline.reused":
+      return [[
+        `${CHECKS.baseline}: `,
+        green(`${count(event.passed)} passed`),
+        dim(" (in an earlier run on these files)"),
+      ]];
     case "attempt.started":
       return [[bold(`Attempt ${event.attempt} of ${event.max_attempts}`), dim(` (${event.format})`)]];
     case "definition.chosen":
@@ -96,7 +102,9 @@ const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   baseline: "Tests before any edit",
   lint: "Lint",
   targets: "Target tests",
+  likely: "Nearest tests",
   suite: "All tests",
+  cross_test: "Another candidate's tests",
   rerun: "Tests that flipped, again",
   without_edit: "Tests without the edit",
   broken_on_purpose: "Tests with the edited files broken on purpose",

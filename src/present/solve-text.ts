@@ -32,6 +32,7 @@ export function evidenceLines(result: SolveResult, repo?: string): Text[] {
       }`
     ),
     ...result.flags.map((flag) => ["  ", yellow("note"), ` ${flag}`]),
+    ...result.proof && result.status !== "failed" ? [result.proof] : [],
     ...questionLines(result.questions),
     fateOfPatch(result),
     ...next_step ? [[bold("Next: "), next_step]] : [],

@@ -2,12 +2,14 @@ import { ANSWER_HINT } from "../context/recovery/escalation.ts";
 import { shorten } from "../core/prompt-text.ts";
 import { plural } from "../core/text.ts";
 import { listed } from "../validation/targets.ts";
+import type { Baseline, Verdict } from "../validation/types.ts";
 import { applyToCheckout } from "../workspace/apply.ts";
 import { commitChanges } from "../workspace/commit.ts";
 import { keepPatch } from "../workspace/patch.ts";
 import type { Job } from "./job.ts";
 import type { LoopEnd } from "./loop.ts";
 import { adviceAfterFailure } from "./next-step.ts";
+import { describeProof } from "./proof.ts";
 import { rescuePatch } from "./rescue.ts";
 import { flagsOf } from "./review.ts";
 import type { PastAttempt, TestedEdit } from "./strategies/strategy.ts";
@@ -43,12 +45,19 @@ export async function finish(work: Work): Promise<SolveResult> {
     escalation,
     plan,
     summary,
-    flags: best ? flagsOf(best.edit) : [],
-    tests: { fixed: best?.verdict.fixed ?? [], still_failing: best?.verdict.stillFailing ?? baseline.targets },
+    proof: best ? describeProof(best) : null,
+    flags: best ? [...flagsOf(best), ...work.history.choice ? [work.history.choice] : []] : [],
+    tests: testsOf(baseline, best?.verdict),
     tried: attempts.map(describeAttempt),
     ...delivery,
     next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work)].filter(Boolean).join(" ") || null,
   };
+}
+
+function testsOf({ failing, targets }: Baseline, verdict: Verdict | undefined): SolveResult["tests"] {
+  const { fixed = [], flaky = [], stillFailing = targets } = verdict ?? {};
+  const told = new Set([...targets, ...fixed, ...flaky]);
+  return { fixed, still_failing: stillFailing, already_failing: failing.filter((name) => !told.has(name)) };
 }
 
 function conclude({ history, halt }: Work, best: TestedEdit | undefined): Pick<SolveResult, "status" | "summary"> {

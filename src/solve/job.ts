@@ -50,6 +50,8 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
     submodules: workspace.submodules,
     shownPaths: [...context.current.files.map(({ path }) => path), ...created],
     allowTestEdits: options.allowTestEdits ?? false,
+    testCommand: options.testCommand,
+    testDir: baseline.testDir,
   };
   const task = paragraphs(taskSection(context), step?.orders);
   const known = { context: context.current, requested: job.refinements.requested, history: job.history.attempts };

@@ -1,5 +1,6 @@
 // The attempt loop: propose, prove, learn from the failure, and keep the best. It knows no strategy and no runner.
 import { throwIfInterrupted } from "../core/errors.ts";
+import { compareCandidates } from "./candidates.ts";
 import { attemptAt, type Job } from "./job.ts";
 import { propose } from "./propose.ts";
 import { type Ending, prove } from "./prove.ts";
@@ -28,10 +29,12 @@ export async function runAttempts(job: Job): Promise<LoopEnd> {
     const { halt, ...ending } = await unlessCancelled(job, async () => prove(job, await propose(job, strategy)));
     history.record({ number, format, ...ending });
 
-    if (!halt && history.left > 0 && !isGoodEnough(job, ending)) {
+    if (!halt && history.left > 0 && !isGoodEnough(job)) {
       if (ending.tested) await refinements.followFailure(ending.tested, attemptAt(job), ending.failure);
       continue;
     }
+    if (!halt && history.nextCandidate()) continue;
+    await compareCandidates(job);
     const answer = await reviewPatch(options, history.best?.tested);
     if (answer?.action !== "reject") return { halt, decision: answer?.action };
     history.declineBest();
@@ -39,10 +42,17 @@ export async function runAttempts(job: Job): Promise<LoopEnd> {
   }
 }
 
-/** Without a target, another attempt has nothing to do better than an unverified one. */
-function isGoodEnough({ baseline }: Job, { outcome }: Ending): boolean {
-  return outcome === "solved" || outcome === "no_regression" ||
-    (outcome === "unverified" && baseline.targets.length === 0);
+function isGoodEnough({ baseline, history }: Job): boolean {
+  const { round } = history;
+  // The model hears once of a test of its own that fails.
+  const isUnheard = round.findIndex(({ tested }) => tested?.verdict.cause === "own_test") === round.length - 1;
+  return round.slice(0, isUnheard ? -1 : undefined).map(({ number }) => history.sameAs(number)[0]).some((
+    { outcome, tested },
+  ) =>
+    !tested?.verdict.tailoring.length && (outcome === "solved" || outcome === "no_regression" ||
+      // Without a target, another attempt has nothing to do better than an unverified one.
+      (outcome === "unverified" && baseline.targets.length === 0))
+  );
 }
 
 async function unlessCancelled(

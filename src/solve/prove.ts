@@ -1,5 +1,7 @@
 import { paragraphs, shorten } from "../core/prompt-text.ts";
 import type { EditChanges } from "../edits/types.ts";
+import { listed } from "../validation/targets.ts";
+import type { Verdict } from "../validation/types.ts";
 import { formatPatch } from "../workspace/patch.ts";
 import type { Job } from "./job.ts";
 import type { Halt, Unmet } from "./refinement.ts";
@@ -56,28 +58,37 @@ function headline(feedback: string): string {
   return shorten(feedback.split("\n")[0].replace(/(?<=\.) [^.]*:$/, "").replace(/:$/, "."), MAX_DETAIL_LENGTH);
 }
 
-async function test({ run, workspace, validator, history: { attempts } }: Job, edit: EditChanges): Promise<Finding> {
-  const patch = formatPatch(workspace.root, edit.changes);
-  const earlier = attempts.find(({ tested }) => tested?.patch === patch);
+async function test({ run, workspace, validator, history }: Job, proposed: EditChanges): Promise<Finding> {
+  const patch = formatPatch(workspace.root, proposed.changes);
+  const earlier = history.propose(patch);
   if (earlier) {
     return {
       outcome: "repeated",
       detail: `The reply repeats attempt ${earlier.number}, so it was not tested again.`,
-      failure: paragraphs("You have now made the same edit twice. Make a different one.", earlier.failure),
+      failure: earlier.failure &&
+        paragraphs("You have now made the same edit twice. Make a different one.", earlier.failure),
     };
   }
-  run.emit({
-    type: "attempt.edited",
-    attempt: attempts.length + 1,
-    files: edit.changes.map(({ path }) => path),
-    patch,
-  });
-  const verdict = await validator.validate(edit.changes, { newTests: edit.newTests });
-  const succeeded = verdict.status === "solved" || verdict.status === "no_regression";
-  return {
-    outcome: verdict.status,
-    detail: verdict.summary,
-    failure: succeeded ? "" : paragraphs(verdict.summary, verdict.failure),
-    tested: { edit, patch, verdict },
-  };
+  const files = proposed.changes.map(({ path }) => path);
+  run.emit({ type: "attempt.edited", attempt: history.attempts.length + 1, files, patch });
+  const verdict = await validator.validate(proposed.changes, { editsTests: proposed.editedTests.length > 0 });
+  const { status: outcome, summary: detail, changes } = verdict;
+  if (outcome === "no_change") return { outcome, detail, failure: `${detail} What the code does must change.` };
+  const remains = (path: string): boolean => changes.some((change) => change.path === path);
+  const [newTests, editedTests] = [proposed.newTests.filter(remains), proposed.editedTests.filter(remains)];
+  const edit = { ...proposed, changes, newTests, editedTests };
+  const tested = { edit, patch: formatPatch(workspace.root, changes), verdict };
+  if (verdict.cause !== "own_test") return { outcome, detail, failure: lessonOf(verdict), tested };
+  const news = `The model's own ${listed(verdict.dropped)} fails with its edit, and is dropped.`;
+  const failure = paragraphs(
+    "Your new test fails with your edit. Either the edit or the test is wrong.",
+    verdict.failure,
+  );
+  return { outcome, detail: `${news} ${detail}`, failure, tested };
+}
+
+function lessonOf({ status, summary, failure, tailoring }: Verdict): string {
+  if (status !== "solved" && status !== "no_regression") return paragraphs(summary, failure);
+  if (tailoring.length === 0) return "";
+  return `${tailoring.join(" ")} Make the code right for every input, not for the test's.`;
 }

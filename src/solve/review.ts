@@ -1,5 +1,5 @@
 import type { PatchAnswer } from "../core/ask-user.ts";
-import type { EditChanges } from "../edits/types.ts";
+import { listed } from "../validation/targets.ts";
 import type { TestedEdit } from "./strategies/strategy.ts";
 import type { SolveOptions } from "./types.ts";
 
@@ -14,14 +14,18 @@ export async function reviewPatch(
   const isBarred = dryRun || (requireFix && status === "no_regression");
   if (!askUser?.reviewPatch || isBarred || status === "failed" || status === "no_change") return undefined;
   const files = edit.changes.map(({ path }) => path);
-  const review = { status, summary, patch, files, tests: { fixed, stillFailing }, output, flags: flagsOf(edit) };
+  const review = { status, summary, patch, files, tests: { fixed, stillFailing }, output, flags: flagsOf(tested) };
   const answer = await askUser.reviewPatch(review);
   return answer.action === "reject" && !answer.remark.trim() ? { action: "save" } : answer;
 }
 
 /** What a reviewer should know of a patch. */
-export function flagsOf({ editedTests, newTests, notes }: EditChanges): string[] {
+export function flagsOf({ edit: { editedTests, newTests, notes }, verdict }: TestedEdit): string[] {
+  const { proof, dropped, tailoring } = verdict;
   return [
+    ...tailoring,
+    ...proof === "own_test" ? ["Proven by the model's own test."] : [],
+    ...dropped.length > 0 ? [`Dropped the model's own ${listed(dropped)}, which failed with the patch.`] : [],
     ...editedTests.map((path) => `Edits the tests or test configuration in ${path}.`),
     ...newTests.map((path) => `Adds tests in ${path}.`),
     ...notes,

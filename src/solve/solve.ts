@@ -2,6 +2,7 @@ import { prepareTask, sizePrompts, type TaskOptions } from "../context/prepared-
 import type { RunContext } from "../core/run-context.ts";
 import { makePlan } from "../planning/plan.ts";
 import type { PlanResult } from "../planning/types.ts";
+import { IndexedTests } from "../retrieval/test-guide.ts";
 import type { Baseline, Validator } from "../validation/types.ts";
 import { createValidator } from "../validation/validator.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
@@ -40,10 +41,10 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   const workspace = await openWorkspace(run, options);
   try {
     const validator = createValidator(run, workspace, options);
-    const baseline = await runBaseline(run, validator, options.testCommand);
+    const baseline = await runBaseline(run, validator, options);
     await using prepared = await prepareTask(run, options, sizing, baseline.failure || undefined);
     const plan = options.quorum ? await makePlan(run, options, prepared, options.quorum) : null;
-    const history = new AttemptHistory(run.emit, options.maxAttempts);
+    const history = new AttemptHistory(run.emit, options.maxAttempts, options.candidates);
     const job: Job = {
       run,
       options,
@@ -66,10 +67,14 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   }
 }
 
-async function runBaseline(run: RunContext, validator: Validator, command?: string): Promise<Baseline> {
-  if (command === undefined) return await validator.baseline();
-  run.emit({ type: "baseline.started", command });
-  const baseline = await validator.baseline();
+async function runBaseline(run: RunContext, validator: Validator, options: SolveOptions): Promise<Baseline> {
+  const { testCommand: command } = options;
+  if (command !== undefined) run.emit({ type: "baseline.started", command });
+  await validator.baseline();
+  await options.refreshIndex?.();
+  const task = [options.task, ...options.answers ?? []].join("\n");
+  const baseline = await validator.consult(new IndexedTests(run, { ...options, task }));
+  if (command === undefined) return baseline;
   const { failing, targets, failure } = baseline;
   run.emit({ type: "baseline.completed", passed: failing.length === 0, targets, failure });
   return baseline;

@@ -13,6 +13,10 @@ export interface SolveOptions extends TaskOptions, ValidatorOptions, WorkspaceOp
   readonly quorum?: number;
   /** A strategy's name, or `auto`, as when absent. */
   readonly editFormat?: EditFormat;
+  /** How many patches to make and compare, each with `maxAttempts` of its own. */
+  readonly candidates?: number;
+  /** Brings the index up to date. It waits until the test command is known to run. */
+  readonly refreshIndex?: () => Promise<void>;
   readonly allowTestEdits?: boolean;
   readonly requireFix?: boolean;
   readonly dryRun?: boolean;
@@ -36,6 +40,8 @@ export interface SolveResult {
   readonly plan: PlanResult | null;
   /** One sentence on why the run has this status. */
   readonly summary: string;
+  /** One line on what shows the patch to work, and what a reviewer should still check. Null without a patch. */
+  readonly proof: string | null;
   /** Where a patch that was not applied is kept. */
   readonly patch_path: string | null;
   /** The commit that `--commit` made. */
@@ -43,7 +49,12 @@ export interface SolveResult {
   /** What a reviewer should know of the patch: edited or new tests, inexact matches. */
   readonly flags: readonly string[];
   /** Test names, where the runner's output gives them. */
-  readonly tests: { readonly fixed: readonly string[]; readonly still_failing: readonly string[] };
+  readonly tests: {
+    readonly fixed: readonly string[];
+    readonly still_failing: readonly string[];
+    /** Those that are no target, and fail with and without the patch. */
+    readonly already_failing: readonly string[];
+  };
   readonly tried: readonly TriedAttempt[];
   /** Null when the work is done. */
   readonly next_step: string | null;

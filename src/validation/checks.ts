@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
-import type { Executor, Policy, Variables } from "../exec/executor.ts";
+import { type Executor, type Policy, shellQuote, type Variables } from "../exec/executor.ts";
 import { splitIntoLines } from "../exec/lines.ts";
 import { createRedactor } from "../exec/secrets.ts";
 import { executorIn } from "../workspace/executor.ts";
@@ -32,12 +32,17 @@ export interface Check {
   readonly commandFailure?: CheckedTest;
   readonly tests: ReadonlyMap<string, CheckedTest>;
   readonly passed: number;
+  readonly skipped: number;
+  /** Set where only some tests were selected. */
+  readonly isPartial?: boolean;
   readonly output: string;
 }
 
 export interface CheckRequest {
   readonly purpose: CheckPurpose;
   readonly command: string;
+  /** Where it runs, if not in the workspace's top folder. */
+  readonly folder?: string;
   readonly changes?: Changes;
   /** Absent for a command that runs no tests. */
   readonly runners?: readonly Runner[];
@@ -74,7 +79,11 @@ export class Checker {
     if (changes.length > 0) await this.workspace.write(changes);
     const check_id = crypto.randomUUID();
     this.run.emit({ type: "check.started", check_id, purpose, command: this.redact(command) });
-    const check = await this.#execute(check_id, request);
+    const check = await this.#execute(check_id, {
+      ...request,
+      // Part of the command, so that it holds inside a wrapper too.
+      command: request.folder ? `cd ./${shellQuote(request.folder)} || exit 127\n${command}` : command,
+    });
     this.run.emit({
       type: "check.completed",
       check_id,
@@ -100,7 +109,9 @@ export class Checker {
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
     const readReports = runners && watchReports(root, paths, command, clean);
-    const readers = (runners ?? []).map((runner) => runner.createReader((path) => readTextIfFile(join(root, path))));
+    const readers = (runners ?? []).map((runner) =>
+      runner.createReader((path) => readTextIfFile(join(root, request.folder ?? "", path)))
+    );
     const excerpt = new Excerpt();
     using live = new LiveOutput((text) => this.run.emit({ type: "check.output", check_id, text }));
     let [previous, repeats] = ["", 0];
@@ -132,9 +143,10 @@ export class Checker {
       tests.set(COMMAND_NAME, commandFailure);
     }
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
+    const skipped = reports.reduce((sum, report) => sum + (report.skipped ?? 0), 0);
     const durationMs = Math.round(performance.now() - started);
     const [recognised, output] = [reports.length > 0, excerpt.text()];
-    return { code, timedOut, durationMs, limitMs: timeout, recognised, commandFailure, tests, passed, output };
+    return { code, timedOut, durationMs, limitMs: timeout, recognised, commandFailure, tests, passed, skipped, output };
   }
 }
 

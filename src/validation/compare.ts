@@ -24,17 +24,27 @@ export function compareChecks(before: Check, after: Check, hasNewTests: boolean)
   return { broken, revealed, lost };
 }
 
-/** Whether a test that failed in `before` passes in `after`, a run of the whole suite. */
-export function nowPasses(name: string, before: Check, after: Check): boolean {
+/** Whether a test that failed in `before` passes in `after`, which holds `added` more tests. */
+export function nowPasses(name: string, before: Check, after: Check, added: number = 0): boolean {
   const outcome = after.tests.get(name)?.outcome;
   if (outcome) return outcome === "passed";
   if (after.commandFailure) return false;
+  const skipsMore = after.skipped > before.skipped && after.isPartial === before.isPartial;
   if (isCommand(name, before)) return after.code === 0 && (!after.recognised || after.passed > 0);
-  if (before.tests.get(name)?.whole) return after.passed > 0 && after.passed >= before.passed;
-  // A quiet runner names only failures, so the counts have to show that the test still ran.
-  const executed = (check: Check): number => check.passed + failuresOf(check).filter(({ whole }) => !whole).length;
-  return hasUnnamedPasses(after) && after.passed > before.passed &&
-    (after.code === 0 || executed(after) >= executed(before));
+  if (before.tests.get(name)?.whole) {
+    if (after.isPartial && !before.isPartial) return after.passed > 0;
+    return after.passed > before.passed || (after.passed > 0 && after.passed === before.passed && !skipsMore);
+  }
+  const { vanished, gained } = countVanished(before, after, added);
+  return vanished > 0 && gained >= vanished;
+}
+
+/** A quiet runner names only failures, so its counts have to show that those which have vanished still ran. */
+export function countVanished(before: Check, after: Check, added: number): { vanished: number; gained: number } {
+  if (!hasUnnamedPasses(after)) return { vanished: 0, gained: 0 };
+  const vanished = failuresOf(before).filter(({ name, whole }) => !whole && !after.tests.has(name)).length;
+  const fallen = newFailures(before, after).filter(({ whole }) => !whole).length;
+  return { vanished, gained: after.passed + fallen - before.passed - added };
 }
 
 /** Whether `again` repeats a failure in `seen`. `passing` is a complete run, which tells a hang from a slow run. */

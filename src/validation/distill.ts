@@ -2,6 +2,7 @@
 import { cutMiddle } from "../exec/lines.ts";
 import { TELLING_LINE } from "./excerpt.ts";
 import type { TestResult } from "./runners/runner.ts";
+import type { Failure } from "./types.ts";
 
 /** The text of a line of the project, for a path as a runner printed it. */
 export type SourceLine = (path: string, line: number) => string | undefined;
@@ -20,21 +21,30 @@ const PYTHON_FRAME = /^\s*(File ".*", line \d|\S+:\d+: in )/;
 const NOISE = /^[\s^~|]*$|^(E\s*$|Node\.js v\d|goroutine \d|created by |testing\.|panic\(|runtime[./])/;
 const PLACE = /([\w@./-]+\.\w+):(\d+)/;
 
-export function distillFailures(failures: readonly TestResult[], sourceLine: SourceLine): string {
-  const blocks: string[] = [];
-  const listed: string[] = [];
-  const seen = new Set<string>();
-  for (const { name, detail = [] } of failures) {
-    const text = blocks.length < MAX_EXPLAINED
-      ? fit(quoteSource(withFewFrames(withoutNoise(detail)), sourceLine)).join("\n")
-      : "";
-    if (text === "" || seen.has(text)) listed.push(cutMiddle(name, MAX_LINE_CHARS));
-    else blocks.push(`FAILED ${cutMiddle(name, MAX_LINE_CHARS)}\n${text}`);
-    seen.add(text);
+/** As text for a prompt, and apart. Only the first few that differ are explained. */
+export function distillFailures(
+  results: readonly TestResult[],
+  sourceLine: SourceLine,
+): { failure: string; failures: Failure[] } {
+  const explained: Failure[] = [];
+  const unexplained: Failure[] = [];
+  for (const { name, detail = [] } of results) {
+    const lines = explained.length < MAX_EXPLAINED
+      ? fit(quoteSource(withFewFrames(withoutNoise(detail)), sourceLine))
+      : [];
+    const isNews = lines.length > 0 && !explained.some((other) => other.lines.join("\n") === lines.join("\n"));
+    (isNews ? explained : unexplained).push({ name: cutMiddle(name, MAX_LINE_CHARS), lines: isNews ? lines : [] });
   }
-  const names = listed.slice(0, MAX_LISTED).map((name) => `FAILED ${name}`);
-  if (listed.length > MAX_LISTED) names.push(`[… and ${listed.length - MAX_LISTED} more …]`);
-  return [...blocks, names.join("\n")].filter(Boolean).join("\n\n");
+  const names = unexplained.slice(0, MAX_LISTED).map(({ name }) => `FAILED ${name}`);
+  if (unexplained.length > MAX_LISTED) names.push(`[… and ${unexplained.length - MAX_LISTED} more …]`);
+  const blocks = explained.map(({ name, lines }) => [`FAILED ${name}`, ...lines].join("\n"));
+  return {
+    failure: [...blocks, names.join("\n")].filter(Boolean).join("\n\n"),
+    failures: [...explained, ...unexplained].map(({ name, lines }) => ({
+      name,
+      lines: lines.filter((line) => line !== CUT),
+    })),
+  };
 }
 
 function withoutNoise(detail: readonly string[]): string[] {

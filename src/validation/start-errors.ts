@@ -1,13 +1,16 @@
 // Tells a first run that could not start from one that failed: only the second is the model's to mend.
 import { basename, join } from "node:path";
+import { proposeTestCommands } from "../config/proposals.ts";
 import { ValidationError } from "../core/errors.ts";
-import { isSecretPath, isTestPath } from "../core/path-kinds.ts";
-import { escapeRegExp } from "../core/text.ts";
+import { isTestPath } from "../core/path-kinds.ts";
+import { shellQuote } from "../exec/executor.ts";
 import { ancestorsOf } from "../workspace/file-step.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Check } from "./checks.ts";
+import { leftOutAdvice } from "./left-out.ts";
 import { readManifest } from "./test-command.ts";
+import type { ValidatorOptions } from "./types.ts";
 
 const NOT_EXECUTABLE: readonly number[] = [126, 127];
 const CANNOT_START =
@@ -16,15 +19,44 @@ const MISSING_PACKAGE = /Cannot find (?:module|package) '((?:@[\w.-]+\/)?[\w.-]+
 const MISSING_MODULE = /ModuleNotFoundError: No module named '(\w+)'/g;
 const PYTHON_MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|requirements[\w./-]*\.txt)$/;
 const SHOWN_LINES = 12;
+const WHAT_IT_NEEDS = "pass what it needs with --copy-ignored or --setup-command, or use --in-place.";
+
+export function hasStarted(check: Check, workspace: Workspace): boolean {
+  return !cannotStart(check) && !adviceOnDependencies(check, workspace);
+}
 
 export function throwIfNotStarted(what: string, check: Check, workspace: Workspace): void {
-  if (check.timedOut || check.code === 0) return;
+  if (hasStarted(check, workspace)) return;
+  throw commandError(`${what} could not start`, check, workspace, adviceOnDependencies(check, workspace));
+}
+
+/** The error names the command that the project's files suggest, if that is another. */
+export async function throwIfTestsNotStarted(
+  check: Check,
+  workspace: Workspace,
+  repo: string,
+  { testCommand, testDir = "", startedIn }: ValidatorOptions,
+): Promise<void> {
+  if (hasStarted(check, workspace)) return;
+  let advice = adviceOnDependencies(check, workspace);
+  for (const folder of new Set([startedIn ?? testDir, testDir])) {
+    const [likely] = await proposeTestCommands(join(repo, folder));
+    if (!likely || likely.command === testCommand) continue;
+    const flags = `--test-command ${shellQuote(likely.command)}${folder && ` --test-dir ${shellQuote(folder)}`}`;
+    advice ??= `Try ${flags}, which ${likely.source} suggests. If yours runs in your checkout, ${WHAT_IT_NEEDS}`;
+  }
+  throw commandError("The test command could not start", check, workspace, advice);
+}
+
+function cannotStart(check: Check): boolean {
+  if (check.timedOut || check.code === 0) return false;
   const ranNothing = check.passed === 0 && [...check.tests.values()].every((test) => test === check.commandFailure);
-  const didNotStart = NOT_EXECUTABLE.includes(check.code) || (ranNothing && CANNOT_START.test(check.output));
-  if (didNotStart) throw commandError(`${what} could not start`, check, workspace);
-  const advice = check.passed === 0 &&
-    (packageAdvice(check.output, workspace) ?? installAdvice(check.output, workspace));
-  if (advice) throw commandError(`${what} could not start`, check, workspace, advice);
+  return NOT_EXECUTABLE.includes(check.code) || (ranNothing && CANNOT_START.test(check.output));
+}
+
+function adviceOnDependencies({ timedOut, code, passed, output }: Check, workspace: Workspace): string | undefined {
+  if (timedOut || code === 0 || passed > 0) return undefined;
+  return packageAdvice(output, workspace) ?? installAdvice(output, workspace);
 }
 
 export function commandError(headline: string, check: Check, workspace: Workspace, advice?: string): ValidationError {
@@ -32,18 +64,8 @@ export function commandError(headline: string, check: Check, workspace: Workspac
   const lastWords = check.output.split("\n").slice(-SHOWN_LINES).join("\n");
   return new ValidationError(`${headline} (${ending})${lastWords ? `:\n${lastWords}` : "."}`, {
     hint: leftOutAdvice(check, workspace) ?? advice ??
-      "Check that it runs in your checkout. If it does, pass what it needs with --copy-ignored or --setup-command, " +
-        "or use --in-place.",
+      `Check that it runs in your checkout. If it does, ${WHAT_IT_NEEDS}`,
   });
-}
-
-/** Set if a failed run names an ignored path that the copy lacks. */
-export function leftOutAdvice(check: Check, workspace: Workspace): string | undefined {
-  if (check.code === 0) return undefined;
-  const path = workspace.leftOut.find((path) =>
-    new RegExp(`(?<![\\w.-])${escapeRegExp(path)}${isSecretPath(path) ? "(?![\\w.])" : "(/|['\"])"}`).test(check.output)
-  );
-  return path && `The output names ${path}, which git ignores and the workspace lacks. Add --copy-ignored ${path}.`;
 }
 
 function packageAdvice(output: string, { root, paths }: Workspace): string | undefined {

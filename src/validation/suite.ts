@@ -1,90 +1,91 @@
-// The user's test command, with what its first run showed.
-import { UsageError } from "../core/errors.ts";
+// The first run of the user's test command: where it works, what it needs, and whether an earlier one still holds.
 import type { RunContext } from "../core/run-context.ts";
-import type { CheckPurpose } from "../core/validation-events.ts";
 import type { Workspace } from "../workspace/types.ts";
+import { BaselineCache } from "./baseline-cache.ts";
 import { type Check, type Checker, failuresOf } from "./checks.ts";
-import { hasUnnamedPasses } from "./compare.ts";
-import { leftOutAdvice, throwIfNotStarted } from "./start-errors.ts";
-import { isNamed, namedInTask } from "./targets.ts";
-import { readTestCommand } from "./test-command.ts";
-import type { Changes, ValidatorOptions } from "./types.ts";
-
-export interface SuiteRun {
-  readonly purpose: CheckPurpose;
-  readonly changes: Changes;
-  /** A complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
-  readonly timedBy?: Check;
-}
+import { foldersMissed, leftOutAdvice } from "./left-out.ts";
+import { hasStarted, throwIfTestsNotStarted } from "./start-errors.ts";
+import { TestRuns } from "./test-runs.ts";
+import type { ValidatorOptions } from "./types.ts";
 
 export interface Suite {
+  readonly runs: TestRuns;
+  /** Its failures were seen in this run, even where its passes come from the cache. */
   readonly baseline: Check;
-  readonly targets: readonly string[];
-  runAll(request: SuiteRun): Promise<Check>;
-  /** `names` are tests of `seen`. Undefined where the runner cannot select them. */
-  runSome(request: SuiteRun, names: readonly string[], seen: Check): Promise<Check | undefined>;
+  /** Set where they do. */
+  readonly cache?: BaselineCache;
 }
 
-/** An edit that loops forever should not cost the whole default limit. The floor leaves room for a rebuild. */
-const EDIT_TIMEOUT = { factor: 5, floorMs: 60_000 };
+interface Setting {
+  readonly run: RunContext;
+  readonly workspace: Workspace;
+  readonly options: ValidatorOptions & { readonly testCommand: string };
+  runsIn(folder: string): TestRuns;
+}
 
 export async function startSuite(
   run: RunContext,
   workspace: Workspace,
   checker: Checker,
-  options: ValidatorOptions & { readonly testCommand: string },
+  options: Setting["options"],
 ): Promise<Suite> {
-  const { runners, full, select } = readTestCommand(options.testCommand, workspace.root, workspace.paths);
-  const baseline = await checker.check({ purpose: "baseline", command: full, runners });
-  throwIfNotStarted("The test command", baseline, workspace);
-  const warn = (message: string): void => run.emit({ type: "warning", message });
+  const runsIn = (folder: string): TestRuns => new TestRuns(checker, workspace, options.testCommand, folder);
+  const setting: Setting = { run, workspace, options, runsIn };
+  const cache = await BaselineCache.open(run.repo, workspace, options);
+  const suite = cache && !options.isFresh && await fromCache(setting, cache) || await runFirst(setting, cache);
+  const { runs, baseline } = suite;
   const advice = leftOutAdvice(baseline, workspace);
-  if (advice) warn(advice);
+  if (advice) run.emit({ type: "warning", message: advice });
   // A suite that stopped at its start or timed out says nothing of how long it takes.
   const ranThrough = baseline.passed > 0 && !failuresOf(baseline).some(({ whole }) => whole);
-  const usualMs = options.timeoutSeconds === undefined && ranThrough ? limitAfter(baseline) : undefined;
-  const check = (command: string, { purpose, changes, timedBy }: SuiteRun): Promise<Check> => {
-    const timeoutMs = timedBy && baseline.timedOut ? Math.min(limitAfter(timedBy), baseline.limitMs) : usualMs;
-    return checker.check({ purpose, command, changes, runners, timeoutMs });
-  };
-  return {
-    baseline,
-    targets: chooseTargets(baseline, options, warn),
-    runAll: (request) => check(full, request),
-    async runSome(request, names, seen): Promise<Check | undefined> {
-      if (names.some((name) => baseline.tests.get(name)?.whole || seen.tests.get(name)?.whole)) return undefined;
-      const command = select(names.map((name) => seen.tests.get(name)?.reportedName ?? name));
-      return command === undefined ? undefined : await check(command, request);
-    },
-  };
+  runs.timeBy(baseline, options.timeoutSeconds === undefined && ranThrough);
+  return suite;
 }
 
-function limitAfter({ durationMs }: Check): number {
-  return Math.max(EDIT_TIMEOUT.floorMs, EDIT_TIMEOUT.factor * durationMs);
+/** What failed is run again, so that no fix rests on a remembered failure. */
+async function fromCache({ run, runsIn }: Setting, cache: BaselineCache): Promise<Suite | undefined> {
+  const stored = await cache.read();
+  if (!stored) return undefined;
+  const runs = runsIn(stored.folder);
+  const failing = failuresOf(stored.check).map(({ name }) => name);
+  const again = failing.length > 0 ? await runs.named(failing, stored.check)?.({ purpose: "baseline" }) : stored.check;
+  if (!again || failuresOf(again).length !== failing.length) return undefined;
+  if (failing.some((name) => again.tests.get(name)?.outcome !== "failed")) return undefined;
+  const tests = new Map([...stored.check.tests, ...failuresOf(again).map((test) => [test.name, test] as const)]);
+  run.emit({ type: "baseline.reused", passed: stored.check.passed });
+  return { runs, baseline: { ...stored.check, tests, output: again.output }, cache };
 }
 
-function chooseTargets(baseline: Check, options: ValidatorOptions, warn: (message: string) => void): string[] {
-  const failing = failuresOf(baseline).map(({ name }) => name);
-  // While a file or the command fails as a whole, a named test may be hidden behind it.
-  const unopened = failuresOf(baseline).filter(({ whole }) => whole).map(({ name }) => name);
-  if (!options.targetTests?.length) {
-    const named = namedInTask(failing, options.task);
-    return named.length > 0 ? named : failing;
+async function runFirst(setting: Setting, cache: BaselineCache | undefined): Promise<Suite> {
+  const { run, workspace } = setting;
+  let { runs, baseline } = await runWhereItWorks(setting);
+  await throwIfTestsNotStarted(baseline, workspace, run.repo, { ...setting.options, testDir: runs.folder });
+  const missed = foldersMissed(baseline, run.repo, workspace);
+  if (missed.length === 0) await cache?.write({ folder: runs.folder, check: baseline });
+  else {
+    const flag = `--copy-ignored ${missed.join(",")}`;
+    const message = `The tests miss something in ${missed.join(", ")}, which git ignores. It is now copied too; ` +
+      `${flag} saves a test run.`;
+    run.emit({ type: "warning", message });
+    await workspace.bringIn(missed);
+    baseline = await runs.all({ purpose: "baseline" });
   }
-  const targets = options.targetTests.flatMap((given) => {
-    const matches = [...baseline.tests.values()].filter((test) => isNamed(test.reportedName ?? test.name, given));
-    const failingMatches = matches.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
-    if (failingMatches.length > 0) return failingMatches;
-    if (matches.length === 0 && unopened.length > 0) return unopened;
-    if (matches.length === 0 && baseline.recognised && !hasUnnamedPasses(baseline)) {
-      throw new UsageError(`--target-test ${given} names none of the tests that the test command runs.`, {
-        hint: failing.length > 0
-          ? `These fail: ${failing.slice(0, 5).join(", ")}`
-          : "No test fails; leave the flag out.",
-      });
-    }
-    warn(`${given} does not fail before any edit, so it cannot show a fix.`);
-    return [];
-  });
-  return [...new Set(targets)];
+  return { runs, baseline };
+}
+
+async function runWhereItWorks({ workspace, options: { testDir, startedIn }, runsIn }: Setting): Promise<Suite> {
+  const runIn = async (folder: string): Promise<Suite> => {
+    const runs = runsIn(folder);
+    return { runs, baseline: await runs.all({ purpose: "baseline" }) };
+  };
+  const usual = await runIn(testDir ?? "");
+  const worth = ({ baseline }: Suite): number => {
+    const named = failuresOf(baseline).filter(({ reportedName }) => reportedName);
+    if (baseline.passed > 0 || baseline.timedOut || named.some(({ whole }) => !whole)) return 4;
+    if (!hasStarted(baseline, workspace) || (baseline.recognised && baseline.tests.size === 0)) return 0;
+    return baseline.code === 0 ? 3 : named.length > 0 ? 2 : 1;
+  };
+  if (testDir !== undefined || !startedIn || worth(usual) >= 3) return usual;
+  const here = await runIn(startedIn);
+  return worth(here) > worth(usual) ? here : usual;
 }

@@ -1,5 +1,54 @@
 // Which tests a name or a task means.
+import { UsageError } from "../core/errors.ts";
 import { escapeRegExp } from "../core/text.ts";
+import { type Check, failuresOf } from "./checks.ts";
+import { hasUnnamedPasses } from "./compare.ts";
+import type { Names, ValidatorOptions } from "./types.ts";
+
+export interface Targets {
+  readonly names: Names;
+  /** Set where nobody named them, so that retrieval may narrow them, and may be wrong. */
+  readonly isGuessed: boolean;
+}
+
+type Warn = (message: string) => void;
+
+/** `isKnown` says that the command starts a runner whose results can be read. */
+export function chooseTargets(baseline: Check, isKnown: boolean, options: ValidatorOptions, warn: Warn): Targets {
+  const failing = failuresOf(baseline).map(({ name }) => name);
+  const given = options.targetTests?.flatMap((name) => lookUp(name, baseline, isKnown, warn));
+  if (options.targetTests?.length) return { names: [...new Set(given)], isGuessed: false };
+  if (options.targets === "all") return { names: failing, isGuessed: false };
+  const named = namedInTask(failing, options.task);
+  return named.length > 0 ? { names: named, isGuessed: false } : { names: failing, isGuessed: true };
+}
+
+function lookUp(given: string, baseline: Check, isKnown: boolean, warn: Warn): Names {
+  const matches = [...baseline.tests.values()].filter((test) => isNamed(test.reportedName ?? test.name, given));
+  if (matches.length > 0) {
+    const failing = matches.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
+    if (failing.length === 0) warn(`${given} does not fail before any edit, so it cannot show a fix.`);
+    return failing;
+  }
+  // While a file or the command fails as a whole, the test may be hidden behind it.
+  const unopened = failuresOf(baseline).filter(({ whole }) => whole).map(({ name }) => name);
+  const isReadable = baseline.recognised || isKnown;
+  if (unopened.length > 0 && (isReadable || baseline.timedOut)) return unopened;
+  if (unopened.length > 0 && baseline.output.includes(partsOf(given).at(-1) ?? given)) {
+    warn(`The tests' results cannot be told apart, so for ${given} to count the whole command must succeed.`);
+    return unopened;
+  }
+  const failing = failuresOf(baseline).filter(({ reportedName }) => reportedName).map(({ name }) => name);
+  const hint = failing.length > 0
+    ? `These fail: ${failing.slice(0, 5).join(", ")}`
+    : "No test fails; leave the flag out.";
+  if (baseline.recognised && !hasUnnamedPasses(baseline)) {
+    throw new UsageError(`--target-test ${given} names none of the tests that the test command runs.`, { hint });
+  }
+  throw new UsageError(`--target-test ${given} cannot be honoured: the test command's output names no such test.`, {
+    hint: baseline.recognised ? hint : "Leave the flag out, or give a test command that runs only that test.",
+  });
+}
 
 /** True if `given` is the test's whole name or some parts of it in a row: a file, a group, a title. */
 export function isNamed(test: string, given: string): boolean {

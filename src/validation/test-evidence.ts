@@ -1,182 +1,228 @@
 // Decides what the tests say of an edit.
-import { isTestPath } from "../core/path-kinds.ts";
 import { plural } from "../core/text.ts";
 import { type Check, failuresOf, isCommand } from "./checks.ts";
-import { compareChecks, failsAgain, newFailures, nowPasses } from "./compare.ts";
-import { breakOnPurpose } from "./break-on-purpose.ts";
-import type { Suite, SuiteRun } from "./suite.ts";
-import { listed } from "./targets.ts";
-import type { Changes, Verdict } from "./types.ts";
-
-/** A verdict whose failures are still to be distilled from `check`. */
-export type DraftVerdict = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
-
-type Names = readonly string[];
-
-/** What a second run without the edit showed of tests that pass with it. */
-interface Confirmation {
-  readonly fixed: Names;
-  /** Neither passed nor failed as before. */
-  readonly unproven: Names;
-  /** Set if any is unproven: why. */
-  readonly doubt?: string;
-}
+import { compareChecks, countVanished, nowPasses } from "./compare.ts";
+import { Execution, type WatchedRun } from "./execution.ts";
+import { ownTestFails, verdictOfLikelyTests } from "./likely-first.ts";
+import { OwnTestEvidence } from "./own-tests.ts";
+import type { DraftVerdict, Patch } from "./patch.ts";
+import { type Confirmation, Repeats } from "./repeats.ts";
+import type { Suite } from "./suite.ts";
+import { listed, type Targets } from "./targets.ts";
+import type { Names, TestGuide } from "./types.ts";
 
 export class TestEvidence {
-  /** For each target that was run again without any edit, whether it failed again. */
+  guide: TestGuide | undefined;
+  readonly #repeats: Repeats;
+  readonly #own: OwnTestEvidence;
+  readonly #execution: Execution;
+  /** For each failing test that was run again without any edit, whether it failed again. */
   readonly #failsSteadily = new Map<string, boolean>();
 
-  constructor(readonly suite: Suite) {}
-
-  async verdictOn(changes: Changes, newTests: Names): Promise<DraftVerdict> {
-    const targets = this.#targets();
-    const targetRun = await this.suite.runSome({ purpose: "targets", changes }, targets, this.suite.baseline);
-    if (targetRun?.timedOut) return timeout(targetRun);
-    if (targetRun && targets.every((name) => targetRun.tests.get(name)?.outcome === "failed")) {
-      return { ...stillFailing(targets), check: targetRun };
-    }
-    const check = await this.suite.runAll({ purpose: "suite", changes });
-    if (check.timedOut) return timeout(check);
-    const { baseline } = this.suite;
-    const earlierFailures = failuresOf(check).map(({ name }) => name)
-      .filter((name) => baseline.tests.get(name)?.outcome === "failed" && !targets.includes(name));
-    return { earlierFailures, check, ...await this.#weigh(changes, newTests, check, targetRun) };
+  constructor(readonly suite: Suite, public targets: Targets, root: string, task: string) {
+    this.#repeats = new Repeats(suite);
+    this.#own = new OwnTestEvidence(suite, this.#repeats);
+    this.#execution = new Execution(suite, root, task);
   }
 
-  async #weigh(changes: Changes, newTests: Names, check: Check, targetRun?: Check): Promise<DraftVerdict> {
-    const { baseline } = this.suite;
-    const { broken: suspects, revealed, lost } = compareChecks(baseline, check, newTests.length > 0);
-    const passing = this.#targets().filter((name) => nowPasses(name, baseline, check));
-    const broken = await this.#stayBroken(changes, suspects, check);
-    if (broken.length > 0) {
-      const summary = `The edit breaks ${listed(broken)}.`;
-      const unfixed = this.#targets().filter((name) => !passing.includes(name));
-      return { status: "failed", cause: "regression", summary, broken, fixed: passing, stillFailing: unfixed };
-    }
+  /** Where `dropped` is set, the patch is to be judged again without those tests. */
+  async verdictOn(patch: Patch): Promise<DraftVerdict> {
+    const { baseline, runs } = this.suite;
+    const targets = this.#open(this.targets.names);
+    // A guessed target may be the wrong one, so the other failures get their chance too.
+    const hopes = this.targets.isGuessed && targets.length > 0 ? this.#failing() : targets;
+    const targetRun = await runs.named(hopes, baseline)?.({ purpose: "targets", changes: patch.changes });
+    if (targetRun?.timedOut) return timeout(targetRun);
+    const isHopeless = targetRun && hopes.every((name) => targetRun.tests.get(name)?.outcome === "failed");
+    if (isHopeless && patch.tests.length === 0) return { ...stillFailing(targets), check: targetRun };
+    const early = await verdictOfLikelyTests(this.suite, patch, this.#own, this.guide);
+    if (early) return early;
+    const run: WatchedRun = targets.length > 0
+      ? { check: await runs.all({ purpose: "suite", changes: patch.changes }) }
+      : await this.#execution.runWatched(patch);
+    const { check } = run;
+    if (check.timedOut) return timeout(check);
+    const earlierFailures = failuresOf(check).map(({ name }) => name)
+      .filter((name) => baseline.tests.get(name)?.outcome === "failed" && !targets.includes(name));
+    return { earlierFailures, check, passed: check.passed, ...await this.#weigh(patch, run, targetRun) };
+  }
+
+  async #weigh(patch: Patch, run: WatchedRun, targetRun?: Check): Promise<DraftVerdict> {
+    const [{ baseline }, { check }] = [this.suite, run];
+    const { broken: suspects, revealed, lost } = compareChecks(baseline, check, patch.tests.length > 0);
+    const targets = this.#open(this.targets.names);
+    const loading = this.#failing().filter((name) => nowPasses(name, baseline, check, patch.added.length));
+    const isAside = (name: string): boolean => !targets.includes(name) && baseline.tests.get(name)?.whole === true;
+    // A file that is no target may load at last, only to show failures of its own. That is neither a fix nor harm.
+    const excused = loading.some(isAside) ? revealed.filter((name) => !check.tests.get(name)?.whole) : [];
+    const passing = loading.filter((name) => excused.length === 0 || !isAside(name));
+    const refusal = await this.#refusal(patch, check, suspects, revealed, passing);
+    if (refusal) return refusal;
     const hadTests = baseline.passed > 0 || failuresOf(baseline).some((test) => test !== baseline.commandFailure);
     if (check.code === 0 && check.passed === 0 && (check.recognised || hadTests)) {
       return { status: "unverified", summary: "The test command succeeded without running a test." };
     }
-    const { fixed, unproven, doubt } = await this.#confirmFixes(changes, passing, check, targetRun);
+    const { fixed, unproven, doubt, isSeenOnce } = await this.#confirmFixes(patch, passing, check, targetRun);
     const isOpen = (name: string): boolean => !fixed.includes(name) && !unproven.includes(name);
-    const flaky = [...suspects, ...passing.filter(isOpen)];
-    const unfixed = [...this.#targets().filter(isOpen), ...revealed];
+    const seen = { fixed, isSeenOnce, flaky: [...suspects, ...passing.filter(isOpen)] };
+    const hidesTarget = targets.some((name) => baseline.tests.get(name)?.whole);
+    const unfixed = [
+      ...this.#open(targets).filter(isOpen),
+      ...revealed.filter((name) => hidesTarget || !excused.includes(name)),
+    ];
     if (unfixed.length > 0) {
-      // A file that now loads, only to fail, is no target fixed.
-      const gained = fixed.some((name) => !baseline.tests.get(name)?.whole) ||
-        (fixed.length > 0 && check.passed > baseline.passed);
-      if (!gained || lost > 0) return { ...stillFailing(unfixed), flaky };
-      const summary = `The edit fixes ${listed(fixed)}, but not ${listed(unfixed)}.`;
-      return { status: "partial", summary, fixed, stillFailing: unfixed, flaky };
+      const isOwnWorthTrying = fixed.length === 0 && lost === 0 && this.targets.isGuessed && hasOwnProof(patch);
+      // Where the user named the targets, fixing other tests is no progress.
+      const wanted = fixed.filter((name) => this.targets.isGuessed || targets.includes(name));
+      const gains = isOwnWorthTrying ? (await this.#own.prove(patch, check)).fixed : wanted;
+      return { ...seen, fixed: gains, ...shortOfTargets(gains, unfixed, lost, baseline, check, patch) };
     }
     if (lost > 0) {
       const summary = `With the edit, ${plural(lost, "test")} that passed before did not run.`;
-      return { status: "unverified", summary, fixed, flaky };
+      return { ...seen, status: "unverified", summary };
     }
-    if (doubt) return { status: "unverified", summary: doubt, fixed, flaky };
-    if (fixed.length === 0) return { flaky, ...await this.#verdictWithoutTarget(changes, newTests, check) };
-    return { flaky, ...await this.#verdictWithoutNewTests(changes, fixed) };
+    if (doubt) return { ...seen, status: "unverified", summary: doubt };
+    if (fixed.length > 0) return { ...seen, ...await this.#verdictOnFixes(patch, fixed, check) };
+    return { ...seen, ...await this.#verdictWithoutFix(patch, run) };
   }
 
-  /** A new test file runs in the process of the old ones, where it can replace the code that they test. */
-  async #verdictWithoutNewTests(changes: Changes, fixed: Names): Promise<DraftVerdict> {
-    const tests = changes.filter(({ path }) => isTestPath(path));
-    // An edited test may need the new files, and is flagged anyway.
-    if (tests.length === 0 || tests.some(({ before }) => before)) return solved(fixed, this.suite.baseline);
-    const code = changes.filter((change) => !tests.includes(change));
-    const standing = await this.#passAgain(code, fixed, this.suite.baseline);
-    if (standing.length === fixed.length) return solved(fixed, this.suite.baseline);
-    const propped = listed(fixed.filter((name) => !standing.includes(name)));
-    const summary = `Without the new ${listed(tests.map(({ path }) => path))}, the edit does not fix ${propped}.`;
-    return { status: "unverified", summary, fixed: standing };
+  /** Set where tests that were fine fail: through the patch's code, or through its own tests. */
+  async #refusal(
+    patch: Patch,
+    check: Check,
+    suspects: Names,
+    revealed: Names,
+    fixed: Names,
+  ): Promise<DraftVerdict | undefined> {
+    const hasBoth = patch.tests.length > 0 && patch.code.length > 0;
+    const own = hasBoth ? this.#own.ownAmong([...suspects, ...revealed], patch, check) : [];
+    if (own.length > 0) return ownTestFails(own, check);
+    const repeated = await this.#repeats.stayFailing({ purpose: "rerun", changes: patch.changes }, suspects, check);
+    const failing = await this.#lessStale(repeated, check);
+    if (failing.length === 0) return hasBoth ? await this.#ownAmongRevealed(patch, revealed, check) : undefined;
+    const broken = hasBoth
+      ? await this.#repeats.stayFailing({ purpose: "rerun", changes: patch.code }, failing, check)
+      : failing;
+    if (broken.length === 0) return ownTestFails(failing, check);
+    const unfixed = this.#open(this.targets.names).filter((name) => !fixed.includes(name));
+    const summary = `The edit breaks ${listed(broken)}.`;
+    return { status: "failed", cause: "regression", summary, broken, fixed, stillFailing: unfixed };
   }
 
-  async #verdictWithoutTarget(changes: Changes, newTests: Names, check: Check): Promise<DraftVerdict> {
-    const tests = changes.filter(({ path }) => isTestPath(path));
-    const code = changes.filter((change) => !tests.includes(change));
-    if (code.length > 0 && tests.some(({ path }) => newTests.includes(path))) {
-      const bare = await this.suite.runAll({ purpose: "without_edit", changes: tests, timedBy: check });
-      const failing = newFailures(this.suite.baseline, bare).map(({ name }) => name);
-      const passing = failing.filter((name) => nowPasses(name, bare, check));
-      const steady = await this.#passAgain(changes, passing, bare);
-      const { fixed, doubt } = await this.#failWithoutEdit(tests, steady, bare, check);
-      if (doubt) return { status: "unverified", summary: doubt, fixed };
-      if (fixed.length > 0) return solved(fixed, bare);
-    }
-    // A new test that passes without the edit vouches for nothing, so it stays out of this run.
-    const kept = tests.filter(({ before }) => before);
-    const sabotaged = code.length > 0 ? [...code.map(breakOnPurpose), ...kept] : tests.map(breakOnPurpose);
-    const probe = await this.suite.runAll({ purpose: "broken_on_purpose", changes: sabotaged, timedBy: check });
-    const isNoticed = newFailures(check, probe).some(({ whole }) => !probe.timedOut || !whole);
-    if (isNoticed) {
-      return { status: "no_regression", summary: "The tests execute the edited files, and none that passed fails." };
-    }
-    const summary = probe.timedOut
-      ? "The run that shows whether a test executes the edited files timed out."
-      : "No test executes the edited files: they can be broken unnoticed.";
-    return { status: "unverified", summary };
+  /** Where names do not tell whose a new failure is, a run without the patch's tests does. */
+  async #ownAmongRevealed({ code }: Patch, revealed: Names, check: Check): Promise<DraftVerdict | undefined> {
+    if (revealed.length === 0) return undefined;
+    const plain = await this.suite.runs.all({ purpose: "rerun", changes: code });
+    const own = revealed.filter((name) => plain.tests.get(name)?.outcome !== "failed");
+    return own.length > 0 ? ownTestFails(own, check) : undefined;
+  }
+
+  /** A remembered pass may be out of date, where something outside the repository has changed. */
+  async #lessStale(names: Names, check: Check): Promise<Names> {
+    const { cache, runs } = this.suite;
+    if (!cache || names.length === 0) return names;
+    const untouched = await (runs.named(names, check) ?? runs.all)({ purpose: "without_edit" });
+    const stale = names.filter((name) => untouched.tests.get(name)?.outcome === "failed");
+    if (stale.length === 0) return names;
+    await cache.forget();
+    // A failure of a whole file or command may hide what the edit did break.
+    return names.filter((name) => !stale.includes(name) || untouched.tests.get(name)?.whole);
   }
 
   /** A fix counts once the test has passed twice with the edit and failed twice without. */
-  async #confirmFixes(changes: Changes, passing: Names, check: Check, targetRun?: Check): Promise<Confirmation> {
+  async #confirmFixes(
+    { changes }: Patch,
+    passing: Names,
+    check: Check,
+    targetRun?: Check,
+  ): Promise<Confirmation & { isSeenOnce?: boolean }> {
     const { baseline } = this.suite;
-    const seenOnce = passing.filter((name) => targetRun?.tests.get(name)?.outcome !== "passed");
-    const seenTwice = await this.#passAgain(changes, seenOnce, baseline);
+    if (passing.length === 0) return { fixed: [], unproven: [] };
+    const selection = this.#repeats.selectionFor(passing, baseline, check);
+    if (!selection) return { fixed: passing, unproven: [], isSeenOnce: true };
+    const seenOnce = passing.filter((name) => !targetRun || !nowPasses(name, baseline, targetRun));
+    const seenTwice = await this.#repeats.passAgain(selection, changes, seenOnce, baseline);
     const steady = passing.filter((name) => !seenOnce.includes(name) || seenTwice.includes(name));
     const untried = steady.filter((name) => !this.#failsSteadily.has(name));
-    const { fixed, unproven, doubt } = await this.#failWithoutEdit([], untried, baseline, check);
+    const { fixed, unproven, doubt } = await this.#repeats.failWithoutEdit(selection, [], untried, baseline, check);
     for (const name of untried) if (!unproven.includes(name)) this.#failsSteadily.set(name, fixed.includes(name));
     return { fixed: steady.filter((name) => this.#failsSteadily.get(name)), unproven, doubt };
   }
 
-  async #passAgain(changes: Changes, names: Names, before: Check): Promise<string[]> {
-    if (names.length === 0) return [];
-    const again = await this.suite.runAll({ purpose: "rerun", changes });
-    return names.filter((name) => nowPasses(name, before, again));
+  /** New tests run in the process of the old ones, where they can replace the code that those test. */
+  async #verdictOnFixes({ tests, code, editsTests }: Patch, fixed: Names, check: Check): Promise<DraftVerdict> {
+    const { baseline, runs } = this.suite;
+    const summary = fixed.length === 1 && isCommand(fixed[0], baseline)
+      ? "The test command fails without the edit and succeeds with it."
+      : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
+    const solved: DraftVerdict = { status: "solved", summary, proof: "failing_test", passed: check.passed };
+    // An edited test may need the rest, and is flagged anyway.
+    if (tests.length === 0 || editsTests) return solved;
+    const standing = await this.#repeats.passAgain(runs.named(fixed, baseline) ?? runs.all, code, fixed, baseline);
+    if (standing.length === fixed.length) return solved;
+    const propped = listed(fixed.filter((name) => !standing.includes(name)));
+    const added = `${tests.some(({ before }) => before) ? "what it adds to" : "the new"} ${
+      listed(tests.map(({ path }) => path))
+    }`;
+    return { status: "unverified", summary: `Without ${added}, the edit does not fix ${propped}.`, fixed: standing };
   }
 
-  /** Only a pass in a run that ends properly clears a test that failed with the edit. */
-  async #stayBroken(changes: Changes, names: Names, seen: Check): Promise<string[]> {
-    if (names.length === 0) return [];
-    const again = await this.#repeat({ purpose: "rerun", changes }, names, seen);
-    return names.filter((name) => !nowPasses(name, seen, again) || again.commandFailure);
+  async #verdictWithoutFix(patch: Patch, run: WatchedRun): Promise<DraftVerdict> {
+    if (hasOwnProof(patch)) {
+      const { fixed, doubt, ownTests, isSeenOnce } = await this.#own.prove(patch, run.check);
+      if (doubt) return { status: "unverified", summary: doubt, fixed };
+      if (fixed.length > 0) {
+        const summary = `The edit fixes its own ${listed(fixed)}, and no test that passed fails.`;
+        const unreached = run.lines?.unreached;
+        return {
+          status: "solved",
+          summary,
+          proof: "own_test",
+          fixed,
+          ownTests,
+          isSeenOnce,
+          ...unreached && { unreached },
+        };
+      }
+    }
+    return await this.#execution.verdictOn(patch, run);
   }
 
-  /** Runs again, with only `tests` changed, what failed in `seen` and passes in `passing`. */
-  async #failWithoutEdit(tests: Changes, names: Names, seen: Check, passing: Check): Promise<Confirmation> {
-    if (names.length === 0) return { fixed: [], unproven: [] };
-    const again = await this.#repeat({ purpose: "without_edit", changes: tests, timedBy: passing }, names, seen);
-    const fixed = names.filter((name) => failsAgain(name, seen, again, passing));
-    const unproven = names.filter((name) => !fixed.includes(name) && !nowPasses(name, seen, again));
-    return { fixed, unproven, doubt: unproven.length > 0 ? doubtAbout(unproven, seen, again) : undefined };
+  #failing(): Names {
+    return this.#open(failuresOf(this.suite.baseline).map(({ name }) => name));
   }
 
-  /** Passing on its own does not clear a test, as its failure may need the others to run before it. */
-  async #repeat(request: SuiteRun, names: Names, seen: Check): Promise<Check> {
-    const alone = await this.suite.runSome(request, names, seen);
-    if (alone && names.every((name) => alone.tests.get(name)?.outcome === "failed")) return alone;
-    return await this.suite.runAll(request);
-  }
-
-  #targets(): string[] {
-    return this.suite.targets.filter((name) => this.#failsSteadily.get(name) !== false);
+  /** Without those that have turned out to be flaky. */
+  #open(names: Names): Names {
+    return names.filter((name) => this.#failsSteadily.get(name) !== false);
   }
 }
 
-function solved(fixed: Names, seen: Check): DraftVerdict {
-  const summary = fixed.length === 1 && isCommand(fixed[0], seen)
-    ? "The test command fails without the edit and succeeds with it."
-    : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
-  return { status: "solved", summary, fixed };
+function hasOwnProof({ tests, code, hasLostTests, isInert }: Patch): boolean {
+  return tests.length > 0 && code.length > 0 && !hasLostTests && !isInert;
 }
 
-function doubtAbout(names: Names, seen: Check, again: Check): string {
-  const reason = again.timedOut && seen.timedOut
-    ? "timed out, and may only have been slow: raise --test-timeout"
-    : again.timedOut
-    ? "timed out"
-    : `ended with exit code ${again.code}, and showed neither a pass nor the same failure`;
-  return `The edit may fix ${listed(names)}, but the second run without it ${reason}.`;
+function shortOfTargets(
+  fixed: Names,
+  unfixed: Names,
+  lost: number,
+  baseline: Check,
+  check: Check,
+  patch: Patch,
+): DraftVerdict {
+  const { vanished, gained } = countVanished(baseline, check, patch.added.length);
+  if (lost === 0 && fixed.length === 0 && gained > 0 && gained < vanished) {
+    const summary = `By the runner's counts, only ${gained} of ${listed(unfixed)} now passes; the rest did not run.`;
+    return { status: "partial", summary, stillFailing: unfixed };
+  }
+  // A file that now loads, only to fail, is no target fixed.
+  const isProgress = fixed.some((name) => !baseline.tests.get(name)?.whole) ||
+    (fixed.length > 0 && check.passed > baseline.passed);
+  if (!isProgress || lost > 0) return { ...stillFailing(unfixed), fixed: [] };
+  const skipped = unfixed.filter((name) => check.tests.get(name)?.outcome !== "failed");
+  const note = skipped.length > 0 ? ` With it, ${listed(skipped)} did not run.` : "";
+  const summary = `The edit fixes ${listed(fixed)}, but not ${listed(unfixed)}.${note}`;
+  return { status: "partial", summary, stillFailing: unfixed };
 }
 
 function stillFailing(names: Names): DraftVerdict {
@@ -185,6 +231,6 @@ function stillFailing(names: Names): DraftVerdict {
 
 function timeout(check: Check): DraftVerdict {
   const summary = "With the edit, the tests did not finish in time: it may loop forever.";
-  const stillFailing = check.commandFailure && [check.commandFailure.name];
-  return { status: "failed", cause: "timeout", summary, stillFailing, check };
+  const names = check.commandFailure ? [check.commandFailure.name] : [];
+  return { status: "failed", cause: "timeout", summary, stillFailing: names, check };
 }

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { decodeText } from "../core/decode.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
+import { asksForInertEdit } from "../edits/guard/inert.ts";
 import { plainLine } from "../exec/lines.ts";
 import { sameBytes } from "../workspace/file-change.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
@@ -9,41 +10,117 @@ import type { Workspace } from "../workspace/types.ts";
 import { type Check, Checker, failuresOf } from "./checks.ts";
 import { distillFailures } from "./distill.ts";
 import { resolvePrinted } from "./frames.ts";
-import { type DraftVerdict, TestEvidence } from "./test-evidence.ts";
+import { type DraftVerdict, idleVerdict, type Patch, type PatchScope, readPatch, withoutTests } from "./patch.ts";
+import { essenceOf, tailoringIn } from "./patch-text.ts";
+import { titleOfTest } from "./runners/names.ts";
 import type { TestResult } from "./runners/runner.ts";
 import { commandError, throwIfNotStarted } from "./start-errors.ts";
-import { startSuite } from "./suite.ts";
-import type { Baseline, Changes, Validator, ValidatorOptions, Verdict } from "./types.ts";
+import { startSuite, type Suite } from "./suite.ts";
+import { chooseTargets } from "./targets.ts";
+import { TestEvidence } from "./test-evidence.ts";
+import type {
+  Baseline,
+  Changes,
+  FailingTest,
+  Names,
+  OwnTests,
+  TestGuide,
+  Validator,
+  ValidatorOptions,
+  Verdict,
+} from "./types.ts";
 
 interface BeforeEdits {
   readonly lint?: Check;
   readonly evidence?: TestEvidence;
+  readonly scope: PatchScope;
 }
 
+const UNTESTED: Baseline = {
+  failing: [],
+  targets: [],
+  passed: 0,
+  timedOut: false,
+  testDir: "",
+  failure: "",
+  failures: [],
+  output: "",
+};
+const NOTHING_SEEN = {
+  proof: "none",
+  dropped: [],
+  fixed: [],
+  broken: [],
+  stillFailing: [],
+  earlierFailures: [],
+  flaky: [],
+  passed: 0,
+  unreached: [],
+  unwatched: [],
+} as const;
+
 export function createValidator(run: RunContext, workspace: Workspace, options: ValidatorOptions): Validator {
-  const { testCommand, lintCommand, setupCommand, testWrapper } = options;
+  const { task, testCommand, lintCommand, setupCommand, testWrapper } = options;
   const checker = new Checker(run, workspace, options);
   let started: Promise<BeforeEdits> | undefined;
+  const start = (): Promise<BeforeEdits> => started ??= runBeforeEdits();
 
   async function baseline(): Promise<Baseline> {
-    const { evidence } = await (started ??= runBeforeEdits());
-    if (!evidence) return { failing: [], targets: [], passed: 0, timedOut: false, failure: "", output: "" };
-    const { baseline: check, targets } = evidence.suite;
+    const { evidence } = await start();
+    if (!evidence) return UNTESTED;
+    const { suite: { baseline: check, runs }, targets: { names: targets } } = evidence;
+    const { passed, timedOut, output } = check;
     const failing = failuresOf(check).map(({ name }) => name);
-    const failure = distill(failuresBehind(targets, check), []);
-    return { failing, targets, passed: check.passed, timedOut: check.timedOut, failure, output: check.output };
+    const told = distill(failuresBehind(targets, check), []);
+    return { failing, targets, passed, timedOut, output, testDir: runs.folder, ...told };
   }
 
-  async function validate(changes: Changes, given?: { readonly newTests?: readonly string[] }): Promise<Verdict> {
-    const start = await (started ??= runBeforeEdits());
+  async function consult(guide: TestGuide): Promise<Baseline> {
+    const { evidence } = await start();
+    if (evidence) evidence.guide = guide;
+    if (!evidence?.targets.isGuessed || evidence.targets.names.length === 0) return await baseline();
+    const { commandFailure } = evidence.suite.baseline;
+    // Nothing can be proven while the command as a whole fails, so that stays a target.
+    const named = failingTests(evidence.suite, evidence.targets.names);
+    const related = asksForInertEdit(task) ? [] : await guide.relatedAmong(named);
+    evidence.targets = { names: [...related, ...commandFailure ? [commandFailure.name] : []], isGuessed: true };
+    return await baseline();
+  }
+
+  async function validate(changes: Changes, { editsTests = false } = {}): Promise<Verdict> {
+    const before = await start();
     // Without a command to run, nothing is written that would make this check.
     await workspace.watch?.throwIfChanged(changes);
-    const { check, ...draft } = await examine(start, changes, given?.newTests ?? []);
+    const verdict = await judge(before, await readPatch(changes, before.scope, editsTests));
     await checker.resetIfUsed();
-    const { broken = [], stillFailing = [] } = draft;
-    const failure = check ? distill(failuresBehind([...broken, ...stillFailing], check), changes) : "";
-    const output = check?.output ?? "";
-    return { fixed: [], broken, stillFailing, earlierFailures: [], flaky: [], failure, output, ...draft };
+    return verdict;
+  }
+
+  /** A test of the patch's own never vetoes its code, which is judged again without it. */
+  async function judge(before: BeforeEdits, patch: Patch): Promise<Verdict> {
+    const { check, ...draft } = await examine(before, patch);
+    const { changes } = patch;
+    const { broken = [], stillFailing = [], dropped = [] } = draft;
+    const told = distill(check ? failuresBehind([...broken, ...stillFailing, ...dropped], check) : [], changes);
+    if (dropped.length === 0) {
+      const { guide, suite } = before.evidence ?? {};
+      const mended = suite ? failingTests(suite, draft.fixed ?? []) : [];
+      const sources = guide && mended.length > 0 ? await guide.sourcesOf(mended) : [];
+      const text = { tailoring: await tailoringIn(patch, sources), essence: essenceOf(patch) };
+      return { ...NOTHING_SEEN, changes, output: check?.output ?? "", ...told, ...text, ...draft };
+    }
+    const titles = dropped.map((name) => titleOfTest(check?.tests.get(name)?.reportedName ?? name));
+    const rest = await judge(before, await withoutTests(patch, titles, before.scope));
+    const lesson = rest.status === "failed" || rest.status === "partial" ? {} : { cause: "own_test" as const, ...told };
+    return { ...rest, ...lesson, dropped: [...dropped, ...rest.dropped] };
+  }
+
+  async function passes(changes: Changes, tests: OwnTests): Promise<boolean | undefined> {
+    const { code } = await readPatch(changes, (await start()).scope, false);
+    if (code.some(({ path }) => tests.changes.some((test) => test.path === path))) return undefined;
+    const passed = await tests.run([...code, ...tests.changes]);
+    await checker.resetIfUsed();
+    return passed;
   }
 
   async function runBeforeEdits(): Promise<BeforeEdits> {
@@ -59,36 +136,55 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     }
     const lint = lintCommand ? await checker.check({ purpose: "lint", command: lintCommand }) : undefined;
     if (lint) throwIfNotStarted("The lint command", lint, workspace);
-    const evidence = testCommand === undefined
-      ? undefined
-      : new TestEvidence(await startSuite(run, workspace, checker, { ...options, testCommand }));
+    const evidence = testCommand === undefined ? undefined : await startTests(testCommand);
     await checker.resetIfUsed();
     // Started only now, as the commands above may rewrite files before the model sees them.
     workspace.watch?.start();
-    return { lint, evidence };
+    return { lint, evidence, scope: { paths: workspace.paths, testCommand, testDir: evidence?.suite.runs.folder } };
   }
 
-  async function examine(start: BeforeEdits, changes: Changes, newTests: readonly string[]): Promise<DraftVerdict> {
+  async function startTests(testCommand: string): Promise<TestEvidence> {
+    const suite = await startSuite(run, workspace, checker, { ...options, testCommand });
+    const warn = (message: string): void => run.emit({ type: "warning", message });
+    const targets = chooseTargets(suite.baseline, suite.runs.isKnown, options, warn);
+    return new TestEvidence(suite, targets, workspace.root, task);
+  }
+
+  async function examine({ lint, evidence }: BeforeEdits, patch: Patch): Promise<DraftVerdict> {
+    const { changes } = patch;
     const isSame = changes.every(({ before, after }) => sameBytes(before, after));
     if (isSame) return { status: "no_change", summary: "The edit leaves every file as it was." };
-    if (lintCommand && start.lint) {
+    const idle = idleVerdict(patch, task);
+    // A test that checks formatting may be fixed by spacing alone.
+    if (idle && !evidence?.suite.baseline.code) return idle;
+    if (lintCommand && lint) {
       const check = await checker.check({ purpose: "lint", command: lintCommand, changes });
-      if (check.commandFailure && lintsWorse(start.lint, check, changes)) {
-        const failure = distill([{ ...check.commandFailure, name: "the lint command" }], changes);
-        return { status: "failed", cause: "lint", summary: "The lint command refuses the edit.", failure, check };
+      if (check.commandFailure && lintsWorse(lint, check, changes)) {
+        const told = distill([{ ...check.commandFailure, name: "the lint command" }], changes);
+        return { status: "failed", cause: "lint", summary: "The lint command refuses the edit.", ...told, check };
       }
     }
-    return await start.evidence?.verdictOn(changes, newTests) ?? { status: "unverified", summary: "No test was run." };
+    const verdict = await evidence?.verdictOn(patch) ?? { status: "unverified", summary: "No test was run." };
+    return idle && !verdict.fixed?.length && (patch.isInert || verdict.status === "no_regression") ? idle : verdict;
   }
 
-  function distill(failures: readonly TestResult[], changes: Changes): string {
+  function distill(failures: readonly TestResult[], changes: Changes): Pick<Verdict, "failure" | "failures"> {
     return distillFailures(failures, (printed, line) => {
       const text = readPrinted(printed.replace(/^\.\//, ""), workspace, changes)?.split("\n")[line - 1];
       return text && checker.redact(plainLine(text));
     });
   }
 
-  return { baseline, validate };
+  return { baseline, consult, validate, passes };
+}
+
+/** Those of `names` that the runner reported as failing before any edit. */
+function failingTests({ baseline, runs }: Suite, names: Names): FailingTest[] {
+  return names.flatMap((name) => {
+    const { reportedName, outcome, detail: lines = [] } = baseline.tests.get(name) ?? {};
+    if (!reportedName || outcome !== "failed") return [];
+    return { name, lines, title: titleOfTest(reportedName), path: runs.fileOf(reportedName) };
+  });
 }
 
 /** The text, with the changes, of the file that a runner means. */
@@ -100,7 +196,7 @@ function readPrinted(printed: string, { root, paths }: Workspace, changes: Chang
 }
 
 /** The failures of these tests, and that of the command, which may hide them. */
-function failuresBehind(names: readonly string[], { tests, commandFailure }: Check): TestResult[] {
+function failuresBehind(names: Names, { tests, commandFailure }: Check): TestResult[] {
   const results = names.length > 0 ? [...names.map((name) => tests.get(name)), commandFailure] : [];
   return [...new Set(results)].filter((result): result is TestResult => result?.outcome === "failed");
 }

@@ -1,7 +1,7 @@
 // A shell script that prints TAP stands in for a project's suite here, as it starts in a millisecond. The real runners
 // are in runners.test.ts.
 import assert from "node:assert/strict";
-import { startSuite } from "../../src/validation/suite.ts";
+import { TestRuns } from "../../src/validation/test-runs.ts";
 import { change, isThere, project } from "../workspace/support.ts";
 
 const SUITE = `. ./lib.sh
@@ -78,7 +78,10 @@ Deno.test("a new test counts only if it fails without the edit", async () => {
   const feature = app.edit("lib.sh", /$/, " c=1");
   assert.deepEqual(brief(await withTest(feature, '[ "$c" = 1 ]')), ["solved", ["test_new"], [], []]);
   assert.deepEqual(brief(await withTest(feature, "true")), ["no_regression", [], [], []]);
-  assert.deepEqual(brief(await withTest(feature, "false")), ["still_failing", [], [], ["test_new"]]);
+  const cut = await withTest(feature, "false");
+  assert.deepEqual([cut.status, cut.cause, cut.dropped, cut.changes], ["no_regression", "own_test", ["test_new"], [
+    feature,
+  ]]);
   assert.equal((await withTest(app.edit("unused.sh", "1", "2"), ". ./unused.sh")).status, "unverified");
 });
 
@@ -166,13 +169,10 @@ Deno.test("a timeout does not show that the tests execute the edited file", asyn
 Deno.test("the second run of a hang waits a multiple of the passing run, within the user's limit", async () => {
   const limitAfter = async (limitMs, durationMs) => {
     const asked = [];
-    const check = ({ timeoutMs }) => {
-      asked.push(timeoutMs);
-      return { code: 130, timedOut: true, limitMs, durationMs: limitMs, passed: 0, tests: new Map(), output: "" };
-    };
-    const workspace = { root: "/", paths: [], leftOut: [] };
-    const suite = await startSuite({}, workspace, { check }, { testCommand: "check", task: "" });
-    await suite.runAll({ purpose: "without_edit", changes: [], timedBy: { durationMs } });
+    const checker = { check: ({ timeoutMs }) => asked.push(timeoutMs) };
+    const runs = new TestRuns(checker, { root: "/", paths: [] }, "check", "");
+    runs.timeBy({ timedOut: true, limitMs }, false);
+    await runs.all({ purpose: "without_edit", timedBy: { durationMs } });
     return asked.at(-1);
   };
   assert.equal(await limitAfter(600_000, 100), 60_000);

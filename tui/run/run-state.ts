@@ -47,6 +47,8 @@ export const CHECKS: Readonly<Record<CheckPurpose, { label: string; note?: strin
   baseline: { label: "Baseline", note: "before any edit", control: true },
   lint: { label: "Lint" },
   targets: { label: "Tests", note: "the targets" },
+  likely: { label: "Tests", note: "the nearest" },
+  cross_test: { label: "Tests", note: "another candidate's", control: true },
   suite: { label: "Tests", note: "all of them" },
   rerun: { label: "Tests", note: "those that flipped, again" },
   without_edit: { label: "Control", note: "without the edit, where they should fail", control: true },

@@ -6,6 +6,7 @@ import { plural } from "../../core/text.ts";
 import type { Baseline } from "../../validation/types.ts";
 import { createValidator } from "../../validation/validator.ts";
 import { openWorkspace } from "../../workspace/workspace.ts";
+import { testFolder } from "../paths.ts";
 import { ok, type Verdict, warning } from "./finding.ts";
 
 const SHOWN_LINES = 8;
@@ -17,7 +18,9 @@ export async function checkTests(run: RunContext, settings: Settings & { test_co
     const started = performance.now();
     const baseline = await createValidator(run, workspace, {
       task: "",
+      isFresh: true,
       testCommand: settings.test_command,
+      testDir: await testFolder(run.repo, settings.test_dir, ""),
       setupCommand: settings.setup_command,
       lintCommand: settings.lint_command,
       testWrapper: settings.test_wrapper,
@@ -44,7 +47,7 @@ function verdictOn(command: string, { passed, failing, timedOut, failure }: Base
   if (passed > 0) {
     return warning(
       `${command}: ${count(passed)} passed, ${plural(failing.length, "test fails", "tests fail")}: ${some(failing)}`,
-      "`cra solve` takes failing tests as its targets. For another task, name yours with --target-test.",
+      "`cra solve` takes those that a task is about as its targets, and leaves the others be.",
     );
   }
   return warning(

@@ -5,8 +5,10 @@ import type { SolveOptions, SolveResult } from "../../solve/types.ts";
 import type { ProjectCall } from "../call.ts";
 import { solveExitCode } from "../exit-codes.ts";
 import { fillIn } from "../form.ts";
+import { testFolder } from "../paths.ts";
 import { BUDGET_SETTINGS, SOLVE, type SolveRequest } from "../requests.ts";
 import { readConfig, resolveSettings, type SettingsWith } from "../settings.ts";
+import { prepareRetrieval } from "./retrieve.ts";
 import { runTask } from "./task.ts";
 
 const REQUIRED = ["model", ...BUDGET_SETTINGS, "max_attempts", "max_refinement_loops"] as const;
@@ -19,13 +21,19 @@ export async function solve(call: ProjectCall, given: SolveRequest): Promise<Sol
     uses: SOLVE.settings.filter((name) => !(request.no_test && name === "test_command")),
     required: [...REQUIRED, ...request.no_test ? [] : ["test_command" as const]],
   });
+  const { repo, startedIn } = call;
+  const testDir = await testFolder(repo, settings.test_dir, request.test_dir === undefined ? "" : startedIn);
   return await runTask<SolveResult>(call, {
     command: "solve",
     request,
     config,
     settings,
+    indexesLater: true,
     outcome: (result) => ({ exit_code: solveExitCode(result, request), ...result }),
-  }, (run, options) => solveTask(run, { ...options, ...optionsOf(request, settings) }));
+  }, (run, options) => {
+    const refreshIndex = (): Promise<void> => prepareRetrieval(run, request);
+    return solveTask(run, { ...options, ...optionsOf(request, settings), testDir, startedIn, refreshIndex });
+  });
 }
 
 function optionsOf(
@@ -39,6 +47,8 @@ function optionsOf(
     editFormat: settings.edit_format,
     testCommand: request.no_test ? undefined : settings.test_command,
     targetTests: request.target_test,
+    targets: request.targets,
+    candidates: request.candidates,
     timeoutSeconds: settings.test_timeout,
     setupCommand: settings.setup_command,
     lintCommand: settings.lint_command,
@@ -57,6 +67,7 @@ function refuseContradictions(request: SolveRequest): void {
     request.no_test && request.test_command && "--no-test and --test-command",
     request.no_test && request.target_test?.length && "--no-test and --target-test",
     request.no_test && request.require_fix && "--no-test and --require-fix",
+    request.targets === "all" && request.target_test?.length && "--targets all and --target-test",
     request.dry_run && request.commit && "--dry-run and --commit",
   ].find(Boolean);
   if (contradiction) throw new UsageError(`${contradiction} contradict each other.`, { hint: "Leave one out." });

@@ -5,6 +5,7 @@ import type { TaskOptions } from "../../context/prepared-task.ts";
 import type { RecoverySettings } from "../../context/recovery/types.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { RunContext } from "../../core/run-context.ts";
+import { checkKnowledge } from "../../knowledge/prepare.ts";
 import { isEmbeddedModel } from "../../models/names.ts";
 import { checkStages } from "../../retrieval/retrieve.ts";
 import type { ProjectCall } from "../call.ts";
@@ -19,12 +20,14 @@ const MAX_QUORUM = 99;
 interface Task<Result> extends Pick<RunDescription<Result>, "command" | "config" | "outcome"> {
   readonly request: PlanRequest;
   readonly settings: SettingsWith<"model" | "context_window" | "reserved_tokens">;
+  /** Set where `work` brings the index up to date itself. One that could not be is still refused at once. */
+  readonly indexesLater?: boolean;
 }
 
 /** Reads the task, brings the index up to date and borrows the models, for the length of `work`. */
 export async function runTask<Result>(
   call: ProjectCall,
-  { request, settings, ...described }: Task<Result>,
+  { request, settings, indexesLater, ...described }: Task<Result>,
   work: (run: RunContext, options: TaskOptions) => Promise<Result>,
 ): Promise<Result> {
   const { askUser, steps } = call;
@@ -39,7 +42,8 @@ export async function runTask<Result>(
   const options = { task, answers, files, symbols, budget, stages, temperature, seed, recovery, askUser, steps };
 
   return await loggedRun(call, { ...described, budget, task }, async (run) => {
-    await prepareRetrieval(run, request);
+    if (!indexesLater) await prepareRetrieval(run, request);
+    else await checkKnowledge(run.repo, { prepare: request.prepare ?? false, refresh: !request.no_refresh });
     const names = [...new Set([settings.model, ...voterNames])];
     // Every served model is on the one server that the settings name.
     const models = names.map((model) => {

@@ -1,0 +1,127 @@
+// Which of the failing tests a task is about. It is judged from the task alone, as a failure always points at itself.
+import type { RunContext } from "../core/run-context.ts";
+import { rarityAmong } from "../knowledge/bm25.ts";
+import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
+import { termsOfWord, wordsOf } from "../knowledge/terms.ts";
+import { subjectName } from "../knowledge/test-subjects.ts";
+import type { Definition } from "../languages/types.ts";
+import { loadRepository, type Repository } from "./evidence/repository.ts";
+import { type FailedTest, type LocatedTest, locateTests } from "./located-tests.ts";
+import { pinsOf } from "./pins.ts";
+import { FITTED_WEIGHTS } from "./scoring.ts";
+import type { ScopedFile } from "./stage.ts";
+import { scope } from "./stages/scope.ts";
+import { analyseTask } from "./task/analyse.ts";
+import { queryOf } from "./task/queries.ts";
+import type { RetrievalRequest } from "./types.ts";
+
+/** A definition in which the change is likely to fall. */
+interface Focus extends Definition {
+  readonly path: string;
+}
+
+/** What is said of tests and failures in general, and points at no code. */
+const GENERAL_WORDS = queryOf(
+  "fix repair mend make get go turn please bug issue problem error failure fail failing broken break pass passing " +
+    "green red test testing unit suite spec check ci build run whole entire every all again code project repository " +
+    "whatever wrong work current remaining pytest unittest jest vitest mocha npm cargo",
+);
+const ALL_TESTS = /\b(all|every|each)( of)?( the| our| my)?( \w+)? tests?\b|\b(whole|entire|full) (test )?suite\b/i;
+const SHORT_TASK = 200;
+/** Of the likeliest definition's probability. */
+const FOCUS_SHARE = 0.3;
+const MAX_FOCUS = 4;
+/** A word that more of the files hold says nothing of one test. */
+const COMMON = { share: 0.03, files: 6 } as const;
+/** How much of a test's title, by rarity, the task has to say. */
+const TITLE_SHARE = 0.6;
+
+export async function relatedTests(
+  run: RunContext,
+  knowledge: KnowledgeBase,
+  request: RetrievalRequest,
+  failing: readonly FailedTest[],
+): Promise<string[]> {
+  const all = failing.map(({ name }) => name);
+  const task = analyseTask(request.task);
+  const said = new Set([...queryOf(request.task).keys()].filter((term) => !GENERAL_WORDS.has(term)));
+  const pins = await pinsOf(knowledge, request);
+  const isAboutAll = request.task.length <= SHORT_TASK && ALL_TESTS.test(request.task) &&
+    /pass|fix|green|fail/i.test(request.task);
+  if (isAboutAll || (said.size === 0 && pins.length === 0)) return all;
+  const repository = await loadRepository(knowledge);
+  const context = { run, request, repository, pins, weights: FITTED_WEIGHTS, tokens: 0 };
+  const { ranking } = await scope.run({ ranking: [], namedTests: [] }, context);
+  if (ranking.length === 0) return all;
+
+  const focus = focusOf(ranking.filter(({ path }) => repository.isSource(repository.positions.get(path)!)));
+  const tests = await locateTests(knowledge, failing);
+  const named = task.mentions.filter(({ inTitle, inProse, asCode }) => inTitle || (inProse && asCode)).map(({ name }) =>
+    name
+  );
+  const words = [...named, ...focus.map(({ name }) => name), ...tests.map(({ title }) => title)];
+  const { text: inFiles } = await knowledge.matchFiles([...queryOf(words.join(" ")).keys()]);
+  const holders = (term: number): number => inFiles.documentsWith(term).length;
+  const isRare = (word: string): boolean =>
+    holders(termsOfWord(word).at(-1) ?? 0) <= Math.max(COMMON.files, COMMON.share * repository.paths.length);
+  const weight = (terms: readonly number[]): number =>
+    terms.reduce((sum, term) => sum + rarityAmong(repository.paths.length, holders(term)), 0);
+
+  const isRelated = (test: LocatedTest): boolean => {
+    const text = `${test.title}\n${test.source}\n${test.lines.join("\n")}`;
+    const used = new Set(wordsOf(text));
+    const isNear = (path: string): boolean => leadsTo(test, path, repository);
+    const usesFocus = focus.some(({ name, qualifiedName, path }) => {
+      const owner = qualifiedName.split(".").at(-2);
+      if (!used.has(name)) {
+        return owner !== undefined && used.has(owner) && /^(__\w+__|constructor|new)$/.test(name) && isNear(path);
+      }
+      return isRare(name) || (isNear(path) && (owner === undefined || used.has(owner) || !test.source));
+    });
+    const callsNamed = named.some((name) => isRare(name) && (text.includes(`${name}(`) || text.includes(`'${name}'`)));
+    const title = [...queryOf(test.title).keys()].filter((term) => !GENERAL_WORDS.has(term));
+    const isDescribed = title.length > 0 &&
+      weight(title.filter((term) => said.has(term))) >= TITLE_SHARE * weight(title);
+    // Without its source, as for a file that does not load, only where a test lies can speak for it.
+    const byPlace = isDescribed || !test.source;
+    return usesFocus || callsNamed ||
+      (byPlace && (focus.length > 0 ? focus : ranking.slice(0, 1)).some(({ path }) => isNear(path)));
+  };
+  const direct = tests.filter(isRelated);
+  if (direct.length > 0) return direct.map(({ name }) => name);
+  const callers = callersOf(focus, ranking);
+  return tests.filter((test) =>
+    callers.some(({ name, path }) => wordsOf(test.source).includes(name) && leadsTo(test, path, repository))
+  )
+    .map(({ name }) => name);
+}
+
+function focusOf(ranking: readonly ScopedFile[]): Focus[] {
+  const likely = ranking.flatMap(({ path, score, pieces, source }) =>
+    [...Map.groupBy(pieces, ({ definition }) => definition)].filter(([at]) => at >= 0).map(([at, own]) => ({
+      ...source.definitions[at],
+      path,
+      probability: score * own.reduce((sum, { probability }) => sum + probability, 0),
+    }))
+  ).sort((a, b) => b.probability - a.probability);
+  return likely.slice(0, MAX_FOCUS).filter(({ probability }) => probability >= FOCUS_SHARE * likely[0].probability);
+}
+
+/** The functions among the ranked files that call the likeliest definition, through which a test may reach it. */
+function callersOf([first]: readonly Focus[], ranking: readonly ScopedFile[]): Focus[] {
+  if (!first) return [];
+  return ranking.flatMap(({ path, source: { definitions, lines } }) =>
+    definitions.filter(({ kind, signatureEndLine, endLine }) =>
+      (kind === "function" || kind === "method") &&
+      lines.slice(signatureEndLine - 1, endLine).some((line) => line.includes(`${first.name}(`))
+    ).map((definition) => ({ ...definition, path }))
+  );
+}
+
+/** Whether the test's file is, is named after or imports this file, directly or through one more. */
+function leadsTo({ path: test, lines }: LocatedTest, path: string, { graph }: Repository): boolean {
+  if (lines.some((line) => line.includes(path))) return true;
+  // A test that cannot be found cannot be ruled out.
+  if (test === undefined || test === path || subjectName(test) === subjectName(path)) return true;
+  return graph.dependenciesOf(test).some((used) => used === path || graph.dependenciesOf(used).includes(path));
+}

@@ -1,0 +1,97 @@
+// The verdict where no test tells the edit from the code before it: what counts is whether the tests ran it.
+import { asksForInertEdit } from "../edits/guard/inert.ts";
+import { breakOnPurpose } from "./break-on-purpose.ts";
+import type { Check } from "./checks.ts";
+import { newFailures } from "./compare.ts";
+import { type LineEvidence, watchLines } from "./lines/watch.ts";
+import type { DraftVerdict, Patch } from "./patch.ts";
+import type { Suite } from "./suite.ts";
+import type { Changes, FileLines } from "./types.ts";
+
+export interface WatchedRun {
+  readonly check: Check;
+  readonly lines?: LineEvidence;
+}
+
+const MAX_NAMED_FILES = 4;
+const MAX_NAMED_RANGES = 6;
+
+export class Execution {
+  constructor(private readonly suite: Suite, private readonly root: string, private readonly task: string) {}
+
+  /** Runs the whole suite, and notes which changed lines it reaches. */
+  async runWatched({ changes, code, isInert }: Patch): Promise<WatchedRun> {
+    const { runs, baseline } = this.suite;
+    if (code.length === 0 || isInert) return { check: await runs.all({ purpose: "suite", changes }) };
+    using watch = await watchLines(this.root, changes, code);
+    const check = await runs.all({ purpose: "suite", changes: watch.changes, variables: watch.variables });
+    const lines = await watch.read();
+    // No failure is put down to the edit that may come from watching it.
+    const isTroubled = check.timedOut || newFailures(baseline, check).length > 0 || check.passed < baseline.passed;
+    const isPlain = !watch.altersCode && !watch.variables;
+    return { check: isTroubled && !isPlain ? await runs.all({ purpose: "suite", changes }) : check, lines };
+  }
+
+  async verdictOn(patch: Patch, { check, lines }: WatchedRun): Promise<DraftVerdict> {
+    if (patch.isInert) return unexecutable("The edit changes only comments or spacing, which cannot be executed");
+    if (patch.code.length === 0) return await this.#byBreaking(patch.tests, [], check, "tests_only");
+    const { reached, unreached, notExecutable, unknown } = lines ?? (await this.runWatched(patch)).lines!;
+    if (unreached.length > 0) {
+      return { status: "unverified", summary: `No test reaches ${describeLines(unreached)}.`, unreached };
+    }
+    if (reached.length > 0) {
+      const summary = "The tests run the changed lines, and none that passed fails.";
+      return { status: "no_regression", summary, proof: "lines_run", unwatched: unknown };
+    }
+    const opaque = patch.code.filter(({ path }) => !notExecutable.includes(path));
+    if (opaque.length > 0) return await this.#byBreaking(opaque, patch.changes, check, "files_used");
+    const what = `The edit changes only documents (${notExecutable.join(", ")}), which cannot be executed`;
+    const isAsked = asksForInertEdit(this.task) || notExecutable.some((path) => this.#names(path));
+    return isAsked ? unexecutable(what) : { status: "unverified", summary: `${what}, and the task asks for more.` };
+  }
+
+  #names(path: string): boolean {
+    return this.task.toLowerCase().includes(/([^/.]+)[^/]*$/.exec(path.toLowerCase())?.[1] ?? path);
+  }
+
+  /** For files whose lines cannot be watched: the tests use them if they fail once the files are broken. */
+  async #byBreaking(
+    files: Changes,
+    all: Changes,
+    check: Check,
+    proof: "files_used" | "tests_only",
+  ): Promise<DraftVerdict> {
+    // A new test that passes without the edit vouches for nothing, so it stays out of this run.
+    const rest = all.filter(({ path, before }) => before && !files.some((file) => file.path === path));
+    const changes = [...files.map(breakOnPurpose), ...rest];
+    const paths = files.map(({ path }) => path);
+    const selection = (proof === "tests_only" && this.suite.runs.inFiles(paths)) || this.suite.runs.all;
+    const probe = await selection({ purpose: "broken_on_purpose", changes, timedBy: check });
+    if (newFailures(check, probe).some(({ whole }) => !probe.timedOut || !whole)) {
+      const summary = "The tests execute the edited files, and none that passed fails.";
+      return { status: "no_regression", summary, proof, unwatched: proof === "files_used" ? paths : [] };
+    }
+    const summary = probe.timedOut
+      ? "The run that shows whether a test executes the edited files timed out."
+      : "No test executes the edited files: they can be broken unnoticed.";
+    return { status: "unverified", summary };
+  }
+}
+
+function unexecutable(what: string): DraftVerdict {
+  return { status: "no_regression", summary: `${what}; no test that passed fails.`, proof: "nothing_to_run" };
+}
+
+/** As in `shop/cart.py:7-9,12`. */
+export function describeLines(files: readonly FileLines[]): string {
+  const named = files.slice(0, MAX_NAMED_FILES).map(({ path, lines }) => {
+    const all = new Set(lines);
+    const ranges = lines.filter((line) => !all.has(line - 1)).map((start) => {
+      let end = start;
+      while (all.has(end + 1)) end++;
+      return end > start ? `${start}-${end}` : `${start}`;
+    });
+    return `${path}:${ranges.slice(0, MAX_NAMED_RANGES).join(",")}${ranges.length > MAX_NAMED_RANGES ? ",…" : ""}`;
+  });
+  return `${named.join(", ")}${files.length > named.length ? ` and ${files.length - named.length} more` : ""}`;
+}
