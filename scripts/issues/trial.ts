@@ -52,9 +52,10 @@ export async function reset({ issue, recipe, work }: Trial, files: readonly File
 export async function runTests(trial: Trial, variables: Variables, seconds: number): Promise<TestRun> {
   const file = join(trial.work, "passes.json");
   await removeIfExists(file);
-  const command = `ulimit -t ${Math.ceil(seconds)}; ${testCommand(trial.recipe, trial.targets, RECORDER)}`;
+  const command = testCommand(trial.recipe, trial.targets, RECORDER);
+  const settings = { PASSES_FILE: file, MAX_SECONDS: String(seconds) };
   const wall = seconds * WALL_SECONDS_PER_SECOND;
-  const { output } = await shell(command, trial.checkout, wall, { ...variables, PASSES_FILE: file });
+  const { output } = await shell(command, trial.checkout, wall, { ...variables, ...settings });
   return { passed: [], ...JSON.parse(await ifExists(Deno.readTextFile(file)) || "{}"), output };
 }
 
