@@ -16,7 +16,8 @@ export async function evidenceOf(patch, command, { files = {}, code = patch } = 
   const run = await new Deno.Command("sh", { args: ["-c", `(${command}) 2>&1`], cwd: root, env }).output();
   const output = new TextDecoder().decode(run.stdout);
   assert.ok(run.success, output);
-  return await watch.read(output);
+  output.split("\n").forEach(watch.hear);
+  return await watch.read();
 }
 
 /**

@@ -1,5 +1,6 @@
 // A probe leaves its mark by making an empty folder: one call in every language, with nothing to flush or close.
 import { join } from "node:path";
+import { STATE_FOLDER } from "../../core/locations.ts";
 import { lstatOrUndefined } from "../../workspace/inventory.ts";
 
 /** Where one file's probes report. A mark's path is one of the prefixes, followed by the probe's number. */
@@ -17,12 +18,14 @@ const SPARE_DEPTH = 2;
 
 export class Marks {
   readonly #token: string = `cra${crypto.randomUUID().slice(0, 8)}`;
+  readonly #announcement: RegExp = new RegExp(`${this.#token}f\\d+_\\d+(?= ran)`, "g");
+  readonly #heard: Set<string> = new Set();
   readonly #folder: string;
   #isOpen: boolean = false;
 
   constructor(private readonly root: string) {
     // In a linked worktree or a submodule, `.git` is a file.
-    const home = lstatOrUndefined(join(root, ".git"))?.isDirectory ? ".git" : ".clean_room";
+    const home = lstatOrUndefined(join(root, ".git"))?.isDirectory ? ".git" : STATE_FOLDER;
     this.#folder = `${home}/${this.#token}`;
   }
 
@@ -41,11 +44,15 @@ export class Marks {
     if (Deno.build.os !== "windows") Deno.chmodSync(join(this.root, this.#folder), 0o777);
   }
 
+  hear(line: string): void {
+    for (const name of line.match(this.#announcement) ?? []) this.#heard.add(name);
+  }
+
   /** The names of the marks that were made or printed. */
-  async read(output: string): Promise<Set<string>> {
+  async read(): Promise<Set<string>> {
     const folder = join(this.root, this.#folder);
     const made = lstatOrUndefined(folder) ? await Array.fromAsync(Deno.readDir(folder), ({ name }) => name) : [];
-    return new Set([...made, ...output.match(new RegExp(`${this.#token}f\\d+_\\d+(?= ran)`, "g")) ?? []]);
+    return new Set([...made, ...this.#heard]);
   }
 
   remove(): void {

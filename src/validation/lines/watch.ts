@@ -30,8 +30,9 @@ export interface LineWatch extends Disposable {
   readonly variables?: Variables;
   /** Whether `changes` differ from the patch, so that a failure may be the probes' doing. */
   readonly altersCode: boolean;
-  /** `output` is what the run printed, which is how JavaScript reports where it may not write, as under Deno. */
-  read(output?: string): Promise<LineEvidence>;
+  /** Must be given each line that the run prints: a JavaScript probe prints where it may not write, as under Deno. */
+  readonly hear: (line: string) => void;
+  read(): Promise<LineEvidence>;
 }
 
 const DOCUMENT =
@@ -66,8 +67,8 @@ export async function watchLines(
   const altersCode = changes.some(({ after }, index) => !sameBytes(after, patch[index].after));
   if (altersCode) marks.open();
 
-  async function read(output: string = ""): Promise<LineEvidence> {
-    const made = await marks.read(output);
+  async function read(): Promise<LineEvidence> {
+    const made = await marks.read();
     const files = [...probed].map(([path, file]) => ({ path, ...file.judge(made) }));
     const listed = (kind: "reached" | "unreached"): FileLines[] =>
       files.map((file) => ({ path: file.path, lines: file[kind] })).filter(({ lines }) => lines.length > 0);
@@ -80,5 +81,5 @@ export async function watchLines(
     };
   }
 
-  return { changes, altersCode, read, [Symbol.dispose]: () => marks.remove() };
+  return { changes, altersCode, hear: (line) => marks.hear(line), read, [Symbol.dispose]: () => marks.remove() };
 }

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { childOfType, field } from "../../../languages/syntax/syntax.ts";
-import { before, type Dialect, inBraces, kinds, partsOf, type Witness } from "../slots.ts";
+import { before, type Dialect, inBraces, isComment, kinds, partsOf, type Witness } from "../slots.ts";
 import { Braces } from "./braces.ts";
 import { rustLiteral } from "./literals.ts";
 
@@ -9,7 +9,7 @@ const braces = new Braces({
   cases: new Set(),
   heads: kinds("function_item closure_expression"),
   controls: kinds("if_expression while_expression for_expression loop_expression"),
-  staysFirst: ({ type }) => type === "inner_attribute_item" || type === "label",
+  staysFirst: (node) => node.type === "label" || isItem(node),
   before: beforeAttributes,
   expressionBody: inBraces,
 });
@@ -41,6 +41,12 @@ function sealed(node: Node): Witness | undefined {
   if (node.descendantsOfType("closure_expression").length > 0) return "unknown";
   const isPartOfCode = !node.type.endsWith("_item") && node.descendantsOfType("block").length === 0;
   return isPartOfCode ? undefined : "declared";
+}
+
+/** An item may follow a block's last statement, where a probe could never run. */
+function isItem(node: Node | null): boolean {
+  if (node?.type === "attribute_item" || (node && isComment(node))) return isItem(node.nextNamedSibling);
+  return /_item$|^(use_declaration|macro_definition)$/.test(node?.type ?? "");
 }
 
 function isInFunction({ parent }: Node): boolean {
