@@ -149,6 +149,29 @@ Deno.test("JavaScript, as CommonJS and as a module", async () => {
   await check("shop.mjs", SCRIPT, "node shop.mjs");
 });
 
+Deno.test("a removal between braces", () =>
+  check(
+    "shop.js",
+    `
+-function gone() {
+-  return 1;
+-}
+=function total(n) {
+#  if (n < 0) {
+-    n = 0;
+   }
+   if (n > 9) {
+#    n = 9;
+-    n--;
+   }
+-  else n++;
+=  return n;
+ }
+ total(1);
+`,
+    "node shop.js",
+  ));
+
 Deno.test("strict TypeScript, under a Deno that may not write", () =>
   check(
     "shop.ts",
