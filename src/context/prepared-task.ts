@@ -18,7 +18,8 @@ import { TaskContext } from "./task-context.ts";
 import { warnOfNamedSecrets } from "./withheld.ts";
 
 /** What `plan` and `solve` both take. */
-export interface TaskOptions extends Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols"> {
+export interface TaskOptions
+  extends Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols" | "exclude"> {
   /** The user's answers to an earlier run's questions. */
   readonly answers?: readonly string[];
   /** Lent to the run, like the voters' models. */
@@ -64,9 +65,9 @@ export async function prepareTask(
   sizing: PromptSizing,
   evidence?: string,
 ): Promise<PreparedTask> {
-  const { task, budget, stages, files, symbols, model, askUser } = options;
+  const { task, budget, stages, files, symbols, exclude, model, askUser } = options;
   const { size, allowance, instructionTokens } = sizing;
-  const request = { task, budget, sourceTokens: allowance.sources, stages, files, symbols, model, evidence };
+  const request = { task, budget, sourceTokens: allowance.sources, stages, files, symbols, exclude, model, evidence };
   await using stack = new AsyncDisposableStack();
   const context = stack.use(await TaskContext.open(run, request, options.answers));
   const setAside = { instructions: instructionTokens, task: countTokens(task), notes: allowance.notes };

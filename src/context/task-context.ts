@@ -123,7 +123,9 @@ export class TaskContext implements AsyncDisposable {
     const planned = files.filter((path) => indexed.includes(path) && !this.#dropped.includes(path))
       .map((path) => ({ path, reason: "named by the plan" }));
     const task = [description, this.request.task, ...this.allAnswers].filter(Boolean).join("\n");
-    const request = { ...this.request, task, exclude: this.#dropped };
+    const isPinned = (path: string): boolean => [...planned, ...pins].some((pin) => pin.path === path);
+    const exclude = [...this.#dropped, ...this.request.exclude?.filter((path) => !isPinned(path)) ?? []];
+    const request = { ...this.request, task, exclude };
     await this.#keep(await buildContext(this.run, knowledge, request, [...planned, ...this.#stillValid(pins)]), pins);
   }
 

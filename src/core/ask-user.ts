@@ -66,6 +66,8 @@ export interface PatchReview {
   readonly status: "solved" | "no_regression" | "partial" | "unverified";
   /** One sentence on what the tests showed. */
   readonly summary: string;
+  /** One line on what shows the patch to work, and what to check still. */
+  readonly proof?: string;
   readonly patch: string;
   readonly files: readonly string[];
   readonly tests: { readonly fixed: readonly string[]; readonly stillFailing: readonly string[] };

@@ -9,10 +9,11 @@ import { loadRepository, type Repository } from "./evidence/repository.ts";
 import { type FailedTest, type LocatedTest, locateTests } from "./located-tests.ts";
 import { pinsOf } from "./pins.ts";
 import { FITTED_WEIGHTS } from "./scoring.ts";
-import type { ScopedFile } from "./stage.ts";
+import type { RetrievalState, ScopedFile } from "./stage.ts";
 import { scope } from "./stages/scope.ts";
 import { analyseTask } from "./task/analyse.ts";
 import { queryOf } from "./task/queries.ts";
+import { findFrames } from "./task/stack-traces.ts";
 import type { RetrievalRequest } from "./types.ts";
 
 /** A definition in which the change is likely to fall. */
@@ -31,6 +32,8 @@ const SHORT_TASK = 200;
 /** Of the likeliest definition's probability. */
 const FOCUS_SHARE = 0.3;
 const MAX_FOCUS = 4;
+/** Of the likeliest file's. */
+const LIKELY_SHARE = 0.1;
 /** A word that more of the files hold says nothing of one test. */
 const COMMON = { share: 0.03, files: 6 } as const;
 /** How much of a test's title, by rarity, the task has to say. */
@@ -45,13 +48,11 @@ export async function relatedTests(
   const all = failing.map(({ name }) => name);
   const task = analyseTask(request.task);
   const said = new Set([...queryOf(request.task).keys()].filter((term) => !GENERAL_WORDS.has(term)));
-  const pins = await pinsOf(knowledge, request);
+  const isPinned = Boolean(request.files?.length || request.symbols?.length);
   const isAboutAll = request.task.length <= SHORT_TASK && ALL_TESTS.test(request.task) &&
     /pass|fix|green|fail/i.test(request.task);
-  if (isAboutAll || (said.size === 0 && pins.length === 0)) return all;
-  const repository = await loadRepository(knowledge);
-  const context = { run, request, repository, pins, weights: FITTED_WEIGHTS, tokens: 0 };
-  const { ranking } = await scope.run({ ranking: [], namedTests: [] }, context);
+  if (isAboutAll || (said.size === 0 && !isPinned)) return all;
+  const { repository, ranking } = await rank(run, knowledge, request);
   if (ranking.length === 0) return all;
 
   const focus = focusOf(ranking.filter(({ path }) => repository.isSource(repository.positions.get(path)!)));
@@ -94,6 +95,40 @@ export async function relatedTests(
     callers.some(({ name, path }) => wordsOf(test.source).includes(name) && leadsTo(test, path, repository))
   )
     .map(({ name }) => name);
+}
+
+/** The files that these unrelated failures lie in or pass through, as far as the task has no use for them. */
+export async function distractions(
+  run: RunContext,
+  knowledge: KnowledgeBase,
+  request: RetrievalRequest,
+  unrelated: readonly FailedTest[],
+): Promise<string[]> {
+  const { repository: { paths, finder, graph }, ranking, namedTests } = await rank(run, knowledge, request);
+  const likely = ranking.filter(({ score, assured }) => assured || score >= LIKELY_SHARE * ranking[0].score).map((
+    { path },
+  ) => path);
+  const useful = new Set([
+    ...request.files ?? [],
+    ...namedTests.map(({ path }) => path),
+    ...likely.flatMap((path) => [path, ...graph.dependenciesOf(path), ...graph.dependentsOf(path)]),
+  ]);
+  const involved = (await locateTests(knowledge, unrelated)).flatMap(({ path, lines }) => [
+    ...path ? [path] : [],
+    ...findFrames(lines.join("\n")).flatMap((frame) => finder.find(frame.path).files.map((file) => paths[file])),
+  ]);
+  const subjects = new Set(likely.map(subjectName));
+  return [...new Set(involved)].filter((path) => !useful.has(path) && !subjects.has(subjectName(path)));
+}
+
+async function rank(
+  run: RunContext,
+  knowledge: KnowledgeBase,
+  request: RetrievalRequest,
+): Promise<RetrievalState & { repository: Repository }> {
+  const [repository, pins] = [await loadRepository(knowledge), await pinsOf(knowledge, request)];
+  const context = { run, request, repository, pins, weights: FITTED_WEIGHTS, tokens: 0 };
+  return { repository, ...await scope.run({ ranking: [], namedTests: [] }, context) };
 }
 
 function focusOf(ranking: readonly ScopedFile[]): Focus[] {

@@ -3,7 +3,7 @@ import type { RunContext } from "../core/run-context.ts";
 import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { findTests } from "../knowledge/queries.ts";
 import { type FailedTest, locateTests } from "./located-tests.ts";
-import { relatedTests } from "./related-tests.ts";
+import { distractions, relatedTests } from "./related-tests.ts";
 import type { RetrievalRequest } from "./types.ts";
 
 export class IndexedTests {
@@ -12,6 +12,13 @@ export class IndexedTests {
   async relatedAmong(failing: readonly FailedTest[]): Promise<string[]> {
     using knowledge = await KnowledgeBase.open(this.run.repo);
     return await relatedTests(this.run, knowledge, this.request, failing);
+  }
+
+  /** The files to keep out of the context. `evidence` is what the targets' failures say. */
+  async distractions(unrelated: readonly FailedTest[], evidence: string): Promise<string[]> {
+    if (unrelated.length === 0) return [];
+    using knowledge = await KnowledgeBase.open(this.run.repo);
+    return await distractions(this.run, knowledge, { ...this.request, evidence }, unrelated);
   }
 
   async sourcesOf(tests: readonly FailedTest[]): Promise<string[]> {

@@ -1,5 +1,6 @@
 import type { PatchAnswer } from "../core/ask-user.ts";
 import { listed } from "../validation/targets.ts";
+import { describeProof } from "./proof.ts";
 import type { TestedEdit } from "./strategies/strategy.ts";
 import type { SolveOptions } from "./types.ts";
 
@@ -15,7 +16,7 @@ export async function reviewPatch(
   if (!askUser?.reviewPatch || isBarred || status === "failed" || status === "no_change") return undefined;
   const files = edit.changes.map(({ path }) => path);
   const review = { status, summary, patch, files, tests: { fixed, stillFailing }, output, flags: flagsOf(tested) };
-  const answer = await askUser.reviewPatch(review);
+  const answer = await askUser.reviewPatch({ ...review, proof: describeProof(tested) });
   return answer.action === "reject" && !answer.remark.trim() ? { action: "save" } : answer;
 }
 

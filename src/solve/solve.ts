@@ -41,8 +41,10 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   const workspace = await openWorkspace(run, options);
   try {
     const validator = createValidator(run, workspace, options);
-    const baseline = await runBaseline(run, validator, options);
-    await using prepared = await prepareTask(run, options, sizing, baseline.failure || undefined);
+    const tests = new IndexedTests(run, { ...options, task: [options.task, ...options.answers ?? []].join("\n") });
+    const baseline = await runBaseline(run, validator, tests, options);
+    const exclude = await tests.distractions(baseline.unrelated, baseline.failure);
+    await using prepared = await prepareTask(run, { ...options, exclude }, sizing, baseline.failure || undefined);
     const plan = options.quorum ? await makePlan(run, options, prepared, options.quorum) : null;
     const history = new AttemptHistory(run.emit, options.maxAttempts, options.candidates);
     const job: Job = {
@@ -67,13 +69,17 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   }
 }
 
-async function runBaseline(run: RunContext, validator: Validator, options: SolveOptions): Promise<Baseline> {
+async function runBaseline(
+  run: RunContext,
+  validator: Validator,
+  tests: IndexedTests,
+  options: SolveOptions,
+): Promise<Baseline> {
   const { testCommand: command } = options;
   if (command !== undefined) run.emit({ type: "baseline.started", command });
   await validator.baseline();
   await options.refreshIndex?.();
-  const task = [options.task, ...options.answers ?? []].join("\n");
-  const baseline = await validator.consult(new IndexedTests(run, { ...options, task }));
+  const baseline = await validator.consult(tests);
   if (command === undefined) return baseline;
   const { failing, targets, failure } = baseline;
   run.emit({ type: "baseline.completed", passed: failing.length === 0, targets, failure });

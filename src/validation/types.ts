@@ -62,6 +62,8 @@ export interface Baseline {
   /** Test names. Where the runner names none, a failing command counts as one test. */
   readonly failing: Names;
   readonly targets: Names;
+  /** The failing tests that are no target. */
+  readonly unrelated: readonly FailingTest[];
   readonly passed: number;
   readonly timedOut: boolean;
   /** Where the tests run, from the repository's top; "" for the top. */

@@ -39,6 +39,7 @@ interface BeforeEdits {
 const UNTESTED: Baseline = {
   failing: [],
   targets: [],
+  unrelated: [],
   passed: 0,
   timedOut: false,
   testDir: "",
@@ -72,7 +73,8 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     const { passed, timedOut, output } = check;
     const failing = failuresOf(check).map(({ name }) => name);
     const told = distill(failuresBehind(targets, check), []);
-    return { failing, targets, passed, timedOut, output, testDir: runs.folder, ...told };
+    const unrelated = failingTests(evidence.suite, failing.filter((name) => !targets.includes(name)));
+    return { failing, targets, unrelated, passed, timedOut, output, testDir: runs.folder, ...told };
   }
 
   async function consult(guide: TestGuide): Promise<Baseline> {

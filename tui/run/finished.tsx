@@ -68,6 +68,10 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
     }
     case "check.completed":
       return <CheckRow {...event} />;
+    case "baseline.reused":
+      return (
+        <Row label="Baseline">{dotted(`${count(event.passed)} passed`, dim("in an earlier run on these files"))}</Row>
+      );
     case "baseline.completed":
       return <UnderRow items={few(event.targets, MAX_ITEMS).map(dim)} />;
     case "attempt.started":

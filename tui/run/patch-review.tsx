@@ -3,7 +3,7 @@ import type { PatchAnswer, PatchReview } from "../../src/core/ask-user.ts";
 import { oneLine, some } from "../../src/core/format.ts";
 import { splitLines } from "../../src/core/text.ts";
 import { HEADLINES } from "../../src/present/solve-text.ts";
-import { bold, green, red, type Text } from "../../src/present/text.ts";
+import { bold, dim, green, red, type Text } from "../../src/present/text.ts";
 import { Diff } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
@@ -44,7 +44,7 @@ export async function reviewPatch(asker: Asker, review: PatchReview): Promise<Pa
   }
 }
 
-function Evidence({ status, summary, tests, flags }: PatchReview): ReactElement {
+function Evidence({ status, summary, tests, flags, proof }: PatchReview): ReactElement {
   const list = (lead: Text, items: readonly Text[]): ReactElement[] =>
     items.map((item, i) => <Hanging key={i} lead={["  ", lead, " "]}>{item}</Hanging>);
   // That summary would only repeat the names below it.
@@ -55,6 +55,7 @@ function Evidence({ status, summary, tests, flags }: PatchReview): ReactElement 
       {list([MARKS.done, green(" now passes")], few(tests.fixed, MAX_TEST_LINES))}
       {list([MARKS.failed, red(" still fails")], few(tests.stillFailing, MAX_TEST_LINES))}
       {list(MARKS.warning, flags)}
+      {proof && <Line paddingLeft={2}>{dim(proof)}</Line>}
     </>
   );
 }
