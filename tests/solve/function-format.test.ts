@@ -77,6 +77,7 @@ test("a tiny model that keeps to the wrong definition is moved on to another", a
     ...TINY,
     files,
     task: "`subtotal` in shop/cart.py is off.",
+    targets: "all",
     maxAttempts: 6,
   });
   assert.equal(solved.outcomes[0], "no_change");

@@ -3,6 +3,7 @@ import { clip, fenced, paragraphs, section, shorten } from "../../core/prompt-te
 import { countTokens } from "../../core/tokens.ts";
 import { widthOf } from "../../edits/text/indentation.ts";
 import { framesIn } from "../../validation/frames.ts";
+import type { Baseline, Failure } from "../../validation/types.ts";
 import { failedOwnTest, isGood } from "./past-attempts.ts";
 import { dedent, sourceLines } from "./source-lines.ts";
 import type { Attempt, PastAttempt } from "./strategy.ts";
@@ -24,54 +25,75 @@ const FRAME_LINE = /^\s*(at .*:\d|File ".*", line \d|Traceback |\S+:\d+: in )/;
 /** How the code as shown fails, then how the last attempt did, within the room that was set aside for both. */
 export async function describeFailure(attempt: Attempt, { base, last }: FailureFocus): Promise<string> {
   const room = attempt.allowance.failure;
-  const standing = await explain(base?.tested?.verdict.failure ?? attempt.baseline.failure, attempt);
+  const standing = await explain(base?.tested?.verdict ?? attempt.baseline, attempt);
   if (!last || last === base || isGood(last)) return clip(standing, room);
   const surelyShown = clip(standing, room / 2);
   const lesson = clip(describeAttempt(last, surelyShown, attempt), room - countTokens(surelyShown));
   return paragraphs(clip(standing, room - countTokens(lesson)), lesson);
 }
 
+/** The runner's own lines about the failures that `describeFailure` tells of. */
+export function failureLines({ baseline }: Attempt, { base, last }: FailureFocus): string[] {
+  const failures = [...(base?.tested?.verdict ?? baseline).failures, ...last?.tested?.verdict.failures ?? []];
+  return failures.flatMap(({ lines }) => lines);
+}
+
 function describeAttempt(last: PastAttempt, shown: string, { allowance, size }: Attempt): string {
   const { tested, failure } = last;
-  const output = size === "tiny" ? bareError(failure, []) : failure;
-  if (!tested) return output;
+  const tiny = size === "tiny";
+  if (!tested) return tiny ? firstLines(failure.split("\n").filter(Boolean)) : failure;
+  const { summary, cause, failures } = tested.verdict;
   // Where the same tests fail again, only the lines that differ are news.
-  const isNews = (line: string): boolean => !shown.includes(line.replace(/^\s*>/, "").trim());
-  const result = tested.verdict.cause === "still_failing" ? output.split("\n").filter(isNews).join("\n") : output;
+  const isNews = (line: string): boolean =>
+    cause !== "still_failing" || !shown.includes(line.replace(/^\s*>/, "").trim());
+  const news = (tiny ? bareError(failures[0], []) : failures.flatMap(withName)).filter(isNews);
+  const result = failures.length > 0 ? [summary, ...news].join("\n") : failure;
   const heading = failedOwnTest(last) &&
     "Your last fix failed your own test, so either the fix or the test was wrong. Both are undone:";
   // A tiny model would take the lines of its last edit for the code, or write them again.
-  if (size === "tiny") return section(heading || "An earlier edit was wrong, and has been undone:", result);
+  if (tiny) {
+    return section(heading || "An earlier edit was wrong, and has been undone:", firstLines(result.split("\n")));
+  }
   const changedLines = tested.patch.split("\n").filter((line) => /^[-+]/.test(line) && !line.startsWith("--- "));
   const edit = fenced(clip(changedLines.join("\n"), allowance.failure * PATCH_SHARE), "diff");
-  return paragraphs(section(heading || "Your last edit did not do the task, and has been undone:", edit), result);
+  const told = cause === "still_failing" ? result : failure;
+  return paragraphs(section(heading || "Your last edit did not do the task, and has been undone:", edit), told);
 }
 
 /** Runners quote the assertion at most, which says little without the lines that set up its values. */
-async function explain(failure: string, { scope, size }: Attempt): Promise<string> {
+async function explain(
+  { failure, failures }: Pick<Baseline, "failure" | "failures">,
+  { scope, size }: Attempt,
+): Promise<string> {
   const frame = framesIn(failure, scope.root, scope.paths).find(({ path }) => isTestPath(path));
   const lines = frame ? await sourceLines(scope.root, frame.path) : [];
   const failing = frame ? lines[frame.line - 1] ?? "" : "";
   const maxLines = size === "tiny" ? TINY_LINES.test : MAX_TEST_LINES;
   const test = failing.trim() && !REPORTS_ONLY.test(failing) ? leadUpTo(lines, frame!.line - 1, maxLines) : [];
-  const output = size === "tiny" ? bareError(failure, test) : failure;
+  const bare = failures.length > 0 ? bareError(failures[0], test) : failure.split("\n");
+  const output = size === "tiny" ? firstLines(bare) : failure;
   const isShown = test.every((line) => output.includes(line.trim()));
   return paragraphs(!isShown && section("This test fails:", fenced(dedent(test))), section("Test output:", output));
 }
 
-/** The first failure without its frames or the test's lines: a tiny model can use no more. */
-function bareError(failure: string, test: readonly string[]): string {
-  const quoted = new Set(test.map((line) => line.trim()));
-  const lines = failure.split("\n");
-  const [, second] = [...lines.keys()].filter((at) => lines[at].startsWith("FAILED "));
+/** A failure without its frames or the test's lines: a tiny model can use no more. */
+function bareError(failure: Failure | undefined, test: readonly string[]): string[] {
+  if (!failure) return [];
+  const quoted = new Set(["", ...test.map((line) => line.trim())]);
   const isNoise = (line: string): boolean =>
-    FRAME_LINE.test(line) || REPORTS_ONLY.test(line) || /^\s*(\[….*\])?$/.test(line) ||
-    quoted.has(line.replace(/^\s*>?/, "").trim());
-  const kept = [...new Set(lines.slice(0, second).filter((line) => !isNoise(line)))];
+    FRAME_LINE.test(line) || REPORTS_ONLY.test(line) || quoted.has(line.replace(/^\s*>?/, "").trim());
+  const kept = [...new Set(failure.lines.filter((line) => !isNoise(line)))];
   // A traceback ends with its error, so the lines are counted from just before that.
   const error = kept.findIndex((line) => /^(E |\w+(Error|Exception)\b)/.test(line));
-  const shown = [kept[0] ?? "", ...kept.slice(Math.max(1, error - 1))].slice(0, TINY_LINES.error);
-  return shown.map((line) => shorten(line, TINY_LINES.length)).join("\n");
+  return withName({ ...failure, lines: kept.slice(Math.max(0, error - 1)) });
+}
+
+function withName({ name, lines }: Failure): string[] {
+  return [`FAILED ${name}`, ...lines];
+}
+
+function firstLines(lines: readonly string[]): string {
+  return lines.slice(0, TINY_LINES.error).map((line) => shorten(line, TINY_LINES.length)).join("\n");
 }
 
 /** The statement at `index`, after those before it in its block. */

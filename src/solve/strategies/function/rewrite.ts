@@ -8,7 +8,7 @@ import type { DefinitionRewrite } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { Reply } from "../../../models/types.ts";
-import { describeFailure } from "../failure-report.ts";
+import { describeFailure, failureLines } from "../failure-report.ts";
 import { failedOwnTest, isGood } from "../past-attempts.ts";
 import { codeIn } from "../source-lines.ts";
 import type { Attempt } from "../strategy.ts";
@@ -103,8 +103,10 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
   // What went wrong with another definition only distracts a tiny model.
   const previous = attempt.history.at(-1);
   const last = tiny && !(previous && failedOwnTest(previous)) ? triesOf(candidate, attempt.history).at(-1) : previous;
-  const failure = await describeFailure(attempt, { base: partialSuccess(attempt.history), last });
-  const lacksName = UNKNOWN_NAME.test(failure) && !lostOwnName(failure, candidate, attempt);
+  const focus = { base: partialSuccess(attempt.history), last };
+  const failure = await describeFailure(attempt, focus);
+  const output = failureLines(attempt, focus).join("\n");
+  const lacksName = UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = attempt.model.capabilities;
   const keepsHead = canPrefill && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
@@ -135,10 +137,10 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
 }
 
 /** Whether the unknown name is one that the code had, until an attempt dropped what defined it. No import mends that. */
-function lostOwnName(failure: string, { path, code }: Candidate, { baseline }: Attempt): boolean {
-  const name = UNDEFINED_NAME.exec(failure)?.slice(1).find(Boolean);
+function lostOwnName(output: string, { path, code }: Candidate, attempt: Attempt): boolean {
+  const name = UNDEFINED_NAME.exec(output)?.slice(1).find(Boolean);
   const variables = maskCode(languageOf(path), code).replace(/\.\w+/g, "");
-  return name !== undefined && mentions(variables, name) && !UNKNOWN_NAME.test(baseline.failure);
+  return name !== undefined && mentions(variables, name) && !UNKNOWN_NAME.test(failureLines(attempt, {}).join("\n"));
 }
 
 /** The code as the model sees it, and how much of it starts the reply. */

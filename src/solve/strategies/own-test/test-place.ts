@@ -35,7 +35,7 @@ export function wantsTest({ baseline, scope, inquiry }: Attempt): boolean {
 
 /** The closest of the subject's own test files, or else a new one. Undefined where the project has no such custom. */
 export async function findTestPlace(attempt: Attempt, subject: Subject): Promise<TestPlace | undefined> {
-  const { paths, testCommand = "" } = attempt.scope;
+  const { paths, testCommand = "", testDir = "" } = attempt.scope;
   const language = languageOf(subject.path);
   if (!isCode(language) || isTestPath(subject.path)) return undefined;
   const names = subject.qualifiedName?.split(".") ?? [];
@@ -43,7 +43,7 @@ export async function findTestPlace(attempt: Attempt, subject: Subject): Promise
     isTestPath(path) && familyOf(languageOf(path)) === familyOf(language) && !attempt.inquiry.dropped.includes(path);
   const kin = paths.filter(isKin);
   // A command that names its test files would not run a test in any other.
-  const named = kin.filter((path) => testCommand.split(/[\s"']+/).some((word) => posix.normalize(word) === path));
+  const named = kin.filter((path) => testCommand.split(/[\s"']+/).some((word) => posix.join(testDir, word) === path));
   const related = (await attempt.inquiry.testsOf(subject.path)).filter((path) =>
     kin.includes(path) && (language !== "go" || posix.dirname(path) === posix.dirname(subject.path))
   );

@@ -4,7 +4,6 @@ import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts"
 import type { EditChanges } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
-import { formatPatch } from "../../../workspace/patch.ts";
 import { describeFailure } from "../failure-report.ts";
 import { failedOwnTest, isGood } from "../past-attempts.ts";
 import { type Attempt, withoutAnswer } from "../strategy.ts";
@@ -22,14 +21,11 @@ const TINY_REPLY_TOKENS = 250;
 
 /** The fix with a test, where one is wanted and comes out usable. Otherwise the fix as it is. */
 export async function withOwnTest(attempt: Attempt, fix: EditChanges, subject: FixedSubject): Promise<EditChanges> {
-  const { scope, history } = attempt;
   const place = wantsTest(attempt) && fix.newTests.length === 0 ? await findTestPlace(attempt, subject) : undefined;
   if (!place) return fix;
   const reply = await askForTest(attempt, place, subject).catch((error) => void ownFailure(error));
-  const both = reply === undefined ? undefined : await addTest(fix, { place, subject: subject.path, reply }, scope);
-  const patch = both && formatPatch(scope.root, both.changes);
-  // With a test that has failed already, the attempt would only be a repeat.
-  return !both || history.some((past) => failedOwnTest(past) && past.tested?.patch === patch) ? fix : both;
+  if (reply === undefined) return fix;
+  return await addTest(fix, { place, subject: subject.path, reply }, attempt.scope) ?? fix;
 }
 
 async function askForTest(attempt: Attempt, place: TestPlace, subject: FixedSubject): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-// How a tiny model looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
+// How a model that copies code looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
 // promising step not yet taken, which is to mend a doubted line or to write a definition anew.
 import { fenced } from "../../../../core/prompt-text.ts";
 import { countTokens } from "../../../../core/tokens.ts";
