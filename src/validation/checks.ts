@@ -50,6 +50,7 @@ export interface CheckRequest {
   /** Confined by default. */
   readonly policy?: Policy;
   readonly variables?: Variables;
+  readonly onLine?: (line: string) => void;
 }
 
 /** What a `commandFailure` is called among the names of tests. */
@@ -117,6 +118,7 @@ export class Checker {
     let [previous, repeats] = ["", 0];
     const lines = splitIntoLines(clean, (line) => {
       [previous, repeats] = [line, line === previous ? repeats + 1 : 0];
+      request.onLine?.(line);
       excerpt.add(line);
       live.add(line);
       if (repeats < MAX_REPEATS) { for (const reader of readers) reader.read(line); }

@@ -24,12 +24,16 @@ export class Execution {
     const { runs, baseline } = this.suite;
     if (code.length === 0 || isInert) return { check: await runs.all({ purpose: "suite", changes }) };
     using watch = await watchLines(this.root, changes, code);
-    const check = await runs.all({ purpose: "suite", changes: watch.changes, variables: watch.variables });
+    const probed = await runs.all({ purpose: "suite", changes: watch.changes, onLine: (line) => watch.hear(line) });
     const lines = await watch.read();
-    // No failure is put down to the edit that may come from watching it.
-    const isTroubled = check.timedOut || newFailures(baseline, check).length > 0 || check.passed < baseline.passed;
-    const isPlain = !watch.altersCode && !watch.variables;
-    return { check: isTroubled && !isPlain ? await runs.all({ purpose: "suite", changes }) : check, lines };
+    const failures = newFailures(baseline, probed);
+    if (!watch.altersCode || (failures.length === 0 && probed.passed >= baseline.passed)) {
+      return { check: probed, lines };
+    }
+    // No failure is put down to the edit that may come from its probes.
+    const check = await runs.all({ purpose: "suite", changes });
+    const wasStopped = lines.unreached.length > 0 && failures.some(({ whole }) => whole);
+    return { check, lines: wasStopped ? { ...lines, reached: [], unreached: [] } : lines };
   }
 
   async verdictOn(patch: Patch, { check, lines }: WatchedRun): Promise<DraftVerdict> {
@@ -45,7 +49,7 @@ export class Execution {
     }
     const opaque = patch.code.filter(({ path }) => !notExecutable.includes(path));
     if (opaque.length > 0) return await this.#byBreaking(opaque, patch.changes, check, "files_used");
-    const what = `The edit changes only documents (${notExecutable.join(", ")}), which cannot be executed`;
+    const what = `The edit changes only documents or comments (${notExecutable.join(", ")}), which cannot be executed`;
     const isAsked = asksForInertEdit(this.task) || notExecutable.some((path) => this.#names(path));
     return isAsked ? unexecutable(what) : { status: "unverified", summary: `${what}, and the task asks for more.` };
   }

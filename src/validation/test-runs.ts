@@ -1,7 +1,6 @@
 // The ways to run the user's test command in one folder: whole, or narrowed to some tests.
 import { join, posix } from "node:path";
 import type { CheckPurpose } from "../core/validation-events.ts";
-import type { Variables } from "../exec/executor.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Check, Checker } from "./checks.ts";
 import { fileOfTest } from "./runners/names.ts";
@@ -11,7 +10,7 @@ import type { Changes, Names } from "./types.ts";
 export interface SuiteRun {
   readonly purpose: CheckPurpose;
   readonly changes?: Changes;
-  readonly variables?: Variables;
+  readonly onLine?: (line: string) => void;
   /** A complete run. Where the first one timed out, it shows how long this one is worth waiting for. */
   readonly timedBy?: Check;
 }
@@ -76,16 +75,12 @@ export class TestRuns {
   }
 
   #selection(command: string, isPartial: boolean): Selection {
-    const { runners, variables: usual } = this.#command;
+    const { runners, variables } = this.#command;
     return async (request) => {
-      const variables: Variables = (env) => {
-        const added = usual(env);
-        return { ...added, ...request.variables?.({ ...env, ...added }) };
-      };
-      const { purpose, changes } = request;
+      const { purpose, changes, onLine } = request;
       const [folder, timeoutMs] = [this.folder, this.#limitMs(request)];
       return {
-        ...await this.checker.check({ purpose, command, changes, runners, variables, folder, timeoutMs }),
+        ...await this.checker.check({ purpose, command, changes, runners, variables, onLine, folder, timeoutMs }),
         isPartial,
       };
     };
