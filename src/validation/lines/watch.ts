@@ -1,6 +1,5 @@
 // Finds which changed lines a test run executes. Probes do it in every language: coverage tools count a function that
 // is only defined, and lose track under transpilers, wrappers and a project's own coverage tool.
-import type { Variables } from "../../exec/executor.ts";
 import { isCode, languageOf } from "../../languages/registry.ts";
 import { type FileChange, sameBytes } from "../../workspace/file-change.ts";
 import { Marks } from "./marks.ts";
@@ -27,7 +26,6 @@ export interface LineEvidence {
 export interface LineWatch extends Disposable {
   /** What to write for the run: the whole patch, with probes where they are needed. */
   readonly changes: readonly FileChange[];
-  readonly variables?: Variables;
   /** Whether `changes` differ from the patch, so that a failure may be the probes' doing. */
   readonly altersCode: boolean;
   /** Must be given each line that the run prints: a JavaScript probe prints where it may not write, as under Deno. */
