@@ -1,7 +1,8 @@
 import type { RefinementRequest } from "../retrieval/types.ts";
+import type { FileChange } from "../workspace/file-change.ts";
 import { Draft } from "./draft.ts";
 import { checkSyntax } from "./guard/syntax-guard.ts";
-import { testImpact } from "./guard/test-guard.ts";
+import { testImpacts } from "./guard/test-guard.ts";
 import { listOf, Refusal } from "./refusal.ts";
 import type { EditOutcome, EditScope } from "./types.ts";
 
@@ -24,17 +25,32 @@ export async function editOutcome(
 async function guardedChanges(draft: Draft): Promise<EditOutcome> {
   const changes = draft.changes();
   if (changes.length === 0) return { kind: "no_change" };
-  const impacts = Map.groupBy(changes, testImpact);
-  const editedTests = impacts.get("edits")?.map(({ path }) => path) ?? [];
-  if (editedTests.length > 0 && !draft.scope.allowTestEdits) {
-    const feedback = `The tests and test configuration in ${listOf(editedTests)} must stay as they are. ` +
-      "Fix the code that they test instead. New tests go in a new file.";
-    return { kind: "rejected", feedback, editsTests: true };
-  }
+  // First, since a test file that does not parse seems to have lost its tests.
   for (const change of changes) {
     const origin = changes.find(({ path }) => path === change.renamedFrom) ?? change;
     await checkSyntax(change.path, origin.before, change.after);
   }
-  const newTests = impacts.get("adds")?.map(({ path }) => path) ?? [];
-  return { kind: "changes", changes, notes: [...draft.notes], newTests, editedTests };
+  const impacts = await testImpacts(sinceOriginal(changes, draft.scope), draft.scope);
+  const edited = impacts.filter(({ concerns }) => concerns.some(({ certain }) => certain));
+  const editedTests = edited.map(({ path }) => path);
+  if (edited.length > 0 && !draft.scope.allowTestEdits) {
+    const cause = edited[0].concerns.find(({ certain }) => certain)!.what;
+    const feedback = `The tests and test configuration in ${listOf(editedTests)} must stay as they are, ` +
+      `and your edit ${cause}. Fix the code that they test instead. You may add a test under a new name.`;
+    return { kind: "rejected", feedback, editsTests: true };
+  }
+  const others = impacts.filter((impact) => !edited.includes(impact));
+  const doubts = others.flatMap(({ path, concerns }) =>
+    concerns.slice(0, 1).map(({ what }) => `Check that no test is weakened: the edit of ${path} ${what}.`)
+  );
+  const newTests = others.filter(({ adds }) => adds).map(({ path }) => path);
+  return { kind: "changes", changes, notes: [...draft.notes, ...doubts], newTests, editedTests };
+}
+
+/** What an earlier step of a plan wrote is not the user's, and may be amended. */
+function sinceOriginal(changes: readonly FileChange[], { earlierChanges = [] }: EditScope): FileChange[] {
+  return changes.map((change) => {
+    const earlier = earlierChanges.find(({ path }) => path === change.path);
+    return earlier ? { ...change, before: earlier.before } : change;
+  });
 }

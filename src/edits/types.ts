@@ -15,6 +15,8 @@ export interface EditScope {
   readonly testCommand?: string;
   /** The folder where it runs, relative to `root`. */
   readonly testDir?: string;
+  /** What the earlier steps of a plan have already written to `root`. */
+  readonly earlierChanges?: readonly FileChange[];
 }
 
 /** A model's reply for one picked definition. */
@@ -33,7 +35,7 @@ export interface EditChanges {
   readonly changes: readonly FileChange[];
   /** What was not taken literally, such as an inexact match or a resolved path. */
   readonly notes: readonly string[];
-  /** Test files that the reply creates, and source files that gain inline tests. */
+  /** Test files that the reply creates or adds to, and source files that gain inline tests. */
   readonly newTests: readonly string[];
   /** Files whose tests or test configuration it changes; empty unless `allowTestEdits`. */
   readonly editedTests: readonly string[];

@@ -48,6 +48,7 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
     root: workspace.root,
     paths: [...kept, ...created].sort(),
     submodules: workspace.submodules,
+    earlierChanges: changes,
     shownPaths: [...context.current.files.map(({ path }) => path), ...created],
     allowTestEdits: options.allowTestEdits ?? false,
     testCommand: options.testCommand,

@@ -3,6 +3,7 @@ import { diffLines } from "diff";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { Subtask } from "../core/recovery-events.ts";
 import { compareText } from "../core/text.ts";
+import { textOf } from "../edits/guard/tree.ts";
 import type { EditChanges } from "../edits/types.ts";
 import { describePlan } from "../planning/planner.ts";
 import { type FileChange, sameBytes } from "../workspace/file-change.ts";
@@ -51,9 +52,7 @@ async function takeSteps(job: Job, subtasks: readonly Subtask[], propose: Propos
 function ordersFor(subtasks: readonly Subtask[], index: number, changes: readonly FileChange[]): string {
   // The index has no entry for a file that an earlier step made, so retrieval cannot show it.
   const created = changes.filter(({ before, after }) => !before && after)
-    .map(({ path, after }) =>
-      section(`An earlier step made ${path}:`, clip(new TextDecoder().decode(after), EARLIER_FILE_TOKENS))
-    );
+    .map(({ path, after }) => section(`An earlier step made ${path}:`, clip(textOf(after), EARLIER_FILE_TOKENS)));
   // Nor does it know what a step added to another file, such as the function that this one is to call.
   const edited = changes.filter(({ path, before, after }) => before && after && !subtasks[index].files.includes(path))
     .map((change) =>
@@ -68,7 +67,7 @@ function ordersFor(subtasks: readonly Subtask[], index: number, changes: readonl
 }
 
 function addedLines({ before, after }: FileChange): string {
-  const [oldText, newText] = [before, after].map((bytes) => new TextDecoder().decode(bytes));
+  const [oldText, newText] = [before, after].map(textOf);
   return diffLines(oldText, newText).filter(({ added }) => added).map(({ value }) => value).join("").trimEnd();
 }
 
@@ -81,14 +80,16 @@ function combine(earlier: EditChanges, later: EditChanges): EditChanges {
     const origin = earlier.changes.find(({ path }) => path === source)?.renamedFrom ?? source;
     changes.set(change.path, { ...first, after: change.after, renamedFrom: first.before ? undefined : origin });
   }
-  const both = (key: "notes" | "newTests" | "editedTests"): string[] => [...new Set([...earlier[key], ...later[key]])];
+  // A step's tests are judged against the user's files, so the last word on a file stands.
+  const isOpen = (path: string): boolean => !later.changes.some((change) => change.path === path);
+  const latest = (key: "newTests" | "editedTests"): string[] => [...earlier[key].filter(isOpen), ...later[key]];
   return {
     kind: "changes",
     changes: [...changes.values()].filter(({ before, after }) => !sameBytes(before, after)).sort((a, b) =>
       compareText(a.path, b.path)
     ),
-    notes: both("notes"),
-    newTests: both("newTests"),
-    editedTests: both("editedTests"),
+    notes: [...new Set([...earlier.notes, ...later.notes])],
+    newTests: latest("newTests"),
+    editedTests: latest("editedTests"),
   };
 }

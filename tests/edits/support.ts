@@ -41,3 +41,9 @@ export function assertRefused(outcome, feedback, kind = "rejected") {
   assert.equal(outcome.kind, kind, outcome.feedback);
   assert.match(outcome.feedback, feedback);
 }
+
+/** From texts; undefined where the file is absent. */
+export function changeOf(path, ...texts) {
+  const [before, after] = texts.map((text) => text === undefined ? undefined : new TextEncoder().encode(text));
+  return { path, before, after };
+}

@@ -43,7 +43,7 @@ function directivesIn(path: string, file: ParsedFile): string {
 const PROSE =
   "(comments?|doc ?strings?|doc[ -]comments?|[jt]sdocs?|javadocs?|godoc|rustdoc|phpdoc|docs|documentation|todos?|" +
   "(licen[cs]e|copyright|spdx)( (headers?|notices?|years?|lines?|banners?))?|whitespace|indentation|spacing|blank lines?)";
-const START = String.raw`(?:^|[.!?:;,]\s+|\b(?:please|and|also|to|you)\s+)`;
+const START = String.raw`(?:^|[.!?:;,]\s+|\b(?:please|(?:want|like|need)(?: you)? to|(?:can|could|would) you)\s+)`;
 const VERB = "(add|write|put|insert|update|fix|correct|improve|clarify|expand|reword|rewrite|translate|remove|delete|" +
   "drop|clean( up)?|tidy( up)?|normali[sz]e|bump|change|give)";
 /** Behind the noun, these make it a thing that the program handles: "comment parsing", "whitespace from the input". */
@@ -52,6 +52,7 @@ const AS_DATA =
   String
     .raw`trim|bug|feature|column|table|(from|in|to|of|on) (the |a |an )?(user|input|output|post|string|name|value|result|quer)))`;
 const REQUESTS: readonly RegExp[] = [
+  /^(please )?(explain|describe|note|mention|say)\b.*\b(in|with) (a|the|its) (comment|doc ?string)\b|\b(needs|lacks|has no|is missing) (a )?(doc ?string|doc comment|documentation|licen[cs]e header)/i,
   new RegExp(
     String
       .raw`${START}${VERB}\s+((?!(when|that|where|with|for|in|of|on|by|so|if|to)\b)[\w'\x60()-]+\s+){0,3}${PROSE}\b${AS_DATA}`,

@@ -1,5 +1,5 @@
 // Tests that live in a source file.
-import { headOf, isClass, testsIn, testTitle, unwrap } from "./declarations.ts";
+import { headOf, isCall, isClass, testsIn, testTitle, unwrap } from "./declarations.ts";
 import type { ParsedFile, Tree } from "./tree.ts";
 
 const RUST_TEST = /#\[(cfg\((all\()?test\b|(\w+::)*(test|rstest)\b)/;
@@ -21,6 +21,10 @@ function isInlineTest(node: Tree, language: string): boolean {
   const { text } = node;
   if (IN_SOURCE.test(text) || (RUN_DIRECTLY.test(text) && CHECKS.test(text))) return true;
   const declared = unwrap(node);
+  if (/^(java|csharp)$/.test(language)) {
+    return /@Test\b|\[(Fact|Theory|Test|TestMethod)\b/.test(text) && testsIn(node).length > 0;
+  }
+  if (isCall(declared)) return /^(RSpec\.)?(describe|it|test)\b/.test(text) && testsIn(node).length > 0;
   if (isClass(declared)) return /TestCase\b|Minitest::Test/.test(headOf(declared)) && testsIn(declared).length > 0;
   if (/^(c|cpp)$/.test(language)) return /^[A-Z_]+\s*\(/.test(text) && testTitle(declared) !== undefined;
   return /^def test_\w+\(\)/.test(declared.text) && CHECKS.test(text);

@@ -173,7 +173,8 @@ function statementsOf(body: Tree): Tree[] {
 
 /** What a body ends with: the value that it returns or assigns. */
 function resultOf(body: Tree | undefined): Tree | undefined {
-  const last = body && statementsOf(body).at(-1);
+  const statements = body ? statementsOf(body) : [];
+  const last = statements.find((statement) => /^return/.test(unwrap(statement).type)) ?? statements.at(-1);
   if (!last) return undefined;
   const inner = unwrap(last);
   if (/^return/.test(inner.type)) return inner.parts[0];

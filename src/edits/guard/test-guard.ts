@@ -1,102 +1,146 @@
-// Whether a change touches the tests, or what decides how they run.
+// Whether a patch adds to the tests, or changes what they expect or how they run.
 import { posix } from "node:path";
-import { decodeText } from "../../core/decode.ts";
-import { parseJsonc } from "../../core/jsonc.ts";
-import { isTestPath } from "../../core/path-kinds.ts";
-import { parseToml } from "../../core/toml.ts";
-import type { FileChange } from "../../workspace/file-change.ts";
-import { blockEnd, maskLines } from "../text/masking.ts";
+import { isTestName } from "../../core/path-kinds.ts";
+import { type FileChange, sameBytes } from "../../workspace/file-change.ts";
+import type { EditScope } from "../types.ts";
+import { judgeData } from "./data-files.ts";
+import { documentationIn, keepsExamples, newExamples } from "./doctests.ts";
+import { runsExamples } from "./examples-run.ts";
+import { type Concern, doubt, weakens } from "./growth/concern.ts";
+import { judgeGrowth } from "./growth/growth.ts";
+import { inlineTests } from "./inline-tests.ts";
+import { isExpectedOutput, isTestConfiguration, isTestFile } from "./test-files.ts";
+import { followTestCommand, originalReader, type ReadOriginal, type TestRun } from "./test-scripts.ts";
+import { compareSettings } from "./test-settings.ts";
+import { type ParsedFile, parseFile, textOf, Tree } from "./tree.ts";
 
-/** Files that steer the test run by merely existing. */
-const TEST_CONFIGURATION: readonly RegExp[] = [
-  /(^|\/)(conftest|noxfile|sitecustomize|usercustomize)\.py$|^(pytest|unittest)(\.py|\/.*)$/,
-  /(^|\/)(\.?pytest\.(ini|toml)|\.rspec|\.mocharc\.\w+|phpunit\.(dist\.)?xml(\.dist)?|nextest\.toml|testng\.xml)$/,
-  /(^|\/)((jest|vitest|ava|playwright|cypress|karma)\.(config|conf|setup|workspace)\b[^/]*|setupTests\.\w+)$/,
-  /(^|\/)(__mocks__\/|junit-platform\.properties$|run_?tests?\.\w+$)|\.runsettings$/,
-];
-const SNAPSHOT = /(^|\/)__snapshots__\/|\.(snap|golden)$/;
-
-/** For files that hold other things too: the part that concerns the tests. */
-const TEST_SETTINGS: readonly (readonly [RegExp, (text: string) => unknown[]])[] = [
-  [/^(package|composer|deno)\.jsonc?$/, manifestSettings],
-  [/^pyproject\.toml$/, (text) => valuesAt(parseToml(text), ["tool.pytest", "tool.tox"])],
-  [/^Cargo\.toml$/, (text) => valuesAt(parseToml(text), ["test", "lib.test", "lib.doctest", "package.autotests"])],
-  [/^(setup\.cfg|tox\.ini)$/, (text) => sections(text, /^\[/, /^\[(tool:pytest|pytest|testenv|tox)\b/)],
-  [/^((GNU)?makefile|justfile)$/i, (text) => sections(text, /^[^\s#]/, /^(check|[\w-]*tests?([_-][\w-]+)?) *:/)],
-  [/^vite\.config\.\w+$/, (text) => blocks(text, "javascript", /^\s*test\s*:/)],
-  [/_test\.go$/, (text) => blocks(text, "go", /^func TestMain\(/)],
-];
-
-export function testImpact({ path, before, after }: FileChange): "edits" | "adds" | undefined {
-  if (TEST_CONFIGURATION.some((pattern) => pattern.test(path))) return "edits";
-  const [oldText, newText] = [before, after].map((bytes) => bytes && decodeText(bytes)?.text);
-  const settingsOf = TEST_SETTINGS.find(([name]) => name.test(posix.basename(path)))?.[1];
-  if (settingsOf && settingsDiffer(settingsOf, oldText, newText)) return "edits";
-  if (isTestPath(path) || SNAPSHOT.test(path)) return before ? "edits" : "adds";
-  if (!path.endsWith(".rs")) return undefined;
-  const [oldTests, newTests] = [oldText, newText].map((text) => blocks(text ?? "", "rust", RUST_TEST));
-  if (oldTests.some((test) => !newTests.includes(test))) return "edits";
-  return newTests.length > oldTests.length ? "adds" : undefined;
+export interface TestImpact {
+  readonly path: string;
+  /** Whether the file is new among the tests, or its tests grew. */
+  readonly adds: boolean;
+  readonly concerns: readonly Concern[];
 }
 
-const RUST_TEST = /^\s*#\[(cfg\((all\()?test\b|(\w+::)?test\b)/;
+interface Project {
+  readonly scope: Scope;
+  readonly run: TestRun;
+  readonly read: ReadOriginal;
+}
 
-function settingsDiffer(settingsOf: (text: string) => unknown[], before?: string, after?: string): boolean {
-  const read = (text: string | undefined): string | undefined => {
-    try {
-      return JSON.stringify(text ? settingsOf(text) : []);
-    } catch {
-      return undefined;
-    }
+type Scope = Pick<EditScope, "root" | "paths" | "testCommand" | "testDir">;
+type Judgement = Omit<TestImpact, "path">;
+
+/** `changes` start from the user's own files. */
+export async function testImpacts(changes: readonly FileChange[], scope: Scope): Promise<TestImpact[]> {
+  const read = originalReader(changes, scope.root);
+  const project = { scope, read, run: followTestCommand(scope, read) };
+  const impacts: TestImpact[] = [];
+  for (const change of changes) impacts.push({ path: change.path, ...await judge(change, changes, project) });
+  return impacts;
+}
+
+async function judge(change: FileChange, changes: readonly FileChange[], project: Project): Promise<Judgement> {
+  const { path, before, after } = change;
+  const { scope, run } = project;
+  const refuse = (what: string): Judgement => ({ adds: false, concerns: [weakens(what)] });
+  if (sameBytes(before, after)) return { adds: false, concerns: [] };
+  if (isTestConfiguration(path, scope.paths)) return refuse("changes how the tests run");
+  const texts = [before, after].map(textOf);
+  const settings = compareSettings(path, texts[0], texts[1], run.called.get(path) ?? []);
+  if (settings === "changed") return refuse("changes how the tests run");
+  if (settings) return { adds: settings === "grown", concerns: [] };
+  const [old, current] = await Promise.all(texts.map((text) => parseFile(path, text)));
+  const isHarness = run.harness.has(path);
+  if (isHarness && !(old && current)) return refuse("changes a file that the test command runs or reads");
+  if (isHarness || isTestFile(path, scope.paths, texts)) {
+    if (!after) return refuse("removes the file");
+    const concerns = old && current && !isExpectedOutput(path)
+      ? [
+        ...judgeTestCode(change, old, current, project),
+        ...judgeExamples(path, texts, [old, current], project).concerns,
+      ]
+      : judgeData(path, before && texts[0], texts[1]);
+    return { adds: true, concerns };
+  }
+  // A source file that moves takes its tests along.
+  const moved = changes.find((other) => other.renamedFrom === path);
+  const origin = changes.find((other) => other.path === change.renamedFrom);
+  if (moved && !after && old && posix.extname(moved.path) === posix.extname(path)) return { adds: false, concerns: [] };
+  if (origin && !before) {
+    return judgeSource(
+      path,
+      [textOf(origin.before), texts[1]],
+      [await parseFile(path, textOf(origin.before)), current],
+      project,
+    );
+  }
+  return judgeSource(path, texts, [old, current], project);
+}
+
+const BUILT_IN_FIXTURES = "cache capfd caplog capsys monkeypatch pytestconfig recwarn request tmp_path tmpdir".split(
+  " ",
+);
+
+function judgeTestCode(
+  { path, before }: FileChange,
+  old: ParsedFile,
+  current: ParsedFile,
+  project: Project,
+): Concern[] {
+  const { scope: { paths }, read } = project;
+  const name = posix.basename(path);
+  const isShared = /^(conftest|__init__)\.py$|^(spec|test|rails)_helper\.rb$/.test(name);
+  if (!before && !isShared && !isTestName(path)) {
+    const hidden = name.endsWith(".py") &&
+      [name, `src/${name}`, `${name.slice(0, -3)}/__init__.py`].find((other) => paths.includes(other));
+    return hidden ? [doubt(`may be imported in place of ${hidden}`)] : [];
+  }
+  const outer = paths.filter((other) => other !== path && posix.basename(other) === "conftest.py")
+    .filter((other) => name === "conftest.py" && path.startsWith(other.slice(0, -name.length)));
+  const outerFixtures = outer.flatMap((other) =>
+    [...read(other).matchAll(/^(?:async )?def (\w+)/gm)].map((match) => match[1])
+  );
+  const hasTestsBelow = paths.some((other) => other !== path && other.startsWith(path.slice(0, -name.length)));
+  const place = {
+    isNew: !before,
+    isShared: isShared && hasTestsBelow,
+    outerFixtures: [...BUILT_IN_FIXTURES, ...outerFixtures],
   };
-  // A file that does not parse is for the syntax guard to refuse, or for this edit to mend.
-  const [oldSettings, newSettings] = [read(before), read(after)];
-  return oldSettings !== undefined && newSettings !== undefined && oldSettings !== newSettings;
+  return judgeGrowth(old, current, place);
 }
 
-function valuesAt(document: unknown, keys: readonly string[]): [string, unknown][] {
-  return keys
-    .map((key): [string, unknown] => [key, key.split(".").reduce((value, name) => Object(value)[name], document)])
-    .filter(([, value]) => value !== undefined);
-}
-
-/** The test scripts, the scripts that those call, and the runners' own keys. */
-function manifestSettings(text: string): unknown[] {
-  const { value: manifest, problem } = parseJsonc(text);
-  if (problem) throw new SyntaxError(problem.message);
-  const scripts: Record<string, unknown> = { ...Object(manifest).scripts, ...Object(manifest).tasks };
-  const used = new Set(Object.keys(scripts).filter((name) => /(^|\W)(pre|post)?tests?(\W|$)/.test(name)));
-  for (const name of used) {
-    for (const word of JSON.stringify(scripts[name]).split(/[^\w:.-]+/)) {
-      if (Object.hasOwn(scripts, word)) used.add(word);
-    }
+function judgeSource(path: string, texts: string[], files: (ParsedFile | undefined)[], project: Project): Judgement {
+  const examples = judgeExamples(path, texts, files, project);
+  const concerns = [...examples.concerns];
+  const [old, current] = files.map((file) => file && onlyTests(file));
+  const grew = old !== undefined && current !== undefined && old.root.key !== current.root.key;
+  if (grew) {
+    concerns.push(
+      ...judgeGrowth(old, current, { isNew: old.root.parts.length === 0, isShared: false, outerFixtures: [] }),
+    );
   }
-  return [
-    ...[...used].sort().map((name) => [name, scripts[name]]),
-    ...valuesAt(manifest, ["jest", "mocha", "ava", "vitest", "tap", "test", "exclude"]),
-  ];
-}
-
-function sections(text: string, heading: RegExp, wanted: RegExp): string[] {
-  let inside = false;
-  return text.split(/\r?\n/).filter((line) => {
-    if (heading.test(line)) inside = wanted.test(line);
-    return inside && !/^\s*(#|$)/.test(line);
-  });
-}
-
-/** Each outermost block whose first line matches, with the attributes above it. */
-function blocks(text: string, language: string, opening: RegExp): string[] {
-  const lines = text.split(/\r?\n/);
-  const masked = maskLines(language, lines);
-  const found: string[] = [];
-  for (let at = 0; at < lines.length; at++) {
-    if (!opening.test(masked[at])) continue;
-    let start = at;
-    while (/^\s*#\[/.test(masked[start - 1] ?? "")) start--;
-    while (at < lines.length - 1 && !/[{;]/.test(masked[at])) at++;
-    at = (blockEnd(masked, at) ?? lines.length) - 1;
-    found.push(lines.slice(start, at + 1).join("\n"));
+  if (project.run.started.has(path) && !(old && old.root.parts.length > 0)) {
+    const kept = new Set(texts[1].split("\n"));
+    const checks = texts[0].split("\n").some((line) =>
+      !kept.has(line) && /\b(assert\w*|exit|expect\w*|raise|throw)\b/.test(line)
+    );
+    if (checks || !old) concerns.push(doubt("changes a program that the test command starts"));
   }
-  return found;
+  return { adds: examples.adds || grew, concerns };
+}
+
+function onlyTests(file: ParsedFile): ParsedFile {
+  const tests = inlineTests(file);
+  const remarks = file.remarks.filter(({ start }) => tests.some((test) => test.start <= start && start < test.end));
+  return { ...file, remarks, root: new Tree(file.text, file.root.type, 0, file.text.length).adopt(tests) };
+}
+
+function judgeExamples(path: string, texts: string[], files: (ParsedFile | undefined)[], project: Project): Judgement {
+  const [old, current] = files.map((file, at) => documentationIn(path, texts[at], file));
+  const isRun = (): boolean => runsExamples(path, texts[0], project.scope, project.read);
+  if (keepsExamples(old, current)) {
+    return { adds: current.some((each) => newExamples(old, each).length > 0) && isRun(), concerns: [] };
+  }
+  const concern = isRun() ? weakens("changes or removes a doctest") : doubt("changes an example that may be a doctest");
+  return { adds: false, concerns: [concern] };
 }

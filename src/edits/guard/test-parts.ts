@@ -6,11 +6,15 @@ import { decodeFile, encodeFile, type Line, withFinalNewline } from "../text/tex
 import type { EditScope } from "../types.ts";
 import { type DeclaredTest, isClass, isSuite, newTestsIn, testsIn, wrapped } from "./declarations.ts";
 import { type Documentation, documentationIn, newExamples } from "./doctests.ts";
+import { runsExamples } from "./examples-run.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { isTestFile } from "./test-files.ts";
+import { followTestCommand, originalReader } from "./test-scripts.ts";
+import { compareSettings } from "./test-settings.ts";
 import { linesOf, type ParsedFile, parseFile, textOf, type Tree } from "./tree.ts";
 
-type Scope = Pick<EditScope, "paths" | "testCommand" | "testDir">;
+/** With `root`, the test command is followed through scripts that the patch leaves alone. */
+type Scope = Pick<EditScope, "paths" | "testCommand" | "testDir"> & { readonly root?: string };
 /** 0-based lines, the last one excluded. */
 type Span = readonly [number, number];
 
@@ -78,14 +82,17 @@ async function studyOf(change: FileChange, changes: readonly FileChange[], scope
   const { path, renamedFrom } = change;
   const origin = changes.find((other) => other.path === renamedFrom) ?? change;
   const texts = [origin.before, change.after].map(textOf);
-  const isTest = isTestFile(path, scope.paths, texts);
+  const read = originalReader(changes, scope.root);
+  const run = followTestCommand(scope, read);
+  const isRegistration = compareSettings(path, texts[0], texts[1], []) === "grown";
+  const isTest = isRegistration || run.harness.has(path) || isTestFile(path, scope.paths, texts);
   const [old, current] = await Promise.all(texts.map((text) => parseFile(path, text)));
   const [oldDocs, docs] = [old, current].map((file, at) => documentationIn(path, texts[at], file));
   const inline = [old, current].map((file) => file && !isTest ? inlineTests(file) : []);
   const tests = (old && current ? newTestsIn(old.root, current.root) : [])
     .filter(({ node }) => isTest || inline[1].some(({ start, end }) => start <= node.start && node.end <= end));
   const exampled = docs.map((doc) => ({ doc, examples: newExamples(oldDocs, doc).map(({ span }) => span) }))
-    .filter(({ examples }) => examples.length > 0);
+    .filter(({ examples }) => examples.length > 0 && runsExamples(path, texts[0], scope, read));
   const added = [
     ...tests.map((test) => ({ title: test.title, test })),
     ...exampled.map(({ doc, examples }) => ({ title: doc.owner || posix.basename(path), examples })),
