@@ -36,6 +36,10 @@ export function align(old: Tree, current: Tree): Alignment {
   if (old.type !== current.type || current.children.length === 0) return { lost: old };
   const isList = (old.isNamed && STATEMENTS.test(old.type)) || holdsRows(old);
   if (isList) return alignLists(old, current);
+  if (old.type === "template_string" && old.role === "arguments" && /\.each$/.test(calleeOf(old.parent!))) {
+    const rows = diffArrays(old.text.split("\n"), current.text.split("\n"));
+    return rows.some(({ removed }) => removed) ? { lost: old } : { additions: [] };
+  }
   const isPunctuation = ({ text, isNamed }: Tree): boolean => !isNamed && /^[,;]$/.test(text);
   const rows = current.parts.filter((node) => isRowMark(node) && !old.parts.some(({ key }) => key === node.key));
   const [oldParts, parts] = [old, current].map(({ children }) =>

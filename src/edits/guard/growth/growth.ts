@@ -3,7 +3,8 @@ import { isClass, isFunction, testsIn, unwrap } from "../declarations.ts";
 import type { ParsedFile, Tree } from "../tree.ts";
 import { type Addition, align, holdsRows, isRowMark } from "./alignment.ts";
 import { type Concern, quoted, weakens } from "./concern.ts";
-import { isSuiteBody, judgeMember, type Surroundings } from "./members.ts";
+import { isSuiteBody, type Surroundings } from "./effects.ts";
+import { judgeMember } from "./members.ts";
 import { judgeRow } from "./rows.ts";
 import { judgeStatement } from "./statements.ts";
 

@@ -14,19 +14,9 @@ import {
 import type { Tree } from "../tree.ts";
 import type { Addition } from "./alignment.ts";
 import { type Concern, doubt, quoted, weakens } from "./concern.ts";
-import { boundBy, importsOf, isDefinition, isIdentifier, isMember, reads, targetsOf } from "./names.ts";
+import { judgeEffects, type Surroundings } from "./effects.ts";
+import { boundBy, importsOf, isDefinition, reads } from "./names.ts";
 import { isTableName } from "./rows.ts";
-import { callsIn, EXITS, PATCHES, SKIPS } from "./statements.ts";
-
-export interface Surroundings {
-  /** The old file. */
-  readonly root: Tree;
-  readonly isNew: boolean;
-  /** Whether it serves tests in other files, as `conftest.py` does. */
-  readonly isShared: boolean;
-  /** Fixtures that reach this file from elsewhere. */
-  readonly outerFixtures: readonly string[];
-}
 
 /** Names that act on the tests of other files too. */
 const GLOBAL_HOOK = /^(TestMain|init|mochaHooks|mochaGlobalSetup)$/;
@@ -41,7 +31,6 @@ const HOOK_MARK =
 const HOOK_CALL =
   /^(\w+\.)?((before|after|around)(Each|All)?|setup|teardown|suiteSetup|use|useFakeTimers|let!|subject!?|(Before|After)(Each|Suite))$|\.configure$/;
 const FOCUS = /\.only\b|^(fit|fdescribe|fcontext|fspecify|focus|FIt|FDescribe|FContext)$/;
-const RUNS_TESTS = /\b(unittest|pytest)\.main$/;
 
 export function judgeMember(addition: Addition, around: Surroundings): Concern | undefined {
   const { node, into } = addition;
@@ -140,62 +129,4 @@ function lineage(owner: Tree, root: Tree): Tree[] {
     for (const other of classes) if (words.includes(nameOf(other) ?? "")) found.add(other);
   }
   return [...found];
-}
-
-/** What the addition does as the file loads. */
-function judgeEffects(node: Tree, { root, isNew, isShared }: Surroundings, inClass: boolean): Concern | undefined {
-  const isDeferred = (part: Tree): boolean => part.type === "decorator" || (isFunction(part) && !isSuiteBody(part));
-  const isMain = /^if\b.*(__name__|__FILE__|require\.main)/.test(node.text);
-  if (isMain && (isNew || node.parent!.parts.at(-1) === node)) return undefined;
-  const calls = callsIn(node, isDeferred);
-  const ownCalls = callsIn(node, (part) => part.type === "decorator" || isFunction(part))
-    .filter((call) =>
-      !/\bmark\.|^(x?(it|test|describe|context|suite)|Deno\.test)\b/.test(call) && testsIn(node).length === 0
-    );
-  const returns = node.all(isFunction).some(({ type }) => /^return(_statement)?$/.test(type));
-  const isLocal = isNew && !isShared;
-  const ends = calls.some((call) => EXITS.test(call) || RUNS_TESTS.test(call));
-  if (ends && isLocal && testsIn(node.parent!).length === 0) return undefined;
-  if (ends || (!isLocal && (returns || ownCalls.some((call) => SKIPS.test(call))))) {
-    return weakens(`can end or skip the tests with ${quoted(node)}`);
-  }
-  if (
-    callsIn(node).some((call) =>
-      /^(os\._exit|(pytest|process|System|Deno|(std::)?process)(\.|::)exit|(os|Environment)\.Exit)$/.test(call)
-    )
-  ) {
-    return doubt(`adds ${quoted(unwrap(node))}, which can end the whole run`);
-  }
-  const imported = node.ancestors().at(-1)!.parts.flatMap((part) => importsOf(part) ?? []).map(({ name }) => name);
-  const isOld = (name: string): boolean =>
-    imported.includes(name) || /^(global(s|This)?|window|vars|locals)$/.test(name) || reads(root, name) ||
-    boundBy(root).includes(name);
-  const statements = [
-    node,
-    ...node.all(isDeferred).filter((part) => isSuiteBody(part) || isClass(part)).flatMap((part) =>
-      part.field("body") ?? []
-    ),
-  ];
-  const own = statements.flatMap(boundBy);
-  const patched = statements.flatMap(targetsOf).filter(isMember).find((member) =>
-    [member.all().find(isIdentifier)?.text ?? ""].some((name) => isOld(name) && !own.includes(name)) &&
-    !/^(module\.)?exports\.|^sys\.path/.test(member.text) &&
-    !(isLocal && /^(os\.environ|process\.env|ENV)\b/.test(member.text))
-  );
-  const patches = calls.some((call) => PATCHES.test(call) && !(isLocal && /^(jest|vi)\./.test(call)));
-  if (patched || patches) return weakens(`patches what the tests use with ${quoted(patched ?? node)}`);
-  const call = unwrap(node);
-  const isPlainCall = isCall(call) && !isSuite(call) && testTitle(call) === undefined && testsIn(call).length === 0;
-  const isHarmless = /assert|expect|check|test|^(it\b|require|let$|private|attr_|sys\.path|print|console)|register/i;
-  return isPlainCall && !isLocal && !inClass && !isHarmless.test(calleeOf(call))
-    ? doubt(`runs ${quoted(node)} before the tests`)
-    : undefined;
-}
-
-export function isSuiteBody(node: Tree): boolean {
-  return isFunction(node) &&
-    node.ancestors().slice(0, 3).some((call) =>
-      isSuite(call) && call.start < node.start &&
-      !node.ancestors().some((part) => isFunction(part) && part.start > call.start)
-    );
 }

@@ -5,7 +5,8 @@ import { holdsRows, isRowMark } from "./alignment.ts";
 import { type Concern, quoted, weakens } from "./concern.ts";
 import { isIdentifier, targetsOf } from "./names.ts";
 
-const RUNS_EACH = /parametrize|parameterized|\b(each|for|expand|fixture|params|data|enumerate|zip|product|sorted)$/i;
+const RUNS_EACH = /parametrize|parameterized|\b(each|for|expand|fixture|params|data)$/i;
+const PASSES_ON = /\b(enumerate|zip|product|sorted|reversed|list|entries)$/;
 const ITERATES = /^(forEach|each\w*|items|values|entries|map|iter|into_iter)$/;
 const EXCUSES = /skip|ignore|xfail|exclu|allow|known|disabl|pytestmark|pytest_plugins/i;
 const EXPECTS = /expect|want|golden/i;
@@ -50,7 +51,10 @@ export function isTableName(name: Tree, scope: Tree): boolean {
   if (EXCUSES.test(name.text)) return false;
   const uses = scope.all().filter((node) => node !== name && isIdentifier(node) && node.text === name.text)
     .filter(({ role }) => role !== "left");
-  return uses.length === 0 || uses.some((use) => isIterated(outermost(use)));
+  const isCompared = (use: Tree): boolean =>
+    /^(comparison_operator|binary_expression)$/.test(use.parent!.type) ||
+    use.ancestors().slice(0, 3).some((part) => isCall(part) && /assert|expect|equal/i.test(calleeOf(part)));
+  return uses.length === 0 || (uses.some((use) => isIterated(outermost(use))) && !uses.some(isCompared));
 }
 
 /** The expression that a list is the content of: `[]T{…}`, `vec![…]`, `Stream.of(…)`, `self.cases`. */
@@ -69,8 +73,9 @@ function isIterated(value: Tree): boolean {
   const method = parent.field("property", "attribute", "method", "field");
   if (method && method !== value) return ITERATES.test(method.text);
   if (/^(annotation_argument_list|element_value_pair)$/.test(parent.type)) return true;
+
   const isKeyword = parent.type === "keyword_argument";
   const call = (isKeyword ? parent.parent : parent)?.parent;
-  return !!call && isCall(call) && (isKeyword || parent.role === "arguments") &&
-    RUNS_EACH.test(calleeOf(call).replace(/\.expand$/, ""));
+  if (!call || !isCall(call) || !(isKeyword || parent.role === "arguments")) return false;
+  return PASSES_ON.test(calleeOf(call)) ? isIterated(call) : RUNS_EACH.test(calleeOf(call));
 }

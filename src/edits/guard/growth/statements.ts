@@ -1,5 +1,5 @@
 // A statement put inside a test or helper that was there.
-import { calleeOf, headOf, isCall, isFunction, testTitle, unwrap } from "../declarations.ts";
+import { calleeOf, headOf, isCall, isFunction, nameOf, testTitle, unwrap } from "../declarations.ts";
 import type { Tree } from "../tree.ts";
 import type { Addition } from "./alignment.ts";
 import { type Concern, doubt, quoted, weakens } from "./concern.ts";
@@ -13,12 +13,13 @@ export const SKIPS =
 export const PATCHES =
   /(^|\W)(setattr|delattr|patch(\.object|\.dict|\.multiple)?|spyOn|stub\w*|mock|doMock|mockModule|mock\.(method|module)|mock(Return|Resolved|Implementation)\w*|defineProperty|define_(singleton_)?method|(class|instance)_eval|allow(_any_instance_of)?|exec|eval)$|^(Object\.assign|expect\.extend|globals\(\)\.\w+)$/;
 const ASSERTS = /assert|expect|require|check|verify|should|refute|\bt\.(Error|Fatal|Run|Log)/i;
+const FAILS = /[( ]([1-9]\d?|EXIT_FAILURE)[);]?$/;
 const CATCHES = /raises|throws?|rejects|raise_error|panics|warns|suppress/i;
 
 /** The calls under a node, as written. Ruby calls a method by its bare name too. */
 export function callsIn(node: Tree, closed?: (node: Tree) => boolean): string[] {
   return node.all(closed).flatMap((part) => {
-    if (isCall(part)) return [calleeOf(part)];
+    if (isCall(part)) return EXITS.test(calleeOf(part)) && FAILS.test(part.text) ? [] : [calleeOf(part)];
     if (part.type === "exit_statement") return ["exit"];
     if (/^(raise|throw)_/.test(part.type)) {
       return /SystemExit/.test(part.text) ? ["exit"] : /Skip|Abort|Assum/.test(part.text) ? ["skip"] : [];
@@ -45,6 +46,16 @@ export function judgeStatement({ node, into }: Addition, added: ReadonlySet<Tree
     (isFollowed && calls.includes("done"))
   ) {
     return weakens(`can end or skip a test early with ${quoted(node)}`);
+  }
+  const helpers = [...added].map(unwrap).filter((helper) =>
+    isFunction(helper) && calls.includes(nameOf(helper) ?? "") || calls.includes(`self.${nameOf(helper)}`)
+  );
+  if (
+    helpers.some((helper) =>
+      callsIn(helper).some((call) => EXITS.test(call) || SKIPS.test(call) || (isFollowed && PATCHES.test(call)))
+    )
+  ) {
+    return weakens(`calls a new helper that can skip or patch a test: ${quoted(node)}`);
   }
   if (around.some((part) => part.start >= owner.start && catches(part, node))) {
     return weakens(`puts ${quoted(node)} where a test expects an error`);
@@ -89,7 +100,9 @@ function leaves(statement: Tree, isFollowed: boolean): boolean {
       node.type === "yield" && /^yield\b/.test(node.text) &&
       !statement.source.slice(0, statement.start).includes("yield")
     ) return true;
-    if (/^(return|goto|co_return)(_statement|_expression)?$/.test(node.type)) return isFollowed;
+    if (/^(return|goto|co_return)(_statement|_expression)?$/.test(node.type)) {
+      return isFollowed && !(FAILS.test(node.text) && node.ancestors().some((part) => nameOf(part) === "main"));
+    }
     const isInOwnLoop = node.ancestors().some((part) =>
       part.start >= statement.start && (isLoop(part) || /switch/.test(part.type) || part.role === "block")
     );
