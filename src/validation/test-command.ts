@@ -38,7 +38,7 @@ export function readTestCommand(command: string, root: string, paths: readonly s
     return !selection || selection.drop?.some(isFixed) ? undefined : rewrite(command, calls[0], selection);
   };
   return {
-    runners: isAlone ? [calls[0].runner] : DISTINCT_RUNNERS,
+    runners: isAlone ? [withReportArguments(calls[0].runner)] : DISTINCT_RUNNERS,
     full: calls.reduceRight((text, found) => rewrite(text, found, {}), command),
     variables(env) {
       const isHidden = (runner: Runner): boolean => !isComplete && !calls.some((found) => found.runner === runner);
@@ -51,6 +51,10 @@ export function readTestCommand(command: string, root: string, paths: readonly s
         return within.length > 0 ? runner.selectFiles?.(within, call) : undefined;
       }),
   };
+}
+
+function withReportArguments(runner: Runner): Runner {
+  return { ...runner, createReader: (source) => runner.createReader(source, true) };
 }
 
 function rewrite(command: string, found: RunnerCall, { add = [], last = [], drop = [] }: Selection): string {

@@ -19,6 +19,14 @@ testWith("go", "make")("go test names every test behind make, beside the user's 
   await suite.selectsFiles("go test -vet off ./...", ["b/b_test.go"], ["demo/b > TestB"]);
 });
 
+testWith("go")("a Go package that exits before its tests has passed none", async () => {
+  using suite = suiteOf({
+    "go.mod": "module demo\n\ngo 1.20\n",
+    "a_test.go": 'package demo\nimport ("os"; "testing")\nfunc init() { os.Exit(0) }\nfunc TestA(t *testing.T) {}\n',
+  });
+  assert.match((await suite.reports("go test -vet=off ./...", {})).output, /^ok /m);
+});
+
 testWith("cargo-nextest")("nextest names every test, and one that exits the process has not passed", async () => {
   using suite = suiteOf({
     "Cargo.toml": '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n',

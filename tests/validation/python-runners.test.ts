@@ -125,6 +125,15 @@ testWith("python3", "pytest", "make")("pytest names what it skips, even as a qui
   await suite.selectsFiles("python3 -m pytest -q t", ["t/test_b.py", "inner.py"], ["t/test_b.py::test_b"]);
 });
 
+testWith("python3", "pytest")("under pytest too, a test whose subtest fails or is skipped has not passed", async () => {
+  using suite = suiteOf({ "test_a.py": CASES });
+  const spelt = Object.entries(outcomesOf("test_a")).map(([outcome, names]) => [
+    outcome,
+    names.map((name) => name.replace(".A.", ".py::A::")),
+  ]);
+  await suite.reports("python3 -m pytest", Object.fromEntries(spelt));
+});
+
 testWith("python3", "pytest")("a test that ends pytest early has not passed", async () => {
   for (const ending of ["os._exit(0)", "pytest.exit('done', 0)"]) {
     using suite = suiteOf({ "test_a.py": `import os, pytest\ndef test_a(): pass\ndef test_b(): ${ending}\n` });

@@ -1,7 +1,17 @@
 import { dirname, join, normalize } from "node:path";
 import { readTextIfFile } from "../../workspace/inventory.ts";
 import { covers, operandsOf } from "./operands.ts";
-import type { Call, Environment, Folder, Outcome, OutputReader, Runner, Selection } from "./runner.ts";
+import type {
+  Call,
+  Environment,
+  Folder,
+  Outcome,
+  OutputReader,
+  Runner,
+  Selection,
+  SourceText,
+  TestReport,
+} from "./runner.ts";
 import { anyOf, Detail, Results, SEPARATOR } from "./results.ts";
 
 const SWITCH = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S*)/;
@@ -35,14 +45,15 @@ export const go: Runner = {
     if (folders.size === 0) return undefined;
     return { drop: packages.map(({ index }) => index), add: [...folders].map((folder) => `./${folder}`) };
   },
-  createReader(): OutputReader {
+  createReader(_source?: SourceText, hasReportArguments: boolean = false): OutputReader {
     const results = new Results();
     // A package is named only after its tests.
     const outcomes = new Map<string, Outcome>();
     const details = new Map<string, Detail>();
     const compilerSaid = new Detail();
     let current = "";
-    let isVerbose = false;
+    // A package that exits before its first test looks like one that passes quietly.
+    let isVerbose = hasReportArguments;
     const endPackage = (word: string, name: string, rest: string): void => {
       const failed = [...outcomes.keys()].filter((title) => outcomes.get(title) === "failed");
       for (const [title, outcome] of outcomes) {
@@ -59,7 +70,7 @@ export const go: Runner = {
       details.clear();
       current = "";
     };
-    return results.reader((line) => {
+    const { read, finish } = results.reader((line) => {
       const [next, result, ending] = [SWITCH.exec(line), RESULT.exec(line), PACKAGE.exec(line)];
       if (next) [current, isVerbose] = [next[1], true];
       else if (ending) endPackage(ending[1], ending[2], ending[3]);
@@ -72,6 +83,13 @@ export const go: Runner = {
         details.set(current, details.get(current) ?? new Detail()).get(current)?.add(line);
       }
     });
+    return {
+      read,
+      finish(): TestReport | undefined {
+        const report = finish();
+        return report && { ...report, namesAll: isVerbose };
+      },
+    };
   },
 };
 

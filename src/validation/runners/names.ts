@@ -15,6 +15,8 @@ export function fileOfTest(name: string, paths: readonly string[]): string | und
       if (found) return found;
     }
   }
+  // Rust's modules are not its files.
+  if (/^[a-z_\d]+::/.test(name)) return undefined;
   const [, owner, member] = QUALIFIED.exec(name.replace(/ \(#\d+\)$/, "")) ?? [];
   if (!owner || /^(Test|Example|Fuzz)/.test(member ?? "") && !/[A-Z]/.test(owner)) return undefined;
   const parts = owner.replace(/^unittest\.loader\.(_FailedTest|ModuleSkipped)\./, "").replace(/[$+]\w+/g, "")
@@ -29,7 +31,7 @@ export function titleOfTest(reported: string): string {
   const name = reported.replace(/ \(#\d+\)$/, "");
   const pytest = /^[^\s:]+\.\w+::(?:[^[]*(?:::|\.))?([^[]+)/.exec(name);
   if (pytest) return pytest[1];
-  const scoped = /^[^>]*?::(\w+)( with data set .*)?$/.exec(name);
+  const scoped = /^(?:\S+ > )?[\w\\:]+::(\w+)( with data set .*)?$/.exec(name);
   if (scoped) return scoped[1];
   const parts = name.split(SEPARATOR);
   const last = parts[parts.length - 1];

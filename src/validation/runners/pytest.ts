@@ -3,12 +3,13 @@ import { covers, narrowPaths, pathOperands, valuesOf } from "./operands.ts";
 import { createPytestReader } from "./pytest-output.ts";
 import type { Call, Environment, Folder, Runner, Selection } from "./runner.ts";
 
-const OPTIONS = ["-rfEpxX", "--tb=short", "--maxfail=0", "--continue-on-collection-errors"];
+const OPTIONS = ["-rfEpsxX", "--tb=short", "--maxfail=0", "--continue-on-collection-errors"];
 /** Only a verbose run names skipped tests. From pytest 8.1 this setting outweighs any -q; before, it is ignored. */
 const VERBOSE = ["-o", "verbosity_test_cases=1"];
 const VALUE_OPTIONS =
   /^(-[ckmnoprW]|--(cov(-config|-report)?|ignore(-glob)?|deselect|rootdir|confcutdir|basetemp|junit-?xml|config-file|ds))$/;
 const CONFIG_FILES = ["pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
+const TOX_SECTIONS = ["testenv", "env_run_base", "tool.tox.env_run_base"];
 
 export const pytest: Runner = {
   command: /^(\S*\/)?py\.?test(-3)?(?=\s|$)/,
@@ -23,7 +24,7 @@ export const pytest: Runner = {
       ...added("PYTEST_ADDOPTS", " ", [...OPTIONS, "-v", ...VERBOSE].join(" ")),
       // tox 3 and tox 4 pass on only the variables that they are told to.
       ...added("TOX_TESTENV_PASSENV", " ", "PYTEST_ADDOPTS"),
-      ...added("TOX_OVERRIDE", ";", "testenv.pass_env+=PYTEST_ADDOPTS"),
+      ...added("TOX_OVERRIDE", ";", TOX_SECTIONS.map((name) => `${name}.pass_env+=PYTEST_ADDOPTS`).join(";")),
     };
   },
   selectTests(names: readonly string[], call: Call): Selection | undefined {

@@ -17,6 +17,8 @@ export interface TestReport {
   readonly passed: number;
   /** Tests that were neither passed nor failed, named or not: skipped, expected to fail, or cut short. */
   readonly skipped?: number;
+  /** Set where the output shows that the runner is verbose, although its quiet form can look like an early end. */
+  readonly namesAll?: boolean;
 }
 
 /** Reads one run's output, a line at a time. */
@@ -74,6 +76,9 @@ export interface Runner {
   readonly optionsFirst?: boolean;
   /** Set where the runner fails with a code of its own when it finds no test. */
   readonly noTestsExitCode?: number;
-  /** `source` gives the text of a project's file, by the path that the runner prints. */
-  createReader(source?: SourceText): OutputReader;
+  /**
+   * `source` gives the text of a project's file, by the path that the runner prints. `hasReportArguments` is set where
+   * the runner is known to have got those.
+   */
+  createReader(source?: SourceText, hasReportArguments?: boolean): OutputReader;
 }
