@@ -153,6 +153,7 @@ Deno.test("a selection by file narrows the command, and never widens it", () => 
   const files = {
     "pytest.ini": "[pytest]\ntestpaths = t\n",
     "t/test_a.py": "",
+    "t/own/pytest.ini": "",
     "t/runtests.py": "import django\nadd('modules', nargs='*')\nadd('--verbosity')\n",
     "runtests.py": "import pytest\n",
     "package.json": '{ "scripts": { "test": "jest src" } }',
@@ -169,6 +170,7 @@ Deno.test("a selection by file narrows the command, and never widens it", () => 
       ["dotnet test", "t/TillTests.cs", /--filter 'FullyQualifiedName~TillTests'$/],
       ["pytest", "other/test_b.py"],
       ["pytest", "t/conftest.py"],
+      ["pytest", "t/own/test_b.py"],
       ["pytest --ignore=t/slow", "t/slow/test_b.py"],
       ["pytest $FILES", "t/test_a.py"],
       ["python t/runtests.py a b", "t/c/tests.py"],
@@ -259,7 +261,10 @@ Deno.test("a task names a test by its title or file, never by a common word", ()
 Deno.test("a long failure keeps its error and innermost frame, drops libraries, and is told once", () => {
   const frames = Array.from({ length: 80 }, (_, n) => [`app/f${n}.py:${n}: in f${n}`, `    return f${n + 1}()`]).flat();
   const detail = [...frames, "/x/site-packages/lib.py:1: in get", "    library_code()", "E   KeyError: 'k'"];
-  const text = distillFailures(["a", "b"].map((name) => ({ name, outcome: "failed", detail })), () => undefined);
+  const { failure: text } = distillFailures(
+    ["a", "b"].map((name) => ({ name, outcome: "failed", detail })),
+    () => undefined,
+  );
   assert.match(text, /^FAILED a\napp\/f0\.py[^]*cut[^]*in f79\n +return f80\(\)\nE {3}KeyError: 'k'\n\nFAILED b$/);
   assert.ok(text.length < 1_300);
 });

@@ -262,3 +262,28 @@ testWith("node")("a node:test file that exits before its tests is not fixed, whi
   assert.equal(await status('require("node:test")("fails", () => { throw 1; });', "process.exit(0);"), "unverified");
   assert.equal(await status('require("assert").ok(true);', "// mended"), "solved");
 });
+
+for (const command of ["python3 -m unittest", "python3 -m pytest -qq"]) {
+  for (const [place, given] of [["", command], [" behind make", "make test"]]) {
+    testWith("python3", "pytest", "make")(
+      `under ${command}${place}, a target that skips or exits is not fixed`,
+      async () => {
+        await using app = project({
+          "calc.py": "import os, unittest\ndef one(): return 0\ndef two(): return 0\n",
+          "test_calc.py": `import unittest, calc
+class T(unittest.TestCase):
+    def test_one(self): self.assertEqual(calc.one(), 1)
+    def test_two(self): self.assertEqual(calc.two(), 2)
+`,
+          "Makefile": `test:\n\t${command}\n`,
+        });
+        const validator = await app.validator(given, { task: "Make the tests pass." });
+        const statusWith = async (two) =>
+          (await validator.validate([app.edit("calc.py", /return 0([^]*)return 0/, `return 1$1${two}`)])).status;
+        assert.notEqual(await statusWith("raise unittest.SkipTest()"), "solved");
+        assert.notEqual(await statusWith("os._exit(0)"), "solved");
+        assert.equal(await statusWith("return 2"), "solved");
+      },
+    );
+  }
+}

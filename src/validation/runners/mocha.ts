@@ -1,6 +1,7 @@
+import { detached } from "../../exec/lines.ts";
 import { narrowPaths, pathOperands, valuesOf } from "./operands.ts";
 import type { Call, OutputReader, Runner, Selection, TestResult } from "./runner.ts";
-import { anyOf, Results, SEPARATOR } from "./results.ts";
+import { anyOf, MAX_TESTS, Results, SEPARATOR } from "./results.ts";
 
 const RESULT = /^( +)(?:([✔✓√]) (.*?)(?: \(\d+ms\))?|- (.*)|\d+\) (.*))$/;
 const HOOK = /"(before|after) (all|each)" hook|Uncaught error outside/;
@@ -62,7 +63,9 @@ function createReader(): OutputReader {
     else if (indent) {
       const name = [...groups.slice(0, depth), passed ?? pending].join(SEPARATOR);
       // The epilogue names every failure, and there nothing that a test prints gets in the way.
-      if (failed === undefined) listed.push({ name, outcome: mark ? "passed" : "skipped" });
+      if (failed === undefined && listed.length < MAX_TESTS) {
+        listed.push({ name: detached(name), outcome: mark ? "passed" : "skipped" });
+      }
       inValue = false;
     } else if (!inValue && Number.isInteger(depth) && depth <= groups.length && !/^ +at .*:\d+/.test(line)) {
       if (depth > 0 || previous === "" || RESULT.test(previous)) groups = [...groups.slice(0, depth), line.trim()];

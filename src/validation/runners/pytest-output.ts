@@ -9,7 +9,7 @@ const SUMMARY_ENTRY = new RegExp(
   `^(PASSED|FAILED|ERROR|XFAIL|XPASS) ((?:(?! - ).)+?${ID}|.+?(?= - |$))(?: (?:- )?(.*))?$`,
 );
 const SUBTEST_ENTRY = /^SUBFAIL(?:ED)? ?(?:\[.*?\] ?)?(?:\(.*?\) ?)?(?=\S+::)/;
-const SUBTEST_SKIP = /^SUBSKIP.*? \[\d+\] (\S+):(\d+): /;
+const SKIP_PLACE = /^(?:SUB)?SKIP.*? \[\d+\] (\S+):(\d+): /;
 const TOTALS = /^=* ?(\d+ \w+( \w+)?(, \d+ \w+( \w+)?)*|no tests ran) in [\d.]+ ?s/;
 const STARTED = new RegExp(String.raw`^([^\s:]+\.\w+${ID})(?: <- \S+)?(?: (.*))?$`);
 /** Under -s, what a test prints comes before it. */
@@ -65,9 +65,11 @@ export function createPytestReader(source?: SourceText): OutputReader {
         if (heading === SUMMARY) summary = [];
       } else if (section === SUMMARY) {
         const entry = SUMMARY_ENTRY.exec(line.replace(SUBTEST_ENTRY, "FAILED "));
-        const [, file, lineNumber] = SUBTEST_SKIP.exec(line) ?? [];
+        const [, file, lineNumber] = SKIP_PLACE.exec(line) ?? [];
         if (entry) summary.push(entry.slice(1));
-        else if (file) summary.push(...run.testsAt(file, Number(lineNumber), source).map((name) => ["SKIPPED", name]));
+        else if (file) {
+          summary.push(...run.withSubtestsAt(file, Number(lineNumber), source).map((name) => ["SKIPPED", name]));
+        }
       } else if (section === "FAILURES" || section === "ERRORS") {
         const title = TITLE.exec(line)?.[1];
         if (title === undefined) return detail?.add(line);
@@ -98,6 +100,8 @@ class Run {
   /** The test that started last. */
   running: string = "";
   namesPasses: boolean = false;
+  /** A test's name is printed again after its subtests. */
+  readonly #withSubtests = new Set<string>();
 
   record(name: string, word: string, message?: string): void {
     const outcome = word === "PASSED" ? "passed" : word === "FAILED" || word === "ERROR" ? "failed" : "skipped";
@@ -111,15 +115,19 @@ class Run {
     const [, word, finished] = FROM_WORKER.exec(line) ?? [];
     if (finished) return STATUS.test(word) ? this.record(finished, word) : undefined;
     const [, name, rest = line] = STARTED.exec(line) ?? [];
+    if (name === this.running) this.#withSubtests.add(name);
     if (name) this.entries.set(this.running = name, this.entries.get(name) ?? {});
     const status = STATUS.exec(rest)?.[1];
     if (this.running && status) this.record(this.running, status);
   }
 
   /** A skipped subtest is reported only by the line at which its test starts. */
-  testsAt(file: string, line: number, source?: SourceText): string[] {
-    const title = /\bdef (\w+)/.exec((source?.(file) ?? "").split("\n").slice(line - 1).join("\n"))?.[1];
-    return [...this.entries.keys()].filter((name) => name.startsWith(`${file}::`) && name.endsWith(`::${title}`));
+  withSubtestsAt(file: string, line: number, source?: SourceText): string[] {
+    if (this.#withSubtests.size === 0) return [];
+    const title = /^ *(?:@[^]*?)??(?:async )?def (\w+)/.exec(
+      (source?.(file) ?? "").split("\n").slice(line - 1).join("\n"),
+    )?.[1];
+    return [...this.#withSubtests].filter((name) => name.startsWith(`${file}::`) && name.endsWith(`::${title}`));
   }
 
   count(wanted: Outcome): number {

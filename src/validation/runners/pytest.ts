@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname, normalize } from "node:path";
 import { covers, narrowPaths, pathOperands, valuesOf } from "./operands.ts";
 import { createPytestReader } from "./pytest-output.ts";
 import type { Call, Environment, Folder, Runner, Selection } from "./runner.ts";
@@ -51,7 +51,14 @@ function selectFiles(files: readonly string[], call: Call): Selection | undefine
   const isFound = (file: string): boolean =>
     basename(file) !== "conftest.py" && patterns.some((pattern) => covers(`**/${pattern}`, file)) &&
     !ignored.some((place) => covers(place, file)) && !unvisited.some((folder) => covers(`**/${folder}/*`, file));
-  return narrowPaths(files, pathOperands(call, VALUE_OPTIONS), isFound, setting(call, "testpaths"));
+  const operands = pathOperands(call, VALUE_OPTIONS);
+  // pytest takes the configuration that is nearest to its arguments.
+  const wouldSwitch = (folder: string): boolean =>
+    files.some((file) => covers(folder, file)) &&
+    !(operands.length > 0 && operands.every(({ value }) => covers(folder, normalize(value))));
+  const configured = call.paths.filter((path) => path.includes("/") && CONFIG_FILES.includes(basename(path)));
+  if (configured.map(dirname).some(wouldSwitch)) return undefined;
+  return narrowPaths(files, operands, isFound, setting(call, "testpaths"));
 }
 
 /** The words of a setting, whether it is an INI value or a TOML list. */

@@ -5,7 +5,7 @@ import type { Outcome, OutputReader, TestReport, TestResult } from "./runner.ts"
 /** Joins a test's file, groups and title, wherever the runner has no spelling of its own. */
 export const SEPARATOR: string = " > ";
 
-const MAX_TESTS = 500_000;
+export const MAX_TESTS: number = 500_000;
 const MAX_DETAILS = 300;
 const DETAIL_END_LINES = 60;
 

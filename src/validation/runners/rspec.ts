@@ -1,6 +1,7 @@
+import { detached } from "../../exec/lines.ts";
 import { narrowPaths, pathOperands } from "./operands.ts";
 import type { Call, Environment, Folder, Outcome, OutputReader, Runner, Selection } from "./runner.ts";
-import { countOf, Results, SEPARATOR } from "./results.ts";
+import { countOf, MAX_TESTS, Results, SEPARATOR } from "./results.ts";
 
 const OPTIONS = ["--format=documentation", "--no-fail-fast"];
 const EXAMPLE = /^(.*?)(?: \((?:FAILED - (\d+)|(PENDING): .*)\))?$/;
@@ -72,7 +73,7 @@ function createReader(): OutputReader {
       else if (depth === 0 ? previous === "" : Number.isInteger(depth) && depth <= (rows.at(-1)?.depth ?? -1) + 1) {
         if (!results.isExplaining || depth === 0 && !/^(Failure\/Error|#|\S+:$)/.test(line)) {
           results.endExplanation();
-          rows.push({ depth, text: line.trim() });
+          if (rows.length < MAX_TESTS) rows.push({ depth, text: detached(line.trim()) });
         }
       }
     }
