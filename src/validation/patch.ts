@@ -5,7 +5,7 @@ import type { EditScope } from "../edits/types.ts";
 import type { Check } from "./checks.ts";
 import type { Changes, Names, Verdict } from "./types.ts";
 
-export type PatchScope = Pick<EditScope, "paths" | "testCommand" | "testDir">;
+export type PatchScope = Pick<EditScope, "root" | "paths" | "testCommand" | "testDir">;
 
 export interface Patch {
   readonly changes: Changes;

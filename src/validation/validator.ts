@@ -112,6 +112,7 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
       return { ...NOTHING_SEEN, changes, output: check?.output ?? "", ...told, ...text, ...draft };
     }
     const titles = dropped.map((name) => titleOfTest(check?.tests.get(name)?.reportedName ?? name));
+    await checker.resetIfUsed();
     const rest = await judge(before, await withoutTests(patch, titles, before.scope));
     const lesson = rest.status === "failed" || rest.status === "partial" ? {} : { cause: "own_test" as const, ...told };
     return { ...rest, ...lesson, dropped: [...dropped, ...rest.dropped] };
@@ -142,7 +143,8 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     await checker.resetIfUsed();
     // Started only now, as the commands above may rewrite files before the model sees them.
     workspace.watch?.start();
-    return { lint, evidence, scope: { paths: workspace.paths, testCommand, testDir: evidence?.suite.runs.folder } };
+    const { root, paths } = workspace;
+    return { lint, evidence, scope: { root, paths, testCommand, testDir: evidence?.suite.runs.folder } };
   }
 
   async function startTests(testCommand: string): Promise<TestEvidence> {
