@@ -9,7 +9,7 @@ import { MANIFESTS, type Recipe } from "./recipes.ts";
 
 export interface Tools {
   /** A version or a path, as uv takes them. */
-  readonly python: string;
+  readonly python?: string;
   readonly uv: string;
   /** Set where the user supplies an environment, and none is made. */
   readonly environment?: string;
@@ -21,6 +21,7 @@ export type Variables = Readonly<Record<string, string>>;
 export class InstallError extends UsageError {}
 
 const INSTALL_SECONDS = 900;
+const OLDEST_MINOR = 9;
 const WEEK_SECONDS = 7 * 24 * 3_600;
 
 /** The variables that activate it. The project itself is not installed in it. */
@@ -47,15 +48,23 @@ export async function prepareEnvironment(
     const message = `Could not make ${folder}:\n${output.trim().slice(-1_500)}`;
     if (words[0] === "pip") throw new InstallError(message, { hint: "Try another --python, or give --environment." });
     throw new UsageError(message, {
-      hint: "Install uv or name it with --uv, and name an installed Python with --python.",
+      hint: "Install uv or name it with --uv, and put that Python on PATH or name another with --python.",
     });
   };
-  await uv("venv", "--clear", "--no-project", "--no-python-downloads", "--python", tools.python, folder);
+  const python = tools.python ?? await pythonFor(checkout);
+  await uv("venv", "--clear", "--no-project", "--no-python-downloads", "--python", python, folder);
   const manifest = await manifestOf(checkout, recipe);
   const own = manifest ? ["-r", manifest, ...recipe.extra ? ["--extra", recipe.extra] : []] : [];
   await uv("pip", "install", "--python", folder, "--exclude-newer", date, ...own, ...recipe.packages);
   await Deno.writeTextFile(join(folder, "complete"), "");
   return activating(folder);
+}
+
+/** The oldest that the project allows, since a later Python breaks old code. */
+async function pythonFor(checkout: string): Promise<string> {
+  const texts = await Promise.all(MANIFESTS.map((name) => ifExists(Deno.readTextFile(join(checkout, name)))));
+  const minor = /(?:python_requires|requires-python)\s*=\s*["']?>=\s*3\.(\d+)/.exec(texts.join("\n"))?.[1];
+  return `3.${Math.max(OLDEST_MINOR, Number(minor ?? 0))}`;
 }
 
 async function manifestOf(checkout: string, { requirements }: Recipe): Promise<string | undefined> {

@@ -32,7 +32,7 @@ const FLAGS = {
   texts: { type: "string" },
   clones: { type: "string" },
   work: { type: "string" },
-  python: { type: "string", default: "3.9" },
+  python: { type: "string" },
   uv: { type: "string", default: "uv" },
   environment: { type: "string" },
   only: { type: "string", multiple: true },

@@ -9,7 +9,7 @@ export const REASONS = {
   not_one_fix: "the commit merges branches or changes a binary file",
   no_tests: "no test module changes",
   network: "the tests reach the network",
-  no_environment: "its packages cannot be installed",
+  no_environment: "the packages cannot be installed, or no test passes with the fix",
   slow: "the tests take longer than the limit",
   no_proof: "no test fails before the fix and passes after it",
 } as const;
@@ -57,6 +57,7 @@ export async function qualify(issue: Issue, work: string, tools: Tools, limit: n
 
   const after = await runWith([...change.fix, ...change.tests]);
   if (after.seconds === undefined) return { id, reason: "slow", limit };
+  if (after.passed.length === 0) return { id, reason: "no_environment", output: after.output.slice(-1_500) };
   const before = await runWith(change.tests);
   if (before.seconds === undefined || before.seconds > limit) return { id, reason: "slow", limit };
   const proving = missing(after.passed, before);
