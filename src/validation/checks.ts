@@ -33,6 +33,8 @@ export interface Check {
   readonly tests: ReadonlyMap<string, CheckedTest>;
   readonly passed: number;
   readonly skipped: number;
+  /** Set where every runner showed that it names its passes, so that a later run without names has ended early. */
+  readonly namesAll?: boolean;
   /** Set where only some tests were selected. */
   readonly isPartial?: boolean;
   readonly output: string;
@@ -109,7 +111,7 @@ export class Checker {
     const { command, runners, variables, policy = { confined: true }, timeoutMs: timeout = this.#timeoutMs } = request;
     const { root, paths } = this.workspace;
     const clean = (line: string): string => this.redact(relativeTo(root, line));
-    const readReports = runners && watchReports(root, paths, command, clean);
+    const readReports = runners && watchReports(root, paths, { command, folder: request.folder }, clean);
     const readers = (runners ?? []).map((runner) =>
       runner.createReader((path) => readTextIfFile(join(root, request.folder ?? "", path)))
     );
@@ -147,8 +149,10 @@ export class Checker {
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
     const skipped = reports.reduce((sum, report) => sum + (report.skipped ?? 0), 0);
     const durationMs = Math.round(performance.now() - started);
-    const [recognised, output] = [reports.length > 0, excerpt.text()];
-    return { code, timedOut, durationMs, limitMs: timeout, recognised, commandFailure, tests, passed, skipped, output };
+    const recognised = reports.length > 0;
+    const namesAll = recognised && reports.every((report) => report.namesAll);
+    const results = { recognised, namesAll, commandFailure, tests, passed, skipped };
+    return { code, timedOut, durationMs, limitMs: timeout, ...results, output: excerpt.text() };
   }
 }
 

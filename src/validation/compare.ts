@@ -41,7 +41,7 @@ export function nowPasses(name: string, before: Check, after: Check, added: numb
 
 /** A quiet runner names only failures, so its counts have to show that those which have vanished still ran. */
 export function countVanished(before: Check, after: Check, added: number): { vanished: number; gained: number } {
-  if (!hasUnnamedPasses(after)) return { vanished: 0, gained: 0 };
+  if (before.namesAll || !hasUnnamedPasses(after)) return { vanished: 0, gained: 0 };
   const vanished = failuresOf(before).filter(({ name, whole }) => !whole && !after.tests.has(name)).length;
   const fallen = newFailures(before, after).filter(({ whole }) => !whole).length;
   return { vanished, gained: after.passed + fallen - before.passed - added };
@@ -66,7 +66,7 @@ export function hasUnnamedPasses(check: Check): boolean {
 }
 
 function countLost(before: Check, after: Check, hasNewTests: boolean): number {
-  if (hasUnnamedPasses(before) || hasUnnamedPasses(after)) {
+  if (hasUnnamedPasses(before) || (hasUnnamedPasses(after) && !before.namesAll)) {
     return Math.max(0, before.passed - after.passed - newFailures(before, after).filter(({ whole }) => !whole).length);
   }
   const gone = passingNames(before).map((name) => after.tests.get(name)?.outcome);

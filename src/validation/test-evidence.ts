@@ -1,12 +1,13 @@
 // Decides what the tests say of an edit.
 import { plural } from "../core/text.ts";
 import { type Check, failuresOf, isCommand } from "./checks.ts";
-import { compareChecks, countVanished, nowPasses } from "./compare.ts";
+import { compareChecks, nowPasses } from "./compare.ts";
 import { Execution, type WatchedRun } from "./execution.ts";
 import { ownTestFails, verdictOfLikelyTests } from "./likely-first.ts";
 import { OwnTestEvidence } from "./own-tests.ts";
 import type { DraftVerdict, Patch } from "./patch.ts";
 import { type Confirmation, Repeats } from "./repeats.ts";
+import { shortOfTargets, stillFailing, timeout } from "./shortfalls.ts";
 import type { Suite } from "./suite.ts";
 import { listed, type Targets } from "./targets.ts";
 import type { Names, TestGuide } from "./types.ts";
@@ -200,37 +201,4 @@ export class TestEvidence {
 
 function hasOwnProof({ tests, code, hasLostTests, isInert }: Patch): boolean {
   return tests.length > 0 && code.length > 0 && !hasLostTests && !isInert;
-}
-
-function shortOfTargets(
-  fixed: Names,
-  unfixed: Names,
-  lost: number,
-  baseline: Check,
-  check: Check,
-  patch: Patch,
-): DraftVerdict {
-  const { vanished, gained } = countVanished(baseline, check, patch.added.length);
-  if (lost === 0 && fixed.length === 0 && gained > 0 && gained < vanished) {
-    const summary = `By the runner's counts, only ${gained} of ${listed(unfixed)} now passes; the rest did not run.`;
-    return { status: "partial", summary, stillFailing: unfixed };
-  }
-  // A file that now loads, only to fail, is no target fixed.
-  const isProgress = fixed.some((name) => !baseline.tests.get(name)?.whole) ||
-    (fixed.length > 0 && check.passed > baseline.passed);
-  if (!isProgress || lost > 0) return { ...stillFailing(unfixed), fixed: [] };
-  const skipped = unfixed.filter((name) => check.tests.get(name)?.outcome !== "failed");
-  const note = skipped.length > 0 ? ` With it, ${listed(skipped)} did not run.` : "";
-  const summary = `The edit fixes ${listed(fixed)}, but not ${listed(unfixed)}.${note}`;
-  return { status: "partial", summary, stillFailing: unfixed };
-}
-
-function stillFailing(names: Names): DraftVerdict {
-  return { status: "failed", cause: "still_failing", summary: `Still failing: ${listed(names)}.`, stillFailing: names };
-}
-
-function timeout(check: Check): DraftVerdict {
-  const summary = "With the edit, the tests did not finish in time: it may loop forever.";
-  const names = check.commandFailure ? [check.commandFailure.name] : [];
-  return { status: "failed", cause: "timeout", summary, stillFailing: names, check };
 }

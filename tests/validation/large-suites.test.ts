@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { testWith } from "../support/tools.ts";
 import { project } from "../workspace/support.ts";
 
 const suite = (name, check) =>
@@ -71,4 +72,17 @@ Deno.test("a target test that the output cannot show is an error", async () => {
 Deno.test("a command that cannot start is answered with the one that the project suggests", async () => {
   await using app = project({ "go.mod": "module shop\n" });
   await assert.rejects(firstRuns(app, "gotest"), { kind: "validation", hint: /--test-command 'go test \.\/\.\.\.'/ });
+});
+
+testWith("go", "make")("an edit that ends a verbose suite at its start has fixed nothing", async () => {
+  const source = "package demo\n\nconst A = 0\n";
+  await using app = project({
+    "go.mod": "module demo\n\ngo 1.20\n",
+    "a.go": source,
+    "a_test.go": 'package demo\nimport "testing"\nfunc TestA(t *testing.T) { if A != 1 { t.Fail() } }\n',
+    "Makefile": "test:\n\tgo test -v -vet=off ./...\n",
+  });
+  const validator = await app.validator("make test");
+  const early = 'package demo\n\nimport "os"\n\nconst A = 0\n\nfunc init() { os.Exit(0) }\n';
+  assert.equal((await validator.validate([app.edit("a.go", source, early)])).status, "failed");
 });

@@ -18,7 +18,7 @@ export function suiteOf(files, extraEnv = {}) {
     const chosen = choose(command);
     assert.ok(chosen, `${given} gives no such selection`);
     const clean = (line) => line.replaceAll(`${root}/`, "");
-    const readReports = watchReports(root, paths, chosen, clean);
+    const readReports = watchReports(root, paths, { command: chosen }, clean);
     const readers = command.runners.map((runner) => runner.createReader((path) => readTextIfFile(`${root}/${path}`)));
     let output = `$ ${chosen}\n`;
     const lines = splitIntoLines(clean, (line) => {

@@ -33,15 +33,15 @@ export function classOfFile(path: string): string | undefined {
 export function watchReports(
   root: string,
   paths: readonly string[],
-  command: string,
+  { command, folder = "" }: { readonly command: string; readonly folder?: string },
   clean: (line: string) => string,
 ): () => TestReport | undefined {
   const modules = paths.filter((path) => BUILD_FILE.test(path)).map(dirname);
-  const built = modules.flatMap((module) => BUILD_REPORTS.map((folder) => join(root, module, folder)));
+  const built = modules.flatMap((module) => BUILD_REPORTS.map((reports) => join(root, module, reports)));
   // While its last reports are there, Gradle takes the tests to be up to date.
   for (const file of built.flatMap(xmlFilesAt)) Deno.removeSync(file);
   const named = [...USUAL_REPORTS, ...command.match(/[^\s=:;'"]+\.xml\b/g) ?? []];
-  const places = [...built, ...named.map((path) => isAbsolute(path) ? path : join(root, path))];
+  const places = [...built, ...named.map((path) => isAbsolute(path) ? path : join(root, folder, path))];
   const timeOf = (file: string): number | undefined => lstatOrUndefined(file)?.mtime?.getTime();
   const before = new Map(places.flatMap(xmlFilesAt).map((file) => [file, timeOf(file)]));
   return () => {
