@@ -32,6 +32,7 @@ const LEAST_SCORE = 0.002;
 const IN_TRACEBACK = 3;
 const CALLED_IN_FAILURE = 2;
 const REQUESTED = 10;
+const PINNED = 10;
 const AFTER_A_FAILED_TRY = 0.25;
 const IN_A_TEST = 0.1;
 const NO_FUNCTION = 0.3;
@@ -64,6 +65,7 @@ export async function findCandidates(attempt: Attempt): Promise<Candidate[]> {
     const factors = [
       tracedLines.length > 0 ? IN_TRACEBACK : mentions(failure, definition.name, "\\(") ? CALLED_IN_FAILURE : 1,
       isRequested(candidate, attempt) ? REQUESTED : 1,
+      isPinned(candidate, attempt) ? PINNED : 1,
       isTestPath(path) ? IN_A_TEST : 1,
       failure && !isFunction(definition) ? NO_FUNCTION : 1,
       testedFamilies.size > 0 && !testedFamilies.has(familyOf(languageOf(path))) ? IN_ANOTHER_LANGUAGE : 1,
@@ -128,6 +130,11 @@ async function candidatesIn({ path, definitions }: ContextFile, attempt: Attempt
 function holds(outer: ShownDefinition, inner: ShownDefinition): boolean {
   return outer.startLine <= inner.startLine && inner.endLine <= outer.endLine &&
     outer.endLine - outer.startLine > inner.endLine - inner.startLine;
+}
+
+function isPinned({ path, definition: { name, qualifiedName } }: Candidate, { inquiry }: Attempt): boolean {
+  const { files = [], symbols = [] } = inquiry.request;
+  return files.includes(path) || symbols.includes(name) || symbols.includes(qualifiedName);
 }
 
 export function isRequested({ path, definition: { name, qualifiedName } }: Candidate, { requested }: Attempt): boolean {

@@ -36,11 +36,6 @@ export function triesOf(target: SourceDefinition, history: readonly PastAttempt[
     .filter((past) => proposalsIn(past).some(({ written }) => written.some((one) => isOf(target, one))));
 }
 
-/** What an attempt wrote anew. */
-export function rewritesIn(past: PastAttempt): DefinitionRewrite[] {
-  return proposalsIn(past).flatMap(({ written }) => written);
-}
-
 export function isOf({ path, definition }: SourceDefinition, rewrite: DefinitionRewrite): boolean {
   return rewrite.path === path && rewrite.startLine === definition.startLine;
 }

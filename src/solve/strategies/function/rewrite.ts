@@ -49,7 +49,8 @@ export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Re
   const prefill = prompt.prefill && preface + prompt.prefill;
   const { head, fullHead, body } = abridge(candidate);
   const isAbridged = size === "tiny" && prefill?.endsWith(head);
-  const start = isAbridged && avoided
+  // A model that does not just copy writes freely at first, and after it has named the faulty line.
+  const start = isAbridged && avoided && (model.copiesCode || (retries > 0 && retries % 2 === 0))
     ? await steer(attempt, { ...prompt, prefill }, { candidate, body: shown.slice(head.length), avoided })
     : "";
   const steered = start ? await model.fitWhole({ ...prompt, prefill: prefill + start }) : undefined;
@@ -72,13 +73,12 @@ export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Re
 }
 
 /**
- * Left to itself a tiny model tends to copy the code, so its reply opens by calling the code changed. On every other
+ * Left to itself a tiny model tends to copy the code, so its reply opens by calling the code fixed. On every other
  * try it first names the faulty line, which leads it to another answer than warmer sampling alone does.
  */
 async function prefaceFor(attempt: Attempt, prompt: Prompt, retries: number): Promise<string> {
-  const [diagnosis, announcement] = hasBug(attempt)
-    ? ["The bug is in the line `", "Here is the fixed code:\n"]
-    : ["The line to change is `", "Here is the changed code:\n"];
+  const diagnosis = hasBug(attempt) ? "The bug is in the line `" : "The line to change is `";
+  const announcement = "Here is the fixed code:\n";
   const fitted = retries % 2 === 1 && await attempt.model.fitWhole({ ...prompt, prefill: diagnosis });
   if (!fitted) return announcement;
   const { text, finish } = await attempt.model.send(fitted, {
@@ -109,13 +109,19 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
   const lacksName = UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt);
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = attempt.model.capabilities;
-  const keepsHead = canPrefill && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
+  const { head: shortHead, fullHead } = abridge(candidate);
+  // To a tiny model that can write a head, being given one is a cue to copy the rest. It still saves a long docstring.
+  const writesHead = tiny && !attempt.model.copiesCode && retries < 2 && shortHead === fullHead;
+  const keepsHead = canPrefill && !writesHead && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
   const current = earlier ? codeIn(earlier.code) : candidate.code;
   const { code, head } = keepsHead ? withHead(candidate, current, tiny) : { code: current, head: "" };
   const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
   const [heading, demand] = tiny && hasBug(attempt)
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
-    : [`The code to change, in ${path}:`, `Write \`${qualifiedName}\` anew with the change.`];
+    : [
+      `The code to change, in ${path}:`,
+      tiny ? `Fix \`${qualifiedName}\` to resolve the task.` : `Write \`${qualifiedName}\` anew with the change.`,
+    ];
   const prompt = {
     parts: {
       instructions: FUNCTION_INSTRUCTIONS,

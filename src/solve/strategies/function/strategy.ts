@@ -14,15 +14,15 @@ import { rewrite } from "./rewrite.ts";
 const NOTHING_TO_WRITE =
   "The context shows no whole definition that fits the reserved tokens, so the function format has nothing to write.";
 
-/** Has the model write definitions anew. One that would copy them first proofreads them, where its server gives token odds. */
+/** Has the model write definitions anew. A tiny model also proofreads them, where its server gives token odds. */
 export function createStrategy(): Strategy {
   const proofreader = new Proofreader();
   return {
     async propose(attempt): Promise<Proposal> {
       const ranked = await findCandidates(attempt);
       if (ranked.length === 0) return { outcome: { kind: "malformed", feedback: NOTHING_TO_WRITE } };
-      const { model, baseline, history } = attempt;
-      const proofreads = model.copiesCode && model.capabilities.recite && baseline.targets.length > 0 &&
+      const { size, model, baseline, history } = attempt;
+      const proofreads = size === "tiny" && model.capabilities.recite && baseline.targets.length > 0 &&
         !history.some(isGood);
       return (proofreads && await proofreader.propose(attempt, ranked)) || await pickAndRewrite(attempt, ranked);
     },

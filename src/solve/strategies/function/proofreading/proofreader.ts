@@ -1,8 +1,9 @@
-// How a model that copies code looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
+// How a tiny model looks for a bug: it proofreads the likeliest definitions, and each attempt then takes the most
 // promising step not yet taken, which is to mend a doubted line or to write a definition anew.
 import { fenced } from "../../../../core/prompt-text.ts";
 import { countTokens } from "../../../../core/tokens.ts";
 import { editsFromDefinitions } from "../../../../edits/from-definitions.ts";
+import { isInert } from "../../../../edits/guard/inert.ts";
 import { formatPatch } from "../../../../workspace/patch.ts";
 import { type Attempt, type Proposal, withoutAnswer } from "../../strategy.ts";
 import type { Candidate } from "../candidates.ts";
@@ -47,12 +48,16 @@ export class Proofreader {
 
   /** Undefined where the model cannot proofread. */
   async propose(attempt: Attempt, ranked: readonly Candidate[]): Promise<Proposal | undefined> {
-    if (!await this.#readAhead(attempt, ranked)) return undefined;
-    for (let [steps, rewrites] = [1, 0];; steps++) {
+    // One plain rewrite is the cheapest step, and for a model that does not just copy, the likeliest to work.
+    const startsPlainly = !attempt.model.copiesCode && this.#notes.size === 0;
+    const plain = startsPlainly && await this.#take(attempt, ranked, { candidate: ranked[0], promise: 1 });
+    if (plain && await isNewEdit(attempt, plain)) return plain;
+    if (!await this.#readAhead(attempt, ranked)) return plain || undefined;
+    for (let [steps, rewrites] = plain ? [2, 1] : [1, 0];; steps++) {
       const step = this.#bestStep(ranked, AFTER_A_VAIN_REWRITE ** rewrites);
       const proposal = await this.#take(attempt, ranked, step);
       if (!step.doubt) rewrites++;
-      if (steps === STEPS_PER_ATTEMPT || isNewEdit(attempt, proposal)) return proposal;
+      if (steps === STEPS_PER_ATTEMPT || await isNewEdit(attempt, proposal)) return proposal;
     }
   }
 
@@ -62,7 +67,7 @@ export class Proofreader {
       const { head, body } = abridge(candidate);
       return { candidate, cost: countTokens(head + body) + READING.tokensPerCall };
     }).sort((a, b) => b.candidate.prior / Math.sqrt(b.cost) - a.candidate.prior / Math.sqrt(a.cost));
-    let room = attempt.history.length === 0 ? READING.firstTokens : READING.laterTokens;
+    let room = attempt.history.length === 0 && attempt.model.copiesCode ? READING.firstTokens : READING.laterTokens;
     for (const { candidate, cost } of unread) {
       if (room <= 0) break;
       if (candidate.prior * STRONG_DOUBT < this.#bestStep(ranked).promise) continue;
@@ -125,8 +130,8 @@ function strengthOf({ at, surprise }: Doubt, candidate: Candidate): number {
   return blame * Math.exp(SURPRISE_SLOPE * (surprise - EVEN_SURPRISE));
 }
 
-function isNewEdit({ scope, history }: Attempt, { outcome }: Proposal): boolean {
-  if (outcome.kind !== "changes") return false;
+async function isNewEdit({ scope, history }: Attempt, { outcome }: Proposal): Promise<boolean> {
+  if (outcome.kind !== "changes" || (await Promise.all(outcome.changes.map(isInert))).every(Boolean)) return false;
   const patch = formatPatch(scope.root, outcome.changes);
   return !history.some(({ tested }) => tested?.patch === patch);
 }
