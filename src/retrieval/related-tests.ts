@@ -28,6 +28,7 @@ const GENERAL_WORDS = queryOf(
     "whatever wrong work current remaining pytest unittest jest vitest mocha npm cargo",
 );
 const ALL_TESTS = /\b(all|every|each)( of)?( the| our| my)?( \w+)? tests?\b|\b(whole|entire|full) (test )?suite\b/i;
+const MISSING_LIBRARY = /(?:No module named|Cannot find (?:module|package)|cannot load such file --) ['"]?@?(\w[\w-]*)/;
 const SHORT_TASK = 200;
 /** Of the likeliest definition's probability. */
 const FOCUS_SHARE = 0.3;
@@ -49,8 +50,7 @@ export async function relatedTests(
   const task = analyseTask(request.task);
   const said = new Set([...queryOf(request.task).keys()].filter((term) => !GENERAL_WORDS.has(term)));
   const isPinned = Boolean(request.files?.length || request.symbols?.length);
-  const isAboutAll = request.task.length <= SHORT_TASK && ALL_TESTS.test(request.task) &&
-    /pass|fix|green|fail/i.test(request.task);
+  const isAboutAll = request.task.length <= SHORT_TASK && request.task.split(/[.!;:]\s/).some(asksForAllTests);
   if (isAboutAll || (said.size === 0 && !isPinned)) return all;
   const { repository, ranking } = await rank(run, knowledge, request);
   if (ranking.length === 0) return all;
@@ -69,6 +69,7 @@ export async function relatedTests(
     terms.reduce((sum, term) => sum + rarityAmong(repository.paths.length, holders(term)), 0);
 
   const isRelated = (test: LocatedTest): boolean => {
+    if (!test.source && lacksLibrary(test, request.task, repository.paths)) return false;
     const text = `${test.title}\n${test.source}\n${test.lines.join("\n")}`;
     const used = new Set(wordsOf(text));
     const isNear = (path: string): boolean => leadsTo(test, path, repository);
@@ -95,6 +96,19 @@ export async function relatedTests(
     callers.some(({ name, path }) => wordsOf(test.source).includes(name) && leadsTo(test, path, repository))
   )
     .map(({ name }) => name);
+}
+
+/** "Keep all other tests passing" asks for no repair. */
+function asksForAllTests(sentence: string): boolean {
+  return ALL_TESTS.test(sentence) && /pass|fix|green|fail/i.test(sentence) &&
+    !/\b(keep|still|other|existing|break|continue)\b/i.test(sentence);
+}
+
+/** Whether a file did not load for want of a library, of which neither the project nor the task knows. */
+function lacksLibrary({ lines }: LocatedTest, task: string, paths: readonly string[]): boolean {
+  const name = MISSING_LIBRARY.exec(lines.join("\n"))?.[1];
+  return name !== undefined && !task.toLowerCase().includes(name.toLowerCase()) &&
+    !paths.some((path) => path.split(/[/.]/).includes(name));
 }
 
 /** The files that these unrelated failures lie in or pass through, as far as the task has no use for them. */

@@ -71,9 +71,10 @@ function countLost(before: Check, after: Check, hasNewTests: boolean): number {
   }
   const gone = passingNames(before).map((name) => after.tests.get(name)?.outcome);
   // A name that holds a value, such as a parameter, may change while the test stays.
-  const renamed = hasNewTests
-    ? 0
-    : passingNames(after).filter((name) => !before.tests.has(name) && !after.tests.get(name)?.whole).length;
+  const fresh = passingNames(after).filter((name) => !before.tests.has(name) && !after.tests.get(name)?.whole);
+  const withoutRow = (name: string): string => name.replace(/\[.*\]$/, "");
+  const shifted = new Set(passingNames(before).filter((name) => !after.tests.has(name)).map(withoutRow));
+  const renamed = fresh.filter((name) => !hasNewTests || shifted.has(withoutRow(name))).length;
   const count = (wanted: string | undefined): number => gone.filter((outcome) => outcome === wanted).length;
   return count("skipped") + Math.max(0, count(undefined) - renamed);
 }

@@ -1,11 +1,15 @@
 // The verdict where no test tells the edit from the code before it: what counts is whether the tests ran it.
-import { asksForInertEdit } from "../edits/guard/inert.ts";
+import { posix } from "node:path";
+import { escapeRegExp } from "../core/text.ts";
+import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
+import { isCode, languageOf } from "../languages/registry.ts";
 import { breakOnPurpose } from "./break-on-purpose.ts";
-import type { Check } from "./checks.ts";
+import { type Check, failuresOf } from "./checks.ts";
 import { newFailures } from "./compare.ts";
 import { type LineEvidence, watchLines } from "./lines/watch.ts";
 import type { DraftVerdict, Patch } from "./patch.ts";
 import type { Suite } from "./suite.ts";
+import { listed } from "./targets.ts";
 import type { Changes, FileLines } from "./types.ts";
 
 export interface WatchedRun {
@@ -43,6 +47,13 @@ export class Execution {
     if (unreached.length > 0) {
       return { status: "unverified", summary: `No test reaches ${describeLines(unreached)}.`, unreached };
     }
+    const crashing = newlyFailingIn(reached, this.suite.baseline, check);
+    if (crashing.length > 0) {
+      return {
+        status: "unverified",
+        summary: `${listed(crashing)} failed before, and now fails in the changed lines.`,
+      };
+    }
     if (reached.length > 0) {
       const summary = "The tests run the changed lines, and none that passed fails.";
       return { status: "no_regression", summary, proof: "lines_run", unwatched: unknown };
@@ -54,8 +65,12 @@ export class Execution {
     return isAsked ? unexecutable(what) : { status: "unverified", summary: `${what}, and the task asks for more.` };
   }
 
+  /** Whether the task names this document. A source file's name says nothing of its comments. */
   #names(path: string): boolean {
-    return this.task.toLowerCase().includes(/([^/.]+)[^/]*$/.exec(path.toLowerCase())?.[1] ?? path);
+    const stem = escapeRegExp(/([^/.]+)[^/]*$/.exec(path)?.[1] ?? path);
+    const isStandard = /^(readme|change|history|news|licen[cs]e|contributing|authors)/i.test(stem);
+    const mention = `\\b${stem}${isStandard ? "\\b" : "(\\.\\w| (page|guide|doc|section|tutorial))"}`;
+    return !isCode(languageOf(path)) && new RegExp(mention, "i").test(this.task);
   }
 
   /** For files whose lines cannot be watched: the tests use them if they fail once the files are broken. */
@@ -80,6 +95,18 @@ export class Execution {
       : "No test executes the edited files: they can be broken unnoticed.";
     return { status: "unverified", summary };
   }
+}
+
+/** Tests that failed anyway, so that a changed line which they reach and die in breaks nothing by name. */
+function newlyFailingIn(reached: readonly FileLines[], before: Check, after: Check): string[] {
+  const places = reached.map(({ path, lines }) =>
+    new RegExp(`${escapeRegExp(posix.basename(path))}(:|", line )(${lines.join("|")})\\b`)
+  );
+  const wordsOf = (detail: readonly string[] = []): string => detail.join("\n").replace(/\d+/g, "");
+  return failuresOf(after).filter(({ name, detail = [] }) =>
+    detail.some((line) => places.some((place) => place.test(line))) &&
+    wordsOf(detail) !== wordsOf(before.tests.get(name)?.detail)
+  ).map(({ name }) => name);
 }
 
 function unexecutable(what: string): DraftVerdict {

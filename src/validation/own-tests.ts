@@ -2,6 +2,7 @@
 import { type Check, failuresOf } from "./checks.ts";
 import { hasUnnamedPasses, newFailures, nowPasses } from "./compare.ts";
 import type { Patch } from "./patch.ts";
+import { importsInVain } from "./patch-text.ts";
 import type { Confirmation, Repeats } from "./repeats.ts";
 import { titleOfTest } from "./runners/names.ts";
 import type { Suite } from "./suite.ts";
@@ -60,10 +61,12 @@ export class OwnTestEvidence {
     return { fixed: [], unproven: [] };
   }
 
-  async #proveBy(selection: Selection, { changes, tests }: Patch, check: Check): Promise<OwnProof> {
+  async #proveBy(selection: Selection, patch: Patch, check: Check): Promise<OwnProof> {
+    const { changes, tests } = patch;
     const bare = await selection({ purpose: "without_edit", changes: tests, timedBy: check });
     const failing = newFailures(this.suite.baseline, bare).map(({ name }) => name);
-    const passing = failing.filter((name) => nowPasses(name, bare, check));
+    const passing = failing.filter((name) => nowPasses(name, bare, check))
+      .filter((name) => !bare.tests.get(name)?.whole || !importsInVain(patch));
     if (passing.length === 0) return { fixed: [], unproven: [] };
     const passesWith = async (changes: Patch["changes"], purpose: "rerun" | "cross_test"): Promise<Names> => {
       const again = await selection({ purpose, changes });

@@ -1,14 +1,34 @@
 // What the text of a patch says of it, whatever its tests do.
+import { posix } from "node:path";
 import { diffLines } from "diff";
-import { decodeText } from "../core/decode.ts";
 import { findTailoring } from "../edits/guard/tailoring.ts";
+import { textOf } from "../edits/guard/tree.ts";
 import type { Patch } from "./patch.ts";
 import type { Changes } from "./types.ts";
 
+/** A line of an import, be it only one name of a list. */
+const IMPORT = /^\s*(import|from|use|using)\b|\brequire\(|^\s*[\w$]+,\s*$/;
+
 /** Where the code is made to please these tests, or its own. */
 export function tailoringIn({ code, tests }: Patch, testSources: readonly string[]): Promise<string[]> {
-  const own = tests.map((change) => linesOf(change).filter(({ added }) => added).map(({ value }) => value).join(""));
-  return findTailoring(code, [...testSources, ...own]);
+  return findTailoring(code, [...testSources, ...tests.map(addedBy)]);
+}
+
+/** Whether its tests import something that its code brings and never use it, so that only the import can fail. */
+export function importsInVain({ code, tests }: Patch): boolean {
+  const wordsIn = (texts: readonly string[]): Set<string> =>
+    new Set(texts.join("\n").match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
+  const brought = wordsIn(
+    code.map((change) => `${change.before ? "" : posix.parse(change.path).name} ${addedBy(change)}`),
+  )
+    .difference(wordsIn(code.map(({ before }) => textOf(before))));
+  const lines = tests.flatMap((change) => addedBy(change).split("\n"));
+  const imports = lines.filter((line) => IMPORT.test(line));
+  const needed = wordsIn(imports).intersection(brought).difference(wordsIn(["import from const as require"]));
+  const isRenamed = imports.some((line) =>
+    /\bas\b|\w: *\w|\brequire|\binclude\b/.test(line) && !/\{[\w ,]*\}/.test(line)
+  );
+  return needed.size > 0 && !isRenamed && needed.isDisjointFrom(wordsIn(lines.filter((line) => !IMPORT.test(line))));
 }
 
 /** The changed code without its spacing: equal for patches that agree, and as long as they are large. */
@@ -22,7 +42,10 @@ export function essenceOf({ code }: Patch): string {
   return changed.join("").replace(/\s+/g, "");
 }
 
+export function addedBy(change: Changes[number]): string {
+  return linesOf(change).filter(({ added }) => added).map(({ value }) => value).join("");
+}
+
 function linesOf({ before, after }: Changes[number]): { added: boolean; removed: boolean; value: string }[] {
-  const [oldText, newText] = [before, after].map((bytes) => (bytes && decodeText(bytes)?.text) ?? "");
-  return diffLines(oldText, newText);
+  return diffLines(textOf(before), textOf(after));
 }

@@ -1,5 +1,6 @@
 // A patch as the verdict sees it: its tests apart from its code.
-import { asksForInertEdit, isInert } from "../edits/guard/inert.ts";
+import { isInert } from "../edits/guard/inert.ts";
+import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { dropTests, splitTests } from "../edits/guard/test-parts.ts";
 import type { EditScope } from "../edits/types.ts";
 import type { Check } from "./checks.ts";
@@ -25,7 +26,7 @@ export interface Patch {
 export type DraftVerdict = Pick<Verdict, "status" | "summary"> & Partial<Verdict> & { readonly check?: Check };
 
 const ASKS_FOR_TESTS =
-  /\b(tests?|specs?|doctests?|cover\w*|fixtures?|assertions?|examples?|benchmarks?)\b|\btest_|_test\b/i;
+  /\b(add|write|create|extend|improve|increase|port|convert|rename|move|split|refactor|needs?|missing|lacks?|no|more)\b[^.\n]*?\b((doc)?tests?\b|specs?\b|coverage|fixtures?|assertions?|benchmarks?|test_|(?<!for )examples?)|(^|[.!:] |please )(test|cover)\b|\buntested\b/i;
 
 export async function readPatch(changes: Changes, scope: PatchScope, editsTests: boolean): Promise<Patch> {
   const parts = await splitTests(changes, scope);
@@ -48,6 +49,6 @@ export async function withoutTests(patch: Patch, titles: Names, scope: PatchScop
   return { ...reduced, hasLostTests: true };
 }
 
-function codeOf(patch: Patch): Patch {
+export function codeOf(patch: Patch): Patch {
   return { ...patch, changes: patch.code, tests: [], added: [], editsTests: false };
 }

@@ -1,9 +1,11 @@
 // Which tests a name or a task means.
 import { UsageError } from "../core/errors.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { type Check, failuresOf } from "./checks.ts";
+import { failuresOf } from "./checks.ts";
 import { hasUnnamedPasses } from "./compare.ts";
+import type { Suite } from "./suite.ts";
 import type { Names, ValidatorOptions } from "./types.ts";
+import type { UnloadedFiles } from "./unloaded.ts";
 
 export interface Targets {
   readonly names: Names;
@@ -13,17 +15,29 @@ export interface Targets {
 
 type Warn = (message: string) => void;
 
-/** `isKnown` says that the command starts a runner whose results can be read. */
-export function chooseTargets(baseline: Check, isKnown: boolean, options: ValidatorOptions, warn: Warn): Targets {
+const NAME = String.raw`(?:[\x60'"][^\x60'"\n]+[\x60'"]|[\w./:[\]-]+)`;
+/** A test that the task names only to rule it out. */
+const DISMISSAL = new RegExp(
+  String
+    .raw`\b(?:ignore|disregard|never mind|except(?: for)?|apart from|other than|worry about|(?:do not|don['’]t) (?:fix|touch))` +
+    String.raw`(?: the| failing| broken| flaky| tests? | in)* ?${NAME}(?:(?:,| and| or) test${NAME})*|` +
+    String.raw`(?<!\S)${NAME} (?:is|are) (?:unrelated|known to fail|expected to fail|out of scope)`,
+  "gi",
+);
+
+export function chooseTargets(suite: Suite, unloaded: UnloadedFiles, options: ValidatorOptions, warn: Warn): Targets {
+  const { baseline } = suite;
   const failing = failuresOf(baseline).map(({ name }) => name);
-  const given = options.targetTests?.flatMap((name) => lookUp(name, baseline, isKnown, warn));
+  const given = options.targetTests?.flatMap((name) => lookUp(name, suite, unloaded, warn));
   if (options.targetTests?.length) return { names: [...new Set(given)], isGuessed: false };
   if (options.targets === "all") return { names: failing, isGuessed: false };
-  const named = namedInTask(failing, options.task);
-  return named.length > 0 ? { names: named, isGuessed: false } : { names: failing, isGuessed: true };
+  const dismissed = namedInTask(failing, options.task.match(DISMISSAL)?.join(" ") ?? "");
+  const rest = failing.filter((name) => !dismissed.includes(name));
+  const named = namedInTask(rest, options.task.replace(DISMISSAL, " "));
+  return named.length > 0 ? { names: named, isGuessed: false } : { names: rest, isGuessed: true };
 }
 
-function lookUp(given: string, baseline: Check, isKnown: boolean, warn: Warn): Names {
+function lookUp(given: string, { baseline, runs: { isKnown } }: Suite, unloaded: UnloadedFiles, warn: Warn): Names {
   const matches = [...baseline.tests.values()].filter((test) => isNamed(test.reportedName ?? test.name, given));
   if (matches.length > 0) {
     const failing = matches.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
@@ -31,7 +45,8 @@ function lookUp(given: string, baseline: Check, isKnown: boolean, warn: Warn): N
     return failing;
   }
   // While a file or the command fails as a whole, the test may be hidden behind it.
-  const unopened = failuresOf(baseline).filter(({ whole }) => whole).map(({ name }) => name);
+  const unopened = failuresOf(baseline).filter(({ whole }) => whole).map(({ name }) => name)
+    .filter((name) => unloaded.mayHold(name, partsOf(given.replace(/\[.*\]$/, "")).slice(-1)));
   const isReadable = baseline.recognised || isKnown;
   if (unopened.length > 0 && (isReadable || baseline.timedOut)) return unopened;
   if (unopened.length > 0 && baseline.output.includes(partsOf(given).at(-1) ?? given)) {

@@ -11,12 +11,14 @@ import { shortOfTargets, stillFailing, timeout } from "./shortfalls.ts";
 import type { Suite } from "./suite.ts";
 import { listed, type Targets } from "./targets.ts";
 import type { Names, TestGuide } from "./types.ts";
+import { UnloadedFiles } from "./unloaded.ts";
 
 export class TestEvidence {
   guide: TestGuide | undefined;
   readonly #repeats: Repeats;
   readonly #own: OwnTestEvidence;
   readonly #execution: Execution;
+  readonly #unloaded: UnloadedFiles;
   /** For each failing test that was run again without any edit, whether it failed again. */
   readonly #failsSteadily = new Map<string, boolean>();
 
@@ -24,6 +26,7 @@ export class TestEvidence {
     this.#repeats = new Repeats(suite);
     this.#own = new OwnTestEvidence(suite, this.#repeats);
     this.#execution = new Execution(suite, root, task);
+    this.#unloaded = new UnloadedFiles(suite, root);
   }
 
   /** Where `dropped` is set, the patch is to be judged again without those tests. */
@@ -52,7 +55,8 @@ export class TestEvidence {
     const [{ baseline }, { check }] = [this.suite, run];
     const { broken: suspects, revealed, lost } = compareChecks(baseline, check, patch.tests.length > 0);
     const targets = this.#open(this.targets.names);
-    const loading = this.#failing().filter((name) => nowPasses(name, baseline, check, patch.added.length));
+    const loading = this.#failing().filter((name) => nowPasses(name, baseline, check, patch.added.length))
+      .filter((name) => this.#unloaded.ranThrough(name, check));
     const isAside = (name: string): boolean => !targets.includes(name) && baseline.tests.get(name)?.whole === true;
     // A file that is no target may load at last, only to show failures of its own. That is neither a fix nor harm.
     const excused = loading.some(isAside) ? revealed.filter((name) => !check.tests.get(name)?.whole) : [];

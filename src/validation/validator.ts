@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { decodeText } from "../core/decode.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
-import { asksForInertEdit } from "../edits/guard/inert.ts";
+import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { plainLine } from "../exec/lines.ts";
 import { sameBytes } from "../workspace/file-change.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
@@ -10,7 +10,16 @@ import type { Workspace } from "../workspace/types.ts";
 import { type Check, Checker, failuresOf } from "./checks.ts";
 import { distillFailures } from "./distill.ts";
 import { resolvePrinted } from "./frames.ts";
-import { type DraftVerdict, idleVerdict, type Patch, type PatchScope, readPatch, withoutTests } from "./patch.ts";
+import { Leftovers } from "./leftovers.ts";
+import {
+  codeOf,
+  type DraftVerdict,
+  idleVerdict,
+  type Patch,
+  type PatchScope,
+  readPatch,
+  withoutTests,
+} from "./patch.ts";
 import { essenceOf, tailoringIn } from "./patch-text.ts";
 import { titleOfTest } from "./runners/names.ts";
 import type { TestResult } from "./runners/runner.ts";
@@ -29,6 +38,7 @@ import type {
   ValidatorOptions,
   Verdict,
 } from "./types.ts";
+import { UnloadedFiles } from "./unloaded.ts";
 
 interface BeforeEdits {
   readonly lint?: Check;
@@ -63,6 +73,7 @@ const NOTHING_SEEN = {
 export function createValidator(run: RunContext, workspace: Workspace, options: ValidatorOptions): Validator {
   const { task, testCommand, lintCommand, setupCommand, testWrapper } = options;
   const checker = new Checker(run, workspace, options);
+  const leftovers = workspace.root === run.repo ? new Leftovers() : undefined;
   let started: Promise<BeforeEdits> | undefined;
   const start = (): Promise<BeforeEdits> => started ??= runBeforeEdits();
 
@@ -95,7 +106,7 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     await workspace.watch?.throwIfChanged(changes);
     const verdict = await judge(before, await readPatch(changes, before.scope, editsTests));
     await checker.resetIfUsed();
-    return verdict;
+    return leftovers?.doubt(verdict) ?? verdict;
   }
 
   /** A test of the patch's own never vetoes its code, which is judged again without it. */
@@ -105,9 +116,9 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     const { broken = [], stillFailing = [], dropped = [] } = draft;
     const told = distill(check ? failuresBehind([...broken, ...stillFailing, ...dropped], check) : [], changes);
     if (dropped.length === 0) {
-      const { guide, suite } = before.evidence ?? {};
-      const mended = suite ? failingTests(suite, draft.fixed ?? []) : [];
-      const sources = guide && mended.length > 0 ? await guide.sourcesOf(mended) : [];
+      const alone = await judgeCodeAlone(before, patch, draft);
+      if (alone) return { ...alone, cause: "own_test", ...told };
+      const sources = await sourcesOf(before.evidence, draft.fixed ?? []);
       const text = { tailoring: await tailoringIn(patch, sources), essence: essenceOf(patch) };
       return { ...NOTHING_SEEN, changes, output: check?.output ?? "", ...told, ...text, ...draft };
     }
@@ -116,6 +127,26 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     const rest = await judge(before, await withoutTests(patch, titles, before.scope));
     const lesson = rest.status === "failed" || rest.status === "partial" ? {} : { cause: "own_test" as const, ...told };
     return { ...rest, ...lesson, dropped: [...dropped, ...rest.dropped] };
+  }
+
+  /** A test that hangs, or an assertion put into a target, fails under no name of its own. Set if the code is good. */
+  async function judgeCodeAlone(before: BeforeEdits, patch: Patch, draft: DraftVerdict): Promise<Verdict | undefined> {
+    const mayBeTheTests = draft.status === "partial" || draft.cause === "still_failing" || draft.cause === "timeout";
+    if (!mayBeTheTests || patch.editsTests || patch.tests.length === 0 || patch.code.length === 0) return undefined;
+    await checker.resetIfUsed();
+    const alone = await judge(before, { ...codeOf(patch), hasLostTests: true });
+    const titles = patch.added.map(({ title }) => title);
+    const dropped = titles.length > 0 ? titles : patch.tests.map(({ path }) => `addition to ${path}`);
+    return alone.status === "solved" || alone.status === "no_regression" ? { ...alone, dropped } : undefined;
+  }
+
+  /** Whole files where they are known, as a test's input may come from its set-up. */
+  async function sourcesOf(evidence: TestEvidence | undefined, names: Names): Promise<readonly string[]> {
+    const tests = evidence ? failingTests(evidence.suite, names) : [];
+    const placed = new Set(tests.flatMap(({ path }) => path ?? []));
+    const unplaced = tests.filter(({ path }) => !path);
+    const found = unplaced.length > 0 ? await evidence?.guide?.sourcesOf(unplaced) ?? [] : [];
+    return [...found, ...[...placed].map((path) => readTextIfFile(join(workspace.root, path)) ?? "")];
   }
 
   async function passes(changes: Changes, tests: OwnTests): Promise<boolean | undefined> {
@@ -150,7 +181,7 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
   async function startTests(testCommand: string): Promise<TestEvidence> {
     const suite = await startSuite(run, workspace, checker, { ...options, testCommand });
     const warn = (message: string): void => run.emit({ type: "warning", message });
-    const targets = chooseTargets(suite.baseline, suite.runs.isKnown, options, warn);
+    const targets = chooseTargets(suite, new UnloadedFiles(suite, workspace.root), options, warn);
     return new TestEvidence(suite, targets, workspace.root, task);
   }
 

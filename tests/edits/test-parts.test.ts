@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { asksForInertEdit, isInert } from "../../src/edits/guard/inert.ts";
+import { isInert } from "../../src/edits/guard/inert.ts";
+import { asksForInertEdit } from "../../src/edits/guard/inert-requests.ts";
 import { findTailoring } from "../../src/edits/guard/tailoring.ts";
 import { dropTests, splitTests } from "../../src/edits/guard/test-parts.ts";
 import { changeOf } from "./support.ts";

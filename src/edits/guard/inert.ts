@@ -14,9 +14,17 @@ const DIRECTIVE = new RegExp(
   "i",
 );
 
-/** Whether a source file differs only in comments, docstrings or spacing. Never so for documents and data. */
+const SETTINGS = /\.(ya?ml|toml|ini|cfg|properties)$/i;
+/** Inside such a string, a line that looks like a comment is none. */
+const LONG_STRING = /"""|'''|[:-] +[|>][+-]?\s*$/m;
+
+/** Whether a source or settings file differs only in comments, docstrings or spacing. Never so for documents. */
 export async function isInert({ path, before, after }: FileChange): Promise<boolean> {
   if (!before || !after) return false;
+  if (SETTINGS.test(path)) {
+    const [old, current] = [before, after].map((bytes) => textOf(bytes).replace(/^[ \t]*(#.*)?\r?(\n|$)/gm, ""));
+    return old === current && !LONG_STRING.test(old);
+  }
   const [old, current] = await Promise.all([before, after].map((bytes) => parseFile(path, textOf(bytes))));
   if (!old || !current || old.root.key !== current.root.key) return false;
   return directivesIn(path, old) === directivesIn(path, current);
@@ -38,34 +46,4 @@ function directivesIn(path: string, file: ParsedFile): string {
   });
   const examples = documentationIn(path, text, file).flatMap(({ examples }) => examples.map(({ lines }) => lines));
   return JSON.stringify([directives, examples]);
-}
-
-const PROSE =
-  "(comments?|doc ?strings?|doc[ -]comments?|[jt]sdocs?|javadocs?|godoc|rustdoc|phpdoc|docs|documentation|todos?|" +
-  "(licen[cs]e|copyright|spdx)( (headers?|notices?|years?|lines?|banners?))?|whitespace|indentation|spacing|blank lines?)";
-const START = String.raw`(?:^|[.!?:;,]\s+|\b(?:please|(?:want|like|need)(?: you)? to|(?:can|could|would) you)\s+)`;
-const VERB = "(add|write|put|insert|update|fix|correct|improve|clarify|expand|reword|rewrite|translate|remove|delete|" +
-  "drop|clean( up)?|tidy( up)?|normali[sz]e|bump|change|give)";
-/** Behind the noun, these make it a thing that the program handles: "comment parsing", "whitespace from the input". */
-const AS_DATA =
-  String.raw`(?!['’]|\s+(pars|handl|count|support|field|form\b|model|endpoint|button|box|api|generat|strip|` +
-  String
-    .raw`trim|bug|feature|column|table|(from|in|to|of|on) (the |a |an )?(user|input|output|post|string|name|value|result|quer)))`;
-const REQUESTS: readonly RegExp[] = [
-  /^(please )?(explain|describe|note|mention|say)\b.*\b(in|with) (a|the|its) (comment|doc ?string)\b|\b(needs|lacks|has no|is missing) (a )?(doc ?string|doc comment|documentation|licen[cs]e header)/i,
-  new RegExp(
-    String
-      .raw`${START}${VERB}\s+((?!(when|that|where|with|for|in|of|on|by|so|if|to)\b)[\w'\x60()-]+\s+){0,3}${PROSE}\b${AS_DATA}`,
-    "im",
-  ),
-  /(?:^|[.!?:]\s+|\bplease\s+)(document (?!(is|was|fails|does|upload)\b)|comment (the|this|each|every|all)\b|re-?(format|indent|wrap)\b)/im,
-  /^(format|indent)\s+(the |this |all )?(code|files?|sources?|\S+\.\w+)|\b(run|apply) (black|prettier|gofmt|rustfmt|clang-format)\b/im,
-  /\b(typos?|spelling|misspel\w+|grammar)\b.*\b(comments?|doc\w*)\b|^(fix|correct)( \w+)? (typos?|spelling|formatting)\W*$|\bpep ?8\b/im,
-  /\b(doc ?strings?|comments?|documentation)\b( (of|for|in|on|above) \S+)? (is|are) (wrong|outdated|stale|misleading|out of date|unclear)\b/i,
-];
-
-/** Whether the task itself asks for comments, documentation or formatting. Only its opening counts. */
-export function asksForInertEdit(task: string): boolean {
-  const opening = task.trim().split(/\n\s*\n|```/)[0];
-  return REQUESTS.some((request) => request.test(opening));
 }

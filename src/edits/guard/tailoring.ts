@@ -187,6 +187,8 @@ function squeeze(text: string): string {
 
 function occursIn(squeezed: string, node: Tree): boolean {
   const text = squeeze(node.text);
+  // A value may be compared as its JSON.
+  if (/^"[[{].+[\]}]"$/.test(text) && squeezed.includes(text.slice(1, -1))) return true;
   const [before, after] = [/^\w/.test(text) ? "(?<![\\w.])" : "", /\w$/.test(text) ? "(?!\\w|\\.\\d*[1-9])" : ""];
   return new RegExp(before + escapeRegExp(text) + after).test(squeezed);
 }

@@ -9,6 +9,7 @@ import { runsExamples } from "./examples-run.ts";
 import { type Concern, doubt, weakens } from "./growth/concern.ts";
 import { judgeGrowth } from "./growth/growth.ts";
 import { inlineTests } from "./inline-tests.ts";
+import { isOnlyForTests } from "./test-data.ts";
 import { isExpectedOutput, isTestConfiguration, isTestFile } from "./test-files.ts";
 import { followTestCommand, originalReader, type ReadOriginal, type TestRun } from "./test-scripts.ts";
 import { compareSettings } from "./test-settings.ts";
@@ -61,6 +62,9 @@ async function judge(change: FileChange, changes: readonly FileChange[], project
       ]
       : judgeData(path, before && texts[0], texts[1]);
     return { adds: true, concerns };
+  }
+  if (before && isOnlyForTests(path, changes, scope.paths, project.read)) {
+    return { adds: false, concerns: [doubt("changes a file that only tests use, which may hold what they expect")] };
   }
   // A source file that moves takes its tests along.
   const moved = changes.find((other) => other.renamedFrom === path);

@@ -8,8 +8,9 @@ import { type DeclaredTest, isClass, isSuite, newTestsIn, testsIn, wrapped } fro
 import { type Documentation, documentationIn, newExamples } from "./doctests.ts";
 import { runsExamples } from "./examples-run.ts";
 import { inlineTests } from "./inline-tests.ts";
+import { isOnlyForTests } from "./test-data.ts";
 import { isTestFile } from "./test-files.ts";
-import { followTestCommand, originalReader } from "./test-scripts.ts";
+import { followTestCommand, originalReader, type ReadOriginal } from "./test-scripts.ts";
 import { compareSettings } from "./test-settings.ts";
 import { linesOf, type ParsedFile, parseFile, textOf, type Tree } from "./tree.ts";
 
@@ -85,7 +86,8 @@ async function studyOf(change: FileChange, changes: readonly FileChange[], scope
   const read = originalReader(changes, scope.root);
   const run = followTestCommand(scope, read);
   const isRegistration = compareSettings(path, texts[0], texts[1], []) === "grown";
-  const isTest = isRegistration || run.harness.has(path) || isTestFile(path, scope.paths, texts);
+  const isTest = isRegistration || run.harness.has(path) || isTestFile(path, scope.paths, texts) ||
+    (!origin.before && isOnlyForTests(path, changes, scope.paths, read) && isNamedOnlyNow(path, scope, read));
   const [old, current] = await Promise.all(texts.map((text) => parseFile(path, text)));
   const [oldDocs, docs] = [old, current].map((file, at) => documentationIn(path, texts[at], file));
   const inline = [old, current].map((file) => file && !isTest ? inlineTests(file) : []);
@@ -106,6 +108,11 @@ async function studyOf(change: FileChange, changes: readonly FileChange[], scope
     ...all.filter(({ owner }) => owners.includes(owner)).map(({ span }) => span),
   ];
   return { isTest, added, spans: [spansOf(inline[0], oldDocs), spansOf(inline[1], docs)] };
+}
+
+/** A file that the user's tests already ask for is the work itself. */
+function isNamedOnlyNow(path: string, { paths }: Scope, read: ReadOriginal): boolean {
+  return !isOnlyForTests(path, [], paths, read);
 }
 
 function declares(file: ParsedFile | undefined, owner: string): boolean {

@@ -1,7 +1,7 @@
 // Whether the model is asked for a test of its own, and where that test belongs.
 import { posix } from "node:path";
 import { isTestPath } from "../../../core/path-kinds.ts";
-import { asksForInertEdit } from "../../../edits/guard/inert.ts";
+import { asksForInertEdit } from "../../../edits/guard/inert-requests.ts";
 import { Refusal } from "../../../edits/refusal.ts";
 import { codeOf } from "../../../edits/text/chunks.ts";
 import { familyOf } from "../../../edits/text/masking.ts";

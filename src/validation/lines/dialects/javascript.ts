@@ -5,6 +5,7 @@ import { Braces } from "./braces.ts";
 import { utf16Literal } from "./literals.ts";
 
 const TYPES = kinds("interface_declaration type_alias_declaration ambient_declaration function_signature");
+const FIELDS = kinds("field_definition public_field_definition");
 /** A probe before these would part them from their overloads or their JSDoc. */
 const DECLARATION = /_declaration$|^(import_statement|export_statement|function_signature|hash_bang_line)$/;
 
@@ -24,6 +25,9 @@ export const javascript: Dialect = {
     const inner = braces.witness(node, from);
     if (inner || !node.isNamed) return inner;
     if (node.parent?.type === "program") return takesProbe(node) ? before(node) : "loaded";
+    const initial = FIELDS.has(node.type) ? field(node, "value") : undefined;
+    // A comma would take its name from a function.
+    if (initial && !/function|class/.test(initial.type)) return afterComma(initial);
     return isSkippable(node) ? afterComma(node) : undefined;
   },
   sealed: (node) =>
