@@ -1,19 +1,21 @@
 // What a run with an edit shows, beside the first run.
 import { type Check, type CheckedTest, failuresOf, isCommand } from "./checks.ts";
+import type { Patch } from "./patch.ts";
+import { takesOutTest } from "./patch-text.ts";
 
 export interface Comparison {
   readonly broken: string[];
   /** Failures that the first run never reached: new tests, and those behind an import error. */
   readonly revealed: string[];
-  /** How many tests passed before and now are skipped or absent. */
+  /** How many tests passed before and now are skipped, or absent with none in their place. */
   readonly lost: number;
 }
 
 /** Under a limit closer than this to the time that the tests need, a slow run looks like a hang. */
 const HANG_MARGIN = 2;
 
-export function compareChecks(before: Check, after: Check, hasNewTests: boolean): Comparison {
-  const lost = countLost(before, after, hasNewTests);
+export function compareChecks(before: Check, after: Check, patch: Patch): Comparison {
+  const lost = countLost(before, after, patch);
   const [broken, revealed]: string[][] = [[], []];
   for (const { name, whole } of newFailures(before, after)) {
     const earlier = before.tests.get(name)?.outcome;
@@ -65,18 +67,20 @@ export function hasUnnamedPasses(check: Check): boolean {
   return check.passed > passingNames(check).length;
 }
 
-function countLost(before: Check, after: Check, hasNewTests: boolean): number {
+function countLost(before: Check, after: Check, patch: Patch): number {
   if (hasUnnamedPasses(before) || (hasUnnamedPasses(after) && !before.namesAll)) {
     return Math.max(0, before.passed - after.passed - newFailures(before, after).filter(({ whole }) => !whole).length);
   }
-  const gone = passingNames(before).map((name) => after.tests.get(name)?.outcome);
+  const skipped = passingNames(before).filter((name) => after.tests.get(name)?.outcome === "skipped");
+  const absent = passingNames(before).filter((name) => !after.tests.has(name));
   // A name that holds a value, such as a parameter, may change while the test stays.
   const fresh = passingNames(after).filter((name) => !before.tests.has(name) && !after.tests.get(name)?.whole);
   const withoutRow = (name: string): string => name.replace(/\[.*\]$/, "");
-  const shifted = new Set(passingNames(before).filter((name) => !after.tests.has(name)).map(withoutRow));
-  const renamed = fresh.filter((name) => !hasNewTests || shifted.has(withoutRow(name))).length;
-  const count = (wanted: string | undefined): number => gone.filter((outcome) => outcome === wanted).length;
-  return count("skipped") + Math.max(0, count(undefined) - renamed);
+  const shifted = new Set(absent.map(withoutRow));
+  const renamed = fresh.filter((name) => patch.tests.length === 0 || shifted.has(withoutRow(name))).length;
+  const takenOut = absent.filter((name) => takesOutTest(patch, before.tests.get(name)?.reportedName ?? name));
+  const replaced = Math.min(takenOut.length, fresh.length - renamed);
+  return skipped.length + Math.max(0, absent.length - renamed - replaced);
 }
 
 function passingNames(check: Check): string[] {

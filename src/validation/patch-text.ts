@@ -4,6 +4,7 @@ import { diffLines } from "diff";
 import { findTailoring } from "../edits/guard/tailoring.ts";
 import { textOf } from "../edits/guard/tree.ts";
 import type { Patch } from "./patch.ts";
+import { titleOfTest } from "./runners/names.ts";
 import type { Changes } from "./types.ts";
 
 /** A line of an import, be it only one name of a list. */
@@ -16,8 +17,6 @@ export function tailoringIn({ code, tests }: Patch, testSources: readonly string
 
 /** Whether its tests import something that its code brings and never use it, so that only the import can fail. */
 export function importsInVain({ code, tests }: Patch): boolean {
-  const wordsIn = (texts: readonly string[]): Set<string> =>
-    new Set(texts.join("\n").match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
   const brought = wordsIn(
     code.map((change) => `${change.before ? "" : posix.parse(change.path).name} ${addedBy(change)}`),
   )
@@ -29,6 +28,17 @@ export function importsInVain({ code, tests }: Patch): boolean {
     /\bas\b|\w: *\w|\brequire|\binclude\b/.test(line) && !/\{[\w ,]*\}/.test(line)
   );
   return needed.size > 0 && !isRenamed && needed.isDisjointFrom(wordsIn(lines.filter((line) => !IMPORT.test(line))));
+}
+
+/** Whether an allowed edit of the tests takes away this test's title, or the name of its class. */
+export function takesOutTest({ tests, editsTests }: Patch, reportedName: string): boolean {
+  if (!editsTests) return false;
+  const [title, words] = [titleOfTest(reportedName), wordsIn([reportedName])];
+  return tests.some((change) => {
+    const [before, after] = [textOf(change.before), textOf(change.after)];
+    return (before.includes(title) && !after.includes(title)) ||
+      !wordsIn([before]).difference(wordsIn([after])).isDisjointFrom(words);
+  });
 }
 
 /** The changed code without its spacing: equal for patches that agree, and as long as they are large. */
@@ -44,6 +54,10 @@ export function essenceOf({ code }: Patch): string {
 
 export function addedBy(change: Changes[number]): string {
   return linesOf(change).filter(({ added }) => added).map(({ value }) => value).join("");
+}
+
+function wordsIn(texts: readonly string[]): Set<string> {
+  return new Set(texts.join("\n").match(/[\p{L}_$][\p{L}\p{N}_$]*/gu));
 }
 
 function linesOf({ before, after }: Changes[number]): { added: boolean; removed: boolean; value: string }[] {

@@ -53,7 +53,7 @@ export class TestEvidence {
 
   async #weigh(patch: Patch, run: WatchedRun, targetRun?: Check): Promise<DraftVerdict> {
     const [{ baseline }, { check }] = [this.suite, run];
-    const { broken: suspects, revealed, lost } = compareChecks(baseline, check, patch.tests.length > 0);
+    const { broken: suspects, revealed, lost } = compareChecks(baseline, check, patch);
     const targets = this.#open(this.targets.names);
     const loading = this.#failing().filter((name) => nowPasses(name, baseline, check, patch.added.length))
       .filter((name) => this.#unloaded.ranThrough(name, check));

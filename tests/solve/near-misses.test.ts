@@ -205,3 +205,13 @@ Deno.test("an answer made for an input from the test's set-up is flagged", async
   const reply = block(BUG, `    if boxes == [(7, 4)]:\n        return 28\n${BUG}`, SOURCE);
   assert.match((await solved(reply, { files: { ...LOUD, [TESTS]: tests } })).flags.join(" "), /special-cases/);
 });
+
+const mayEditTests = { files: LOUD, allowTestEdits: true };
+const EMPTY_TEST = "    def test_empty(self):\n        self.assertEqual(weight([]), 0)";
+ends(
+  "solved",
+  "an allowed edit renames a test",
+  fix + block("    def test_empty(self):", "    def test_empty_list(self):", TESTS),
+  mayEditTests,
+);
+ends("unverified", "an allowed edit removes a test", fix + block(EMPTY_TEST, "    pass", TESTS), mayEditTests);
