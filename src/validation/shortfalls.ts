@@ -37,3 +37,9 @@ export function timeout(check: Check): DraftVerdict {
   const names = check.commandFailure ? [check.commandFailure.name] : [];
   return { status: "failed", cause: "timeout", summary, stillFailing: names, check };
 }
+
+export function proppedUp(propped: Names, { tests }: Patch): DraftVerdict {
+  const files = listed(tests.map(({ path }) => path));
+  const added = tests.some(({ before }) => before) ? `what it adds to ${files}` : `the new ${files}`;
+  return { status: "unverified", summary: `Without ${added}, the edit does not fix ${listed(propped)}.` };
+}

@@ -7,7 +7,7 @@ import { ownTestFails, verdictOfLikelyTests } from "./likely-first.ts";
 import { OwnTestEvidence } from "./own-tests.ts";
 import type { DraftVerdict, Patch } from "./patch.ts";
 import { type Confirmation, Repeats } from "./repeats.ts";
-import { shortOfTargets, stillFailing, timeout } from "./shortfalls.ts";
+import { proppedUp, shortOfTargets, stillFailing, timeout } from "./shortfalls.ts";
 import type { Suite } from "./suite.ts";
 import { listed, type Targets } from "./targets.ts";
 import type { Names, TestGuide } from "./types.ts";
@@ -87,8 +87,13 @@ export class TestEvidence {
       return { ...seen, status: "unverified", summary };
     }
     if (doubt) return { ...seen, status: "unverified", summary: doubt };
-    if (fixed.length > 0) return { ...seen, ...await this.#verdictOnFixes(patch, fixed, check) };
-    return { ...seen, ...await this.#verdictWithoutFix(patch, run) };
+    const standing = await this.#fixedByCodeAlone(patch, fixed);
+    const propped = fixed.filter((name) => !standing.includes(name));
+    if (propped.some((name) => targets.includes(name))) {
+      return { ...seen, fixed: standing, ...proppedUp(propped, patch) };
+    }
+    const verdict = standing.length > 0 ? this.#solved(standing, check) : await this.#verdictWithoutFix(patch, run);
+    return { ...seen, fixed: standing, ...verdict };
   }
 
   /** Set where tests that were fine fail: through the patch's code, or through its own tests. */
@@ -155,21 +160,18 @@ export class TestEvidence {
   }
 
   /** New tests run in the process of the old ones, where they can replace the code that those test. */
-  async #verdictOnFixes({ tests, code, editsTests }: Patch, fixed: Names, check: Check): Promise<DraftVerdict> {
+  async #fixedByCodeAlone({ tests, code, editsTests }: Patch, fixed: Names): Promise<Names> {
+    // An edited test may need the rest, and is flagged anyway.
+    if (fixed.length === 0 || tests.length === 0 || editsTests) return fixed;
     const { baseline, runs } = this.suite;
-    const summary = fixed.length === 1 && isCommand(fixed[0], baseline)
+    return await this.#repeats.passAgain(runs.named(fixed, baseline) ?? runs.all, code, fixed, baseline);
+  }
+
+  #solved(fixed: Names, { passed }: Check): DraftVerdict {
+    const summary = fixed.length === 1 && isCommand(fixed[0], this.suite.baseline)
       ? "The test command fails without the edit and succeeds with it."
       : `The edit fixes ${listed(fixed)}, and no test that passed fails.`;
-    const solved: DraftVerdict = { status: "solved", summary, proof: "failing_test", passed: check.passed };
-    // An edited test may need the rest, and is flagged anyway.
-    if (tests.length === 0 || editsTests) return solved;
-    const standing = await this.#repeats.passAgain(runs.named(fixed, baseline) ?? runs.all, code, fixed, baseline);
-    if (standing.length === fixed.length) return solved;
-    const propped = listed(fixed.filter((name) => !standing.includes(name)));
-    const added = `${tests.some(({ before }) => before) ? "what it adds to" : "the new"} ${
-      listed(tests.map(({ path }) => path))
-    }`;
-    return { status: "unverified", summary: `Without ${added}, the edit does not fix ${propped}.`, fixed: standing };
+    return { status: "solved", summary, proof: "failing_test", passed };
   }
 
   async #verdictWithoutFix(patch: Patch, run: WatchedRun): Promise<DraftVerdict> {

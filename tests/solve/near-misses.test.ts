@@ -215,3 +215,14 @@ ends(
   mayEditTests,
 );
 ends("unverified", "an allowed edit removes a test", fix + block(EMPTY_TEST, "    pass", TESTS), mayEditTests);
+
+Deno.test("an unrelated test that only the new test makes pass is neither proof nor a hindrance", async () => {
+  const counting = suite(
+    "",
+    `test_cases(self):\n        self.assertTrue('def test_ma' in open('${TESTS}').read())`,
+  );
+  const reply = fix + addTest("test_many(self):\n        self.assertEqual(weight([(2, 3)]), 6)");
+  const result = await solved(reply, { files: { ...QUIET, "test_fax.py": counting } });
+  assert.equal(result.status, "solved", result.summary);
+  assert.deepEqual(result.tests.fixed, ["test_parcel.T.test_many"]);
+});
