@@ -46,6 +46,7 @@ async function rewriteFile(draft: Draft, path: string, rewrites: readonly Defini
       // Each picked definition comes from its own reply, and any other from the first that has it.
       const isTaken = earlier.some((other) => other.original === original && other.name === name);
       if (isTaken || (original && original !== target && targets.includes(original))) continue;
+      if (original && original !== target && !wasShown(source, original, rewrites[at])) continue;
       if (original !== target) draft.notes.add(`${file.path}: ${original ? "also rewrote" : "added"} ${name}.`);
       placements.push(placement);
     }
@@ -58,6 +59,11 @@ async function rewriteFile(draft: Draft, path: string, rewrites: readonly Defini
   const code = placements.flatMap(({ lines }) => lines).join("\n");
   const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code)];
   draft.write(applySplices(file, [...imported, ...changed]));
+}
+
+/** A model makes up a helper that it cannot see, and its version must not replace the real one. */
+function wasShown({ lines }: Source, { declarationLine, endLine }: Definition, { shown }: DefinitionRewrite): boolean {
+  return shown === undefined || lines.slice(declarationLine - 1, endLine).every((line) => shown.includes(line.trim()));
 }
 
 function findTarget({ path, facts }: Source, { qualifiedName, startLine }: DefinitionRewrite): Definition {

@@ -27,6 +27,8 @@ export interface DefinitionRewrite {
   readonly startLine: number;
   /** The answer, including whatever was prefilled. */
   readonly code: string;
+  /** The code in its prompt. Where given, no other definition is replaced unless it stood there whole. */
+  readonly shown?: string;
 }
 
 export interface EditChanges {

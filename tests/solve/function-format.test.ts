@@ -35,6 +35,14 @@ test("a provider without constraints or prefill is read tolerantly, imports and 
   assert.match(solved.repo.read("shop/cart.py"), /^import math\n[^]*def cost/);
 });
 
+test("a definition that the model never saw is not replaced by its guess at it", async () => {
+  const guess = "def count_items(items):\n    return 0";
+  using solved = await solveWith(["subtotal", rest(`${FIX}\n\n\n${guess}`)], { name: "test-7b" });
+  assert.doesNotMatch(writes(solved.requests)[0].prompt, /def count_items/);
+  assert.equal(solved.result.status, "solved");
+  assert.ok(solved.repo.read("shop/cart.py").includes(COUNT));
+});
+
 test("several definitions can be written in one attempt", async () => {
   const script = (request, index) => [SEVERAL, "- subtotal\n- count_items"][index] ?? rightBody(request);
   using solved = await solveWith(script, { ...FUNCTION, files: TWO_BUGS });

@@ -30,6 +30,7 @@ export interface RewriteOrder {
   readonly avoided?: readonly string[];
 }
 
+type Rewritten = Reply & Pick<DefinitionRewrite, "shown">;
 type RewritePrompt = { readonly prompt: Prompt; readonly shown: string };
 
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
@@ -39,7 +40,7 @@ const RUNAWAY = { factor: 2, tokens: 120 } as const;
 const DIAGNOSIS_TOKENS = 80;
 
 /** Has one definition written anew, from a prompt about it alone. Undefined if the budget cannot hold it whole. */
-export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Reply | undefined> {
+export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Rewritten | undefined> {
   const { model, size } = attempt;
   const { candidate, avoided } = order;
   const tries = triesOf(candidate, attempt.history);
@@ -69,7 +70,8 @@ export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Re
     isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, afterPreface(text)),
   });
   const code = afterPreface(reply.text);
-  return { ...reply, text: isAbridged ? code.replace(head, () => fullHead) : code };
+  const text = isAbridged ? code.replace(head, () => fullHead) : code;
+  return { ...reply, text, shown: paragraphs(prompt.parts.sources, candidate.code) };
 }
 
 /**

@@ -43,7 +43,7 @@ async function pickAndRewrite(attempt: Attempt, ranked: readonly Candidate[]): P
     const { path, definition: { qualifiedName, startLine } } = candidate;
     attempt.run.emit({ type: "definition.chosen", attempt: attempt.history.length + 1, path, name: qualifiedName });
     const reply = await rewrite(attempt, { candidate, ranked, settled: [...kept, ...written] });
-    written.push({ path, qualifiedName, startLine, code: reply?.text ?? "" });
+    written.push({ path, qualifiedName, startLine, code: reply?.text ?? "", shown: reply?.shown });
     kept = kept.filter((earlier) => !isOf(candidate, earlier));
     const failure = reply
       ? withoutAnswer(reply)

@@ -99,6 +99,7 @@ export class Proofreader {
     const settled = settledRewrites(attempt.history);
     const kept = settled.filter((other) => !isOf(candidate, other));
     let code: string;
+    let shown: string | undefined;
     if (doubt) {
       [notes.doubts, notes.mends] = [notes.doubts!.filter((other) => other !== doubt), notes.mends + 1];
       code = fenced(await mendLine(attempt, candidate, doubt));
@@ -110,9 +111,9 @@ export class Proofreader {
       if (reply?.finish !== "complete") return { outcome: { kind: "cut_off" } };
       const failure = withoutAnswer(reply);
       if (failure) return proposalOf(failure, [{ path, qualifiedName, startLine, code: "" }]);
-      code = reply.text;
+      [code, shown] = [reply.text, reply.shown];
     }
-    const written = [{ path, qualifiedName, startLine, code }];
+    const written = [{ path, qualifiedName, startLine, code, shown }];
     return proposalOf(await editsFromDefinitions([...kept, ...written], attempt.scope), written, kept);
   }
 
