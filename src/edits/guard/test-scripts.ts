@@ -109,7 +109,9 @@ class CommandWalk {
     if (!path) return;
     const text = this.read(path);
     const isShellScript = isShell || /\.(sh|bash|bats)$/.test(path) || /^#!.*\b(ba|da|z|k)?sh\b/.test(text);
-    const isHarness = CHECKING.test(path) || (isShellScript && isEntry && !compares);
+    // What a script sources is a library of it, and may be the code under test.
+    const isSourced = name === "." || name === "source";
+    const isHarness = CHECKING.test(path) || (isShellScript && isEntry && !compares && !isSourced);
     this.run[isHarness ? "harness" : "started"].add(path);
     if (isShellScript) {
       this.script(text, folders[0], isHarness && !/\b(diff|cmp|grep)\b|\[ |\btest /.test(text), posix.dirname(path));
