@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { recordChanges } from "../../src/workspace/file-step.ts";
+import { stepsFor } from "../../src/workspace/file-step.ts";
 import { writeProvisionally } from "../../src/workspace/journal.ts";
 import { craInTerminal } from "../support/cli.ts";
 import { tempRepo } from "../support/repo.ts";
@@ -29,7 +29,8 @@ terminalTest(
 terminalTest("a session says so when it rolls back what a killed command wrote", async () => {
   using repo = tempRepo({ "cart.py": "mine\n" });
   repo.write({ ".clean_room/config.toml": CONFIG });
-  await writeProvisionally(repo.root, await recordChanges(repo.root, "killed", [change("cart.py", "mine\n", "its\n")]));
+  const steps = await stepsFor(repo.root, [change("cart.py", "mine\n", "its\n")]);
+  await writeProvisionally({ repo: repo.root, taskId: "killed" }, steps);
   await using ui = watching(craInTerminal(repo, []));
   await ui.sees(/! An earlier command was killed while it wrote files\. Restored: cart\.py/);
   assert.equal(repo.read("cart.py"), "mine\n");

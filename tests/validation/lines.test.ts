@@ -141,7 +141,7 @@ const SCRIPT = `
 +  open = true;
 !  close() {}
  }
- if (total() !== 4) throw new Error("changed");
+ if (total() !== 4 || !new Till().open) throw new Error("changed");
 `;
 
 Deno.test("JavaScript, as CommonJS and as a module", async () => {
