@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import { messageOf } from "../core/errors.ts";
 
 const CERTIFICATE_BUNDLES = [
