@@ -1,4 +1,4 @@
-import { decodeText, NOT_TEXT } from "../core/decode.ts";
+import { decodeKnownText, NOT_TEXT } from "../core/decode.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { isMissing } from "../core/files.ts";
 
@@ -28,7 +28,7 @@ export async function readUserText(stream: ReadableStream<Uint8Array>, what: str
     if (size > MAX_BYTES) throw new UsageError(`Could not read ${what}: it is over 8 MB.`, { hint: "Shorten it." });
     chunks.push(chunk.slice());
   }
-  const decoded = decodeText(await new Blob(chunks).bytes());
+  const decoded = decodeKnownText(await new Blob(chunks).bytes());
   if (!decoded) throw new UsageError(`Could not read ${what}: ${NOT_TEXT}.`, { hint: "Save it as UTF-8 text." });
   return decoded.text;
 }

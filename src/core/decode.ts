@@ -14,13 +14,14 @@ export interface DecodedText {
 /** Why `decodeText` gave nothing. */
 export const NOT_TEXT: string = "it is binary, or not text in UTF-8, UTF-16 or Windows-1252";
 
-/** Decodes a file as people save them. Returns undefined for binary content. */
+/** Decodes a file as people save them. As for git, one with a zero character is binary, and gives undefined. */
 export function decodeText(bytes: Uint8Array): DecodedText | undefined {
-  // The detector is slow, gives no byte order for a mark, and takes source that starts with "MZ" or "ID3" for binary.
-  const encoding = getBOMEncoding(bytes) ?? (isUtf8(bytes) && !bytes.includes(0) ? "utf-8" : detectEncoding(bytes));
-  if (!encoding) return undefined;
-  const text = legacyHookDecode(bytes, encoding);
-  return text.includes("\0") ? undefined : { text, encoding };
+  return decodeAs(bytes, getBOMEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"));
+}
+
+/** For a file that is meant to be text, such as a task, which may then be UTF-16 without a mark. */
+export function decodeKnownText(bytes: Uint8Array): DecodedText | undefined {
+  return decodeText(bytes) ?? decodeAs(bytes, detectByteOrder(bytes));
 }
 
 /** The text of a file, which is empty for a binary one. */
@@ -28,11 +29,15 @@ export function readTextSync(path: string): string {
   return decodeText(Deno.readFileSync(path))?.text ?? "";
 }
 
-let detector: typeof chardet | undefined;
+function decodeAs(bytes: Uint8Array, encoding: string | null): DecodedText | undefined {
+  if (!encoding) return undefined;
+  const text = legacyHookDecode(bytes, encoding);
+  return text.includes("\0") ? undefined : { text, encoding };
+}
 
-function detectEncoding(bytes: Uint8Array): string | null {
-  detector ??= createRequire(import.meta.url)("jschardet").chardet as typeof chardet;
-  // Left to choose among all the encodings that it knows, it misreads short Western files.
+function detectByteOrder(bytes: Uint8Array): string | null {
+  // Loading it takes 60 MB.
+  const detector = createRequire(import.meta.url)("jschardet").chardet as typeof chardet;
   const { encoding } = detector.detect(bytes, { includeEncodings: ["utf-16le", "utf-16be", "cp1252"], maxBytes: 1024 });
   return encoding && normalizeEncoding(encoding.replace("16-", "16"));
 }

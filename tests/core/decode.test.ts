@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import * as fc from "fast-check";
-import { decodeText } from "../../src/core/decode.ts";
+import { decodeKnownText, decodeText } from "../../src/core/decode.ts";
 
 const utf16le = (text) => Buffer.from(text, "utf16le");
 const latin1 = (text) => Buffer.from(text, "latin1");
@@ -22,10 +22,10 @@ Deno.test("a byte order mark gives the encoding, and is no part of the text", ()
   }
 });
 
-Deno.test("UTF-16 is read without a mark", () => {
+Deno.test("what is meant to be text is read as UTF-16 without a mark", () => {
   for (const text of ["fix it", '{"context_window": 8192}', "Größe der Übersicht 😀\r\n".repeat(200)]) {
-    assert.deepEqual(decodeText(utf16le(text)), { text, encoding: "utf-16le" });
-    assert.deepEqual(decodeText(utf16le(text).swap16()), { text, encoding: "utf-16be" });
+    assert.deepEqual(decodeKnownText(utf16le(text)), { text, encoding: "utf-16le" });
+    assert.deepEqual(decodeKnownText(utf16le(text).swap16()), { text, encoding: "utf-16be" });
   }
 });
 
@@ -38,6 +38,8 @@ Deno.test("one byte makes a file Windows-1252, however short the file or late th
 
 Deno.test("binary content is not text", () => {
   const noise = createHash("shake256", { outputLength: 4096 }).digest();
-  const samples = ["a\0", "a\0b", "\xe8\x01\x02\x03", `${"x = 1\n".repeat(1000)}\0`, "\xff\xfe\0\0a\0\0\0"];
-  for (const bytes of [noise, ...samples.map(latin1)]) assert.equal(decodeText(bytes), undefined);
+  const samples = ["a\0", "a\0b", `${"x = 1\n".repeat(1000)}\0`, "\xff\xfe\0\0a\0\0\0"];
+  for (const bytes of [noise, ...samples.map(latin1)]) {
+    assert.equal(decodeText(bytes) ?? decodeKnownText(bytes), undefined);
+  }
 });

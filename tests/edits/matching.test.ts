@@ -62,15 +62,12 @@ Deno.test("part of a line matches, but never part of a word", async () => {
 });
 
 Deno.test("bytes that an edit does not name never change", async () => {
-  const heading = "# Without a mark, UTF-16 is known by its words.\n";
   const encoders = {
     utf8: (text) => Buffer.from(text),
     marked: (text) => Buffer.from(`\uFEFF${text}`),
     latin1: (text) => Buffer.from(text, "latin1"),
     utf16le: (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),
     utf16be: (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
-    unmarkedUtf16le: (text) => Buffer.from(heading + text, "utf16le"),
-    unmarkedUtf16be: (text) => Buffer.from(heading + text, "utf16le").swap16(),
     everyHighByte: (text) =>
       Buffer.concat([Uint8Array.from({ length: 128 }, (_, at) => 128 + at), Buffer.from(`\n${text}`, "latin1")]),
     shiftJis: (text) => Buffer.from(`# \x8d\x87\x8cv\x81\x42\x95\x5c\n${text}`, "latin1"),
