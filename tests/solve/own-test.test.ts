@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { editsFromDefinitions } from "../../src/edits/from-definitions.ts";
 import { addTest } from "../../src/solve/strategies/own-test/add-test.ts";
+import { shortenedTests } from "../../src/solve/strategies/own-test/cut-test.ts";
 import { newTestPath } from "../../src/solve/strategies/own-test/new-test-path.ts";
 import { openingOf } from "../../src/solve/strategies/own-test/test-file.ts";
 import { findTestPlace } from "../../src/solve/strategies/own-test/test-place.ts";
@@ -51,6 +52,19 @@ test("junk, a cut-off reply or a server's error in the test step leaves the fix 
     assert.deepEqual([solved.outcomes, solved.result.files], [["no_regression"], ["shop/cart.py"]]);
     assert.ok(solved.repo.read("shop/cart.py").includes(FIX));
   }
+});
+
+test("a test that runs on until it is cut off keeps the assertions that it finished", async () => {
+  const text = `${NEW_TEST.slice("def test".length)}\n\n    # More\n    self.assertEqual(\n        subtotal([`;
+  using solved = await solveWith(["subtotal", FIXED, { text, finish: "length" }], FUNCTION);
+  assert.equal(solved.result.status, "solved");
+  assert.match(solved.repo.read(TESTS), /\[\(3, 2\)\]\), 6\)\n\n    def test_count/);
+});
+
+Deno.test("a cut-off test is closed as its pattern is", () => {
+  const pattern = { source: { lines: ["  it('taxes', () => {", "    tax();", "  });"] }, test: { endLine: 3 } };
+  const start = "```js\nit('adds', () => {\n  expect(total()).toBe(2);\n";
+  assert.deepEqual(shortenedTests(`${start}  expect(tot`, { pattern }), [`${start}});\n\`\`\``]);
 });
 
 const LANGUAGES = {

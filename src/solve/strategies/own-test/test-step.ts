@@ -1,6 +1,7 @@
 // A narrow step after a fix: the model writes one test, and we put it in its place.
 import { ownFailure } from "../../../context/model-calls.ts";
 import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts";
+import { isInert } from "../../../edits/guard/inert.ts";
 import type { EditChanges } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
@@ -8,6 +9,7 @@ import { describeFailure } from "../failure-report.ts";
 import { failedOwnTest, isGood } from "../past-attempts.ts";
 import { type Attempt, withoutAnswer } from "../strategy.ts";
 import { addTest, testIsComplete } from "./add-test.ts";
+import { shortenedTests } from "./cut-test.ts";
 import { excerptOf, openingOf } from "./test-file.ts";
 import { findTestPlace, type Subject, type TestPlace, wantsTest } from "./test-place.ts";
 
@@ -22,23 +24,27 @@ const TINY_REPLY_TOKENS = 250;
 /** The fix with a test, where one is wanted and comes out usable. Otherwise the fix as it is. */
 export async function withOwnTest(attempt: Attempt, fix: EditChanges, subject: FixedSubject): Promise<EditChanges> {
   const place = wantsTest(attempt) && fix.newTests.length === 0 ? await findTestPlace(attempt, subject) : undefined;
-  if (!place) return fix;
-  const reply = await askForTest(attempt, place, subject).catch((error) => void ownFailure(error));
-  if (reply === undefined) return fix;
-  return await addTest(fix, { place, subject: subject.path, reply }, attempt.scope) ?? fix;
+  if (!place || (await Promise.all(fix.changes.map(isInert))).every(Boolean)) return fix;
+  for (const reply of await askForTest(attempt, place, subject).catch((error) => void ownFailure(error)) ?? []) {
+    const tested = await addTest(fix, { place, subject: subject.path, reply }, attempt.scope);
+    if (tested) return tested;
+  }
+  return fix;
 }
 
-async function askForTest(attempt: Attempt, place: TestPlace, subject: FixedSubject): Promise<string | undefined> {
+/** The readings of the reply, the best first. */
+async function askForTest(attempt: Attempt, place: TestPlace, subject: FixedSubject): Promise<string[]> {
   const { model, size, history } = attempt;
   const prompt = await model.fitWhole(await promptFor(attempt, place, subject));
-  if (!prompt) return undefined;
+  if (!prompt) return [];
   const reply = await model.send(prompt, {
     purpose: "test",
     retries: history.filter((past) => isGood(past) || failedOwnTest(past)).length,
     maxTokens: size === "tiny" ? TINY_REPLY_TOKENS : undefined,
     isComplete: (text) => prompt.prefill !== undefined && testIsComplete(place, text),
   });
-  return withoutAnswer(reply) ? undefined : reply.text;
+  if (reply.finish === "cut_off" && prompt.prefill) return shortenedTests(reply.text, place);
+  return withoutAnswer(reply) ? [] : [reply.text];
 }
 
 async function promptFor(
