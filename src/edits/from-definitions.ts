@@ -45,8 +45,9 @@ async function rewriteFile(draft: Draft, path: string, rewrites: readonly Defini
       const { original, name } = placement;
       // Each picked definition comes from its own reply, and any other from the first that has it.
       const isTaken = earlier.some((other) => other.original === original && other.name === name);
-      if (isTaken || (original && original !== target && targets.includes(original))) continue;
-      if (original && original !== target && !wasShown(source, original, rewrites[at])) continue;
+      const isOffLimits = original && original !== target &&
+        (targets.includes(original) || !wasShown(source, original, rewrites[at]));
+      if (isTaken || isOffLimits) continue;
       if (original !== target) draft.notes.add(`${file.path}: ${original ? "also rewrote" : "added"} ${name}.`);
       placements.push(placement);
     }

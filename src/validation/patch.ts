@@ -1,5 +1,5 @@
 // A patch as the verdict sees it: its tests apart from its code.
-import { isInert } from "../edits/guard/inert.ts";
+import { areInert } from "../edits/guard/inert.ts";
 import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { dropTests, splitTests } from "../edits/guard/test-parts.ts";
 import type { EditScope } from "../edits/types.ts";
@@ -30,8 +30,7 @@ const ASKS_FOR_TESTS =
 
 export async function readPatch(changes: Changes, scope: PatchScope, editsTests: boolean): Promise<Patch> {
   const parts = await splitTests(changes, scope);
-  const inert = await Promise.all(parts.code.map(isInert));
-  return { changes, ...parts, editsTests, isInert: inert.length > 0 && inert.every(Boolean) };
+  return { changes, ...parts, editsTests, isInert: await areInert(parts.code) };
 }
 
 /** Set where the patch cannot change what the program does, and the task asks for more than that. */

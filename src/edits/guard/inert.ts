@@ -18,6 +18,11 @@ const SETTINGS = /\.(ya?ml|toml|ini|cfg|properties)$/i;
 /** Inside such a string, a line that looks like a comment is none. */
 const LONG_STRING = /"""|'''|[:-] +[|>][+-]?\s*$/m;
 
+/** Whether there are changes, and each of them is inert. */
+export async function areInert(changes: readonly FileChange[]): Promise<boolean> {
+  return changes.length > 0 && (await Promise.all(changes.map(isInert))).every(Boolean);
+}
+
 /** Whether a source or settings file differs only in comments, docstrings or spacing. Never so for documents. */
 export async function isInert({ path, before, after }: FileChange): Promise<boolean> {
   if (!before || !after) return false;

@@ -1,7 +1,7 @@
 // A narrow step after a fix: the model writes one test, and we put it in its place.
 import { ownFailure } from "../../../context/model-calls.ts";
 import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts";
-import { isInert } from "../../../edits/guard/inert.ts";
+import { areInert } from "../../../edits/guard/inert.ts";
 import type { EditChanges } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
@@ -23,8 +23,9 @@ const TINY_REPLY_TOKENS = 250;
 
 /** The fix with a test, where one is wanted and comes out usable. Otherwise the fix as it is. */
 export async function withOwnTest(attempt: Attempt, fix: EditChanges, subject: FixedSubject): Promise<EditChanges> {
-  const place = wantsTest(attempt) && fix.newTests.length === 0 ? await findTestPlace(attempt, subject) : undefined;
-  if (!place || (await Promise.all(fix.changes.map(isInert))).every(Boolean)) return fix;
+  if (!wantsTest(attempt) || fix.newTests.length > 0 || await areInert(fix.changes)) return fix;
+  const place = await findTestPlace(attempt, subject);
+  if (!place) return fix;
   for (const reply of await askForTest(attempt, place, subject).catch((error) => void ownFailure(error)) ?? []) {
     const tested = await addTest(fix, { place, subject: subject.path, reply }, attempt.scope);
     if (tested) return tested;

@@ -3,7 +3,7 @@
 import { fenced } from "../../../../core/prompt-text.ts";
 import { countTokens } from "../../../../core/tokens.ts";
 import { editsFromDefinitions } from "../../../../edits/from-definitions.ts";
-import { isInert } from "../../../../edits/guard/inert.ts";
+import { areInert } from "../../../../edits/guard/inert.ts";
 import { formatPatch } from "../../../../workspace/patch.ts";
 import { type Attempt, type Proposal, withoutAnswer } from "../../strategy.ts";
 import type { Candidate } from "../candidates.ts";
@@ -132,7 +132,7 @@ function strengthOf({ at, surprise }: Doubt, candidate: Candidate): number {
 }
 
 async function isNewEdit({ scope, history }: Attempt, { outcome }: Proposal): Promise<boolean> {
-  if (outcome.kind !== "changes" || (await Promise.all(outcome.changes.map(isInert))).every(Boolean)) return false;
+  if (outcome.kind !== "changes" || await areInert(outcome.changes)) return false;
   const patch = formatPatch(scope.root, outcome.changes);
   return !history.some(({ tested }) => tested?.patch === patch);
 }
