@@ -13,6 +13,8 @@ export interface Limits {
   readonly contextWindow: number;
   readonly replyCap: number;
   readonly attempts: number;
+  /** For an agent that calls tools: how many replies it gets. */
+  readonly steps: number;
 }
 
 export interface Job extends Limits {
@@ -74,6 +76,37 @@ export function cra(extraFlags: readonly string[], command?: string): Agent {
     if (!status) throw new GenerationError(`cra could not run ${task.id}:\n${json.slice(-1_000)}${log}`);
     const outcomes = events.flatMap((event) => event?.type === "attempt.completed" ? [event.outcome] : []);
     return { status, outcomes, log: log + json };
+  };
+}
+
+/**
+ * mini-swe-agent as its manual sets it up for a local model whose server does not parse calls: commands in the text.
+ * It is told the test command, as `cra` is.
+ */
+export function miniSweAgent(command: string): Agent {
+  return async ({ task, checkout, scratch, meter, model, steps }) => {
+    const variables = {
+      TASK: `${task.report}\n\nThe tests run with: ${task.test_command}`,
+      MODEL: `openai/${model}`,
+      MSWEA_CONFIGURED: "true",
+      MSWEA_GLOBAL_CONFIG_DIR: scratch,
+      MSWEA_COST_TRACKING: "ignore_errors",
+      MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT: "1",
+      OPENAI_API_BASE: `${meter.baseUrl.replace(/\/v1$/, "")}/v1`,
+      OPENAI_API_KEY: Deno.env.get("OPENAI_API_KEY") ?? "none",
+      LITELLM_LOCAL_MODEL_COST_MAP: "True",
+    };
+    const settings = [
+      "mini_textbased.yaml",
+      `agent.step_limit=${steps}`,
+      `environment.timeout=${TEST_SECONDS}`,
+      "model.model_kwargs.temperature=0",
+      `model.model_kwargs.timeout=${AGENT_SECONDS}`,
+    ].map((setting) => `-c ${setting}`).join(" ");
+    const flags = `--agent-class default --model-class litellm_textbased -m "$MODEL" -t "$TASK" ${settings}`;
+    const { output: log } = await shell(`${command} ${flags}`, checkout, AGENT_SECONDS * 2, variables);
+    if (meter.calls.length === 0) throw new GenerationError(`mini did not call the model for ${task.id}:\n${log}`);
+    return { log };
   };
 }
 

@@ -1,13 +1,13 @@
-// deno task bench:solve --clones DIR --model NAME --base-url URL [--hide-tests] [--aider COMMAND] [--cra NAME=COMMAND]...
-//   [--agent NAME]... [--tasks FILE] [--first N] [--only ID]... [--work DIR] [--context-window N] [--reply-cap N]
-//   [--attempts N] [-- FLAGS OF CRA SOLVE]
+// deno task bench:solve --clones DIR --model NAME --base-url URL [--hide-tests] [--aider COMMAND] [--mini COMMAND]
+//   [--cra NAME=COMMAND]... [--mode NAME]... [--agent NAME]... [--tasks FILE] [--first N] [--only ID]... [--work DIR]
+//   [--context-window N] [--reply-cap N] [--attempts N] [--steps N] [-- FLAGS OF CRA SOLVE]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { UsageError } from "../../src/core/errors.ts";
 import { atomicWrite, ifExists } from "../../src/core/files.ts";
 import { cacheDir } from "../../src/core/locations.ts";
 import { runScript } from "../script.ts";
-import { type Agent, aider, cra } from "./agents.ts";
+import { type Agent, aider, cra, miniSweAgent } from "./agents.ts";
 import { bareLoop } from "./bare-loop.ts";
 import { type Result, tabulate } from "./results.ts";
 import { runTask } from "./run-task.ts";
@@ -19,6 +19,8 @@ const OPTIONS = {
   "base-url": { type: "string" },
   "hide-tests": { type: "boolean", default: false },
   aider: { type: "string" },
+  mini: { type: "string" },
+  mode: { type: "string", multiple: true },
   cra: { type: "string", multiple: true },
   agent: { type: "string", multiple: true },
   only: { type: "string", multiple: true },
@@ -28,6 +30,7 @@ const OPTIONS = {
   "context-window": { type: "string", default: "8192" },
   "reply-cap": { type: "string", default: "1024" },
   attempts: { type: "string", default: "3" },
+  steps: { type: "string", default: "30" },
 } as const;
 
 await runScript(async () => {
@@ -38,15 +41,19 @@ await runScript(async () => {
       hint: "docs/benchmarks.md describes them.",
     });
   }
-  const [contextWindow, replyCap, attempts, first] = (["context-window", "reply-cap", "attempts", "first"] as const)
-    .map((flag) => countOf(flag, values[flag]));
+  const counts = ["context-window", "reply-cap", "attempts", "steps", "first"] as const;
+  const [contextWindow, replyCap, attempts, steps, first] = counts.map((flag) => countOf(flag, values[flag]));
   const folder = values.work ?? join(cacheDir(), "bench-solve", encodeURIComponent(model));
   const work = resolve(folder, hidesTests ? "tests-hidden" : "tests-shown");
-  const setting = { model, baseUrl, clones, work, contextWindow, replyCap, attempts, hidesTests };
+  const setting = { model, baseUrl, clones, work, contextWindow, replyCap, attempts, steps, hidesTests };
   if (hidesTests && values.aider) {
     throw new UsageError("--hide-tests compares versions of cra, so it takes no --aider.");
   }
-  const agents = new Map<string, Agent>([["cra", cra(positionals)], ...(values.cra ?? []).map(otherVersion)]);
+  const agents = new Map<string, Agent>([
+    ...values.mode?.map(inMode) ?? [["cra", cra(positionals)]],
+    ...(values.cra ?? []).map(otherVersion),
+  ]);
+  if (values.mini) agents.set("mini", miniSweAgent(values.mini));
   if (!hidesTests) agents.set("loop", bareLoop);
   if (values.aider) agents.set("aider", aider(values.aider));
   const unknown = values.agent?.find((name) => !agents.has(name));
@@ -68,6 +75,10 @@ await runScript(async () => {
   }
   console.log(tabulate(results));
   console.error(`Results and transcripts are in ${work}. Delete a result to run it again.`);
+
+  function inMode(mode: string): [string, Agent] {
+    return [mode, cra([`--mode=${mode}`, `--max-steps=${steps}`, ...positionals])];
+  }
 
   function otherVersion(given: string): [string, Agent] {
     const [, name, command] = /^(\w[\w.-]*)=(.+)$/s.exec(given) ?? [];

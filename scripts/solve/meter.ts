@@ -5,6 +5,8 @@ import { listAt, numberAt, parseJson, textAt, valueAt } from "../../src/models/j
 export interface Call {
   prompt: number;
   completion: number;
+  /** The part of the prompt that came from the cache, by llama-server's count. */
+  cached?: number;
   readonly request: unknown;
   reply: string;
 }
@@ -80,6 +82,7 @@ function counting(call: Call): TransformStream<Uint8Array, Uint8Array> {
     const fresh = numberAt(event, "timings", "prompt_n");
     call.prompt = numberAt(event, "usage", "prompt_tokens") ?? numberAt(event, "prompt_eval_count") ??
       (fresh === undefined ? call.prompt : fresh + (numberAt(event, "timings", "cache_n") ?? 0));
+    call.cached = numberAt(event, "timings", "cache_n") ?? call.cached;
     const completion = numberAt(event, "usage", "completion_tokens") ?? numberAt(event, "eval_count") ??
       numberAt(event, "timings", "predicted_n");
     counted ||= completion !== undefined;

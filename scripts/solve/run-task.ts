@@ -49,7 +49,8 @@ export async function startingPoint(
   if (await exists(folder)) return folder;
   const unfinished = `${folder}.new`;
   await checkOut(task, clones, unfinished);
-  if (hidesTests) await hideCatchingTests(task, unfinished);
+  if (task.acceptance) await requireFailure(judged(task), unfinished);
+  else if (hidesTests) await hideCatchingTests(task, unfinished);
   else await requireFailure(task, unfinished);
   await Deno.rename(unfinished, folder);
   return folder;
@@ -62,6 +63,11 @@ async function requireFailure(task: Task, folder: string): Promise<void> {
     });
   }
   await git(folder, ["clean", "--quiet", "--force", "-dx"]);
+  await git(folder, ["checkout", "--quiet", "."]);
+}
+
+function judged(task: Task): Task {
+  return { ...task, test_command: task.acceptance ?? task.test_command };
 }
 
 /** The agent's changes, less those to tests, are carried over to a fresh copy that has all the project's own. */
@@ -76,11 +82,12 @@ async function judge(
       path && !isTestPath(path) && !path.includes("_testcases/")
     );
   const changed = await listed("diff", "--name-only", "--no-renames", "-z", "HEAD");
-  if (changed.length === 0) return { applied: false, solved: false };
+  const added = await listed("ls-files", "--others", "--exclude-standard", "-z");
+  if (changed.length === 0 && !(task.acceptance && added.length > 0)) return { applied: false, solved: false };
   await checkOut(task, clones, fresh);
-  for (const path of [...changed, ...await listed("ls-files", "--others", "--exclude-standard", "-z")]) {
+  for (const path of [...changed, ...added]) {
     if (await exists(join(checkout, path))) await cp(join(checkout, path), join(fresh, path));
     else await Deno.remove(join(fresh, path));
   }
-  return { applied: true, solved: (await runTests(task, fresh, CONFIRMING_SECONDS)).code === 0 };
+  return { applied: true, solved: (await runTests(judged(task), fresh, CONFIRMING_SECONDS)).code === 0 };
 }

@@ -32,6 +32,8 @@ export interface Task extends Project {
   readonly file?: string;
   readonly definition?: string;
   readonly report: string;
+  /** For a feature or a rename, which no existing test asks for: the command that passes once it is done. */
+  readonly acceptance?: string;
 }
 
 export interface CommandResult {
