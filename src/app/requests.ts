@@ -160,6 +160,8 @@ export const SOLVE = {
     "max_attempts",
     "max_refinement_loops",
     "edit_format",
+    "mode",
+    "max_steps",
     "test_command",
     "test_dir",
     "test_timeout",

@@ -109,6 +109,18 @@ const TABLE = {
     placeholder: "FORMAT",
     help: "how the model writes its edits",
   },
+  mode: {
+    table: "solve",
+    type: oneOf("auto", "pipeline", "agent"),
+    placeholder: "MODE",
+    help: "auto, pipeline or agent: whether the model writes one edit or works with tools (default: auto)",
+  },
+  max_steps: {
+    table: "solve",
+    type: wholeNumber(1),
+    placeholder: "N",
+    help: "how many replies the agent gets in all (default: 40)",
+  },
   quorum_threshold: {
     table: "recovery",
     key: "threshold",

@@ -1,3 +1,4 @@
+import type { AgentEvent } from "./agent-events.ts";
 import type { ComponentName, Pruned } from "./budget.ts";
 import type { ModelEvent } from "./model-events.ts";
 import type { RecoveryEvent } from "./recovery-events.ts";
@@ -92,6 +93,7 @@ export type CraEvent =
   }
   /** Comes just before the `model.started` of its prompt. */
   | ({ readonly type: "prompt.fitted"; readonly call_id: string; readonly purpose: string } & PromptBudget)
+  | AgentEvent
   | ModelEvent
   | RecoveryEvent
   | SolveEvent

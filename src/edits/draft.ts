@@ -31,6 +31,13 @@ export class Draft {
     this.#files.set(file.path, { ...this.#files.get(file.path)!, after: encodeFile(file) });
   }
 
+  /** Sets a file's bytes, whatever it held; undefined deletes it. */
+  async put({ path: name, after, renamedFrom }: Omit<FileChange, "before">): Promise<void> {
+    const { path, before } = await this.#load(name);
+    if (after && !before) this.#checkVacant(path);
+    this.#files.set(path, { path, before, after, ...(renamedFrom && { renamedFrom }) });
+  }
+
   async create(name: string, lines: readonly string[], finalNewline: boolean): Promise<void> {
     const { path, after } = await this.#load(name);
     if (after?.length) {

@@ -1,6 +1,7 @@
 import type { RefinementRequest } from "../retrieval/types.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import { Draft } from "./draft.ts";
+import { checkNoRedaction } from "./guard/secrets.ts";
 import { checkSyntax } from "./guard/syntax-guard.ts";
 import { testImpacts } from "./guard/test-guard.ts";
 import { listOf, Refusal } from "./refusal.ts";
@@ -28,6 +29,7 @@ async function guardedChanges(draft: Draft): Promise<EditOutcome> {
   // First, since a test file that does not parse seems to have lost its tests.
   for (const change of changes) {
     const origin = changes.find(({ path }) => path === change.renamedFrom) ?? change;
+    checkNoRedaction(change, draft.scope);
     await checkSyntax(change, origin);
   }
   const impacts = await testImpacts(sinceOriginal(changes, draft.scope), draft.scope);

@@ -6,6 +6,10 @@ import { isKeyVariable } from "./secrets.ts";
 export interface Policy {
   /** Whether the user's test wrapper, if there is one, surrounds the command. */
   readonly confined: boolean;
+  /** A model chose the command, so the strict policy holds whatever the user's setting. */
+  readonly isModels?: boolean;
+  /** Files under the root that the command must not read, as far as the system can hide them. */
+  readonly hidden?: readonly string[];
 }
 
 export interface RunOptions extends Omit<ShellOptions, "cwd" | "env"> {
@@ -18,7 +22,9 @@ export type Variables = (env: ShellOptions["env"]) => ShellOptions["env"];
 
 export interface Executor {
   /** Runs a shell command, and ends whatever it started. Throws if interrupted. */
-  run(command: string, options: RunOptions): Promise<Exit>;
+  run(command: string, options: RunOptions): Promise<Exit & { readonly denial?: string }>;
+  /** One sentence, where a command may run under this policy only if the user agrees, as it cannot be enforced. */
+  shortfall(policy: Policy): Promise<string | undefined>;
 }
 
 // These would send git or a nested runner's results back to whatever started us.
@@ -29,6 +35,7 @@ export function createExecutor(root: string, env: ShellOptions["env"], wrapper?:
   const passed = Object.entries(env).filter(([name]) => !isKeyVariable(name) && !INHERITED_CONTEXT.test(name));
   const usual = { ...Object.fromEntries(passed), CI: "true", PWD: root, CRA_WORKSPACE: root };
   return {
+    shortfall: () => Promise.resolve(undefined),
     run: (command, { policy, variables, ...options }) =>
       runShell(wrapper && policy.confined ? `${wrapper} sh -c ${shellQuote(command)}` : command, {
         ...options,

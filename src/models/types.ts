@@ -7,6 +7,34 @@ export type ProviderName = "ollama" | "openai" | "anthropic" | "embedded";
 export interface Message {
   readonly role: "system" | "user" | "assistant";
   readonly content: string;
+  /** The calls that the assistant made, after its `content`. */
+  readonly toolCalls?: readonly ToolCall[];
+  /** In a user's message: the answer to each call of the message before. Its `content`, which may be "", follows them. */
+  readonly toolResults?: readonly ToolResult[];
+  /** `Reply.replay`, handed back untouched. */
+  readonly replay?: unknown;
+}
+
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON Schema of an object. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolCall {
+  readonly id: string;
+  /** As the model wrote it, so it may be no tool's. */
+  readonly name: string;
+  readonly arguments: Readonly<Record<string, unknown>>;
+  /** Why the call could not be read, for the model. Its arguments are then empty, and its name may be. */
+  readonly fault?: string;
+}
+
+export interface ToolResult {
+  readonly id: string;
+  readonly name: string;
+  readonly content: string;
 }
 
 export interface GenerateRequest {
@@ -22,6 +50,10 @@ export interface GenerateRequest {
   readonly schema?: Readonly<Record<string, unknown>>;
   /** Makes this text the reply, to learn the odds of its tokens, where `capabilities.recite` holds. */
   readonly recite?: string;
+  /** What the model may call. Every model takes them: where its server does not, they travel as text. */
+  readonly tools?: readonly ToolSpec[];
+  /** Holds the reply to at least one call, where the server can. */
+  readonly mustCall?: boolean;
   readonly stop?: readonly string[];
   /** Called with the answer so far; true ends it early as a complete reply. */
   readonly isComplete?: (text: string) => boolean;
@@ -53,6 +85,10 @@ export interface Reply extends Parted {
   /** `cut_off`: the reply hit its limit, or the stream ended without its terminal marker. */
   readonly finish: "complete" | "cut_off";
   readonly usage: Usage;
+  /** Where the request had tools: the whole calls, in order. They are no part of `text`. */
+  readonly toolCalls?: readonly ToolCall[];
+  /** Reasoning that the protocol wants back with these calls. */
+  readonly replay?: unknown;
   /** Of a recited reply, those whose odds the model gave; absent if it gave none. */
   readonly tokens?: readonly WeighedToken[];
 }
@@ -70,7 +106,12 @@ export interface Model {
   /** How many requests the server works on at once. */
   readonly concurrency: number;
   /** The size of this prompt to this model: exact where it can be asked, otherwise on the high side. */
-  countPrompt(messages: readonly Message[], prefill?: string, call?: ModelCall): Promise<number>;
+  countPrompt(
+    messages: readonly Message[],
+    prefill?: string,
+    call?: ModelCall,
+    tools?: readonly ToolSpec[],
+  ): Promise<number>;
   /** Refuses a prompt above the budget before anything is sent. */
   generate(request: GenerateRequest, call?: ModelCall): Promise<Reply>;
   close(): Promise<void>;

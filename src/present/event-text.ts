@@ -3,6 +3,7 @@ import type { CraEvent, EventOf } from "../core/events.ts";
 import { count, duration, indented, oneLine, some } from "../core/format.ts";
 import { plural } from "../core/text.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
+import { describeAgentEvent } from "./agent-text.ts";
 import { tokensInAndOut } from "./amounts.ts";
 import { enrichLine, indexLine, rejectedLines, skippedLines, withheldLines } from "./knowledge-text.ts";
 import { describeRecoveryEvent } from "./recovery-text.ts";
@@ -47,7 +48,7 @@ function essentials(event: CraEvent, options: LogOptions): Text[] {
     case "attempt.completed":
       return event.failure ? [["  ", red(event.outcome.replace("_", " ")), `: ${oneLine(event.detail, 200)}`]] : [];
     default:
-      return describeRecoveryEvent(event);
+      return [...describeAgentEvent(event), ...describeRecoveryEvent(event)];
   }
 }
 

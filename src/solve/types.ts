@@ -1,10 +1,13 @@
 import type { TaskOptions } from "../context/prepared-task.ts";
 import type { Escalation } from "../core/recovery-events.ts";
+import type { SandboxReport } from "../core/sandbox-report.ts";
 import type { AttemptOutcome, EditFormat, SolveStatus } from "../core/solve-events.ts";
 import type { Usage } from "../models/types.ts";
 import type { PlanResult } from "../planning/types.ts";
 import type { ValidatorOptions } from "../validation/types.ts";
 import type { WorkspaceOptions } from "../workspace/types.ts";
+
+export type Mode = "pipeline" | "agent";
 
 export interface SolveOptions extends TaskOptions, ValidatorOptions, WorkspaceOptions {
   readonly maxAttempts: number;
@@ -13,6 +16,10 @@ export interface SolveOptions extends TaskOptions, ValidatorOptions, WorkspaceOp
   readonly quorum?: number;
   /** A strategy's name, or `auto`, as when absent. */
   readonly editFormat?: EditFormat;
+  /** `auto` when absent. */
+  readonly mode?: "auto" | Mode;
+  /** How many replies the agent gets for one candidate. */
+  readonly maxSteps?: number;
   /** How many patches to make and compare, each with `maxAttempts` of its own. */
   readonly candidates?: number;
   /** Brings the index up to date. It waits until the test command is known to run. */
@@ -55,6 +62,7 @@ export interface SolveResult {
     /** Those that are no target, and fail with and without the patch. */
     readonly already_failing: readonly string[];
   };
+  readonly sandbox: SandboxReport;
   readonly tried: readonly TriedAttempt[];
   /** Null when the work is done. */
   readonly next_step: string | null;

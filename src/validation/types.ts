@@ -1,4 +1,7 @@
+import type { SandboxReport } from "../core/sandbox-report.ts";
+import type { Executor } from "../exec/executor.ts";
 import type { FileChange } from "../workspace/file-change.ts";
+import type { Workspace } from "../workspace/types.ts";
 
 export type Changes = readonly FileChange[];
 export type Names = readonly string[];
@@ -34,6 +37,10 @@ export interface Validator {
   validate(changes: Changes, options?: { readonly editsTests?: boolean }): Promise<Verdict>;
   /** Whether the code of one patch passes the tests that proved another. Undefined if the two cannot be combined. */
   passes(changes: Changes, tests: OwnTests): Promise<boolean | undefined>;
+  /** Runs commands in a fork of the workspace, with the user's environment and grants. */
+  executorIn(fork: Workspace): Executor;
+  /** What has confined the commands so far. */
+  sandbox(): Promise<SandboxReport>;
 }
 
 /** What the index knows of the tests. */

@@ -4,6 +4,7 @@ import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { plainLine } from "../exec/lines.ts";
+import { executorIn } from "../workspace/executor.ts";
 import { sameBytes } from "../workspace/file-change.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
@@ -210,7 +211,14 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     });
   }
 
-  return { baseline, consult, validate, passes };
+  return {
+    baseline,
+    consult,
+    validate,
+    passes,
+    executorIn: (fork) => executorIn(fork, run.repo, options.env ?? Deno.env.toObject(), testWrapper),
+    sandbox: () => Promise.resolve({ mode: "off" }),
+  };
 }
 
 /** Those of `names` that the runner reported as failing before any edit. */

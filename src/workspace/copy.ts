@@ -109,6 +109,11 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
       if (changes.some(({ after }) => !after)) await mirror.sync(true);
       await mirror.write(steps);
     },
+    async amend(changes: readonly FileChange[]): Promise<void> {
+      const steps = await stepsIfUnchanged(root, changes);
+      tracker.remember(changes.map(({ path }) => path));
+      await mirror.write(steps);
+    },
     reset: () => withAdvice(reset),
     changes: () => tracker.changes(written?.changes ?? [], isApart),
     fork: () => withAdvice(() => copyIn(run, home, inventory, fillFork)),

@@ -11,6 +11,7 @@ export function executorIn(workspace: Workspace, repo: string, env: Environment,
   const { root, pythonHook } = workspace;
   const hook = (name: string): string => pythonHook ? `${name}${shellQuote(pythonHook)}:` : name;
   return {
+    shortfall: () => Promise.resolve(undefined),
     // The environment is made anew each time, as a setup command may add a folder that it names.
     run: (command, options) =>
       createExecutor(root, relocateEnvironment(workspace, repo, env), wrapper)

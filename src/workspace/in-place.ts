@@ -34,6 +34,7 @@ export async function openInPlace(run: RunContext): Promise<Workspace> {
       await watch.throwIfChanged(changes);
       await writeProvisionally(run, await stepsIfUnchanged(run.repo, changes));
     },
+    amend: () => needsCopy("In place, only a whole attempt can be taken back."),
     changes: () => needsCopy("In place, a command's changes cannot be told from yours."),
     fork: () => needsCopy("In place there can be only one workspace."),
     keepAdditions(): void {},

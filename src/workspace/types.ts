@@ -30,6 +30,8 @@ export interface Workspace {
   bringIn(folders: readonly string[]): Promise<void>;
   /** Lays changes over the original files, until the next `reset`. */
   write(changes: readonly FileChange[]): Promise<void>;
+  /** Makes changes to the files as they are now, as a command would. Throws in place. */
+  amend(changes: readonly FileChange[]): Promise<void>;
   /** Undoes `write`, and in a copy whatever a command did there, the caches of known build tools aside. */
   reset(): Promise<void>;
   /**

@@ -45,6 +45,8 @@ function optionsOf(
     maxAttempts: settings.max_attempts,
     maxRefinementLoops: settings.max_refinement_loops,
     editFormat: settings.edit_format,
+    mode: settings.mode,
+    maxSteps: settings.max_steps,
     testCommand: request.no_test ? undefined : settings.test_command,
     targetTests: request.target_test,
     targets: request.targets,
@@ -68,6 +70,8 @@ function refuseContradictions(request: SolveRequest): void {
     request.no_test && request.target_test?.length && "--no-test and --target-test",
     request.no_test && request.require_fix && "--no-test and --require-fix",
     request.targets === "all" && request.target_test?.length && "--targets all and --target-test",
+    request.mode === "agent" && request.in_place && "--mode agent and --in-place",
+    request.mode === "agent" && (request.edit_format ?? "auto") !== "auto" && "--mode agent and --edit-format",
     request.dry_run && request.commit && "--dry-run and --commit",
   ].find(Boolean);
   if (contradiction) throw new UsageError(`${contradiction} contradict each other.`, { hint: "Leave one out." });

@@ -1,0 +1,51 @@
+// What a tool is, and what it works on.
+import type { RunContext } from "../core/run-context.ts";
+import type { Draft } from "../edits/draft.ts";
+import type { EditOutcome } from "../edits/types.ts";
+import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
+
+/** The files as the model has left them so far. */
+export interface Site {
+  readonly run: RunContext;
+  readonly root: string;
+  /** The most tokens of one answer. */
+  readonly room: number;
+  /** The repository's files, sorted, without those that are withheld. */
+  readonly paths: readonly string[];
+  /** The files that were edited, made or deleted since they were indexed. */
+  readonly changed: ReadonlySet<string>;
+  isWithheld(path: string): boolean;
+  /** The index of the user's files. Its `sources` are theirs too, so read a changed file from `root`. */
+  knowledge(): Promise<KnowledgeBase>;
+}
+
+export interface EditableSite extends Site {
+  /** Makes all the edits of `work` if they pass the guards, or else none. `work` may throw a `Refusal`. */
+  edit(work: (draft: Draft) => Promise<void>): Promise<EditOutcome>;
+}
+
+export interface Parameter {
+  readonly type: "string" | "integer" | "boolean";
+  readonly description?: string;
+  readonly isOptional?: boolean;
+  /** What other agents call it. */
+  readonly aliases?: readonly string[];
+}
+
+export interface Answer {
+  /** For the model. What exceeds the site's `room` is cut. */
+  readonly text: string;
+  /** A few words, for the user, and for the model once the text has left the window. */
+  readonly summary: string;
+  readonly failed?: boolean;
+}
+
+export interface Tool<Where = Site, Arguments = Record<string, unknown>> {
+  readonly name: string;
+  readonly description: string;
+  readonly aliases?: readonly string[];
+  /** The first is what the call is about. */
+  readonly parameters: Readonly<Record<string, Parameter>>;
+  /** The arguments have been checked against `parameters`. A `Refusal` that it throws is a failed answer. */
+  run(given: Arguments, site: Where): Promise<Answer>;
+}
