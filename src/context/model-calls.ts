@@ -4,7 +4,8 @@ import { newId, type RunContext } from "../core/run-context.ts";
 import { fitPrompt, type FittedPrompt, type Prompt } from "../models/fit-prompt.ts";
 import type { GenerateRequest, Model, Reply, Usage } from "../models/types.ts";
 
-export type CallSettings = Omit<GenerateRequest, "messages" | "prefill" | "maxTokens"> & {
+export type CallSettings = Omit<GenerateRequest, "messages" | "prefill" | "tools" | "maxTokens"> & {
+  readonly callId?: string;
   /** Lowers the cap on the reply from the reserved tokens. */
   readonly maxTokens?: number;
 };
@@ -23,11 +24,11 @@ export class ModelCalls {
     return await this.send(model, await fitPrompt(model, this.budget, prompt), call);
   }
 
-  async send(model: Model, { messages, prefill, budget }: FittedPrompt, call: CallSettings): Promise<Reply> {
-    const [callId, { signal, emit }] = [newId(), this.run];
+  async send(model: Model, fitted: FittedPrompt, { callId = newId(), ...call }: CallSettings): Promise<Reply> {
+    const [{ messages, prefill, budget, prompt: { tools } }, { signal, emit }] = [fitted, this.run];
     emit({ type: "prompt.fitted", call_id: callId, purpose: call.purpose, ...budget });
     const maxTokens = Math.min(call.maxTokens ?? Infinity, this.budget.reservedTokens);
-    const reply = await model.generate({ ...call, messages, prefill, maxTokens }, { signal, emit, callId });
+    const reply = await model.generate({ ...call, messages, prefill, tools, maxTokens }, { signal, emit, callId });
     const { prompt, completion } = this.#usage;
     this.#usage = { prompt: prompt + reply.usage.prompt, completion: completion + reply.usage.completion };
     return reply;

@@ -47,6 +47,9 @@ export interface PreparedTask extends PromptSizing, AsyncDisposable {
   readonly calls: ModelCalls;
 }
 
+/** The most that the instructions and the descriptions of our tools take together. */
+export const TOOL_INSTRUCTION_TOKENS: number = 900;
+
 /** Throws if the task does not fit, which is best known before any test has run. */
 export async function sizePrompts(run: RunContext, options: TaskOptions, instructions: string): Promise<PromptSizing> {
   const { task, answers = [], model, budget } = options;
@@ -56,6 +59,15 @@ export async function sizePrompts(run: RunContext, options: TaskOptions, instruc
   const answeredTask = paragraphs(section("Task:", task), ...answers);
   const allowance = allowanceFor(budget, size, { instructions, task: answeredTask, notes });
   return { size, allowance, instructionTokens: countTokens(instructions), notes: clip(notes, allowance.notes) };
+}
+
+/** For a model that will be given tools. */
+export function sizedForTools({ allowance, ...sizing }: PromptSizing): PromptSizing {
+  return {
+    ...sizing,
+    instructionTokens: TOOL_INSTRUCTION_TOKENS,
+    allowance: { ...allowance, sources: allowance.agentSources },
+  };
 }
 
 /** Retrieves, and lets the user review what came. `evidence` is the output of failing tests. */

@@ -25,7 +25,7 @@ export class TaskContext implements AsyncDisposable {
 
   private constructor(
     private readonly run: RunContext,
-    readonly request: RetrievalRequest,
+    public request: RetrievalRequest,
     readonly session: Session,
     private readonly allAnswers: string[],
     private result: RetrievalResult,
@@ -103,6 +103,18 @@ export class TaskContext implements AsyncDisposable {
   async addAnswer(text: string): Promise<void> {
     this.allAnswers.push(text);
     await this.#retrieve(await this.pins());
+  }
+
+  /** The same, for a model that can search for itself. */
+  remark(text: string): void {
+    this.allAnswers.push(text);
+  }
+
+  /** From now on the sources take at most this. */
+  async narrow(sourceTokens: number): Promise<void> {
+    if (sourceTokens >= this.room) return;
+    this.request = { ...this.request, sourceTokens };
+    if (this.result.used > sourceTokens) await this.#retrieve(await this.pins());
   }
 
   /** Retrieves for one step of the plan. */

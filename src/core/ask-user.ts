@@ -11,7 +11,17 @@ export interface AskUser {
   reviewContext?(review: ContextReview): Promise<ContextAnswer>;
   /** Put for each patch that could be applied, in place of `applyPatch`. */
   reviewPatch?(review: PatchReview): Promise<PatchAnswer>;
+  /** Put for each command of the model's where no sandbox can confine it. Unasked, it is refused. */
+  runCommand?(question: { readonly command: string; readonly reason: string }): Promise<boolean>;
+  /** Put once the user has stopped a step of the agent's. Unasked, the agent goes on. */
+  afterStop?(): Promise<StopAnswer>;
 }
+
+export type StopAnswer =
+  | { readonly action: "correct"; readonly text: string }
+  | { readonly action: "continue" }
+  /** What the agent has changed so far is tested, and the run ends. */
+  | { readonly action: "finish" };
 
 export interface ApplyQuestion {
   readonly status: "partial" | "unverified";

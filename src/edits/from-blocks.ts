@@ -1,5 +1,6 @@
 import { FENCE } from "../core/edit-markers.ts";
 import { isCode, languageOf } from "../languages/registry.ts";
+import type { RefinementRequest } from "../retrieval/types.ts";
 import type { Draft } from "./draft.ts";
 import { checkNoPlaceholder } from "./guard/placeholders.ts";
 import { checkNoStrayDivider, chooseSplit, splitsOf } from "./match/block-splitting.ts";
@@ -34,25 +35,28 @@ RENAME old/file.txt -> new/file.txt`;
 
 /** The changes that a reply's SEARCH/REPLACE blocks, diffs and commands ask for: all of them, or none. */
 export function editsFromReply(reply: string, scope: EditScope): Promise<EditOutcome> {
-  return editOutcome(scope, async (draft) => {
-    const lines = reply.split(/\r?\n/);
-    const operations = parseOperations(lines);
-    if (operations.length === 0) {
-      const request = findContextRequest(lines.join("\n"));
-      if (request) return request;
-      throw malformed("The reply holds no edit.");
-    }
-    const done = new Set<string>();
-    let path: string | undefined;
-    for (const [at, operation] of operations.entries()) {
-      const work = operation.kind === "block" ? performBlock(draft, operation, done, path) : perform(draft, operation);
-      path = await work.catch((error: unknown) => {
-        if (!(error instanceof Refusal) || operations.length === 1) throw error;
-        const failed = `Edit ${at + 1} of ${operations.length} failed, so none was made.`;
-        throw new Refusal(`${failed} ${error.message}`, error.kind);
-      });
-    }
-  });
+  return editOutcome(scope, (draft) => editReply(draft, reply));
+}
+
+/** Writes a reply's edits to the draft, or returns its request for more context. */
+export async function editReply(draft: Draft, reply: string): Promise<RefinementRequest | undefined> {
+  const lines = reply.split(/\r?\n/);
+  const operations = parseOperations(lines);
+  if (operations.length === 0) {
+    const request = findContextRequest(lines.join("\n"));
+    if (request) return request;
+    throw malformed("The reply holds no edit.");
+  }
+  const done = new Set<string>();
+  let path: string | undefined;
+  for (const [at, operation] of operations.entries()) {
+    const work = operation.kind === "block" ? performBlock(draft, operation, done, path) : perform(draft, operation);
+    path = await work.catch((error: unknown) => {
+      if (!(error instanceof Refusal) || operations.length === 1) throw error;
+      const failed = `Edit ${at + 1} of ${operations.length} failed, so none was made.`;
+      throw new Refusal(`${failed} ${error.message}`, error.kind);
+    });
+  }
 }
 
 /** Returns the path that a following block without a heading goes on with. */
@@ -104,7 +108,7 @@ async function performBlock(draft: Draft, block: Block, done: Set<string>, previ
   return file.path;
 }
 
-function applyEdit(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
+export function applyEdit(file: TextFile, edit: Replacement, notes: Set<string>): TextFile {
   return isNotebook(file.path) ? editNotebook(file, edit, notes) : applyReplacement(file, edit, notes);
 }
 
@@ -125,7 +129,12 @@ async function performHunk(draft: Draft, hunk: Hunk): Promise<string> {
   return file.path;
 }
 
-async function create(draft: Draft, written: string, lines: readonly string[], finalNewline: boolean): Promise<string> {
+export async function create(
+  draft: Draft,
+  written: string,
+  lines: readonly string[],
+  finalNewline: boolean,
+): Promise<string> {
   const name = await newName(draft, written);
   await checkNewName(draft, name);
   await draft.create(name, lines.every(isBlank) ? [] : lines, finalNewline);

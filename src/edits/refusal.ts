@@ -1,4 +1,4 @@
-/** Ends the work on a reply. Its message is feedback for the model, and it never leaves this folder. */
+/** Ends the work on a reply. Its message is feedback for the model. */
 export class Refusal extends Error {
   constructor(message: string, readonly kind: "rejected" | "malformed" = "rejected") {
     super(message);

@@ -4,7 +4,7 @@ import type { PromptBudget, Tier } from "../core/events.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import { paragraphs } from "../core/prompt-text.ts";
 import { countTokens } from "../core/tokens.ts";
-import type { Message, Model } from "./types.ts";
+import type { Message, Model, ToolSpec } from "./types.ts";
 
 export interface Prompt {
   readonly parts: Readonly<Partial<Record<ComponentName, string>>>;
@@ -13,6 +13,9 @@ export interface Prompt {
   /** The lines that end the prompt and say what to answer. */
   readonly request: string;
   readonly prefill?: string;
+  readonly tools?: readonly ToolSpec[];
+  /** The conversation after the request. Only `fitAsIs` takes this and `tools`. */
+  readonly steps?: readonly Message[];
   /** The files that `parts.sources` may hold, to count them by tier. */
   readonly files?: readonly { readonly tier: Tier; readonly tokens: number; readonly text: string }[];
 }
@@ -34,26 +37,59 @@ export async function fitPrompt(model: Model, budget: BudgetConfig, prompt: Prom
   const components = { ...parts, task: paragraphs(parts.task, subject, request, prefill) };
   for (let limit = budget.maxTokens;;) {
     const allocation = allocateBudget(components, limit, budget.reservedTokens, KEEP_FAILURE);
-    const text = (name: ComponentName): string | undefined => allocation.allocations[name]?.text;
-    // What changes least comes first, so that a server reuses its cache from one call to the next.
-    const system = paragraphs(parts.instructions, text("project_notes"));
-    const user = paragraphs(
-      parts.task,
-      text("sources"),
-      text("staleness_notes"),
-      text("open_gaps"),
-      subject,
-      text("previous_attempt"),
-      request,
-    );
-    const messages: Message[] = [{ role: "system", content: system }, { role: "user", content: user }];
-    const ours = countTokens(paragraphs(system, user, prefill));
+    const messages = messagesOf(prompt, allocation);
+    const ours = countTokens(paragraphs(...messages.map(({ content }) => content), prefill));
     const size = Math.max(ours, await model.countPrompt(messages, prefill));
     if (size <= budget.promptTokens) {
       return { prompt, messages, prefill, budget: account(prompt, allocation, budget, size) };
     }
     limit = budget.reservedTokens + allocation.total - Math.ceil((size - budget.promptTokens) * ours / size);
   }
+}
+
+/** The prompt with nothing cut, if it takes at most `limit` tokens by our count and by the model's own. */
+export async function fitAsIs(
+  model: Model,
+  budget: BudgetConfig,
+  prompt: Prompt,
+  limit: number,
+): Promise<FittedPrompt | undefined> {
+  const { parts, request, tools, steps = [] } = prompt;
+  const allocation = allocateBudget({ ...parts, task: paragraphs(parts.task, request) }, Infinity, 0);
+  const toolTokens = tools ? countTokens(JSON.stringify(tools)) : 0;
+  const stepTokens = steps.reduce((sum, message) => sum + tokensOfMessage(message), 0);
+  const ours = allocation.total + toolTokens + stepTokens;
+  if (ours > limit) return undefined;
+  const messages = [...messagesOf(prompt, allocation), ...steps];
+  const size = Math.max(ours, await model.countPrompt(messages, undefined, undefined, tools));
+  if (size > limit) return undefined;
+  const { components: own, ...rest } = account(prompt, allocation, budget, size);
+  const components = { ...own, instructions: own.instructions + toolTokens, steps: stepTokens };
+  return { prompt, messages, budget: { ...rest, components } };
+}
+
+export function tokensOfMessage({ content, toolCalls = [], toolResults = [] }: Message): number {
+  const calls = toolCalls.map((call) => call.name + JSON.stringify(call.arguments));
+  return [content, ...calls, ...toolResults.map((result) => result.content)]
+    .reduce((sum, text) => sum + countTokens(text), 0);
+}
+
+/** What changes least comes first, so that a server reuses its cache from one call to the next. */
+function messagesOf({ parts, subject, request }: Prompt, { allocations }: BudgetAllocation): Message[] {
+  const text = (name: ComponentName): string | undefined => allocations[name]?.text;
+  const user = paragraphs(
+    parts.task,
+    text("sources"),
+    text("staleness_notes"),
+    text("open_gaps"),
+    subject,
+    text("previous_attempt"),
+    request,
+  );
+  return [{ role: "system", content: paragraphs(parts.instructions, text("project_notes")) }, {
+    role: "user",
+    content: user,
+  }];
 }
 
 /** The first of these ever shorter prompts of which the budget holds the parts that are never cut. */

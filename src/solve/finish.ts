@@ -17,7 +17,7 @@ export type Work = Job & LoopEnd;
 
 /** Applies or keeps the best patch, as its status allows, and says how the run ended. */
 export async function finish(work: Work): Promise<SolveResult> {
-  const { run, history: { attempts, worthKeeping }, baseline, prepared, halt, plan } = work;
+  const { run, history: { attempts, worthKeeping }, baseline, prepared, halt, plan, strategies } = work;
   const declined = worthKeeping?.outcome === "declined" ? worthKeeping.tested : undefined;
   const best = declined ? undefined : work.history.best?.tested;
   const { status, summary } = conclude(work, best);
@@ -30,6 +30,9 @@ export async function finish(work: Work): Promise<SolveResult> {
     task_id: run.taskId,
     status,
     attempts: attempts.length,
+    mode: strategies.course === "agent" || strategies.steps > 0 ? "agent" : "pipeline",
+    steps: strategies.steps,
+    message: (work.history.best ?? attempts.at(-1))?.proposals.at(-1)?.message || null,
     files: best?.edit.changes.map(({ path }) => path) ?? [],
     patch: best?.patch ?? "",
     tokens: prepared.calls.usage,

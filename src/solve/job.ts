@@ -9,9 +9,11 @@ import type { Workspace } from "../workspace/types.ts";
 import type { AttemptHistory } from "./history.ts";
 import type { Refinements } from "./refinement.ts";
 import type { StrategyChoice } from "./strategies/choice.ts";
-import type { Attempt } from "./strategies/strategy.ts";
+import type { Attempt, Means } from "./strategies/strategy.ts";
 import type { TaskModel } from "./strategies/task-model.ts";
 import type { SolveOptions } from "./types.ts";
+
+const DEFAULT_MAX_STEPS = 40;
 
 /** All that the attempts at one task share. */
 export interface Job {
@@ -57,5 +59,25 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
   };
   const task = paragraphs(taskSection(context), step?.orders);
   const known = { context: context.current, requested: job.refinements.requested, history: job.history.attempts };
-  return { run, model, size, allowance, notes, baseline, task, scope, inquiry: context, ...known };
+  const round = known.history.length - job.history.round.length;
+  return {
+    run,
+    model,
+    size,
+    allowance,
+    notes,
+    baseline,
+    task,
+    scope,
+    inquiry: context,
+    round,
+    means: meansOf(job),
+    ...known,
+  };
+}
+
+function meansOf({ options, workspace, validator }: Job): Means {
+  const { maxSteps = DEFAULT_MAX_STEPS, steps, askUser, timeoutSeconds, tools } = options;
+  const [fork, executorIn] = [workspace.fork, validator.executorIn];
+  return { maxSteps, steps, askUser, timeoutSeconds, tools, fork, executorIn };
 }

@@ -6,6 +6,7 @@ import { propose } from "./propose.ts";
 import { type Ending, prove } from "./prove.ts";
 import type { Halt } from "./refinement.ts";
 import { reviewPatch } from "./review.ts";
+import type { PastAttempt } from "./strategies/strategy.ts";
 
 export interface LoopEnd {
   readonly halt?: Halt;
@@ -24,16 +25,21 @@ export async function runAttempts(job: Job): Promise<LoopEnd> {
   const { run, options, history, strategies, refinements, prepared } = job;
   for (;;) {
     throwIfInterrupted(run.signal);
+    for (const text of options.steps?.takeCorrections() ?? []) {
+      await prepared.context.addAnswer(text);
+      run.emit({ type: "agent.steered", text });
+    }
     const { format, strategy } = await strategies.choose(attemptAt(job));
     const number = history.start(format);
     const { halt, ...ending } = await unlessCancelled(job, async () => prove(job, await propose(job, strategy)));
     history.record({ number, format, ...ending });
+    const { isLast, stop } = ending.proposals.at(-1) ?? {};
 
-    if (!halt && history.left > 0 && !isGoodEnough(job)) {
+    if (!halt && !isLast && history.left > 0 && !isGoodEnough(job)) {
       if (ending.tested) await refinements.followFailure(ending.tested, attemptAt(job), ending.failure);
       continue;
     }
-    if (!halt && history.nextCandidate()) continue;
+    if (!halt && stop !== "user" && history.nextCandidate()) continue;
     await compareCandidates(job);
     const answer = await reviewPatch(options, history.best?.tested);
     if (answer?.action !== "reject") return { halt, decision: answer?.action };
@@ -44,8 +50,7 @@ export async function runAttempts(job: Job): Promise<LoopEnd> {
 
 function isGoodEnough({ baseline, history }: Job): boolean {
   const { round } = history;
-  // The model hears once of a test of its own that fails.
-  const isUnheard = round.findIndex(({ tested }) => tested?.verdict.cause === "own_test") === round.length - 1;
+  const isUnheard = round.findIndex(isWorthHearingOf) === round.length - 1;
   return round.slice(0, isUnheard ? -1 : undefined).map(({ number }) => history.sameAs(number)[0]).some((
     { outcome, tested },
   ) =>
@@ -53,6 +58,12 @@ function isGoodEnough({ baseline, history }: Job): boolean {
       // Without a target, another attempt has nothing to do better than an unverified one.
       (outcome === "unverified" && baseline.targets.length === 0))
   );
+}
+
+/** The model hears once of a test of its own that fails, or of a missing test that it can still add. */
+function isWorthHearingOf({ outcome, tested, proposals }: PastAttempt): boolean {
+  const lacksTest = outcome === "unverified" && Boolean(tested?.verdict.unreached.length);
+  return tested?.verdict.cause === "own_test" || (lacksTest && proposals.some(({ persists }) => persists));
 }
 
 async function unlessCancelled(

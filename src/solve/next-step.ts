@@ -1,5 +1,5 @@
 import type { AttemptOutcome } from "../core/solve-events.ts";
-import { otherFormat } from "./strategies/choice.ts";
+import { AGENT, otherFormat } from "./strategies/choice.ts";
 import type { PastAttempt } from "./strategies/strategy.ts";
 import type { SolveOptions } from "./types.ts";
 
@@ -13,6 +13,11 @@ export function adviceAfterFailure(history: readonly PastAttempt[], options: Sol
   if (verdicts.some(({ status }) => status === "partial")) {
     return "With the patch applied, run the task again for the tests that still fail.";
   }
+  const stop = history.at(-1)?.proposals.at(-1)?.stop;
+  if (stop === "max_steps") return "The agent ran out of steps: raise --max-steps, or split the task.";
+  if (stop === "loop") {
+    return "The agent went in circles: say more in the task, try --mode pipeline, or a larger model.";
+  }
   if (mostly("cut_off")) {
     return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}, or if they ` +
       "stopped short of that, look in the server's log.";
@@ -20,7 +25,7 @@ export function adviceAfterFailure(history: readonly PastAttempt[], options: Sol
   if (proposed.some((outcome) => outcome.kind === "rejected" && outcome.editsTests)) {
     return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
   }
-  if (mostly("malformed", "rejected")) {
+  if (mostly("malformed", "rejected") && history.at(-1)!.format !== AGENT) {
     const other = otherFormat(history.at(-1)!.format);
     return `Most replies held no usable edit: try --edit-format ${other}, or a larger model.`;
   }

@@ -1,10 +1,11 @@
 // Gets one attempt's edit from a strategy, meeting its requests for context on the way.
 import { attemptAt, type Job, type PlanStep } from "./job.ts";
 import type { Strategy } from "./strategies/strategy.ts";
-import { type Proposed, proposeInSteps } from "./subtasks.ts";
+import { type Proposed, proposeInSteps, wholePlan } from "./subtasks.ts";
 
 export async function propose(job: Job, strategy: Strategy): Promise<Proposed> {
   if (!job.plan) return await proposeOnce(job, strategy);
+  if (strategy.takesWholePlan) return await proposeOnce(job, strategy, wholePlan(job.plan.subtasks));
   return await proposeInSteps(job, job.plan.subtasks, async (step) => {
     // Each step has a context and files of its own, so it gets its own choice of strategy.
     const chosen = await job.strategies.choose(attemptAt(job, step), step.files);

@@ -1,4 +1,4 @@
-import { prepareTask, sizePrompts, type TaskOptions } from "../context/prepared-task.ts";
+import { prepareTask, sizedForTools, sizePrompts, type TaskOptions } from "../context/prepared-task.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { makePlan } from "../planning/plan.ts";
 import type { PlanResult } from "../planning/types.ts";
@@ -10,6 +10,7 @@ import { finish, type Work } from "./finish.ts";
 import { AttemptHistory } from "./history.ts";
 import type { Job } from "./job.ts";
 import { runAttempts } from "./loop.ts";
+import { courseFor } from "./mode.ts";
 import { Refinements } from "./refinement.ts";
 import { rescuePatch } from "./rescue.ts";
 import { LONGEST_INSTRUCTIONS, StrategyChoice } from "./strategies/choice.ts";
@@ -44,7 +45,9 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
     const tests = new IndexedTests(run, { ...options, task: [options.task, ...options.answers ?? []].join("\n") });
     const baseline = await runBaseline(run, validator, tests, options);
     const exclude = await tests.distractions(baseline.unrelated, baseline.failure);
-    await using prepared = await prepareTask(run, { ...options, exclude }, sizing, baseline.failure || undefined);
+    await using strategies = new StrategyChoice(courseFor(options, baseline), options.editFormat);
+    const sized = strategies.course === "agent" ? sizedForTools(sizing) : sizing;
+    await using prepared = await prepareTask(run, { ...options, exclude }, sized, baseline.failure || undefined);
     const plan = options.quorum ? await makePlan(run, options, prepared, options.quorum) : null;
     const history = new AttemptHistory(run.emit, options.maxAttempts, options.candidates);
     const job: Job = {
@@ -57,12 +60,14 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
       history,
       plan,
       model: new TaskModel(options, prepared),
-      strategies: new StrategyChoice(options.editFormat),
+      strategies,
       refinements: new Refinements(run, prepared, history, options.maxRefinementLoops),
     };
     if (plan?.escalation) return { ...job, halt: { by: "question", escalation: plan.escalation } };
     if (plan?.status === "rejected") return { ...job, halt: { by: "quorum" } };
-    const end = await runAttempts(job).catch((error) => rescuePatch(run, history.worthKeeping?.tested?.patch, error));
+    const end = await runAttempts(job).catch((error) =>
+      rescuePatch(run, history.worthKeeping?.tested?.patch ?? strategies.draft, error)
+    );
     return { ...job, ...end };
   } finally {
     await workspace.close();

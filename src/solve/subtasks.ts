@@ -2,11 +2,11 @@
 import { diffLines } from "diff";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { Subtask } from "../core/recovery-events.ts";
-import { compareText } from "../core/text.ts";
 import { textOf } from "../edits/guard/tree.ts";
+import { mergeChanges } from "../edits/merge-changes.ts";
 import type { EditChanges } from "../edits/types.ts";
 import { describePlan } from "../planning/planner.ts";
-import { type FileChange, sameBytes } from "../workspace/file-change.ts";
+import type { FileChange } from "../workspace/file-change.ts";
 import type { Job, PlanStep } from "./job.ts";
 import type { Unmet } from "./refinement.ts";
 import type { Proposal } from "./strategies/strategy.ts";
@@ -49,6 +49,15 @@ async function takeSteps(job: Job, subtasks: readonly Subtask[], propose: Propos
   return { outcome: whole.changes.length > 0 ? whole : { kind: "no_change" }, proposals };
 }
 
+/** For a strategy that finds its own way from step to step. */
+export function wholePlan(subtasks: readonly Subtask[]): PlanStep {
+  return {
+    files: subtasks.flatMap(({ files }) => files),
+    orders: section("Plan:", describePlan(subtasks)),
+    changes: [],
+  };
+}
+
 function ordersFor(subtasks: readonly Subtask[], index: number, changes: readonly FileChange[]): string {
   // The index has no entry for a file that an earlier step made, so retrieval cannot show it.
   const created = changes.filter(({ before, after }) => !before && after)
@@ -72,22 +81,12 @@ function addedLines({ before, after }: FileChange): string {
 }
 
 function combine(earlier: EditChanges, later: EditChanges): EditChanges {
-  const changes = new Map(earlier.changes.map((change) => [change.path, change]));
-  for (const change of later.changes) {
-    const first = earlier.changes.find(({ path }) => path === change.path) ?? change;
-    // A file that is moved twice comes from its first place, and one that stood there before from nowhere.
-    const source = change.renamedFrom ?? first.renamedFrom;
-    const origin = earlier.changes.find(({ path }) => path === source)?.renamedFrom ?? source;
-    changes.set(change.path, { ...first, after: change.after, renamedFrom: first.before ? undefined : origin });
-  }
   // A step's tests are judged against the user's files, so the last word on a file stands.
   const isOpen = (path: string): boolean => !later.changes.some((change) => change.path === path);
   const latest = (key: "newTests" | "editedTests"): string[] => [...earlier[key].filter(isOpen), ...later[key]];
   return {
     kind: "changes",
-    changes: [...changes.values()].filter(({ before, after }) => !sameBytes(before, after)).sort((a, b) =>
-      compareText(a.path, b.path)
-    ),
+    changes: mergeChanges(earlier.changes, later.changes),
     notes: [...new Set([...earlier.notes, ...later.notes])],
     newTests: latest("newTests"),
     editedTests: latest("editedTests"),

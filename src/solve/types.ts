@@ -6,6 +6,7 @@ import type { Usage } from "../models/types.ts";
 import type { PlanResult } from "../planning/types.ts";
 import type { ValidatorOptions } from "../validation/types.ts";
 import type { WorkspaceOptions } from "../workspace/types.ts";
+import type { Means } from "./strategies/strategy.ts";
 
 export type Mode = "pipeline" | "agent";
 
@@ -20,6 +21,8 @@ export interface SolveOptions extends TaskOptions, ValidatorOptions, WorkspaceOp
   readonly mode?: "auto" | Mode;
   /** How many replies the agent gets for one candidate. */
   readonly maxSteps?: number;
+  /** Tools for the agent beyond our own. */
+  readonly tools?: Means["tools"];
   /** How many patches to make and compare, each with `maxAttempts` of its own. */
   readonly candidates?: number;
   /** Brings the index up to date. It waits until the test command is known to run. */
@@ -36,6 +39,12 @@ export interface SolveResult {
   readonly status: SolveStatus;
   readonly applied: boolean;
   readonly attempts: number;
+  /** `agent` if that made any of the attempts. */
+  readonly mode: Mode;
+  /** The agent's replies. */
+  readonly steps: number;
+  /** What the agent said last, which nothing has checked. */
+  readonly message: string | null;
   readonly files: readonly string[];
   /** "" when the run ends without one. */
   readonly patch: string;

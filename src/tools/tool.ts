@@ -3,6 +3,7 @@ import type { RunContext } from "../core/run-context.ts";
 import type { Draft } from "../edits/draft.ts";
 import type { EditOutcome } from "../edits/types.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
+import type { Span } from "../retrieval/types.ts";
 
 /** The files as the model has left them so far. */
 export interface Site {
@@ -17,11 +18,15 @@ export interface Site {
   isWithheld(path: string): boolean;
   /** The index of the user's files. Its `sources` are theirs too, so read a changed file from `root`. */
   knowledge(): Promise<KnowledgeBase>;
+  /** Hears of the lines that the model was given, of a file that has `lines` in all. */
+  noteShown(path: string, span: Span, lines: number): void;
 }
 
 export interface EditableSite extends Site {
   /** Makes all the edits of `work` if they pass the guards, or else none. `work` may throw a `Refusal`. */
   edit(work: (draft: Draft) => Promise<void>): Promise<EditOutcome>;
+  /** Whether the model has read all of this file, or made it. */
+  isKnownWhole(path: string): boolean;
 }
 
 export interface Parameter {
@@ -38,6 +43,8 @@ export interface Answer {
   /** A few words, for the user, and for the model once the text has left the window. */
   readonly summary: string;
   readonly failed?: boolean;
+  /** What a command showed, which a rebuilt window keeps until it is outdated. */
+  readonly finding?: { readonly source: "tests" | "command"; readonly failure?: string };
 }
 
 export interface Tool<Where = Site, Arguments = Record<string, unknown>> {

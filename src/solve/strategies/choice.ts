@@ -1,6 +1,7 @@
 import { memoize } from "../../core/maps.ts";
 import type { EditFormat } from "../../core/solve-events.ts";
 import { SEARCH_REPLACE } from "./blocks/strategy.ts";
+import { isGood } from "./past-attempts.ts";
 import { STRATEGIES } from "./registry.ts";
 import type { Attempt, Strategy } from "./strategy.ts";
 
@@ -12,16 +13,38 @@ export interface Chosen {
   readonly strategy: Strategy;
 }
 
-/** The strategies of one task, and what `auto` means. */
-export class StrategyChoice {
-  readonly #named = memoize(async (format: EditFormat): Promise<Chosen> => (
-    { format, strategy: (await STRATEGIES[format]()).createStrategy() }
-  ));
+export type Course = "pipeline" | "pipeline, then agent" | "agent";
 
-  constructor(private readonly asked: EditFormat = "auto") {}
+/** The strategy of `--mode agent`, which is no value of `--edit-format`. */
+export const AGENT: EditFormat = "agent";
+
+/** The strategies of one task, and what `auto` means. */
+export class StrategyChoice implements AsyncDisposable {
+  readonly #made: Strategy[] = [];
+  readonly #named = memoize(async (format: EditFormat): Promise<Chosen> => {
+    const strategy = (await (format === AGENT ? import("./agent/strategy.ts") : STRATEGIES[format]())).createStrategy();
+    this.#made.push(strategy);
+    return { format, strategy };
+  });
+
+  constructor(readonly course: Course, private readonly asked: EditFormat = "auto") {}
+
+  get steps(): number {
+    return this.#made.reduce((sum, { steps = 0 }) => sum + steps, 0);
+  }
+
+  get draft(): string | undefined {
+    return this.#made.find(({ draft }) => draft)?.draft;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const strategy of this.#made) await strategy[Symbol.asyncDispose]?.();
+  }
 
   /** `files` are those that a step of the plan is to change. */
   async choose(attempt: Attempt, files: readonly string[] = []): Promise<Chosen> {
+    const isTakenOver = this.course === "pipeline, then agent" && attempt.history.some((past) => !isGood(past));
+    if (this.course === "agent" || isTakenOver) return await this.#named(AGENT);
     if (this.asked !== "auto") return await this.#named(this.asked);
     const preferred = await this.#named(preferredFormat(attempt));
     // Only search-replace reaches new files, documents and settings.

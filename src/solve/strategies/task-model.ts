@@ -4,7 +4,7 @@ import type { PreparedTask, TaskOptions } from "../../context/prepared-task.ts";
 import { gapsSection } from "../../context/sections.ts";
 import type { BudgetConfig } from "../../core/limits.ts";
 import { paragraphs } from "../../core/prompt-text.ts";
-import { fitFirst, fitPrompt, type FittedPrompt, type Prompt } from "../../models/fit-prompt.ts";
+import { fitAsIs, fitFirst, fitPrompt, type FittedPrompt, type Prompt } from "../../models/fit-prompt.ts";
 import type { GenerateRequest, Model, Reply } from "../../models/types.ts";
 
 export interface Call extends Omit<CallSettings, "temperature" | "seed"> {
@@ -37,6 +37,16 @@ export class TaskModel {
   /** Undefined if the budget cannot hold the parts that are never cut. */
   fitWhole(prompt: Prompt): Promise<FittedPrompt | undefined> {
     return fitFirst(this.options.model, this.budget, [this.#withRecovered(prompt)]);
+  }
+
+  /** With nothing cut or added, if it takes at most `limit` tokens. */
+  fitAsIs(prompt: Prompt, limit: number): Promise<FittedPrompt | undefined> {
+    return fitAsIs(this.options.model, this.budget, prompt, limit);
+  }
+
+  /** What recovery has looked for in vain. */
+  get gaps(): readonly string[] {
+    return this.prepared.recovery.ledger.openGaps;
   }
 
   send(prompt: FittedPrompt, { retries = 0, ...call }: Call): Promise<Reply> {
