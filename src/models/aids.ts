@@ -50,7 +50,7 @@ export class Aids {
     const reply = aid === "recite"
       ? { text: "", reasoning: "", finish: "cut_off" as const, usage: { prompt: 0, completion: 0 } }
       : await send({ ...order, prefill: undefined, choices: undefined, schema: undefined });
-    if (fault && this.offered[aid] && (aid === "recite" || reply.text.trim())) {
+    if (fault && this.offered[aid] && (aid === "recite" || isAnswered(reply))) {
       this.offered[aid] = false;
       if (aid === "prefill") this.offered.recite &&= false;
       call.emit({ type: "warning", message: `With ${this.name}, ${WORDS[aid]} ${fault}, so cra goes on without.` });
@@ -68,16 +68,27 @@ export function aidOf({ recite, prefill, choices, schema }: Order): keyof Capabi
   return recite ? "recite" : prefill ? "prefill" : choices || schema ? "constrain" : undefined;
 }
 
-export function hasAnswer({ prefill = "", stop }: Order, { text, reasoning, finish }: Reply): boolean {
+/** A call is an answer, even one that the limit cut off. */
+export function hasCalls({ toolCalls, isCallCut }: Reply): boolean {
+  return !!toolCalls?.length || isCallCut === true;
+}
+
+export function isAnswered(reply: Reply): boolean {
+  return reply.text.trim() !== "" || hasCalls(reply);
+}
+
+export function hasAnswer({ prefill = "", stop }: Order, reply: Reply): boolean {
+  if (hasCalls(reply)) return true;
+  const { text, reasoning, finish } = reply;
   const written = text.startsWith(prefill) ? text.slice(prefill.length) : text;
   // A begun line may rightly end where it stands.
   return written.trim() !== "" || (prefill !== "" && stop !== undefined && finish === "complete" && !reasoning.trim());
 }
 
 /** Some servers file a constrained reply as reasoning. It is the answer if it is what the constraint allows, and no more. */
-export function withMisfiledAnswer({ choices, schema }: Order, reply: Reply): Reply {
+export function withMisfiledAnswer({ choices, schema, tools }: Order, reply: Reply): Reply {
   const filed = reply.reasoning.trim();
-  if (reply.text.trim() || !filed) return reply;
+  if (reply.text.trim() || !filed || tools) return reply;
   const json = parseJson(filed);
   const text = choices?.find((choice) => choice === filed || choice === json) ??
     (schema && typeof json === "object" && json !== null ? filed : undefined);

@@ -2,7 +2,7 @@ import { UsageError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { Sampling } from "./families.ts";
-import type { Profile } from "./traits.ts";
+import type { Calling, Profile } from "./traits.ts";
 import type {
   Environment,
   GenerateRequest,
@@ -12,6 +12,7 @@ import type {
   ModelSettings,
   Odds,
   ProviderName,
+  ToolSpec,
   Usage,
 } from "./types.ts";
 
@@ -23,10 +24,19 @@ export interface Backend {
   readonly profile?: Profile;
   /** Whether it takes a request's `thought`. */
   readonly resumes?: boolean;
+  /** Whether it takes a request's `tools`, and the calls and results in its messages. Otherwise they reach it as text. */
+  readonly takesTools?: boolean;
+  /** Whether it takes a request's `heldTo`, where tools travel like this. */
+  holdsCalls?(calling: Calling): boolean;
   /** 1 if absent. */
   readonly concurrency?: number;
   /** The model's own count of a prompt, or undefined where it cannot be asked. */
-  count?(messages: readonly Message[], prefill: string | undefined, call?: ModelCall): Promise<number | undefined>;
+  count?(
+    messages: readonly Message[],
+    prefill: string | undefined,
+    call?: ModelCall,
+    tools?: readonly ToolSpec[],
+  ): Promise<number | undefined>;
   /** `signal` aborts with that of `call`, and also once the rest of the reply is not wanted. */
   stream(request: BackendRequest, signal: AbortSignal, call?: ModelCall): AsyncIterable<Chunk>;
   close?(): Promise<void>;
@@ -36,6 +46,9 @@ export interface BackendRequest extends GenerateRequest, Omit<Sampling, "tempera
   readonly think?: boolean;
   /** Reasoning to put in the model's mouth and close, so that what it writes next is its answer. */
   readonly thought?: string;
+  readonly calling?: Calling;
+  /** The tools to whose schemas the calls in the reply's text are held. */
+  readonly heldTo?: readonly ToolSpec[];
 }
 
 /** A character has at most four bytes, so no more tokens are needed to complete one. */
@@ -44,13 +57,28 @@ export const LONGEST_CHARACTER: number = 4;
 /** The concurrency of a server that batches requests and states no limit. */
 export const BATCHED_REQUESTS: number = 8;
 
+/** A piece of a call that the server has parsed. Arguments that come as text continue those before. */
+export interface CallFragment {
+  readonly index?: number;
+  readonly id?: string;
+  readonly name?: string;
+  readonly arguments?: unknown;
+  /** Why the server could not read the call. */
+  readonly fault?: string;
+}
+
 export interface Chunk {
   /** Continues the prefill, without repeating it. */
   readonly text?: string;
   /** Set where `text` is one recited token. */
   readonly odds?: Odds;
   readonly reasoning?: string;
+  readonly calls?: readonly CallFragment[];
+  /** All that the protocol wants back with the calls so far. */
+  readonly replay?: unknown;
   readonly usage?: Partial<Usage>;
+  /** How many of the prompt's tokens came from the server's cache. */
+  readonly cached?: number;
   /** A stream that stops without this was cut off. */
   readonly end?: "complete" | "cut_off" | "refused";
 }

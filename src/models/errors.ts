@@ -21,6 +21,13 @@ export class TransientError extends GenerationError {
   }
 }
 
+/** The server could not parse a call that the model wrote, and would fail the same request again. */
+export class MalformedCallError extends GenerationError {
+  constructor(message: string, readonly reason: string) {
+    super(message);
+  }
+}
+
 /** The server refused the request as it stands, for `reason` in its own words. Inside a stream there is no `status`. */
 export class RejectedError extends GenerationError {
   constructor(message: string, options: CraErrorOptions, readonly reason: string, readonly status?: number) {

@@ -3,11 +3,14 @@ import { GenerationError, throwIfInterrupted } from "../core/errors.ts";
 import { plural } from "../core/text.ts";
 import { countTokens } from "../core/tokens.ts";
 import { type Backend, type BackendRequest, withPrefill } from "./backend.ts";
-import { PromptTruncatedError } from "./errors.ts";
+import { MalformedCallError, PromptTruncatedError } from "./errors.ts";
 import { plainSize, PromptEstimator } from "./prompt-size.ts";
 import { type Reading, ReplyReader } from "./reply-reader.ts";
 import { withRetries } from "./retry.ts";
-import type { Message, ModelCall, Reply, Usage } from "./types.ts";
+import { TextCache } from "./text-cache.ts";
+import { chatCall, chatMessages, chatTools } from "./tools/chat-form.ts";
+import { carried, type Conversation } from "./tools/conversation.ts";
+import type { ModelCall, Reply, Usage } from "./types.ts";
 
 /** How long a finished reply waits for its usage, where that is the only sign of what the server read. */
 const USAGE_GRACE_MS = 500;
@@ -30,18 +33,27 @@ export interface PromptSize {
 }
 
 export class Exchange {
-  readonly #estimator = new PromptEstimator();
+  /** Apart, since what a template adds for tools says nothing of other prompts. */
+  readonly #estimators = { plain: new PromptEstimator(), tools: new PromptEstimator() };
+  /** An agent sizes a prompt and then sends it, and both must come to the same figure. */
+  readonly #sizes = new TextCache<PromptSize>();
   #serverPartsReasoning = false;
 
   constructor(private readonly backend: Backend, private readonly name: string) {}
 
-  async measure(messages: readonly Message[], prefill: string | undefined, call: Call): Promise<PromptSize> {
+  async measure(order: Pick<Order, "messages" | "prefill" | "tools" | "calling">, call: Call): Promise<PromptSize> {
     throwIfInterrupted(call.signal);
-    const counted = await this.backend.count?.(messages, prefill, call);
-    return {
-      tokens: counted ?? this.#estimator.estimate(withPrefill(messages, prefill)),
+    const { prefill } = order;
+    const { messages, tools } = onTheWire(order);
+    const key = order.tools && JSON.stringify([messages, tools, prefill]);
+    const known = key && this.#sizes.get(key);
+    if (known) return known;
+    const counted = await this.backend.count?.(messages, prefill, call, tools);
+    const size = {
+      tokens: counted ?? this.#estimator(tools).estimate(withPrefill(messages, prefill), tools),
       exact: counted !== undefined,
     };
+    return key ? this.#sizes.set(key, size) : size;
   }
 
   send(order: Order, size: PromptSize, call: Call): Promise<Reply> {
@@ -53,34 +65,56 @@ export class Exchange {
     const about = { call_id: call.callId, purpose: order.purpose, model: this.name };
     const started = performance.now();
     emit({ type: "model.started", ...about, prompt_tokens: size.tokens });
-    const reader = await this.#read(order, size, call);
-    const { text, reasoning, usage: reported, end, tokens } = reader;
+    const wire = onTheWire(order);
+    const reader = await this.#read(order, wire, size, call);
+    const { text, reasoning, callText, usage: reported, cached, replay, end, tokens } = reader;
+    const settled = reader.settled();
+    const { toolCalls } = settled;
     this.#serverPartsReasoning ||= reader.isPartedByServer;
-    const sent = withPrefill(order.messages, order.prefill ?? order.thought);
+    const begun = order.prefill ?? order.thought;
+    const sent = { ...wire, messages: withPrefill(wire.messages, begun) };
     const usage = {
-      prompt: reported.prompt ?? (size.exact ? size.tokens : this.#estimator.likelySize(sent)),
-      completion: reported.completion ?? countTokens(reasoning + text.slice(order.prefill?.length)),
+      prompt: reported.prompt ??
+        (size.exact ? size.tokens : this.#estimator(sent.tools).likelySize(sent.messages, sent.tools)),
+      completion: reported.completion ?? countTokens(reasoning + text.slice(order.prefill?.length) + callText),
     };
     call.spent.push(usage);
     const finish = end === "complete" ? end : "cut_off";
     const duration_ms = Math.round(performance.now() - started);
-    emit({ type: "model.completed", ...about, messages: sent, reply: text, finish, usage, duration_ms });
+    emit({
+      type: "model.completed",
+      ...about,
+      messages: chatMessages(withPrefill(order.messages, begun)),
+      ...order.tools && { tools: chatTools(order.tools) },
+      reply: order.tools ? settled.text : text,
+      ...toolCalls?.length &&
+        { tool_calls: toolCalls.map((one) => ({ ...chatCall(one), ...one.fault && { fault: one.fault } })) },
+      finish,
+      usage: order.tools && cached !== undefined ? { ...usage, cached } : usage,
+      duration_ms,
+    });
     if (end === "refused") {
       throw new GenerationError(`${this.name} declined to answer, or its server's content filter stopped it.`, {
         hint: "Reword the task, or use another model.",
       });
     }
     if (reported.prompt !== undefined) this.#checkReading(sent, size, reported.prompt);
-    const parted = reader.parted();
-    return { ...parted, reasoning: reasoning + parted.reasoning, finish, usage, ...tokens && { tokens } };
+    return {
+      ...settled,
+      reasoning: reasoning + settled.reasoning,
+      finish,
+      usage,
+      ...tokens && { tokens },
+      ...toolCalls?.length && replay !== undefined && { replay },
+    };
   }
 
-  async #read(order: Order, size: PromptSize, call: Call): Promise<ReplyReader> {
+  async #read(order: Order, wire: Conversation, size: PromptSize, call: Call): Promise<ReplyReader> {
     const { signal, emit, callId } = call;
     const reading = this.#serverPartsReasoning ? { ...order, isOpened: false } : order;
     const reader = new ReplyReader(reading, (type, text) => emit({ type, call_id: callId, text }));
     // A stop string would end its reasoning too.
-    const request = order.mayReason ? { ...order, stop: undefined } : order;
+    const request = { ...order, messages: wire.messages, tools: wire.tools, ...order.mayReason && { stop: undefined } };
     const hangUp = new AbortController();
     let grace: ReturnType<typeof setTimeout> | undefined;
     try {
@@ -90,6 +124,9 @@ export class Exchange {
         if (reader.end) grace ??= setTimeout(() => hangUp.abort(), USAGE_GRACE_MS);
       }
     } catch (error) {
+      if (error instanceof MalformedCallError) {
+        reader.read({ calls: [{ fault: `the server could not parse it (${error.reason})` }], end: "complete" });
+      }
       if (!reader.end) throw error;
     } finally {
       clearTimeout(grace);
@@ -100,9 +137,13 @@ export class Exchange {
     return reader;
   }
 
-  #checkReading(sent: readonly Message[], size: PromptSize, read: number): void {
+  #estimator(tools: Conversation["tools"]): PromptEstimator {
+    return this.#estimators[tools ? "tools" : "plain"];
+  }
+
+  #checkReading({ messages, tools }: Conversation, size: PromptSize, read: number): void {
     if (read < SMALLEST_WINDOW) return;
-    const expected = size.exact ? size.tokens : plainSize(sent);
+    const expected = size.exact ? size.tokens : plainSize(messages);
     if (read < expected * (size.exact ? 0.9 : 0.75)) {
       throw new PromptTruncatedError(
         `Suspected truncation: the prompt has about ${
@@ -111,6 +152,12 @@ export class Exchange {
           `read ${read}, so its reply was not used.`,
       );
     }
-    this.#estimator.learn(sent, read);
+    this.#estimator(tools).learn(messages, read, tools);
   }
+}
+
+function onTheWire(
+  { messages, tools, calling = { way: "text" } }: Pick<Order, "messages" | "tools" | "calling">,
+): Conversation {
+  return carried({ messages, tools }, calling);
 }

@@ -4,13 +4,23 @@ import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import { newId } from "../core/run-context.ts";
 import { plural } from "../core/text.ts";
 import { countTokens } from "../core/tokens.ts";
-import { aidOf, Aids, hasAnswer, isRefusal, withMisfiledAnswer } from "./aids.ts";
+import { aidOf, Aids, hasAnswer, hasCalls, isAnswered, isRefusal, withMisfiledAnswer } from "./aids.ts";
 import { type Backend, LONGEST_CHARACTER } from "./backend.ts";
 import { PromptTooLargeError } from "./errors.ts";
 import { type Call, Exchange, type Order, type PromptSize } from "./exchange.ts";
 import { opensReasoning, profileOf } from "./profile.ts";
+import { Carrier } from "./tools/carrier.ts";
 import type { Profile } from "./traits.ts";
-import type { GenerateRequest, Message, Model, ModelCall, ModelSettings, ProviderName, Reply } from "./types.ts";
+import type {
+  GenerateRequest,
+  Message,
+  Model,
+  ModelCall,
+  ModelSettings,
+  ProviderName,
+  Reply,
+  ToolSpec,
+} from "./types.ts";
 
 const QUOTING_TOKENS = 8;
 const ASKED_TO_THINK = "--think is given";
@@ -26,6 +36,7 @@ export class GuardedModel implements Model {
   readonly concurrency: number;
   readonly #exchange: Exchange;
   readonly #aids: Aids;
+  readonly #carrier: Carrier;
   readonly #thinkBudget: number;
   #reasons: boolean;
   #resumes: boolean;
@@ -44,7 +55,8 @@ export class GuardedModel implements Model {
     const profile = backend.profile ?? profileOf(settings);
     // A reply that is started or constrained for the model leaves it no place to think.
     const without = settings.think ? { prefill: ASKED_TO_THINK, constrain: ASKED_TO_THINK } : profile.without;
-    this.profile = { ...profile, without };
+    this.#carrier = new Carrier(backend, profile.calling, settings.name);
+    this.profile = { ...profile, calling: this.#carrier.calling, without };
     this.#reasons = settings.think || profile.thinking?.value === "always";
     const { prefill, constrain, recite } = backend.capabilities;
     this.#aids = new Aids({
@@ -55,9 +67,19 @@ export class GuardedModel implements Model {
     this.capabilities = this.#aids.offered;
   }
 
-  async countPrompt(messages: readonly Message[], prefill?: string, call: ModelCall = {}): Promise<number> {
-    const begun = this.capabilities.prefill ? prefill : undefined;
-    return (await this.#exchange.measure(this.#cued(messages), begun, completed(call))).tokens;
+  async countPrompt(
+    messages: readonly Message[],
+    prefill?: string,
+    call: ModelCall = {},
+    tools?: readonly ToolSpec[],
+  ): Promise<number> {
+    const prompt = {
+      messages: this.#cued(messages),
+      prefill: this.capabilities.prefill ? prefill : undefined,
+      tools: tools?.length ? tools : undefined,
+      calling: this.#carrier.calling,
+    };
+    return (await this.#exchange.measure(prompt, completed(call))).tokens;
   }
 
   async generate(request: GenerateRequest, given: ModelCall = {}): Promise<Reply> {
@@ -65,10 +87,16 @@ export class GuardedModel implements Model {
     const order = this.#aids.limit({
       ...request,
       messages: this.#cued(request.messages),
+      tools: request.tools?.length ? request.tools : undefined,
       isJson: request.schema !== undefined,
       markup: this.profile.markup,
     });
-    const reply = await this.#aids.withFallback(order, call, (order) => this.#answer(order, call));
+    const reply = await this.#carrier.withFallback(
+      order,
+      this.capabilities.constrain && !this.#reasons && !aidOf(order),
+      call,
+      (order) => this.#aids.withFallback(order, call, (order) => this.#answer(order, call)),
+    );
     const sum = (part: "prompt" | "completion"): number => call.spent.reduce((sum, usage) => sum + usage[part], 0);
     return { ...reply, usage: { prompt: sum("prompt"), completion: sum("completion") } };
   }
@@ -86,7 +114,7 @@ export class GuardedModel implements Model {
   }
 
   async #answer(order: Order, call: Call): Promise<Reply> {
-    const size = await this.#exchange.measure(order.messages, order.prefill, call);
+    const size = await this.#exchange.measure(order, call);
     if (size.tokens > this.budget.promptTokens) {
       throw new PromptTooLargeError(
         `The ${order.purpose} prompt has ${size.exact ? "" : "about "}${plural(size.tokens, "token")}, ` +
@@ -98,13 +126,16 @@ export class GuardedModel implements Model {
     let reply = withMisfiledAnswer(order, await this.#send(order, size, call));
     // Some models reason though asked not to, and spend a short reply's limit on that. Some servers hide it.
     const isSpent = reply.finish === "cut_off" && reply.text === "" && reply.usage.completion > LONGEST_CHARACTER;
-    if (reply.reasoning.trim() || isSpent) this.#reasons = true;
+    // Ollama sends nothing at all of a call that is cut off.
+    const mayBeCall = hasCalls(reply) || (order.tools && hadRoom);
+    if (reply.reasoning.trim() || (isSpent && !mayBeCall)) this.#reasons = true;
+    if (reply.toolCalls?.length) return reply;
     if (aidOf(order) && !hasAnswer(order, reply)) return reply;
     if (!hadRoom && this.#reasons && reply.finish === "cut_off") reply = await this.#send(order, size, call);
     // Where a template that we cannot see opens the reasoning, only its end tells it from an answer.
     const neverClosed = this.#reasons && !this.profile.opens && reply.finish === "cut_off" && !reply.reasoning;
-    if (neverClosed && !order.prefill) reply = { ...reply, text: "", reasoning: reply.text };
-    return reply.text.trim() || !reply.reasoning.trim() ? reply : await this.#conclude(order, reply, size, call);
+    if (neverClosed && !order.prefill && !hasCalls(reply)) reply = { ...reply, text: "", reasoning: reply.text };
+    return isAnswered(reply) || !reply.reasoning.trim() ? reply : await this.#conclude(order, reply, size, call);
   }
 
   /** Gets an answer from reasoning that gave none: by ending it in the model's own words, or by quoting it as notes. */

@@ -1,9 +1,10 @@
-import { closingAfter, type Marks, marksWith } from "./markup.ts";
+import { closingAfter, HARMONY_CALL, type Marks, marksWith } from "./markup.ts";
 import { isMention, mayBeMention, sidesOf } from "./mentions.ts";
 import type { Expected, Parted } from "./reasoning.ts";
 
 /** No mark is longer, so a reply that has not opened its reasoning by then does not start with any. */
 const LONGEST_MARK = 48;
+const LONGEST_CALL_HEADER = 160;
 
 /** Parts reasoning that comes first as it streams in, so that a screen can show it as what it is. */
 export class LeadingReasoning {
@@ -14,8 +15,8 @@ export class LeadingReasoning {
   /** What has been let go of the line that `#held` continues. */
   #lineStart = "";
 
-  /** `isOpened`: the prompt has opened the reasoning. */
-  constructor({ prefill, markup }: Expected, isOpened: boolean) {
+  /** `isOpened`: the prompt has opened the reasoning. `mayCall`: the header of a call may end it. */
+  constructor({ prefill, markup }: Expected, isOpened: boolean, private readonly mayCall: boolean = false) {
     this.#marks = marksWith(markup);
     this.#place = prefill ? "answer" : isOpened ? "thinking" : "start";
     this.#closing = new RegExp(
@@ -51,7 +52,13 @@ export class LeadingReasoning {
 
   #readReasoning(isOver: boolean): Parted {
     const held = this.#held;
-    let sure = isOver ? held.length : Math.max(0, held.length - LONGEST_MARK);
+    const hasChannels = this.mayCall && this.#closing.test("assistantfinal");
+    const call = hasChannels ? HARMONY_CALL.exec(held) : null;
+    if (call && /^assistant|<\|/.test(call[0]) && !this.#closing.test(held.slice(0, call.index))) {
+      [this.#place, this.#held] = ["answer", ""];
+      return { text: held.slice(call.index), reasoning: held.slice(0, call.index) };
+    }
+    let sure = isOver ? held.length : Math.max(0, held.length - (hasChannels ? LONGEST_CALL_HEADER : LONGEST_MARK));
     for (const { before, mark, after } of sidesOf(held, this.#closing)) {
       const line = { before: lastLine(this.#lineStart + before), mark, after: after.split("\n")[0] };
       if (mayBeMention(line.before) && !isOver && !after.includes("\n")) {

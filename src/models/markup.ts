@@ -20,6 +20,13 @@ export const HARMONY: Markup = {
 };
 export const GEMMA_CHANNEL: Markup = { open: "<|channel>thought\n", close: "\n<channel|>" };
 
+/** The header of gpt-oss's call, which ends its reasoning too. A server that drops special tokens leaves only its words. */
+export const HARMONY_CALL: RegExp = new RegExp(
+  String.raw`(?:<\|end\|>)?(?:(?:<\|start\|>)?assistant)?(?:(?:<\|channel\|>)?(?:commentary|analysis))? ?` +
+    String
+      .raw`to=functions\.([\w.-]+) ?(?:<\|channel\|>\w+)? ?(?:<\|constrain\|>)? ?(?:json|code)?(?:<\|message\|>|(?=\{))`,
+);
+
 const TAG = String.raw`(?:\w+[:|_])?(?:[Tt]hink|[Tt]hinking|[Rr]easoning|[Tt]hought)(?:[:_]\w+)?>`;
 const TAGS: Marks = { opening: new RegExp(`<${TAG}`), closing: new RegExp(`</${TAG}`) };
 

@@ -42,7 +42,7 @@ export function lentTo(run: RunContext, model: Model): Model {
     capabilities,
     profile,
     concurrency,
-    countPrompt: (messages, prefill, call) => model.countPrompt(messages, prefill, within(call)),
+    countPrompt: (messages, prefill, call, tools) => model.countPrompt(messages, prefill, within(call), tools),
     generate: (request, call) => model.generate(request, within(call)),
     close: () => Promise.resolve(),
   };

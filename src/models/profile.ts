@@ -1,8 +1,9 @@
 // What is known of one model. The config's word counts first, then the server's, and the model's name last.
 import { FAMILIES, type Family, type Thinking, USUAL_SAMPLING } from "./families.ts";
 import { endsInReasoning, markupIn } from "./markup.ts";
-import type { Known, Profile } from "./traits.ts";
-import type { Message, ModelCall, ModelSettings } from "./types.ts";
+import { probeCalling } from "./tools/probe.ts";
+import type { Calling, Known, Profile } from "./traits.ts";
+import type { Message, ModelCall, ModelSettings, ToolSpec } from "./types.ts";
 
 /** What a server or a GGUF file says. */
 export interface Facts {
@@ -13,6 +14,8 @@ export interface Facts {
   readonly billions?: number;
   readonly thinking?: Thinking;
   readonly tools?: boolean;
+  /** Whether its template shows the calls that were made. */
+  readonly showsCalls?: boolean;
 }
 
 /** Undefined where the server refuses the conversation, or does not show its prompts. */
@@ -21,11 +24,14 @@ export type Render = (
   think: boolean,
   prefill?: string,
   call?: ModelCall,
+  tools?: readonly ToolSpec[],
 ) => Promise<string | undefined>;
 
 // As in `qwen3.5:9b`, `SmolLM2-135M-Instruct` and `mixtral-8x7b`, but not the `A4B` that counts active parameters.
 const PARAMETERS = /(?<![a-z\d.])(?:(\d+)x|e)?(\d+(?:[._]\d+)?[bt]|\d{2,3}(?:\.\d+)?m)(?![a-z\d])/gi;
 const BILLIONS_IN: Readonly<Record<string, number>> = { m: 0.001, b: 1, t: 1_000 };
+/** Their templates and their makers' own service refuse long ids, and a user's turn straight after a result. */
+const STRICT_NAMES = /(?:mi[sx]|dev|code|magi|mini)s?tral/i;
 const ALWAYS_THINKS = "it always thinks first";
 const [QUESTION, BEGINNING] = ["Name a colour.", "My colour is"];
 
@@ -60,11 +66,23 @@ export function profileOf(
   );
   const withheld = (allowed: boolean | undefined): string | undefined =>
     allowed === false ? "the config says so" : !allowed && thinking?.value === "always" ? ALWAYS_THINKS : undefined;
+  const said = first({
+    server: facts.tools,
+    template: template === undefined ? undefined : /\btools\b/.test(template),
+  });
+  const way: Calling["way"] = override.tools === false || said?.value === false
+    ? "text"
+    : facts.showsCalls === false
+    ? "listed"
+    : STRICT_NAMES.test(`${names} ${facts.architecture}`)
+    ? "strict"
+    : "native";
   return {
     family: family && { value: family.value.name, source: family.source },
     billions: first({ config: override.billions, server: facts.billions, name: billionsIn(names) }),
     thinking,
-    tools: first({ server: facts.tools, template: template === undefined ? undefined : /\btools\b/.test(template) }),
+    tools: first({ config: override.tools }) ?? said,
+    calling: { way },
     markup: open ? { open, close } : family?.value.markup ?? spelt,
     needsCue: family?.value.needsCue,
     sampling: family?.value.sampling ?? USUAL_SAMPLING,
@@ -102,6 +120,13 @@ export async function withRendered(profile: Profile, render: Render): Promise<Pr
       constrain: profile.without.constrain ?? reason,
     },
   };
+}
+
+/** How the template takes tools, by the prompts that it renders. Undefined where none shows them. */
+export async function renderedCalling({ calling }: Profile, render: Render): Promise<Calling | undefined> {
+  if (calling?.way === "text") return undefined;
+  const found = await probeCalling(({ messages, tools }) => render(messages, false, undefined, undefined, tools));
+  return found?.way === "native" && calling?.way === "strict" ? { ...found, way: "strict" } : found;
 }
 
 export function variablesFor({ variables }: Profile, think: boolean | undefined): Profile["variables"]["off"] {

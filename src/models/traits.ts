@@ -19,6 +19,20 @@ export interface Override {
   readonly constrain?: boolean;
 }
 
+/** `json`: JSON in <tool_call>. `tags`: <function=…> in it. `python`: a Python list. `list`: a JSON list. */
+export type Spelling = "json" | "tags" | "python" | "list";
+
+/** How tools travel to a model. */
+export interface Calling {
+  /**
+   * `native`: in the protocol's own fields. `strict`: the same, in the plainest shape of conversation. `listed`: the
+   * template lists the tools but drops calls, so calls and results are text. `text`: all of it is.
+   */
+  readonly way: "native" | "strict" | "listed" | "text";
+  /** How the model writes a call, where its template shows that. */
+  readonly spelling?: Spelling;
+}
+
 /** One value for a request with thinking off, and one for a request with it on. */
 type ByThinking<T> = Readonly<Record<"off" | "on", T>>;
 
@@ -27,6 +41,8 @@ export interface Profile {
   readonly billions?: Known<number>;
   readonly thinking?: Known<Thinking>;
   readonly tools?: Known<boolean>;
+  /** Native if absent. */
+  readonly calling?: Calling;
   readonly markup?: Markup;
   readonly needsCue?: boolean;
   readonly sampling: Sampling;

@@ -87,6 +87,8 @@ export interface Reply extends Parted {
   readonly usage: Usage;
   /** Where the request had tools: the whole calls, in order. They are no part of `text`. */
   readonly toolCalls?: readonly ToolCall[];
+  /** The limit fell inside a further call, which is neither in `toolCalls` nor in `text`. */
+  readonly isCallCut?: true;
   /** Reasoning that the protocol wants back with these calls. */
   readonly replay?: unknown;
   /** Of a recited reply, those whose odds the model gave; absent if it gave none. */
@@ -129,7 +131,7 @@ export interface ModelSettings {
   readonly think?: boolean;
   /** The most tokens of reasoning in one reply; half of the reserved tokens by default. */
   readonly thinkBudget?: number;
-  readonly override?: Override;
+  readonly override?: Override & { readonly tools?: boolean };
   /** How long a server may send nothing. */
   readonly idleTimeoutSeconds?: number;
   /** For each request that sets none of its own. */

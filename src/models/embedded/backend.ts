@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { CraError, GenerationError, messageOf, throwIfInterrupted } from "../../core/errors.ts";
 import { cacheDir } from "../../core/locations.ts";
 import { type Backend, type Chunk, type OpenOptions, requireWindow } from "../backend.ts";
-import { billionsOf, profileOf, variablesFor, withRendered } from "../profile.ts";
+import { billionsOf, profileOf, type Render, renderedCalling, variablesFor, withRendered } from "../profile.ts";
 import type { Profile } from "../traits.ts";
 import type { ModelSettings } from "../types.ts";
 import { startEngine } from "./engine.ts";
+import { canHold } from "./call-hold.ts";
 import { generate } from "./generation.ts";
 import { findModelFile } from "./model-file.ts";
-import { promptTokens, render } from "./prompt.ts";
+import { Prompter } from "./prompt.ts";
 import { recite } from "./recitation.ts";
 import { freeCores } from "./threads.ts";
 
@@ -33,7 +34,8 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
     throw explain(cause, run.signal);
   };
   const sequence = await loadModel(llama, options).catch(giveUp);
-  const profile = await describe(sequence.model, settings).catch(giveUp);
+  const prompter = new Prompter(sequence.model);
+  const profile = await describe(sequence.model, prompter, settings).catch(giveUp);
   let queue = Promise.resolve();
 
   return {
@@ -41,15 +43,17 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
     capabilities: { prefill: true, constrain: true, recite: true },
     profile,
     resumes: profile.markup !== undefined,
-    count: (messages, prefill) =>
-      Promise.resolve(promptTokens(sequence.model, profile, { messages, prefill, think: settings.think }).length),
+    takesTools: true,
+    holdsCalls: canHold,
+    count: (messages, prefill, _call, tools) =>
+      Promise.resolve(prompter.tokens(profile, { messages, tools, prefill, think: settings.think }).length),
     async *stream(request, signal): AsyncGenerator<Chunk> {
       // There is one sequence, so calls take turns.
       const [earlier, turn] = [queue, Promise.withResolvers<void>()];
       queue = turn.promise;
       await earlier;
       try {
-        const prompt = promptTokens(sequence.model, profile, request);
+        const prompt = prompter.tokens(profile, request);
         yield* request.recite
           ? recite(sequence, prompt, request, signal)
           : generate(engine, sequence, prompt, request, signal);
@@ -63,7 +67,7 @@ export async function openEmbedded(options: OpenOptions): Promise<Backend> {
   };
 }
 
-function describe(model: LlamaModel, settings: ModelSettings): Promise<Profile> {
+async function describe(model: LlamaModel, prompter: Prompter, settings: ModelSettings): Promise<Profile> {
   const { metadata: { general, tokenizer }, fullTensorInfo = [] } = model.fileInfo;
   const sizes = fullTensorInfo.map(({ dimensions }) =>
     dimensions.reduce<number>((size, side) => size * Number(side), 1)
@@ -74,10 +78,21 @@ function describe(model: LlamaModel, settings: ModelSettings): Promise<Profile> 
     origin: general.name,
     billions: billionsOf(sizes.reduce((sum, size) => sum + size, 0)),
   });
-  return withRendered(
-    profile,
-    (messages, think, prefill = "") => Promise.resolve(render(model, messages, variablesFor(profile, think)) + prefill),
-  );
+  const render: Render = (messages, think, prefill = "", _call, tools) =>
+    Promise.resolve(prompter.render({ messages, tools }, variablesFor(profile, think)) + prefill);
+  const rendered = await withRendered(profile, render);
+  const calling = await renderedCalling(profile, async (...asked) => {
+    try {
+      return await render(...asked);
+    } catch {
+      return undefined;
+    }
+  });
+  // A template may speak of tools and yet not list those that it is given.
+  const tools = calling || profile.tools?.source === "config"
+    ? profile.tools
+    : { value: false, source: "template" as const };
+  return { ...rendered, tools, calling: calling ?? { way: "text" } };
 }
 
 async function loadModel(llama: Llama, options: OpenOptions): Promise<LlamaContextSequence> {

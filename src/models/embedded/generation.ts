@@ -3,6 +3,7 @@ import { throwIfInterrupted } from "../../core/errors.ts";
 import { type BackendRequest, choiceGrammar, type Chunk, LONGEST_CHARACTER } from "../backend.ts";
 import { parseJson } from "../json.ts";
 import type { GenerateRequest } from "../types.ts";
+import { CallHold } from "./call-hold.ts";
 
 export type Engine = typeof engine;
 
@@ -11,7 +12,7 @@ const READING_STEP = { cpu: 64, gpu: 512 } as const;
 
 /** Generates one reply, reusing whatever start of the prompt the sequence still holds from the last. */
 export async function* generate(
-  { LlamaGrammarEvaluationState }: Engine,
+  library: Engine,
   sequence: engine.LlamaContextSequence,
   prompt: readonly engine.Token[],
   request: BackendRequest,
@@ -22,8 +23,9 @@ export async function* generate(
   let owed = constraint ? "" : lastPrefillToken(model, prompt, request.prefill);
   const tokens = owed ? prompt.slice(0, -1) : [...prompt];
   const grammar = owed ? await model.llama.createGrammar({ grammar: `${choiceGrammar([owed])} .*` }) : constraint;
-  const state = grammar && new LlamaGrammarEvaluationState({ model, grammar });
-  await readAllButLast(sequence, tokens, signal);
+  const state = grammar && new library.LlamaGrammarEvaluationState({ model, grammar });
+  const hold = await CallHold.of(library, model, request);
+  const cached = await readAllButLast(sequence, tokens, signal);
 
   let pending: engine.Token[] = [];
   let written = "";
@@ -34,7 +36,7 @@ export async function* generate(
     topP: request.topP,
     topK: request.topK,
     seed: request.seed,
-    grammarEvaluationState: () => constraint || owed ? state : undefined,
+    grammarEvaluationState: () => constraint || owed ? state : hold?.state,
   });
   for await (const token of sampled) {
     throwIfInterrupted(signal);
@@ -43,11 +45,12 @@ export async function* generate(
     // Control tokens are spelt out, since some models mark their reasoning with them.
     const text = model.detokenize(pending, true, tokens);
     if (!text.endsWith("\ufffd") || pending.length === LONGEST_CHARACTER) {
-      yield { text: text.slice(owed.length), usage: usage() };
+      yield { text: text.slice(owed.length), usage: usage(), cached };
       owed = owed.slice(text.length);
       tokens.push(...pending);
       pending = [];
       written += text;
+      hold?.follow(written);
     }
     // The grammar of a schema lets line breaks follow the value without end.
     if (request.schema && text.includes("\n") && parseJson(written) !== undefined) break;
@@ -78,16 +81,19 @@ function lastPrefillToken(
   return prefill?.endsWith(text) && /^[ -~\t\n]+$/.test(text) ? text : "";
 }
 
+/** Returns how many of the tokens the sequence held already. */
 export async function readAllButLast(
   sequence: engine.LlamaContextSequence,
   tokens: readonly engine.Token[],
   signal: AbortSignal,
-): Promise<void> {
+): Promise<number> {
   const known = tokens.slice(0, -1);
   const step = READING_STEP[sequence.model.llama.gpu ? "gpu" : "cpu"];
   await sequence.adaptStateToTokens(known, false);
-  for (let at = sequence.nextTokenIndex; at < known.length; at += step) {
+  const held = sequence.nextTokenIndex;
+  for (let at = held; at < known.length; at += step) {
     throwIfInterrupted(signal);
     await sequence.evaluateWithoutGeneratingNewTokens(known.slice(at, at + step));
   }
+  return held;
 }

@@ -1,8 +1,22 @@
 // Mends streams whose text is not quite the reply.
-import type { Chunk } from "../backend.ts";
-import { parseJson, textAt } from "../json.ts";
+import type { CallFragment, Chunk } from "../backend.ts";
+import { listAt, numberAt, parseJson, textAt, valueAt } from "../json.ts";
 
 const QUOTING_SLACK = 32;
+
+/** The calls in a message or a piece of one, in OpenAI's form or Ollama's. */
+export function callsIn(message: unknown): CallFragment[] {
+  const calls = listAt(message, "tool_calls") ?? [valueAt(message, "function_call")].filter(Boolean);
+  return calls.map((call) => {
+    const called = valueAt(call, "function") ?? call;
+    return {
+      index: numberAt(call, "index"),
+      id: textAt(call, "id"),
+      name: textAt(called, "name"),
+      arguments: valueAt(called, "arguments"),
+    };
+  }).filter(({ id, name, arguments: given }) => id || name || given);
+}
 
 /** For servers that constrain by JSON Schema alone. Their reply needs `unquoted`. */
 export function choiceSchema(choices: readonly string[]): Record<string, unknown> {

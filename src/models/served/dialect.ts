@@ -2,7 +2,7 @@
 import type { Backend, BackendRequest } from "../backend.ts";
 import type { ModelCall } from "../types.ts";
 
-export interface Dialect extends Pick<Backend, "capabilities" | "profile" | "concurrency" | "count"> {
+export interface Dialect extends Pick<Backend, "capabilities" | "profile" | "concurrency" | "count" | "holdsCalls"> {
   /** Request fields beyond the shared ones. */
   fields(request: BackendRequest, call?: ModelCall): object;
   /** More of them, which are left out if the server refuses them. */

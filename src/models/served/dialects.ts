@@ -1,9 +1,10 @@
 // Tells OpenAI-compatible servers apart, and gives each its dialect.
 import { type OpenOptions, requireWindow, withPrefill } from "../backend.ts";
 import { booleanAt, listAt, numberAt, textAt, valueAt } from "../json.ts";
-import { billionsIn, profileOf, variablesFor, withRendered } from "../profile.ts";
+import { billionsIn, profileOf, type Render, renderedCalling, variablesFor, withRendered } from "../profile.ts";
+import { chatMessages, chatTools } from "../tools/chat-form.ts";
 import type { Profile } from "../traits.ts";
-import type { Message, ModelCall } from "../types.ts";
+import type { Message, ModelCall, ToolSpec } from "../types.ts";
 import { choiceSchema } from "./chunks.ts";
 import { type Dialect, NO_LLAMA_PENALTIES, NO_PENALTIES, responseFormat } from "./dialect.ts";
 import { llamaServer } from "./llama-server.ts";
@@ -32,7 +33,9 @@ export async function detectDialect(server: Server, options: OpenOptions, entry:
     return await lmStudio(server, options, studioModels);
   }
   requireWindow(options, numberAt(entry, "max_model_len") ?? numberAt(entry, "context_length"));
-  const profile = profileOf(options.settings);
+  const profile = profileOf(options.settings, {
+    tools: new URL(server.root).hostname === "api.openai.com" || undefined,
+  });
   // A model of a known family runs on an open server, and most of those pass variables to its template.
   const isOpen = profile.markup !== undefined || options.settings.override?.switch !== undefined;
   return {
@@ -55,16 +58,26 @@ async function vllm(server: Server, options: OpenOptions, entry: unknown): Promi
     think?: boolean,
     prefill?: string,
     call?: ModelCall,
+    tools?: readonly ToolSpec[],
   ): Promise<unknown> => {
-    const chat = { model: settings.name, messages: withPrefill(messages, prefill), ...continuing(prefill) };
-    const body = { ...chat, chat_template_kwargs: variablesFor(named, think) };
+    const chat = {
+      model: settings.name,
+      messages: chatMessages(withPrefill(messages, prefill)),
+      ...continuing(prefill),
+    };
+    const body = { ...chat, tools: chatTools(tools), chat_template_kwargs: variablesFor(named, think) };
     return (await server.ask(`${server.root}/tokenize`, body, call)).json;
   };
-  const profile = await withRendered(named, async (messages, think, prefill) => {
-    const tokens = listAt(await tokenize(messages, think, prefill), "tokens");
+  const render: Render = async (messages, think, prefill, call, tools) => {
+    const tokens = listAt(await tokenize(messages, think, prefill, call, tools), "tokens");
     return tokens &&
       textAt((await server.ask(`${server.root}/detokenize`, { model: settings.name, tokens })).json, "prompt");
-  });
+  };
+  const rendered = await withRendered(named, render);
+  const calling = rendered.opens && await renderedCalling(named, render);
+  const profile: Profile = calling
+    ? { ...rendered, calling, tools: rendered.tools ?? { value: true, source: "template" } }
+    : rendered;
   return {
     capabilities: { prefill: true, constrain: true },
     profile,
@@ -81,8 +94,8 @@ async function vllm(server: Server, options: OpenOptions, entry: unknown): Promi
       skip_special_tokens: false,
       spaces_between_special_tokens: false,
     }),
-    count: async (messages, prefill, call) =>
-      numberAt(await tokenize(messages, settings.think, prefill, call), "count"),
+    count: async (messages, prefill, call, tools) =>
+      numberAt(await tokenize(messages, settings.think, prefill, call, tools), "count"),
   };
 }
 

@@ -1,6 +1,6 @@
 // Turns a server's complaint into the error that says whether to retry, and what the user can do.
 import { GenerationError } from "../../core/errors.ts";
-import { PromptTooLargeError, RejectedError, TransientError } from "../errors.ts";
+import { MalformedCallError, PromptTooLargeError, RejectedError, TransientError } from "../errors.ts";
 import { numberAt, parseJson, textAt } from "../json.ts";
 import { retryAfter } from "../retry.ts";
 
@@ -11,6 +11,17 @@ const PASSING_TROUBLE = /overloaded|rate.?limit|server_error|api_error|timed? ?o
 /** What llama-server and Ollama answer with 500, though the same request would meet it again. */
 const LASTING_TROUBLE = /jinja|template|grammar|prefill|does not match the expected|failed to parse input/i;
 
+/** What servers answer to a call that they cannot parse. Ollama passes on its parsers' errors bare. */
+const MALFORMED_CALL = new RegExp(
+  [
+    String.raw`pars(?:e|ing) (?:\w+ )*?(?:tool call|function call|arguments|JSON|XML|input at)`,
+    "does not match the expected|invalid diff|(?:invalid|incomplete) (?:GLM )?(?:tool|function) call",
+    "XML syntax error|expected element type|^(?:unexpected )?EOF$|unexpected end of JSON|^invalid character",
+    "cannot unmarshal|empty function name|mismatched arg_key|^tool '.*' not found|Glimmer|ATEM ",
+  ].join("|"),
+  "i",
+);
+
 export interface Complaint {
   /** The server's address, for the message. */
   readonly server: string;
@@ -20,14 +31,22 @@ export interface Complaint {
   /** Absent for an error inside a stream that began with 200. */
   readonly response?: Pick<Response, "status" | "headers">;
   readonly keyHint: string;
+  /** The request offered tools. */
+  readonly hasTools?: boolean;
 }
 
-export function errorFor({ server, model, body, response, keyHint }: Complaint): GenerationError {
+export function errorFor({ server, model, body, response, keyHint, hasTools }: Complaint): GenerationError {
   const status = response?.status ?? numberAt(parseJson(body), "error", "code") ?? 0;
   const reason = reasonIn(body);
   const message = `For ${model}, the model server at ${server} ${
     response ? `answered ${status}` : "failed"
   }: ${reason}`;
+  // With 400, the same words are about the request.
+  const isMalformed = ((!response || status === 500) && MALFORMED_CALL.test(reason)) ||
+    body.includes('"tool_use_failed"');
+  if (hasTools && isMalformed) {
+    return new MalformedCallError(message, reason.replace(/raw='.*?(?:', err=|$)/, "").slice(0, 200));
+  }
   if (OVERFLOW.test(body)) return new PromptTooLargeError(message);
   if (status === 402 || BILLING.test(body)) {
     return new GenerationError(message, { hint: "Add credit to the account, or raise its limit." });

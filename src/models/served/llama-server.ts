@@ -1,8 +1,19 @@
 import { choiceGrammar, type Chunk, type OpenOptions, requireWindow, withPrefill } from "../backend.ts";
 import { RejectedError } from "../errors.ts";
 import { booleanAt, listAt, numberAt, textAt, valueAt } from "../json.ts";
-import { billionsOf, profileOf, type Render, thoughtMarkup, variablesFor, withRendered } from "../profile.ts";
-import { type Message, type ModelCall, type Odds, RIVALS } from "../types.ts";
+import {
+  billionsOf,
+  profileOf,
+  type Render,
+  renderedCalling,
+  thoughtMarkup,
+  variablesFor,
+  withRendered,
+} from "../profile.ts";
+import { chatMessages, chatTools } from "../tools/chat-form.ts";
+import { replyGrammar } from "../tools/grammar.ts";
+import { CALL_TOKENS } from "../tools/spans.ts";
+import { type Message, type ModelCall, type Odds, RIVALS, type ToolSpec } from "../types.ts";
 import { type Dialect, NO_LLAMA_PENALTIES, responseFormat } from "./dialect.ts";
 import type { Server } from "./server.ts";
 
@@ -30,10 +41,19 @@ export async function llamaServer(
     origin: textAt(props, "model_path"),
     billions: listed?.length === 1 ? billionsOf(numberAt(listed, 0, "meta", "n_params")) : undefined,
     tools: booleanAt(props, "chat_template_caps", "supports_tools"),
+    showsCalls: booleanAt(props, "chat_template_caps", "supports_tool_calls"),
   });
-  const chatOf = (messages: readonly Message[], think: boolean | undefined, prefill?: string): object => (
-    { model, messages: withPrefill(messages, prefill), chat_template_kwargs: variablesFor(described, think) }
-  );
+  const chatOf = (
+    messages: readonly Message[],
+    think: boolean | undefined,
+    prefill?: string,
+    tools?: readonly ToolSpec[],
+  ): object => ({
+    model,
+    messages: chatMessages(withPrefill(messages, prefill)),
+    tools: chatTools(tools),
+    chat_template_kwargs: variablesFor(described, think),
+  });
   const missingRoutes = new Set<string>();
   const ask = async (route: string, body: object, call?: ModelCall): Promise<unknown> => {
     if (missingRoutes.has(route)) return undefined;
@@ -41,9 +61,11 @@ export async function llamaServer(
     if (status === 404 || status === 405) missingRoutes.add(route);
     return json;
   };
-  const render: Render = async (messages, think, prefill, call) =>
-    textAt(await ask("/apply-template", chatOf(messages, think, prefill), call), "prompt");
-  const profile = await withRendered(described, render);
+  const render: Render = async (messages, think, prefill, call, tools) =>
+    textAt(await ask("/apply-template", chatOf(messages, think, prefill, tools), call), "prompt");
+  const calling = described.tools && await renderedCalling(described, render) || described.calling;
+  const profile = { ...await withRendered(described, render), calling };
+  const takesSeveral = booleanAt(props, "chat_template_caps", "supports_parallel_tool_calls") ?? true;
   const renders = profile.opens !== undefined;
   const givesOdds = renders && numberAt(props, "default_generation_settings", "params", "n_probs") !== undefined;
   const complete = (body: object, signal: AbortSignal): AsyncGenerator<Chunk> =>
@@ -61,20 +83,25 @@ export async function llamaServer(
     profile,
     concurrency: numberAt(props, "total_slots") ?? 1,
     echoesPrefill: true,
-    fields: ({ choices, schema }) => ({
+    // It holds the calls that it parses by a grammar of its own.
+    holdsCalls: ({ way, spelling = "json" }) => (way === "text" || way === "listed") && spelling === "json",
+    fields: ({ choices, schema, tools, heldTo, mustCall }) => ({
       // Keeps the count of a reply that is ended early.
       timings_per_token: true,
       ...choices ? { grammar: choiceGrammar(choices) } : responseFormat(schema),
+      // It takes a grammar beside tools only if it is to parse no calls itself. The prompt stays the same.
+      ...heldTo && { grammar: replyGrammar(heldTo, mustCall), tool_choice: tools && "none" },
     }),
-    wishes: ({ think, topK }) => ({
+    wishes: ({ think, topK, tools }) => ({
+      parallel_tool_calls: tools && takesSeveral,
       chat_template_kwargs: variablesFor(profile, think),
       ...NO_LLAMA_PENALTIES,
       top_k: topK,
     }),
-    async count(messages, prefill, call): Promise<number | undefined> {
-      const chat = chatOf(messages, settings.think, prefill);
+    async count(messages, prefill, call, tools): Promise<number | undefined> {
+      const chat = chatOf(messages, settings.think, prefill, tools);
       const counted = numberAt(await ask("/v1/chat/completions/input_tokens", chat, call), "input_tokens");
-      const content = counted === undefined && await render(messages, settings.think ?? false, prefill, call);
+      const content = counted === undefined && await render(messages, settings.think ?? false, prefill, call, tools);
       if (!content) return counted;
       return listAt(await ask("/tokenize", { model, content, add_special: true }, call), "tokens")?.length;
     },
@@ -89,11 +116,12 @@ export async function llamaServer(
       for await (const chunk of complete(body, signal)) yield { ...chunk, end: chunk.end && "complete" };
     },
     resume: !renders || !profile.markup ? undefined : async function* (request, signal, call): AsyncGenerator<Chunk> {
-      const { messages, think = false, thought = "", maxTokens, temperature, topP, topK, seed } = request;
-      const rendered = await render(messages, think, undefined, call);
+      const { messages, tools, think = false, thought = "", maxTokens, temperature, topP, topK, seed } = request;
+      const rendered = await render(messages, think, undefined, call, tools);
       if (rendered === undefined) throw unrendered();
       const prompt = rendered + thoughtMarkup(profile, think, thought);
-      yield* complete({ prompt, n_predict: maxTokens, temperature, top_p: topP, top_k: topK, seed }, signal);
+      const sampling = { n_predict: maxTokens, temperature, top_p: topP, top_k: topK, seed };
+      yield* complete({ prompt, ...sampling, preserved_tokens: tools && CALL_TOKENS }, signal);
     },
   };
 }
@@ -104,6 +132,7 @@ function completionChunk(event: unknown): Chunk {
     text: textAt(event, "content"),
     odds: oddsOf(valueAt(event, "completion_probabilities", 0)),
     usage: { prompt: numberAt(event, "tokens_evaluated"), completion: numberAt(event, "tokens_predicted") },
+    cached: numberAt(event, "timings", "cache_n"),
     end: !isOver ? undefined : textAt(event, "stop_type") === "limit" ? "cut_off" : "complete",
   };
 }

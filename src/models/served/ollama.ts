@@ -9,12 +9,15 @@ import {
   type Facts,
   profileOf,
   type Render,
+  renderedCalling,
   thoughtMarkup,
   variablesFor,
   withRendered,
 } from "../profile.ts";
+import { chatMessages, chatTools } from "../tools/chat-form.ts";
+import type { Conversation } from "../tools/conversation.ts";
 import type { ModelCall } from "../types.ts";
-import { choiceSchema, unquoted } from "./chunks.ts";
+import { callsIn, choiceSchema, unquoted } from "./chunks.ts";
 import { NO_LLAMA_PENALTIES } from "./dialect.ts";
 import type { Server } from "./server.ts";
 
@@ -43,8 +46,8 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
   requireWindow(options, await loadedWindow(server, settings.name), "free the memory that a larger one needs");
   const countsPrompts = textAt((await server.ask(`${server.root}/api/version`)).json, "version") !==
     UNDERCOUNTING_VERSION;
-  const render: Render = async (messages, think, prefill = "", call) => {
-    const chat = { ...common, ...RENDER_ONLY, messages, think: thinkOf(think) };
+  const render: Render = async (messages, think, prefill = "", call, tools) => {
+    const chat = { ...common, ...RENDER_ONLY, ...chatOf({ messages, tools }), think: thinkOf(think) };
     const { json, failure } = await server.ask(`${server.root}/api/chat`, chat, call);
     // In a call it is retried, and must not pass for an Ollama that renders nothing.
     if (call && failure instanceof TransientError) throw failure;
@@ -52,6 +55,9 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
     return prompt && prompt + prefill;
   };
   if (renders) profile = await withRendered(profile, render);
+  if (renders && facts.tools) {
+    profile = { ...profile, calling: await renderedCalling(profile, render) ?? profile.calling };
+  }
 
   async function* stream(request: BackendRequest, signal: AbortSignal, call?: ModelCall): AsyncGenerator<Chunk> {
     const { messages, think = false, thought, choices, schema, temperature, topP, topK, seed, stop } = request;
@@ -69,13 +75,13 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
     if (!start && !skipsFormat) {
       return yield* server.stream(
         `${server.root}/api/chat`,
-        { ...body, messages, think: thinkOf(think) },
+        { ...body, ...chatOf(request), think: thinkOf(think) },
         signal,
         read,
       );
     }
     // Many of Ollama's templates close a last assistant message, so a reply's start goes after the rendered prompt.
-    const prompt = await render(messages, think, start, call);
+    const prompt = await render(messages, think, start, call, request.tools);
     if (prompt === undefined) {
       throw new RejectedError(`Ollama at ${server.root} did not render the prompt.`, {}, "no rendered prompt");
     }
@@ -86,10 +92,15 @@ export async function openOllama(server: Server, options: OpenOptions): Promise<
     provider: "ollama",
     capabilities: { prefill: renders, constrain: !remote },
     profile,
+    takesTools: true,
     resumes: renders && profile.markup !== undefined,
     stream: (request, ...rest) =>
       request.choices ? unquoted(stream(request, ...rest), request.choices) : stream(request, ...rest),
   };
+}
+
+function chatOf({ messages, tools }: Conversation): object {
+  return { messages: chatMessages(messages, { nameKey: "tool_name" }), tools: chatTools(tools) };
 }
 
 function factsOf(details: unknown): Facts {
@@ -154,6 +165,8 @@ function chunkOf(line: unknown, countsPrompts: boolean): Chunk {
   return {
     text: textAt(line, "message", "content") ?? textAt(line, "response"),
     reasoning: textAt(line, "message", "thinking"),
+    // Each call comes whole.
+    calls: callsIn(valueAt(line, "message")).map((call) => ({ ...call, arguments: call.arguments ?? {} })),
     usage: {
       prompt: countsPrompts ? numberAt(line, "prompt_eval_count") : undefined,
       completion: numberAt(line, "eval_count"),

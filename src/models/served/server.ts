@@ -75,16 +75,18 @@ export class Server {
     read: (value: unknown) => Chunk,
   ): AsyncGenerator<Chunk> {
     using idle = new IdleTimer(this.#idleSeconds * 1000);
+    const hasTools = valueAt(body, "tools") !== undefined;
     const chunkOf = (value: unknown): Chunk => {
-      const chunk = read(this.#checked(value));
+      if (valueAt(value, "error")) throw this.#failure(JSON.stringify(value), undefined, hasTools);
+      const chunk = read(value);
       // Keep-alives and empty events are no sign of a model at work.
-      if (chunk.text || chunk.reasoning) idle.touch();
+      if (chunk.text || chunk.reasoning || chunk.calls?.length) idle.touch();
       return chunk;
     };
     let began = false;
     try {
       const response = await this.#send(url, body, AbortSignal.any([signal, idle.signal]));
-      if (!response.ok) throw this.#failure(await response.text(), response);
+      if (!response.ok) throw this.#failure(await response.text(), response, hasTools);
       let unread = "";
       for await (const line of linesOf(response)) {
         const data = line.replace(/^data: ?/, "");
@@ -151,18 +153,14 @@ export class Server {
     return headers;
   }
 
-  #checked(value: unknown): unknown {
-    if (valueAt(value, "error")) throw this.#failure(JSON.stringify(value));
-    return value;
-  }
-
-  #failure(text: string, response?: Response): GenerationError {
+  #failure(text: string, response?: Response, hasTools?: boolean): GenerationError {
     const key = this.#key;
     return errorFor({
       server: this.root,
       model: this.#model,
       body: key ? text.replaceAll(key.value, `[${key.variable}]`) : text,
       response,
+      hasTools,
       keyHint: key ? `Check the key in ${key.variable}.` : `Put the server's key in ${this.#keyVariables[0]}.`,
     });
   }
