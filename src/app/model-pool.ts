@@ -5,6 +5,7 @@ import type { BudgetConfig } from "../core/limits.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { Turns } from "../core/turns.ts";
 import type { Model, ModelSettings } from "../models/types.ts";
+import { gatedModel } from "../secrets/gated-model.ts";
 
 export type NamedModel = Settings & { readonly model: string };
 type AskToDownload = (question: { description: string; bytes: number }) => Promise<boolean>;
@@ -33,6 +34,10 @@ export class ModelPool {
   borrow(run: RunContext, { models, budget, download = refuseDownload }: Wanted): Promise<Loan> {
     return this.#turns.take(async () => {
       const { lentTo, openModel } = await import("../models/open.ts");
+      const { gate } = run;
+      await gate?.open();
+      // It is read while the model loads and the first tests run. The first prompt waits for it.
+      gate?.openHistory().catch(() => {});
       const wanted = models.map((settings) => modelSettings(settings, download));
       const keys = wanted.map((settings) => JSON.stringify([settings, budget]));
       for (const [at, key] of keys.entries()) {
@@ -44,7 +49,7 @@ export class ModelPool {
       const lent = keys.map((key) => this.#open.get(key)!);
       for (const open of lent) open.loans++;
       return {
-        models: lent.map(({ model }) => lentTo(run, model)),
+        models: lent.map(({ model }) => gate ? gatedModel(lentTo(run, model), gate) : lentTo(run, model)),
         [Symbol.dispose]: () => lent.forEach((open) => open.loans--),
       };
     });

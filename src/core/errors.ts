@@ -20,7 +20,7 @@ export abstract class CraError extends Error {
   abstract readonly kind: string;
   abstract readonly exitCode: ExitCode;
   protected abstract readonly defaultHint: string;
-  readonly #hint: string | undefined;
+  #hint: string | undefined;
 
   constructor(message: string, options: CraErrorOptions = {}) {
     super(message, { cause: options.cause });
@@ -30,6 +30,11 @@ export abstract class CraError extends Error {
 
   get hint(): string {
     return this.#hint ?? this.defaultHint;
+  }
+
+  /** For an error that may quote a secret. */
+  reword(clean: (text: string) => string): void {
+    [this.message, this.#hint] = [clean(this.message), clean(this.hint)];
   }
 }
 

@@ -3,6 +3,7 @@ import type { ComponentName, Pruned } from "./budget.ts";
 import type { ModelEvent } from "./model-events.ts";
 import type { RecoveryEvent } from "./recovery-events.ts";
 import type { SolveEvent } from "./solve-events.ts";
+import type { ThreadEvent } from "./thread-events.ts";
 import type { ValidationEvent } from "./validation-events.ts";
 
 export interface SkippedFile {
@@ -55,7 +56,8 @@ export interface PromptBudget {
   readonly reserved_output: number;
   /** The final text, to the model. It exceeds the sum of the components by the chat template. */
   readonly total: number;
-  readonly components: Readonly<Record<ComponentName, number>>;
+  /** `steps` are the replies and the answers of tools in an agent's prompt, whose `instructions` include the tools. */
+  readonly components: Readonly<Record<ComponentName, number>> & { readonly steps?: number };
   /** The `sources` component, divided. */
   readonly sources: Readonly<Record<Tier, number>>;
   readonly pruned: readonly Pruned[];
@@ -97,6 +99,7 @@ export type CraEvent =
   | ModelEvent
   | RecoveryEvent
   | SolveEvent
+  | ThreadEvent
   | ValidationEvent;
 
 export type EventOf<Type extends CraEvent["type"]> = Extract<CraEvent, { type: Type }>;

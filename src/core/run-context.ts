@@ -1,5 +1,6 @@
 import type { Emit } from "./events.ts";
 import type { RunLimits } from "./limits.ts";
+import type { TextGate } from "./text-gate.ts";
 
 /** What every phase of one command shares. The engine prints nothing: it reports through `emit`. */
 export interface RunContext {
@@ -10,6 +11,8 @@ export interface RunContext {
   readonly limits: RunLimits;
   readonly emit: Emit;
   readonly signal: AbortSignal;
+  /** `emit` and lent models have it built in. Absent in a run that is not logged, such as a benchmark's. */
+  readonly gate?: TextGate;
 }
 
 /** The part of a run that something longer-lived, such as a model, is handed with each call. */

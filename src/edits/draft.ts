@@ -4,8 +4,9 @@ import { ifExists } from "../core/files.ts";
 import { compareText } from "../core/text.ts";
 import { type FileChange, sameBytes } from "../workspace/file-change.ts";
 import { normalizePath, safePath } from "./guard/path-safety.ts";
+import { withRealValues } from "./match/redactions.ts";
 import { Refusal } from "./refusal.ts";
-import { decodeFile, encodeFile, spliceLines, type TextFile, withFinalNewline } from "./text/text-file.ts";
+import { decodeFile, encodeFile, spliceLines, type TextFile, textsOf, withFinalNewline } from "./text/text-file.ts";
 import type { EditScope } from "./types.ts";
 
 /** The repository as a reply's edits leave it, held in memory. Every path passes `safePath` before it is read. */
@@ -28,7 +29,13 @@ export class Draft {
 
   /** Takes a file that came from `read`. */
   write(file: TextFile): void {
-    this.#files.set(file.path, { ...this.#files.get(file.path)!, after: encodeFile(file) });
+    const known = this.#files.get(file.path)!;
+    const { gate } = this.scope;
+    const old = gate && known.after ? textsOf(decodeFile(file.path, known.after)) : [];
+    const restored = gate ? withRealValues(gate, old, file) : file;
+    const stayed = new Set(old);
+    gate?.admit(textsOf(file).filter((line) => !stayed.has(line)).join("\n"));
+    this.#files.set(file.path, { ...known, after: encodeFile(restored) });
   }
 
   /** Sets a file's bytes, whatever it held; undefined deletes it. */

@@ -1,3 +1,4 @@
+import type { TextGate } from "../core/text-gate.ts";
 import type { RefinementRequest } from "../retrieval/types.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 
@@ -10,6 +11,10 @@ export interface EditScope {
   /** The files that the model was shown. */
   readonly shownPaths: readonly string[];
   readonly submodules: readonly string[];
+  /** Files that git tracks and `root` lacks, which cannot be created. */
+  readonly absentPaths?: readonly string[];
+  /** The run's, which knows what each `[redacted]` in a prompt stood for. */
+  readonly gate?: TextGate;
   readonly allowTestEdits: boolean;
   /** The user's words. Where they ask for a change of typography, a rewritten definition is taken as spelt. */
   readonly task?: string;

@@ -1,5 +1,6 @@
 import { RetrievalError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
+import { ignoredPaths } from "../secrets/withheld.ts";
 import { DamagedDatabaseError } from "../store/database.ts";
 import { enrichIndexed } from "./enrich.ts";
 import { indexRepository } from "./indexer.ts";
@@ -17,7 +18,7 @@ export interface PrepareOptions {
 /** What runs before retrieval or a query, so that neither ever writes. */
 export async function prepareKnowledge(run: RunContext, options: PrepareOptions): Promise<void> {
   const wantsMetadata = await checkKnowledge(run.repo, options);
-  if (!options.prepare && !options.refresh) return;
+  if (!options.prepare && !options.refresh && !await holdsIgnoredFile(run.repo)) return;
   await indexRepository(run);
   if (wantsMetadata) await enrichIndexed(run);
 }
@@ -32,6 +33,14 @@ export async function checkKnowledge(repo: string, options: PrepareOptions): Pro
     });
   }
   return wantsMetadata;
+}
+
+/** An index may be behind the files, but never behind `.craignore`. */
+async function holdsIgnoredFile(repo: string): Promise<boolean> {
+  const isIgnored = await ignoredPaths(repo);
+  if (!isIgnored) return false;
+  using knowledge = await KnowledgeBase.open(repo);
+  return (await knowledge.files()).some(({ path }) => isIgnored(path));
 }
 
 async function wasEnriched(repo: string, willRebuild: boolean): Promise<boolean> {

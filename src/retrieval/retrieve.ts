@@ -20,11 +20,12 @@ export async function retrieve(
   run: RunContext,
   request: RetrievalRequest,
 ): Promise<{ result: RetrievalResult; session: Session }> {
+  await run.gate?.open();
   using knowledge = await KnowledgeBase.open(run.repo);
   const pins = await pinsOf(knowledge, request);
   const result = await buildContext(run, knowledge, request, pins);
   for (const message of shortfalls(result, pins)) run.emit({ type: "warning", message });
-  const session = await Session.create(run.repo, run.taskId);
+  const session = await Session.create(run.repo, run.taskId, run.gate);
   // Kept so that a refinement adds to what was asked for before.
   await session.put("final_context", { context: result.context, pins });
   return { result, session };

@@ -14,6 +14,8 @@ export type LoggedEvent =
   | { readonly type: "run.started"; readonly command: string; readonly task?: string }
   | ({ readonly type: "run.finished" } & RunOutcome);
 
+type Clean = (event: LoggedEvent) => LoggedEvent | Promise<LoggedEvent>;
+
 /** Live feedback whose whole is in a later event. */
 const TRANSIENT: ReadonlySet<string> = new Set(["progress", "model.delta", "model.reasoning", "check.output"]);
 
@@ -22,10 +24,16 @@ export class RawLog {
   #writes: Promise<void> = Promise.resolve();
   #failure: unknown;
 
-  private constructor(private readonly db: Database, private readonly taskId: string) {}
+  private constructor(private readonly db: Database, private readonly taskId: string, private readonly clean: Clean) {}
 
-  static async open(repo: string, taskId: string, command: string, task?: string): Promise<RawLog> {
-    const log = new RawLog(await getConnection("raw", { repo }), taskId);
+  static async open(
+    repo: string,
+    taskId: string,
+    command: string,
+    task?: string,
+    clean: Clean = (event) => event,
+  ): Promise<RawLog> {
+    const log = new RawLog(await getConnection("raw", { repo }), taskId, clean);
     log.record({ type: "run.started", command, task });
     return log;
   }
@@ -33,9 +41,12 @@ export class RawLog {
   /** Appends in order without making the caller wait. A failure surfaces at `close`. */
   record(event: LoggedEvent): void {
     if (TRANSIENT.has(event.type)) return;
-    const row = [this.taskId, new Date().toISOString(), event.type, JSON.stringify(event)];
+    const row = [this.taskId, new Date().toISOString(), event.type];
     this.#writes = this.#writes
-      .then(() => this.db.insert("INSERT INTO events (task_id, at, type, event)", [row]))
+      .then(() => this.clean(event))
+      .then((cleaned) =>
+        this.db.insert("INSERT INTO events (task_id, at, type, event)", [[...row, JSON.stringify(cleaned)]])
+      )
       .catch((error) => void (this.#failure ??= error));
   }
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { ifExists } from "../core/files.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
+import type { TextGate } from "../core/text-gate.ts";
 import { databasePath, getConnection, removeDatabase } from "./connection.ts";
 import type { Database } from "./database.ts";
 
@@ -9,18 +10,20 @@ export type SessionKey = "final_context" | "refinement_request" | "attempt_summa
 
 /** One task's working memory. Retrieval creates it; whoever ends the task closes it, which deletes it. */
 export class Session {
-  private constructor(private readonly db: Database) {}
+  private constructor(private readonly db: Database, private readonly gate?: TextGate) {}
 
-  static async create(repo: string, taskId: string): Promise<Session> {
+  static async create(repo: string, taskId: string, gate?: TextGate): Promise<Session> {
     await ensureStateDir(repo);
     await removeAbandonedSessions(repo);
     // An empty file names the owner from before the database exists until after it is gone.
     await Deno.writeTextFile(ownerFile(databasePath("session", { repo, taskId })), "");
-    return new Session(await getConnection("session", { repo, taskId }));
+    return new Session(await getConnection("session", { repo, taskId }), gate);
   }
 
   async put(key: SessionKey, value: unknown): Promise<void> {
-    await this.db.run("INSERT OR REPLACE INTO memory VALUES (?, ?)", [key, JSON.stringify(value)]);
+    await this.gate?.open();
+    const text = JSON.stringify(this.gate?.cleanAll(value) ?? value);
+    await this.db.run("INSERT OR REPLACE INTO memory VALUES (?, ?)", [key, text]);
   }
 
   async get<T>(key: SessionKey): Promise<T | undefined> {

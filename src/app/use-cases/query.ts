@@ -61,7 +61,10 @@ export async function query<Q extends Question>(call: ProjectCall, given: QueryR
   const config = await readConfig(call.repo);
   const subject = QUESTIONS[question] === "PATH" ? await repositoryPath(call.repo, typed) : typed;
   return await loggedRun(call, { command: "query", config }, async (run) => {
-    await prepareKnowledge(run, { prepare: !!call.defaults.prepare, refresh: !no_refresh, needsMetadata: false });
+    const options = { prepare: !!call.defaults.prepare, refresh: !no_refresh, needsMetadata: false };
+    const preparing = prepareKnowledge(run, options);
+    await Promise.allSettled([preparing, run.gate?.open()]);
+    await Promise.all([preparing, run.gate?.open()]);
     using knowledge = await KnowledgeBase.open(run.repo);
     const answer = await LOOKUPS[question](knowledge, subject, limit, run.limits);
     return { query: question, ...answer, results: answer.results.slice(0, limit) } as QueryResult<Q>;

@@ -1,13 +1,16 @@
 // Which paths a reply may touch at all.
 import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { CraError } from "../../core/errors.ts";
 import { exists, ifExists } from "../../core/files.ts";
 import { STATE_FOLDER } from "../../core/locations.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
+import { IGNORE_FILE, type PathTest, withheldPaths } from "../../secrets/withheld.ts";
 import { abridge, Refusal } from "../refusal.ts";
 import type { EditScope } from "../types.ts";
 
 const MAX_NAME_BYTES: number = 255;
 const MAX_PATH_CHARACTERS: number = 900;
+const rulesOf = new WeakMap<EditScope, Promise<PathTest>>();
 
 export function normalizePath(name: string): string {
   return posix.normalize(name.replaceAll("\\", "/"));
@@ -22,10 +25,12 @@ export async function safePath(name: string, scope: EditScope): Promise<string> 
   try {
     const real = await followLinks(path, root);
     checkProtected(real, scope);
+    await checkNotWithheld([path, real], scope);
+    checkNotAbsent(real, scope);
     await checkOwnership(real, root, scope);
     return real;
   } catch (error) {
-    if (error instanceof Refusal) throw error;
+    if (error instanceof Refusal || error instanceof CraError) throw error;
     throw new Refusal(`${path} cannot be reached: a link is broken or a folder is unreadable. Edit another file.`);
   }
 }
@@ -47,8 +52,26 @@ function checkProtected(path: string, scope: EditScope): void {
   const reserved = names.find((name) => [".git", "git~1", STATE_FOLDER].includes(name));
   if (reserved) throw new Refusal(`${path} is inside ${reserved}, which is never edited.`);
   if (isSecretPath(path)) throw new Refusal(`${path} may hold secrets and is never edited. Change the code instead.`);
+  if (names.join("/") === IGNORE_FILE) throw new Refusal(`${path} is the user's to change, and is never edited.`);
   const submodule = scope.submodules.find((folder) => `${path}/`.toLowerCase().startsWith(`${folder.toLowerCase()}/`));
   if (submodule) throw new Refusal(`${path} is in the submodule ${submodule}, another repository. Edit this one only.`);
+}
+
+async function checkNotWithheld(paths: readonly string[], scope: EditScope): Promise<void> {
+  const { gate, root } = scope;
+  if (!gate && !rulesOf.has(scope)) rulesOf.set(scope, withheldPaths(root));
+  if (paths.some(await rulesOf.get(scope) ?? ((path) => gate!.isWithheld(path)))) {
+    throw new Refusal(`${paths[0]} is in ${IGNORE_FILE}, so it is never shown or edited. Change other files.`);
+  }
+}
+
+function checkNotAbsent(path: string, { absentPaths = [] }: EditScope): void {
+  const folded = `${path.toLowerCase()}/`;
+  const taken = absentPaths.find((absent) => {
+    const other = `${absent.toLowerCase()}/`;
+    return folded.startsWith(other) || other.startsWith(folded);
+  });
+  if (taken) throw new Refusal(`${taken} exists in git but is not checked out, so it cannot be edited or replaced.`);
 }
 
 async function followLinks(path: string, root: string): Promise<string> {

@@ -1,5 +1,40 @@
+import { join } from "node:path";
+import { decodeText } from "../../core/decode.ts";
+import { REDACTED } from "../../core/text-gate.ts";
 import type { FileChange } from "../../workspace/file-change.ts";
+import { readSmallFile } from "../../workspace/inventory.ts";
+import { Refusal } from "../refusal.ts";
 import type { EditScope } from "../types.ts";
 
 /** Refuses a change that would write the mark of a redaction into a file. */
-export function checkNoRedaction(_change: FileChange, _scope: EditScope): void {}
+export function checkNoRedaction(change: FileChange, scope: EditScope): void {
+  const after = textOf(change.after);
+  if (!after.includes(REDACTED)) return;
+  const read = (path: string): string => textOf(readSmallFile(join(scope.root, path)));
+  const before = change.renamedFrom ? read(change.renamedFrom) : textOf(change.before);
+  const isInUse = (): boolean => [before, scope.task ?? "", ...scope.shownPaths.map(read)].some(hasMark);
+  const fresh = new Set(after.split(/\r?\n/));
+  // Where the project uses the word itself, it still must not take the place of a secret.
+  const replacesSecret = (): boolean =>
+    before.split(/\r?\n/).some((line) => {
+      const [secret] = fresh.has(line) ? [] : scope.gate?.find(line) ?? [];
+      return secret && !after.includes(line.slice(secret.start, secret.end));
+    });
+  if (marksIn(after) <= marksIn(before) || (isInUse() && !replacesSecret())) return;
+  throw new Refusal(
+    `The edit would write ${REDACTED} into ${change.path}. That word stands for text that you were not shown, ` +
+      "and is not in the file. Leave the lines that hold it as they are, and write it nowhere else.",
+  );
+}
+
+function textOf(bytes: Uint8Array | undefined): string {
+  return (bytes && decodeText(bytes)?.text) ?? "";
+}
+
+function hasMark(text: string): boolean {
+  return text.includes(REDACTED);
+}
+
+function marksIn(text: string): number {
+  return text.split(REDACTED).length - 1;
+}

@@ -1,6 +1,7 @@
 // Finds where a SEARCH text stands in a file.
 import { isBlank, widthOf } from "../text/indentation.ts";
 import { findRespelt, hasTypography, isRespelt, plainKey, type Span } from "../text/typography.ts";
+import { asQuoted, findRedacted, hasRedaction } from "./redactions.ts";
 
 export interface Match {
   /** The file's line for each SEARCH line; undefined for a blank one that the file lacks. */
@@ -15,7 +16,12 @@ export interface Match {
 export type MatchKind = "exact" | "spacing" | "typography";
 
 /** Every match of the strictest kind that has any: exact, then apart from spacing, blank lines, and typography. */
-export function findMatches(lines: readonly string[], search: readonly string[]): Match[] {
+export function findMatches(real: readonly string[], search: readonly string[]): Match[] {
+  const matches = findAsWritten(real, search);
+  return matches.length > 0 || !search.some(hasRedaction) ? matches : findAsWritten(asQuoted(real, search), search);
+}
+
+function findAsWritten(lines: readonly string[], search: readonly string[]): Match[] {
   const exact = occurrences(lines, search);
   if (exact.length > 0) return exact.map((start) => matchAt(start, search.length, "exact"));
   if (search.every(isBlank)) return [];
@@ -97,7 +103,7 @@ export function findFragments(lines: readonly string[], search: readonly string[
         .map(([column, end]) => ({ line, column, text: whole.slice(column, end) }))
     );
   const exact = fragmentsBy(findExactly);
-  return exact.length > 0 ? exact : fragmentsBy(findRespelt);
+  return exact.length > 0 ? exact : fragmentsBy(hasRedaction(wanted) ? findRedacted : findRespelt);
 }
 
 function findExactly(whole: string, part: string): Span[] {

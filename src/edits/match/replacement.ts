@@ -9,6 +9,7 @@ import { inRealSpelling } from "../text/respelling.ts";
 import { type Line, spliceLines, type TextFile, textsOf } from "../text/text-file.ts";
 import { closestFit, findFragments, findMatches, type Match, matchAt } from "./matching.ts";
 import { describeMiss } from "./nearest-lines.ts";
+import { hasRedaction } from "./redactions.ts";
 
 export interface Replacement {
   readonly search: readonly string[];
@@ -62,7 +63,8 @@ function replaceFragment(file: TextFile, edit: Replacement, notes: Set<string>):
   if (fragments.length === 0) throw new Refusal(describeMiss(file.path, lines, edit.search));
   if (fragments.length > 1) throw ambiguous(file.path, fragments.map(({ line }) => line));
   const [{ line, column, text: old }] = fragments;
-  const [fresh] = inRealSpelling([old], [edit.search[0].trim()], [edit.replace[0].trim()]).replace;
+  const [search, replace] = [edit.search[0].trim(), edit.replace[0].trim()];
+  const [fresh] = hasRedaction(search) ? [replace] : inRealSpelling([old], [search], [replace]).replace;
   const lead = fresh.indexOf(old);
   if (fresh !== old && lead >= 0 && lead <= column && lines[line].startsWith(fresh, column - lead)) {
     throw new Refusal(`Line ${line + 1} of ${file.path} already has this change:\n${quoteLines([lines[line]])}`);

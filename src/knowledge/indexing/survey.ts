@@ -1,10 +1,9 @@
 // Which paths are candidates, and which of them may have changed, without reading any of them.
-import { join, posix } from "node:path";
-import { decodeText, NOT_TEXT } from "../../core/decode.ts";
-import { messageOf, StateError } from "../../core/errors.ts";
-import { ifExists, isMissing } from "../../core/files.ts";
+import { posix } from "node:path";
+import { isMissing } from "../../core/files.ts";
 import { memoize } from "../../core/maps.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
+import { ignoredPaths } from "../../secrets/withheld.ts";
 import { MAX_FILE_BYTES, SkipReason } from "./limits.ts";
 
 /** A row of `files`. */
@@ -36,7 +35,7 @@ export async function surveyFiles(
   paths: readonly string[],
   known: ReadonlyMap<string, FileRow>,
 ): Promise<Survey> {
-  const isIgnored = await loadIgnoreRules(repo);
+  const isIgnored = await ignoredPaths(repo);
   // Git still lists the tracked files of a folder that has since been replaced by a link.
   const isLinked: (folder: string) => boolean = memoize((folder) =>
     folder !== "." && (isLinked(posix.dirname(folder)) || inspect(`${repo}/${folder}`)?.isSymlink === true)
@@ -54,7 +53,7 @@ export async function surveyFiles(
     const info = inspect(`${repo}/${path}`);
     if (info === undefined) continue;
     const skipped = info === null ? SkipReason.unreadable : reasonToSkip(path, info) ??
-      (isIgnored(path) ? SkipReason.ignored : isLinked(posix.dirname(path)) ? SkipReason.link : null);
+      (isIgnored?.(path) ? SkipReason.ignored : isLinked(posix.dirname(path)) ? SkipReason.link : null);
     if (skipped) {
       survey.settled.push({ path, stamp: "", content: null, skipped });
       continue;
@@ -89,18 +88,4 @@ function stampOf(info: Deno.FileInfo, now: number): string {
   const modified = info.mtime?.getTime() ?? now;
   const changed = info.ctime?.getTime() ?? modified;
   return now - changed < CLOCK_TICK_MS ? "" : `${info.size}:${modified}:${changed}:${info.ino}`;
-}
-
-async function loadIgnoreRules(repo: string): Promise<(path: string) => boolean> {
-  const path = join(repo, ".craignore");
-  // Going on without the rules would index what the user meant to keep out.
-  const refuse = (cause: unknown): never => {
-    throw new StateError(`Could not read ${path}: ${messageOf(cause)}`, { hint: "Make it a readable text file." });
-  };
-  const bytes = await ifExists(Deno.readFile(path)).catch(refuse);
-  if (bytes === undefined) return () => false;
-  const text = decodeText(bytes)?.text ?? refuse(NOT_TEXT);
-  const { default: ignore } = await import("ignore");
-  const rules = ignore({ allowRelativePaths: true }).add(text.split(/\r\n|\r|\n/));
-  return (candidate) => rules.ignores(candidate);
 }

@@ -35,7 +35,12 @@ export class Langextract {
     try {
       if (!this.#healthy) await this.#send("/health", HEALTH_TIMEOUT_MS);
       this.#healthy = true;
-      const body = JSON.stringify({ content, context, language: "en", min_confidence: MIN_CONFIDENCE });
+      const texts = { content, context };
+      const body = JSON.stringify({
+        ...this.run.gate?.cleanAll(texts) ?? texts,
+        language: "en",
+        min_confidence: MIN_CONFIDENCE,
+      });
       return readAnalysis(JSON.parse(await this.#send("/analyze/semantic", ANALYSIS_TIMEOUT_MS, body)), content);
     } catch (error) {
       throwIfInterrupted(this.run.signal);

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { decodeText } from "../core/decode.ts";
+import { pathsIn, readStart, sizeOf } from "./reading.ts";
+
+const MAX_FILE_BYTES = 4 << 20;
+
+/** The files that a model may see. They are read only to settle whether one of them holds a line or a value too. */
+export class VisibleFiles {
+  #unread = new Set<string>();
+  #hasReadNames = false;
+
+  /** `names` are those of all files, withheld ones too: a name is never a secret. */
+  constructor(
+    private readonly repo: string,
+    private readonly paths: readonly string[],
+    private readonly names: readonly string[],
+    private readonly onText: (text: string) => void,
+  ) {
+    this.startOver();
+  }
+
+  /** For when there is more to look for. */
+  startOver(): void {
+    this.#unread = new Set(this.paths);
+    this.#hasReadNames = false;
+  }
+
+  /** Reads on from where it last stopped, starting with the files that `text` names. */
+  readUntil(isSettled: () => boolean, text: string): void {
+    if (isSettled()) return;
+    if (!this.#hasReadNames) this.onText(this.names.join("\n"));
+    this.#hasReadNames = true;
+    if (this.#unread.size === 0) return;
+    for (const paths of [pathsIn(text), this.#unread]) {
+      for (const path of paths) {
+        if (isSettled()) return;
+        if (this.#unread.delete(path)) this.#read(join(this.repo, path));
+      }
+    }
+  }
+
+  #read(file: string): void {
+    // A link may lead to a withheld file.
+    const size = sizeOf(file, "skip");
+    const text = size && size <= MAX_FILE_BYTES ? decodeText(readStart(file, size))?.text : undefined;
+    if (text) this.onText(text);
+  }
+}
