@@ -3,6 +3,7 @@ import { messageOf, StateError } from "../core/errors.ts";
 import { ifExists } from "../core/files.ts";
 import { compareText } from "../core/text.ts";
 import { type FileChange, sameBytes } from "../workspace/file-change.ts";
+import { overlaps } from "../workspace/file-step.ts";
 import { normalizePath, safePath } from "./guard/path-safety.ts";
 import { withRealValues } from "./match/redactions.ts";
 import { Refusal } from "./refusal.ts";
@@ -87,11 +88,7 @@ export class Draft {
   }
 
   #checkVacant(path: string): void {
-    const folded = `${path.toLowerCase()}/`;
-    const clash = this.paths().find((other) => {
-      const otherFolded = `${other.toLowerCase()}/`;
-      return other !== path && (folded.startsWith(otherFolded) || otherFolded.startsWith(folded));
-    });
+    const clash = this.paths().find((other) => other !== path && overlaps(path, other));
     if (clash) throw new Refusal(`${path} cannot exist beside ${clash}. Use that file, or another name.`);
   }
 

@@ -27,7 +27,7 @@ export async function commitPaths(
   }
   const commit = result.code === 0 ? await headCommit(repo) : undefined;
   if (commit) return { kind: "committed", commit };
-  if (added.length > 0) await git(repo, ["update-index", "--force-remove", "--", ...added]);
+  if (added.length > 0) await tryGit(repo, ["update-index", "--force-remove", "--", ...added]);
   const words = [new TextDecoder().decode(result.stdout).trim(), result.stderr].filter(Boolean).join("\n");
   return { kind: "refused", reason: words || `git or a hook exited with code ${result.code}.` };
 }

@@ -1,7 +1,10 @@
-import { UsageError } from "../core/errors.ts";
+import { StateError, UsageError } from "../core/errors.ts";
 import { ifExists } from "../core/files.ts";
 import { STATE_FOLDER } from "../core/locations.ts";
 import { git, type GitOptions, tryGit } from "./run.ts";
+
+/** Git waits for ever on a `.gitignore` that is a named pipe. */
+const LISTING_TIMEOUT_MS = 60_000;
 
 /** The real path of the top folder of the repository around `folder`. */
 export async function findRepository(folder: string): Promise<string> {
@@ -49,7 +52,12 @@ export async function listIgnored(repo: string, signal?: AbortSignal): Promise<s
 export async function listUnignored(repo: string, tree: string, signal?: AbortSignal): Promise<string[]> {
   // Beside an index that does not exist, every file is untracked.
   const env = { GIT_WORK_TREE: tree, GIT_INDEX_FILE: `${tree}/${crypto.randomUUID()}` };
-  return await listPaths(repo, ["--others"], { env, signal });
+  const patience = AbortSignal.timeout(LISTING_TIMEOUT_MS);
+  const either = AbortSignal.any([patience, ...signal ? [signal] : []]);
+  return await listPaths(repo, ["--others"], { env, signal: either, isForeign: true }).catch((cause) => {
+    if (!patience.aborted) throw cause;
+    throw new StateError(`git did not finish listing ${tree}.`, { cause, hint: "Run the command again." });
+  });
 }
 
 async function listPaths(repo: string, flags: readonly string[], options: GitOptions): Promise<string[]> {

@@ -4,6 +4,8 @@ export interface GitOptions {
   readonly input?: string | Uint8Array;
   readonly env?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
+  /** For a work tree that foreign code can write: git then starts nothing, as a relative path would lead there. */
+  readonly isForeign?: boolean;
 }
 
 export interface GitResult {
@@ -15,6 +17,7 @@ export interface GitResult {
 // Set inside a git hook, these would point every call at the hook's repository and index.
 const REPOSITORY_VARIABLES: readonly string[] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
 const PLAIN_OUTPUT: readonly string[] = ["color.ui=never", "core.quotePath=false", "log.showSignature=false"];
+const NO_HELPERS: readonly string[] = ["core.fsmonitor=", "core.hooksPath=/dev/null", "core.untrackedCache=false"];
 
 /** Runs git without a shell and returns whatever it answered. */
 export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
@@ -23,7 +26,10 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
   let child: Deno.ChildProcess;
   try {
     child = new Deno.Command("git", {
-      args: [...PLAIN_OUTPUT.flatMap((setting) => ["-c", setting]), ...args],
+      args: [
+        ...[...PLAIN_OUTPUT, ...options.isForeign ? NO_HELPERS : []].flatMap((setting) => ["-c", setting]),
+        ...args,
+      ],
       cwd,
       clearEnv: true,
       env: { ...env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...options.env },

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { CraError, messageOf, StateError } from "../core/errors.ts";
 import { lockFile } from "../core/file-lock.ts";
-import { ifExists } from "../core/files.ts";
+import { ifExists, readOnlyFolder } from "../core/files.ts";
 import { ensureStateDir } from "../core/locations.ts";
+import { giveToFolderOwner } from "../core/owners.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { databasePath, getConnection, removeDatabase } from "../store/connection.ts";
 import { DamagedDatabaseError, type Database } from "../store/database.ts";
@@ -14,7 +15,9 @@ const PATIENCE_MS = 500;
 export async function writeCurated<T>(run: RunContext, work: (db: Database) => Promise<T>): Promise<T> {
   const folder = await ensureStateDir(run.repo);
   const path = databasePath("curated", run);
-  using _lock = await lock(run, join(folder, "curated.lock"));
+  const lockPath = join(folder, "curated.lock");
+  using _lock = await lock(run, lockPath);
+  await giveToFolderOwner(lockPath);
   // Checking the whole file on every run would be slow, so it is checked when it is not as the last writer left it.
   const sealPath = join(folder, "curated.seal");
   const attempt = async (): Promise<T> => {
@@ -25,7 +28,9 @@ export async function writeCurated<T>(run: RunContext, work: (db: Database) => P
     const result = await work(db);
     await db.checkpoint();
     const newSeal = await sealOf(path);
-    if (newSeal !== seal) await Deno.writeTextFile(sealPath, newSeal).catch(() => {});
+    if (newSeal !== seal) {
+      await Deno.writeTextFile(sealPath, newSeal).then(() => giveToFolderOwner(sealPath)).catch(() => {});
+    }
     return result;
   };
   try {
@@ -53,7 +58,10 @@ async function checkIntegrity(db: Database): Promise<void> {
 }
 
 function lock(run: RunContext, path: string): Promise<Disposable> {
-  return lockFile(run, path, "Waiting for another cra to finish updating the index.", PATIENCE_MS).catch((cause) => {
-    throw cause instanceof CraError ? cause : new StateError(`Could not lock ${path}: ${messageOf(cause)}`, { cause });
-  });
+  return lockFile(run, path, "Waiting for another cra to finish updating the index.", PATIENCE_MS).catch(
+    async (cause) => {
+      if (cause instanceof CraError) throw cause;
+      throw await readOnlyFolder(path) ?? new StateError(`Could not lock ${path}: ${messageOf(cause)}`, { cause });
+    },
+  );
 }

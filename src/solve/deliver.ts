@@ -1,8 +1,10 @@
 // Applies and commits the best patch, or keeps it and says why.
 import { shorten } from "../core/prompt-text.ts";
+import { describeMove } from "../git/position.ts";
 import { applyToCheckout } from "../workspace/apply.ts";
 import { commitChanges } from "../workspace/commit.ts";
 import { keepPatch } from "../workspace/patch.ts";
+import type { ApplyResult } from "../workspace/types.ts";
 import type { Job } from "./job.ts";
 import type { LoopEnd } from "./loop.ts";
 import { rescuePatch } from "./rescue.ts";
@@ -29,18 +31,28 @@ export async function deliver(work: Work, tested: TestedEdit): Promise<Delivery>
   if (!await mayApply(work, tested)) {
     return await keep((path) => `To take the patch, review it and run \`git apply\` on ${path}.`);
   }
-  const result = await applyToCheckout(run, changes).catch((error) => rescuePatch(run, patch, error));
-  if (result.kind === "conflict") {
-    const paths = result.paths.join(", ");
-    return await keep((path) => `${paths} changed during the run, so nothing was written. Merge ${path} by hand.`);
-  }
+  const { position } = work.workspace;
+  const result = await applyToCheckout(run, changes, position).catch((error) => rescuePatch(run, patch, error));
+  if (result.kind !== "applied") return await keep((path) => whyNotApplied(result, path));
   const applied = { ...NOT_DELIVERED, applied: true };
   if (!options.commit) return applied;
-  const subject = shorten(options.task.trim().split("\n")[0], MAX_SUBJECT_LENGTH);
-  const commit = await commitChanges(run, changes, subject);
+  const subject = shorten((run.gate?.clean(options.task) ?? options.task).trim().split("\n")[0], MAX_SUBJECT_LENGTH);
+  const commit = await commitChanges(run, changes, subject, position);
   if (commit.kind === "committed") return { ...applied, commit: commit.commit };
   run.emit({ type: "warning", message: `The commit was refused: ${commit.reason}` });
   return { ...await keep(() => "The files are patched but not committed: commit them."), applied: true };
+}
+
+function whyNotApplied(result: Exclude<ApplyResult, { kind: "applied" }>, patchPath: string): string {
+  if (result.kind === "moved") {
+    return `Since the run began, ${describeMove(result.move)}, so nothing was written or committed. ` +
+      `To take the patch, run \`git apply\` on ${patchPath} where it belongs.`;
+  }
+  const paths = result.paths.join(", ");
+  return result.kind === "conflict"
+    ? `${paths} changed during the run, so nothing was written. Merge ${patchPath} by hand.`
+    : `The patch would replace ${paths}, which git tracks but is not checked out, so nothing was written. ` +
+      `Check it out and run the command again, or merge ${patchPath} by hand.`;
 }
 
 async function mayApply({ run, options, decision }: Work, { verdict, patch }: TestedEdit): Promise<boolean> {

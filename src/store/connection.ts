@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { StateError } from "../core/errors.ts";
 import { removeIfExists } from "../core/files.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
+import { giveToFolderOwner } from "../core/owners.ts";
 import { Database } from "./database.ts";
 import { MIGRATIONS, type Role } from "./schemas.ts";
 
@@ -29,6 +30,8 @@ export async function getConnection(role: Role, options: ConnectionOptions): Pro
   const db = new Database(databasePath(role, options), { readOnly, damageHint: DAMAGE_HINTS[role] });
   try {
     const version = await formatVersion(db);
+    // SQLite gives its other files to the owner of this one.
+    if (!readOnly && version === 0) await giveToFolderOwner(db.path);
     if (version > MIGRATIONS[role].length) {
       throw new StateError(`${db.path} has format ${version}, which is newer than this cra reads.`, {
         hint: "Upgrade cra. The file was left as it is.",

@@ -1,6 +1,7 @@
 // The one module that touches @libsql/client, and keeps its traps from the rest of the code.
 import { type Client, createClient, type Transaction } from "@libsql/client/sqlite3";
 import { CraError, messageOf, StateError } from "../core/errors.ts";
+import { readOnlyFolder } from "../core/files.ts";
 
 export type SqlValue = string | number | Uint8Array | null;
 
@@ -134,7 +135,7 @@ export class Database implements Disposable {
         const retry = /SQLITE_BUSY|database is locked/.test(describe(error)) && !this.#transaction;
         // After SQLITE_BUSY the client reports later writes as done and never commits them: only a new one is safe.
         if (!this.#transaction) this.close();
-        if (!retry || Date.now() > deadline) throw this.#explain(error);
+        if (!retry || Date.now() > deadline) throw await this.#explain(error);
         await new Promise((resolve) => setTimeout(resolve, 5 + Math.random() * 20));
       }
     }
@@ -151,10 +152,12 @@ export class Database implements Disposable {
     return client;
   }
 
-  #explain(cause: unknown): CraError {
+  async #explain(cause: unknown): Promise<CraError> {
     if (cause instanceof CraError) return cause;
     const text = describe(cause);
     if (/SQLITE_CORRUPT|SQLITE_NOTADB|malformed|not a database|no such table/.test(text)) return this.damaged(cause);
+    const closed = /READONLY|CANTOPEN|readonly|unable to open/i.test(text) && await readOnlyFolder(this.path);
+    if (closed) return closed;
     const hint = /SQLITE_BUSY/.test(text)
       ? "Another program is holding this database: close it and try again."
       : undefined;

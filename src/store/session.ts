@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import process from "node:process";
-import { ifExists } from "../core/files.ts";
+import { ifExists, writeFailure } from "../core/files.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
 import type { TextGate } from "../core/text-gate.ts";
 import { databasePath, getConnection, removeDatabase } from "./connection.ts";
@@ -16,7 +16,8 @@ export class Session {
     await ensureStateDir(repo);
     await removeAbandonedSessions(repo);
     // An empty file names the owner from before the database exists until after it is gone.
-    await Deno.writeTextFile(ownerFile(databasePath("session", { repo, taskId })), "");
+    const owner = ownerFile(databasePath("session", { repo, taskId }));
+    await Deno.writeTextFile(owner, "").catch(async (cause) => Promise.reject(await writeFailure(owner, cause)));
     return new Session(await getConnection("session", { repo, taskId }), gate);
   }
 

@@ -1,16 +1,31 @@
 // Finds how a workspace differs from the user's files at the start. It reads only files whose stamp has changed.
 import { basename, join } from "node:path";
-import { StateError } from "../core/errors.ts";
+import { messageOf, StateError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { listUnignored } from "../git/repository.ts";
 import { type FileChange, sameBytes } from "./file-change.ts";
 import { ancestorsOf, encode } from "./file-step.ts";
 import { BUILD_CACHE, isBytecode, isDependencyFolder, lstatOrUndefined, readSmallFile } from "./inventory.ts";
 import { relocateLink } from "./relocate.ts";
-import { stampOf, type StampPair } from "./stamp.ts";
+import { confirm, stampOf, type StampPair } from "./stamp.ts";
 
 /** A file's bytes, a link's target, or nothing. */
 type Content = Uint8Array | string | undefined;
+
+const MAX_CHANGED_BYTES = 100_000_000;
+
+/** A command has left something at `path` that no patch can hold. Once that is mended, `changes` works again. */
+export class UnpatchableError extends StateError {
+  constructor(readonly path: string, message: string) {
+    super(message, { hint: "Make that change yourself, and run the command again." });
+  }
+}
+
+export class ChangedLinkError extends UnpatchableError {
+  constructor(path: string) {
+    super(path, `The link ${path} was made, changed or removed, which a patch of cra's cannot hold.`);
+  }
+}
 
 export class ChangeTracker {
   readonly #folders: ReadonlySet<string>;
@@ -19,27 +34,45 @@ export class ChangeTracker {
   constructor(
     private readonly run: RunContext,
     private readonly root: string,
-    private readonly stamps: ReadonlyMap<string, StampPair>,
+    private readonly stamps: Map<string, StampPair>,
     private readonly originals: Map<string, Content> = new Map(),
+    /** The files that were written for a model, with the path that each was renamed from. */
+    private readonly origins: Map<string, string | undefined> = new Map(),
   ) {
     this.#folders = new Set([...stamps.keys()].flatMap(ancestorsOf));
     // The checkout cannot vouch for these later.
-    this.remember([...stamps.keys()].filter((path) => !this.#isAsAtStart("checkout", path)));
+    this.#remember([...stamps.keys()].filter((path) => !this.#isAsAtStart("checkout", path)));
+  }
+
+  get authored(): string[] {
+    return [...this.origins.keys()];
+  }
+
+  /** Call it before these changes are written. */
+  expect(changes: readonly FileChange[]): void {
+    this.#remember(changes.map(({ path }) => path));
+    for (const { path, renamedFrom } of changes) {
+      this.origins.set(path, renamedFrom ? this.origins.get(renamedFrom) ?? renamedFrom : this.origins.get(path));
+    }
+  }
+
+  forgetAuthored(): void {
+    this.origins.clear();
   }
 
   /** Keeps the original content of these files, while the workspace still holds it. */
-  remember(paths: readonly string[]): void {
+  #remember(paths: readonly string[]): void {
     for (const path of paths.filter((path) => this.#isAsAtStart("workspace", path))) {
       const content = readSmallFile(join(this.root, path)) ?? this.#linkAt(this.root, path);
       if (content) this.originals.set(path, content);
     }
   }
 
-  /** For a folder that has just been copied from this one. */
-  fork(root: string): ChangeTracker {
-    const stampThere = (path: string): string => this.#isAsAtStart("workspace", path) ? stampOf(join(root, path)) : "";
+  /** For a folder that has just been copied from this one, and whose mirror has the stamps `copied`. */
+  fork(root: string, copied: ReadonlyMap<string, StampPair>): ChangeTracker {
+    const stampThere = (path: string): string => (this.#isAsAtStart("workspace", path) && copied.get(path)?.[1]) || "";
     const stamps = new Map([...this.stamps].map(([path, [original]]) => [path, [original, stampThere(path)] as const]));
-    return new ChangeTracker(this.run, root, stamps, this.originals);
+    return new ChangeTracker(this.run, root, stamps, this.originals, new Map(this.origins));
   }
 
   /** Whether a path lies in a folder that is named like a build cache, and holds no file of the repository's. */
@@ -47,22 +80,25 @@ export class ChangeTracker {
     return this.#newFoldersAround(path).some((folder) => BUILD_CACHE.test(basename(folder)));
   }
 
-  /** `written` is what `write` has laid there. No new file counts for which `isApart` holds. */
-  async changes(written: readonly FileChange[], isApart: (path: string) => boolean): Promise<FileChange[]> {
-    const writes = new Map(written.map((change) => [change.path, change]));
+  /** No new file counts for which `isApart` holds. */
+  async changes(isApart: (path: string) => boolean): Promise<FileChange[]> {
     const isByproduct = (path: string): boolean =>
       isBytecode(path) || this.isInBuildCache(path) ||
       this.#newFoldersAround(path).some((folder) => isDependencyFolder(join(this.root, folder)));
-    const added = (await listUnignored(this.run.repo, this.root, this.run.signal))
-      .filter((path) => !this.stamps.has(path) && !isApart(path) && (writes.has(path) || !isByproduct(path)));
+    // Git lists while we look at the stamps.
+    const listing = listUnignored(this.run.repo, this.root, this.run.signal);
     const touched = [...this.stamps.keys()].filter((path) => !this.#isAsAtStart("workspace", path));
+    const added = (await listing)
+      .filter((path) => !this.stamps.has(path) && !isApart(path) && (this.origins.has(path) || !isByproduct(path)));
     const changes = [...touched, ...added].sort().flatMap((path) => this.#compare(path));
     const deleted = new Map(
       changes.flatMap(({ path, before, after }) => before && !after ? [[encode(before), path]] : []),
     );
     return changes.map((change) => {
       const { path, before, after } = change;
-      const renamedFrom = !before && after && (writes.get(path)?.renamedFrom ?? deleted.get(encode(after)));
+      const origin = this.origins.get(path) &&
+        changes.find((other) => other.path === this.origins.get(path) && !other.after)?.path;
+      const renamedFrom = !before && after && (origin ?? (deleted.size > 0 && deleted.get(encode(after))));
       return renamedFrom ? { ...change, renamedFrom } : change;
     });
   }
@@ -73,7 +109,7 @@ export class ChangeTracker {
       return sameBytes(before, after) ? [] : [{ path, before, after }];
     }
     if (before === after) return [];
-    throw new StateError(`The link ${path} was made, changed or removed, which a patch of cra's cannot hold.`);
+    throw new ChangedLinkError(path);
   }
 
   #original(path: string): Content {
@@ -91,7 +127,14 @@ export class ChangeTracker {
   #read(root: string, path: string): Content {
     // A command may have put a link in the place of a folder.
     if (!ancestorsOf(path).every((folder) => lstatOrUndefined(join(root, folder))?.isDirectory)) return undefined;
-    return lstatOrUndefined(join(root, path))?.isFile ? Deno.readFileSync(join(root, path)) : this.#linkAt(root, path);
+    const info = lstatOrUndefined(join(root, path));
+    if (!info?.isFile) return this.#linkAt(root, path);
+    if (info.size > MAX_CHANGED_BYTES) throw new UnpatchableError(path, `${path} is too large for a patch of cra's.`);
+    try {
+      return Deno.readFileSync(join(root, path));
+    } catch (cause) {
+      throw new UnpatchableError(path, `${path} cannot be read: ${messageOf(cause)}`);
+    }
   }
 
   #linkAt(root: string, path: string): string | undefined {
@@ -99,10 +142,11 @@ export class ChangeTracker {
   }
 
   #isAsAtStart(side: "checkout" | "workspace", path: string): boolean {
-    const [original, copy] = this.stamps.get(path) ?? [];
-    return side === "checkout"
-      ? original === stampOf(join(this.run.repo, path))
-      : copy === stampOf(join(this.root, path));
+    const [original, copy] = this.stamps.get(path) ?? ["", ""];
+    if (side === "checkout") return original === stampOf(`${this.run.repo}/${path}`);
+    const confirmed = confirm(`${this.root}/${path}`, copy);
+    if (confirmed && confirmed !== copy) this.stamps.set(path, [original, confirmed]);
+    return confirmed !== undefined;
   }
 
   #newFoldersAround(path: string): string[] {

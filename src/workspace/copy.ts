@@ -2,6 +2,7 @@
 import { basename, join, resolve } from "node:path";
 import { CraError, messageOf, StateError, UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
+import { type Position, readPosition } from "../git/position.ts";
 import { replicateRepository } from "../git/replica.ts";
 import { treeState } from "../git/tree-state.ts";
 import { ChangeTracker } from "./change-tracker.ts";
@@ -11,15 +12,17 @@ import { type Inventory, isBytecode, takeInventory } from "./inventory.ts";
 import { lockCheckout } from "./journal.ts";
 import { defaultHome, hasJournal } from "./leftovers.ts";
 import { Mirror, type MirrorState } from "./mirror.ts";
-import { isInside, pythonHookSource } from "./relocate.ts";
+import { OwnGit, PYTHON_HOOK } from "./own-git.ts";
+import { isInside } from "./relocate.ts";
 import { claimSlot } from "./slots.ts";
+import { removeTree } from "./tree.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";
 
 /** Puts a copy's files into `root`. */
 type Fill = (
   root: string,
   state: MirrorState,
-) => Promise<{ mirror: Mirror; tracker: ChangeTracker; written?: Written }>;
+) => Promise<{ mirror: Mirror; tracker: ChangeTracker; ownGit: OwnGit; written?: Written }>;
 type Written = { readonly changes: readonly FileChange[]; readonly undo: readonly FileStep[] };
 
 export async function openCopy(
@@ -29,18 +32,22 @@ export async function openCopy(
   const home = await prepareHome(run.repo, resolve(options.home ?? defaultHome()));
   // Files under a journal are somebody's attempt, not the user's work.
   if (hasJournal(run.repo)) (await lockCheckout(run))[Symbol.dispose]();
+  const position = await readPosition(run.repo);
   const inventory = await takeInventory(run.repo, options.copyIgnored ?? [], run.signal);
   let copied = 0;
-  const workspace = await copyIn(run, home, inventory, async (root, state) => {
+  const workspace = await copyIn(run, home, { ...inventory, position }, async (root, state) => {
     const mirror = new Mirror(run, root, state);
-    await Deno.mkdir(root, { recursive: true });
     const hadFiles = state.stamps.size;
     await mirror.plan(inventory);
-    copied = await mirror.sync(state.stamps.size < hadFiles);
+    copied = await mirror.sync(state.wasFork ? "none" : state.stamps.size < hadFiles ? "files_differ" : "trusted");
+    state.wasFork = false;
+    removeTree(join(root, ".git"));
     await replicateRepository(run.repo, root);
+    const ownGit = new OwnGit(run.repo, root);
+    ownGit.save();
     const own = new Set(inventory.paths);
     const tracker = new ChangeTracker(run, root, new Map([...state.stamps].filter(([path]) => own.has(path))));
-    return { mirror, tracker };
+    return { mirror, tracker, ownGit };
   });
   return { workspace, copied };
 }
@@ -54,19 +61,18 @@ async function prepareHome(repo: string, home: string): Promise<string> {
   });
 }
 
-async function copyIn(run: RunContext, home: string, inventory: Inventory, fill: Fill): Promise<Workspace> {
-  const { paths, submodules, extraFiles, dependencies } = inventory;
+async function copyIn(
+  run: RunContext,
+  home: string,
+  inventory: Inventory & { readonly position: Position },
+  fill: Fill,
+): Promise<Workspace> {
+  const { paths, absentPaths, position, submodules, extraFiles, dependencies } = inventory;
   let { leftOut } = inventory;
   const slot = await claimSlot(run, home);
   // Some projects rely on the name of their own folder.
   const root = join(slot.folder, "copy", basename(run.repo));
-  // Out of the project's way, yet within what a test wrapper mounts.
-  const pythonHook = join(root, ".git", "cra-python");
-  let { mirror, tracker, written } = await fill(root, slot.state).then(async (filled) => {
-    await Deno.mkdir(pythonHook, { recursive: true });
-    await Deno.writeTextFile(join(pythonHook, "sitecustomize.py"), pythonHookSource(run.repo, root));
-    return filled;
-  }).catch(async (error) => {
+  let { mirror, tracker, ownGit, written } = await fill(root, slot.state).catch(async (error) => {
     await slot.release();
     throw error;
   });
@@ -77,23 +83,28 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
     written = undefined;
     // Restored from memory first, as the user may have changed these very files since the start.
     await mirror.restore(undo);
-    await mirror.sync(changes.some(({ before }) => !before));
+    await mirror.sync(changes.some(({ before }) => !before) ? "files_differ" : "trusted");
+    ownGit.restore();
+    tracker.forgetAuthored();
   };
   const fillFork: Fill = async (forkRoot, state) => {
-    const ours = new Set(written?.changes.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+    const ours = new Set(tracker.authored.flatMap((path) => [path, ...ancestorsOf(path)]));
     // A build cache may name this copy's folder.
     const isLeftBehind = (path: string): boolean =>
       isBytecode(path) || (tracker.isInBuildCache(path) && !isApart(path) && !ours.has(path));
-    return { mirror: await mirror.fork(forkRoot, state, isLeftBehind), tracker: tracker.fork(forkRoot), written };
+    const forked = await mirror.fork(forkRoot, state, isLeftBehind);
+    return { mirror: forked, tracker: tracker.fork(forkRoot, state.stamps), ownGit: ownGit.forkTo(forkRoot), written };
   };
   return {
     root,
     paths,
+    absentPaths,
+    position,
     submodules,
     get leftOut(): readonly string[] {
       return leftOut;
     },
-    pythonHook,
+    pythonHook: join(root, PYTHON_HOOK),
     state: async () => `${await treeState(run.repo, run.signal)} ${mirror.stateBeyond(new Set(paths))}`,
     bringIn: (folders) =>
       withAdvice(async () => {
@@ -104,20 +115,23 @@ async function copyIn(run: RunContext, home: string, inventory: Inventory, fill:
     async write(changes: readonly FileChange[]): Promise<void> {
       if (written) await withAdvice(reset);
       const steps = await stepsIfUnchanged(root, changes);
-      tracker.remember(changes.map(({ path }) => path));
+      tracker.expect(changes);
       written = { changes, undo: mirror.undoOf(steps) };
-      if (changes.some(({ after }) => !after)) await mirror.sync(true);
+      if (changes.some(({ after }) => !after)) await mirror.sync("files_differ");
       await mirror.write(steps);
     },
     async amend(changes: readonly FileChange[]): Promise<void> {
       const steps = await stepsIfUnchanged(root, changes);
-      tracker.remember(changes.map(({ path }) => path));
+      tracker.expect(changes);
       await mirror.write(steps);
     },
     reset: () => withAdvice(reset),
-    changes: () => tracker.changes(written?.changes ?? [], isApart),
+    changes: () => tracker.changes(isApart),
     fork: () => withAdvice(() => copyIn(run, home, inventory, fillFork)),
-    keepAdditions: () => mirror.keepAdditions(dependencies),
+    keepAdditions(): void {
+      mirror.keepAdditions(dependencies);
+      ownGit.save();
+    },
     close: slot.release,
   };
 }

@@ -2,7 +2,8 @@
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { StateError } from "../core/errors.ts";
-import { atomicWrite, ifExists } from "../core/files.ts";
+import { atomicWrite, ifExists, isForbidden, writeFailure } from "../core/files.ts";
+import { type Owner, ownerOf } from "../core/owners.ts";
 import { type FileChange, isNewScript } from "./file-change.ts";
 
 export interface FileStep {
@@ -12,6 +13,7 @@ export interface FileStep {
   readonly after?: string;
   /** For when the file has to be created. */
   readonly mode?: number;
+  readonly owner?: Owner;
 }
 
 const SCRIPT_MODE = 0o755;
@@ -21,9 +23,9 @@ export async function stepsFor(root: string, changes: readonly FileChange[]): Pr
   const steps: FileStep[] = [];
   for (const change of changes) {
     const { path, before, after, renamedFrom } = change;
-    const known = (await ifExists(Deno.lstat(join(root, renamedFrom ?? path))))?.mode ?? undefined;
-    const mode = isNewScript(change) ? SCRIPT_MODE : known;
-    steps.push({ path, before: before && encode(before), after: after && encode(after), mode });
+    const known = await ifExists(Deno.lstat(join(root, renamedFrom ?? path)));
+    const mode = isNewScript(change) ? SCRIPT_MODE : known?.mode ?? undefined;
+    steps.push({ path, before: before && encode(before), after: after && encode(after), mode, owner: ownerOf(known) });
   }
   return steps;
 }
@@ -68,14 +70,17 @@ async function isWritablePath(root: string, path: string): Promise<boolean> {
   return true;
 }
 
-export async function takeStep(root: string, { path, after, mode }: FileStep, mtime?: Date): Promise<void> {
+export async function takeStep(root: string, { path, after, mode, owner }: FileStep, mtime?: Date): Promise<void> {
   const file = join(root, path);
   const bytes = decode(after);
-  if (!bytes) return await ifExists(Deno.remove(file));
+  if (!bytes) {
+    return await ifExists(Deno.remove(file)).catch(async (cause) => Promise.reject(await writeFailure(file, cause)));
+  }
   const old = await ifExists(Deno.stat(file));
-  await atomicWrite(file, bytes, old ? {} : { mode });
+  await atomicWrite(file, bytes, old ? { keepsOwner: true } : { mode, owner });
   const time = mtime ?? laterSecond(old?.mtime?.getTime() ?? 0);
-  await Deno.utime(file, time, time);
+  // Only its owner may set the time of a file.
+  await Deno.utime(file, time, time).catch((error) => isForbidden(error) ? undefined : Promise.reject(error));
 }
 
 /** Now, or the next whole second: Python takes a file of the same size and second for the one it has compiled. */
@@ -99,6 +104,12 @@ export function ancestorsOf(path: string): string[] {
 
 export function isAtOrUnder(places: ReadonlySet<string>, path: string): boolean {
   return [path, ...ancestorsOf(path)].some((part) => places.has(part));
+}
+
+/** Whether two paths cannot both be files, on a disk that ignores letter case either. */
+export function overlaps(a: string, b: string): boolean {
+  const [one, other] = [`${a.toLowerCase()}/`, `${b.toLowerCase()}/`];
+  return one.startsWith(other) || other.startsWith(one);
 }
 
 export function encode(content: Uint8Array | string): string {

@@ -1,6 +1,7 @@
 // A workspace that is the checkout itself, under a journal.
 import { StateError, UsageError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
+import { readPosition } from "../git/position.ts";
 import type { FileChange } from "./file-change.ts";
 import { stepsIfUnchanged } from "./file-step.ts";
 import { listSources } from "./inventory.ts";
@@ -9,8 +10,9 @@ import type { Workspace } from "./types.ts";
 import { CheckoutWatch } from "./watch.ts";
 
 export async function openInPlace(run: RunContext): Promise<Workspace> {
-  const { paths, submodules } = await listSources(run.repo, run.signal);
-  const watch = new CheckoutWatch(run, paths);
+  const position = await readPosition(run.repo);
+  const { paths, absentPaths, submodules } = await listSources(run.repo, run.signal);
+  const watch = new CheckoutWatch(run, paths, position);
   const reset = async (): Promise<void> => {
     const { conflicts } = await rollBack(run.repo);
     if (conflicts.length === 0) return;
@@ -22,6 +24,8 @@ export async function openInPlace(run: RunContext): Promise<Workspace> {
   return {
     root: run.repo,
     paths,
+    absentPaths,
+    position,
     submodules,
     leftOut: [],
     pythonHook: undefined,

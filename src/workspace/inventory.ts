@@ -11,6 +11,8 @@ import { isInside } from "./relocate.ts";
 export interface Inventory {
   /** The repository's own files and links. */
   readonly paths: string[];
+  /** Those that git tracks and the work tree lacks. */
+  readonly absentPaths: string[];
   readonly submodules: string[];
   /** Files of submodules, and ignored files outside ignored folders: generated modules, built extensions. */
   readonly extraFiles: string[];
@@ -20,7 +22,7 @@ export interface Inventory {
 }
 
 /** The part of it that git does not ignore. */
-type Sources = Pick<Inventory, "paths" | "submodules" | "extraFiles">;
+type Sources = Pick<Inventory, "paths" | "absentPaths" | "submodules" | "extraFiles">;
 
 /** What build tools call their output. */
 export const BUILD_CACHE: RegExp =
@@ -62,10 +64,11 @@ export function isDependencyFolder(folder: string): boolean {
 }
 
 export async function listSources(repo: string, signal: AbortSignal): Promise<Sources> {
-  const sources: Sources = { paths: [], submodules: [], extraFiles: [] };
+  const sources: Sources = { paths: [], absentPaths: [], submodules: [], extraFiles: [] };
   for (const entry of await listFiles(repo, signal)) {
     const path = entry.replace(/\/$/, "");
     const info = lstatOrUndefined(join(repo, path));
+    if (!info) sources.absentPaths.push(path);
     if (!info || isBytecode(path)) continue;
     if (!info.isDirectory) sources.paths.push(path);
     else if (await exists(join(repo, path, ".git"))) {

@@ -4,7 +4,9 @@ import { basename, dirname, join } from "node:path";
 import { StateError } from "../core/errors.ts";
 import { atomicWrite, exists, ifExists, removeIfExists, TEMPORARY_SUFFIX } from "../core/files.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
+import { giveToFolderOwner } from "../core/owners.ts";
 import type { RunContext } from "../core/run-context.ts";
+import type { Position } from "../git/position.ts";
 import { ancestorsOf, decode, type FileStep, holds, removeEmptyFolders, reverseStep, takeStep } from "./file-step.ts";
 import { tryLock, waitForLock } from "./lock.ts";
 import { JOURNAL_NAME, namesIn } from "./leftovers.ts";
@@ -19,6 +21,8 @@ export interface StepRecord {
   readonly steps: readonly FileStep[];
   /** Folders that the steps create, deepest first. */
   readonly folders: readonly string[];
+  /** Where the checkout stood. Only an undo record has it, and none from version 0.1.0. */
+  readonly position?: Position;
 }
 
 export interface Rollback {
@@ -38,6 +42,7 @@ export async function lockCheckout(run: RunContext): Promise<Disposable> {
   }
   using held = new DisposableStack();
   held.use(lock);
+  await giveToFolderOwner(lockPath(run.repo));
   for (const message of describe(await rollBack(run.repo))) run.emit({ type: "warning", message });
   return held.move();
 }

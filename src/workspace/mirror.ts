@@ -8,13 +8,15 @@ import type { RunContext } from "../core/run-context.ts";
 import { isTrustedCache } from "./build-caches.ts";
 import { ancestorsOf, type FileStep, isAtOrUnder, laterSecond, reverseStep, takeStep } from "./file-step.ts";
 import { type Inventory, isDependencyFolder, lstatOrUndefined } from "./inventory.ts";
-import { relocateFile, relocateLink } from "./relocate.ts";
-import { settledStampOf, stampOf, type StampPair } from "./stamp.ts";
+import { confirm, sealed, settledStampOf, stampOf, type StampPair } from "./stamp.ts";
+import { copyEntry, ensureFolder, entriesOf, removeTree } from "./tree.ts";
 
 /** What a mirror remembers between runs. */
 export interface MirrorState {
   /** The last modification time handed out, in milliseconds; 0 in a new copy. */
   clock: number;
+  /** Set once a model's shell may have filled the build caches, which then must not outlive the run. */
+  wasFork?: boolean;
   readonly stamps: Map<string, StampPair>;
 }
 
@@ -25,6 +27,9 @@ interface PlannedFile {
   readonly isDependency: boolean;
 }
 
+/** Which build caches stay: those of tools that track their sources, only those that track deletions too, or none. */
+export type Caches = "trusted" | "files_differ" | "none";
+
 const YIELD_EVERY = 1_000;
 
 export class Mirror {
@@ -32,11 +37,14 @@ export class Mirror {
   #folders = new Set<string>();
   #kept = new Set<string>([".git"]);
   #visited = 0;
+  #unsealed: string[] = [];
 
   constructor(private readonly run: RunContext, private readonly root: string, private readonly state: MirrorState) {}
 
   /** Notes what the checkout holds now. Later changes there do not reach the copy. */
-  async plan({ paths, extraFiles, submodules, dependencies }: Inventory): Promise<void> {
+  async plan(
+    { paths, extraFiles, submodules, dependencies }: Omit<Inventory, "absentPaths" | "leftOut">,
+  ): Promise<void> {
     for (const path of [...paths, ...extraFiles]) await this.#planPath(path, false);
     for (const path of dependencies) {
       // A dependency folder that is itself a link is shared with others, so its content is copied.
@@ -53,7 +61,7 @@ export class Mirror {
 
   /** Plans these ignored folders too. */
   async planFolders(folders: readonly string[]): Promise<void> {
-    await this.plan({ paths: [], extraFiles: [], submodules: [], dependencies: [...folders], leftOut: [] });
+    await this.plan({ paths: [], extraFiles: [], submodules: [], dependencies: [...folders] });
   }
 
   /** A digest of the planned files that git knows nothing of. */
@@ -64,13 +72,10 @@ export class Mirror {
     );
   }
 
-  /**
-   * Removes what does not belong and copies what is missing or differs. Returns how many files it copied.
-   * `filesDiffer` says that the next run has other source files than the last.
-   */
-  async sync(filesDiffer: boolean = false): Promise<number> {
+  /** Removes what does not belong and copies what is missing or differs. Returns how many files it copied. */
+  async sync(caches: Caches = "trusted"): Promise<number> {
     const inSync = new Set<string>();
-    await this.#prune("", inSync, filesDiffer);
+    await this.#prune("", inSync, caches);
     for (const folder of this.#folders) {
       if (!inSync.has(folder) && !this.isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
     }
@@ -82,6 +87,7 @@ export class Mirror {
       this.#copy(path, planned, isNew || planned.isDependency ? undefined : mtime);
       if (this.#isPauseDue()) await this.#pause();
     }
+    this.#seal();
     return stale.length;
   }
 
@@ -96,38 +102,44 @@ export class Mirror {
     return steps.filter(({ path }) => isAsPlanned(path)).map(reverseStep);
   }
 
-  /** Fills `root` with what this copy holds now, and returns its mirror, which has the same plan. */
+  /** Makes `root` hold what this copy holds now, but for `.git`, and returns its mirror, which has the same plan. */
   async fork(root: string, state: MirrorState, isLeftBehind: (path: string) => boolean): Promise<Mirror> {
     const fork = new Mirror(this.run, root, state);
     [fork.#files, fork.#folders, fork.#kept] = [new Map(this.#files), new Set(this.#folders), new Set(this.#kept)];
-    removeTree(root);
-    state.stamps.clear();
-    state.clock = this.state.clock;
+    state.clock = Math.max(state.clock, this.state.clock);
+    state.wasFork = true;
+    const inSync = new Set<string>();
     const pending = [""];
     for (const folder of pending) {
-      Deno.mkdirSync(join(root, folder), { recursive: true });
+      ensureFolder(join(root, folder));
+      const litter = new Set(entriesOf(root, folder).map(({ path }) => path));
       for (const { path, isDirectory, isFile, isSymlink } of entriesOf(this.root, folder)) {
-        if (isLeftBehind(path)) continue;
+        if (path === ".git" || isLeftBehind(path) || !(isDirectory || isFile || isSymlink)) continue;
+        const isThere = litter.delete(path);
         if (isDirectory) pending.push(path);
-        else if (isFile || isSymlink) copyEntry(this.root, root, path, true);
-        if (this.#isInSync(path)) fork.#markInSync(path);
+        else if (this.#copyInto(fork, path, isThere)) inSync.add(path);
         if (this.#isPauseDue()) await this.#pause();
       }
+      for (const path of litter) removeTree(join(root, path));
     }
+    for (const path of state.stamps.keys()) if (!inSync.has(path)) state.stamps.delete(path);
+    fork.#seal();
     return fork;
   }
 
   /** Takes steps that bring files back to their planned content, whatever has been done to them since. */
   async restore(steps: readonly FileStep[]): Promise<void> {
     if (steps.length === 0) return;
+    ensureFolder(this.root);
     for (const { path } of steps) {
       for (const folder of ancestorsOf(path).reverse()) {
-        if (!lstatOrUndefined(join(this.root, folder))?.isDirectory) removeTree(join(this.root, folder));
+        if (lstatOrUndefined(join(this.root, folder))) ensureFolder(join(this.root, folder));
       }
       removeTree(join(this.root, path));
     }
     await this.write(steps);
     for (const { path } of steps) this.#markInSync(path);
+    this.#seal();
   }
 
   /** Leaves alone, from now on, the dependencies and whatever is new in the copy, but not what is later put beside it. */
@@ -159,7 +171,17 @@ export class Mirror {
 
   #markInSync(path: string): void {
     const planned = this.#files.get(path);
-    if (planned) this.state.stamps.set(path, [planned.stamp, stampOf(join(this.root, path))]);
+    if (!planned) return;
+    this.state.stamps.set(path, [planned.stamp, stampOf(join(this.root, path))]);
+    if (!planned.isDependency) this.#unsealed.push(path);
+  }
+
+  /** Call it before a command may run. By then, few files are fresh enough to need a seal. */
+  #seal(): void {
+    for (const path of this.#unsealed.splice(0)) {
+      const [original, copy] = this.state.stamps.get(path)!;
+      this.state.stamps.set(path, [original, sealed(join(this.root, path), copy)]);
+    }
   }
 
   async #planPath(path: string, isDependency: boolean): Promise<void> {
@@ -176,24 +198,40 @@ export class Mirror {
     for (const { path } of entriesOf(this.run.repo, folder)) await this.#planPath(path, true);
   }
 
-  async #prune(folder: string, inSync: Set<string>, filesDiffer: boolean): Promise<void> {
+  async #prune(folder: string, inSync: Set<string>, caches: Caches): Promise<void> {
+    ensureFolder(join(this.root, folder));
     for (const { path, isDirectory } of entriesOf(this.root, folder)) {
       if (this.#kept.has(path)) continue;
       const isCache = (): boolean =>
-        isDirectory ? isTrustedCache(join(this.root, path), filesDiffer) : basename(folder) === "__pycache__";
+        caches !== "none" &&
+        (isDirectory
+          ? isTrustedCache(join(this.root, path), caches === "files_differ")
+          : basename(folder) === "__pycache__");
       if (isDirectory && this.#folders.has(path)) {
         inSync.add(path);
-        await this.#prune(path, inSync, filesDiffer);
+        await this.#prune(path, inSync, caches);
       } else if (!isDirectory && this.#isInSync(path)) inSync.add(path);
       else if (this.#files.has(path) || !isCache()) removeTree(join(this.root, path));
       if (this.#isPauseDue()) await this.#pause();
     }
   }
 
+  /** An earlier run may have left the very same file there. Returns whether the file is as planned. */
+  #copyInto(fork: Mirror, path: string, isThere: boolean): boolean {
+    const isAsPlanned = this.#isInSync(path);
+    if (isThere && isAsPlanned && fork.#isInSync(path)) return true;
+    if (isThere) removeTree(join(fork.root, path));
+    copyEntry(this.root, fork.root, path, this.#files.get(path)?.isDependency ?? true);
+    if (isAsPlanned) fork.#markInSync(path);
+    return isAsPlanned;
+  }
+
   #isInSync(path: string): boolean {
     const stamps = this.state.stamps.get(path);
     if (!stamps || stamps[0] !== this.#files.get(path)?.stamp) return false;
-    return stamps[1] === stampOf(join(this.root, path));
+    const confirmed = confirm(join(this.root, path), stamps[1]);
+    if (confirmed && confirmed !== stamps[1]) this.state.stamps.set(path, [stamps[0], confirmed]);
+    return confirmed !== undefined;
   }
 
   #copy(path: string, planned: PlannedFile, mtime: Date | undefined): void {
@@ -215,34 +253,5 @@ export class Mirror {
   async #pause(): Promise<void> {
     await yieldToEvents();
     throwIfInterrupted(this.run.signal);
-  }
-}
-
-function entriesOf(root: string, folder: string): (Deno.DirEntry & { path: string })[] {
-  const prefix = folder && `${folder}/`;
-  return Array.from(Deno.readDirSync(join(root, folder)), (entry) => ({ ...entry, path: prefix + entry.name }));
-}
-
-function copyEntry(from: string, to: string, path: string, mayNameFolders: boolean, mtime?: Date): void {
-  const [original, copy] = [join(from, path), join(to, path)];
-  const info = Deno.lstatSync(original);
-  if (info.isSymlink) return Deno.symlinkSync(relocateLink(from, to, path), copy);
-  // A reflink where the file system has them.
-  Deno.copyFileSync(original, copy);
-  if (mayNameFolders) relocateFile(from, to, path, info.size);
-  const time = mtime ?? info.mtime ?? new Date();
-  Deno.utimeSync(copy, time, time);
-}
-
-/** Removes read-only folders too, and unlinks links without entering them. */
-export function removeTree(path: string): void {
-  try {
-    Deno.removeSync(path, { recursive: true });
-  } catch (error) {
-    if (isMissing(error)) return;
-    if (!Deno.lstatSync(path).isDirectory) throw error;
-    Deno.chmodSync(path, 0o700);
-    for (const { name } of Array.from(Deno.readDirSync(path))) removeTree(join(path, name));
-    Deno.removeSync(path);
   }
 }

@@ -5,8 +5,9 @@ import { StateError } from "../core/errors.ts";
 import { atomicWrite, exists, ifExists } from "../core/files.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { tryLock, waitForLock } from "./lock.ts";
-import { type MirrorState, removeTree } from "./mirror.ts";
+import type { MirrorState } from "./mirror.ts";
 import { SLOT_NAME, SLOT_STATE_FILE } from "./leftovers.ts";
+import { removeTree } from "./tree.ts";
 
 export interface Slot {
   readonly folder: string;
@@ -36,7 +37,7 @@ export async function claimSlot(run: RunContext, home: string): Promise<Slot> {
     await Deno.writeTextFile(join(folder, REPO_FILE), run.repo);
     const held = new AsyncDisposableStack();
     held.use(lock);
-    held.defer(() => atomicWrite(stateFile, JSON.stringify({ clock: state.clock, stamps: [...state.stamps] })));
+    held.defer(() => atomicWrite(stateFile, JSON.stringify({ ...state, stamps: [...state.stamps] })));
     return { folder, state, release: () => held.disposeAsync() };
   }
 }
@@ -52,10 +53,10 @@ async function takeState(file: string): Promise<MirrorState> {
   if (text === undefined) return { clock: 0, stamps: new Map() };
   await Deno.remove(file);
   try {
-    const { clock, stamps } = JSON.parse(text);
-    return { clock: Number(clock) || Date.now(), stamps: new Map(stamps) };
+    const { clock, wasFork, stamps } = JSON.parse(text);
+    return { clock: Number(clock) || Date.now(), wasFork, stamps: new Map(stamps) };
   } catch {
-    return { clock: Date.now(), stamps: new Map() };
+    return { clock: Date.now(), wasFork: true, stamps: new Map() };
   }
 }
 

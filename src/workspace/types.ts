@@ -1,3 +1,4 @@
+import type { Move, Position } from "../git/position.ts";
 import type { FileChange } from "./file-change.ts";
 import type { CheckoutWatch } from "./watch.ts";
 
@@ -16,6 +17,10 @@ export interface Workspace {
   readonly root: string;
   /** The repository's files, relative and sorted, without those of submodules. */
   readonly paths: readonly string[];
+  /** Files that git tracks and the checkout lacks: outside a sparse checkout, or deleted and not staged. */
+  readonly absentPaths: readonly string[];
+  /** Where the checkout stood at the start, and so what the result is made for. */
+  readonly position: Position;
   /** Submodules and nested repositories. */
   readonly submodules: readonly string[];
   /** Ignored folders of the checkout that `root` lacks. */
@@ -37,10 +42,11 @@ export interface Workspace {
   /**
    * How the files now differ from the user's at the start, by `write` or by a command, sorted by path. Ignored files,
    * build caches, dependencies, submodules, modes and what `keepAdditions` kept are no part of it. Throws where it
-   * cannot be exact: for a changed link, for a file changed both here and in the checkout, and in place.
+   * cannot be exact: an `UnpatchableError` for a changed link or for a file that is huge or unreadable, and another
+   * for a file changed both here and in the checkout, and in place.
    */
   changes(): Promise<FileChange[]>;
-  /** An independent copy of this one as it is now, build caches aside, with its own `close`. Throws in place. */
+  /** An independent copy of this one as it is now, build caches and `.git` aside, with its own `close`. Throws in place. */
   fork(): Promise<Workspace>;
   /** Makes what a setup command has added survive every later `reset`. */
   keepAdditions(): void;
@@ -54,10 +60,26 @@ export interface Conflict {
   readonly paths: readonly string[];
 }
 
-export type ApplyResult = { readonly kind: "applied" } | Conflict;
+type Moved = { readonly kind: "moved"; readonly move: Move };
+
+export type ApplyResult =
+  | { readonly kind: "applied" }
+  | Conflict
+  | Moved
+  /** A new file would take the place of these, which git tracks and the work tree lacks. */
+  | { readonly kind: "tracked"; readonly paths: readonly string[] };
+
+/** Why the files say nothing of the result now. Its record stays. */
+export type UndoObstacle =
+  | Moved
+  /** Git has been told to leave this file out of the work tree. */
+  | { readonly kind: "skipped"; readonly path: string }
+  /** The result is in this stash or on this branch. */
+  | { readonly kind: "elsewhere"; readonly holder: string };
 
 export type UndoResult =
   | { readonly kind: "undone"; readonly taskId: string; readonly files: readonly string[] }
   | { readonly kind: "nothing" }
+  | UndoObstacle & { readonly taskId: string; readonly recordPath: string }
   /** `patchPath` holds the reverse patch, to apply by hand. */
   | Conflict & { readonly taskId: string; readonly patchPath: string };

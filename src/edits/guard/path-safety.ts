@@ -5,6 +5,7 @@ import { exists, ifExists } from "../../core/files.ts";
 import { STATE_FOLDER } from "../../core/locations.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
 import { IGNORE_FILE, type PathTest, withheldPaths } from "../../secrets/withheld.ts";
+import { overlaps } from "../../workspace/file-step.ts";
 import { abridge, Refusal } from "../refusal.ts";
 import type { EditScope } from "../types.ts";
 
@@ -65,12 +66,8 @@ async function checkNotWithheld(paths: readonly string[], scope: EditScope): Pro
   }
 }
 
-function checkNotAbsent(path: string, { absentPaths = [] }: EditScope): void {
-  const folded = `${path.toLowerCase()}/`;
-  const taken = absentPaths.find((absent) => {
-    const other = `${absent.toLowerCase()}/`;
-    return folded.startsWith(other) || other.startsWith(folded);
-  });
+function checkNotAbsent(path: string, { paths, absentPaths = [] }: EditScope): void {
+  const taken = paths.includes(path) ? undefined : absentPaths.find((absent) => overlaps(path, absent));
   if (taken) throw new Refusal(`${taken} exists in git but is not checked out, so it cannot be edited or replaced.`);
 }
 

@@ -1,0 +1,50 @@
+// A command may put a link anywhere in a copy. These keep cra's own writes there from following one.
+import { dirname, join } from "node:path";
+import { ancestorsOf } from "./file-step.ts";
+import { lstatOrUndefined } from "./inventory.ts";
+import { removeTree } from "./mirror.ts";
+import { pythonHookSource, replaceFolder } from "./relocate.ts";
+import type { Workspace } from "./types.ts";
+
+/** No reset touches the copy's `.git`, so what we keep in it is put right here. */
+export function mendPythonHook({ root, pythonHook }: Workspace, repo: string): void {
+  if (!pythonHook) return;
+  const file = join(pythonHook, "sitecustomize.py");
+  makeFoldersOf(root, replaceFolder(file, root, "").slice(1));
+  // All of it, as Python would also load a compiled file from there.
+  removeTree(pythonHook);
+  Deno.mkdirSync(pythonHook);
+  Deno.writeTextFileSync(file, pythonHookSource(repo, root));
+}
+
+/** Moves files out of a copy until the result is disposed of. Whatever is then in their place is lost. */
+export function setAside(root: string, paths: readonly string[]): Disposable {
+  const aside = join(dirname(dirname(root)), "aside");
+  const isPlain = (path: string): boolean =>
+    lstatOrUndefined(join(root, path)) !== undefined &&
+    ancestorsOf(path).every((folder) => folder !== ".." && lstatOrUndefined(join(root, folder))?.isDirectory);
+  using stack = new DisposableStack();
+  if (paths.length > 0) Deno.mkdirSync(aside, { recursive: true });
+  for (const [index, path] of paths.entries()) {
+    if (!isPlain(path)) continue;
+    const [own, there] = [join(root, path), join(aside, String(index))];
+    removeTree(there);
+    Deno.renameSync(own, there);
+    stack.defer(() => {
+      makeFoldersOf(root, path);
+      removeTree(own);
+      Deno.renameSync(there, own);
+    });
+  }
+  return stack.move();
+}
+
+function makeFoldersOf(root: string, path: string): void {
+  for (const folder of [root, ...ancestorsOf(path).reverse().map((name) => join(root, name))]) {
+    const info = lstatOrUndefined(folder);
+    if (!info?.isDirectory) {
+      removeTree(folder);
+      Deno.mkdirSync(folder);
+    } else if (info.mode !== null && (info.mode & 0o700) !== 0o700) Deno.chmodSync(folder, info.mode | 0o700);
+  }
+}
