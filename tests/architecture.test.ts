@@ -7,7 +7,7 @@ const SRC = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
   ["present"],
   ["app"],
-  ["solve"],
+  ["solve", "answer", "threads"],
   ["planning"],
   ["tools"],
   ["context"],

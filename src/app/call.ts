@@ -1,8 +1,12 @@
 // What travels with one call of a use case, beside its request.
 import type { SettingName, Settings } from "../config/settings.ts";
+import type { Attachment, Brought } from "../context/conversation.ts";
 import type { AskUser as AskInTask } from "../core/ask-user.ts";
 import type { CraEvent } from "../core/events.ts";
+import type { RunContext } from "../core/run-context.ts";
 import type { Steps } from "../core/steps.ts";
+import type { OutsideTool } from "../tools/tool.ts";
+import type { FileChange } from "../workspace/file-change.ts";
 import type { ModelPool } from "./model-pool.ts";
 import type { ProjectSettings } from "./requests.ts";
 
@@ -28,6 +32,8 @@ export interface CallOptions {
 export interface ScreenCall extends CallOptions {
   /** Cancels the running step of a task, which then goes on. */
   readonly steps?: Steps;
+  /** For a model that takes tools, beside our own. They run outside the sandbox, so each must ask the user itself. */
+  readonly tools?: readonly OutsideTool[];
   /** What the raw log calls this run, if not by its use case. */
   readonly loggedAs?: { readonly command: string; readonly task?: string };
 }
@@ -41,6 +47,15 @@ export interface ProjectCall extends Call {
   readonly startedIn: string;
   readonly defaults: ProjectSettings;
   readonly models: ModelPool;
+  /** Set in a thread. */
+  readonly turn?: TurnUnderWay;
+}
+
+export interface TurnUnderWay {
+  readonly attachments: readonly Attachment[];
+  begin(run: RunContext, text: string, answers: readonly string[]): Promise<Brought>;
+  /** Hears of the patch that the turn ends with. */
+  keep(changes: readonly FileChange[]): void;
 }
 
 export function completeCall(call: ScreenCall = {}): Call {

@@ -1,8 +1,13 @@
 // Whether a result counts as done. The raw log keeps the same number that a script sees.
+import type { AskResult } from "../answer/types.ts";
 import { ExitCode } from "../core/errors.ts";
 import type { PlanResult } from "../planning/types.ts";
 import type { SolveResult } from "../solve/types.ts";
 import type { SolveRequest } from "./requests.ts";
+
+export function askExitCode({ status }: AskResult): ExitCode {
+  return status === "answered" ? ExitCode.done : status === "needs_input" ? ExitCode.needsInput : ExitCode.notSolved;
+}
 
 export function planExitCode({ status }: PlanResult): ExitCode {
   return status === "rejected" ? ExitCode.notSolved : status === "needs_input" ? ExitCode.needsInput : ExitCode.done;

@@ -4,6 +4,7 @@ import type { Settings } from "../config/settings.ts";
 import { findRepository } from "../git/repository.ts";
 import type { PlanResult } from "../planning/types.ts";
 import type { RunRecord } from "../store/runs.ts";
+import type { ListedThread } from "../threads/types.ts";
 import { recoverInterrupted } from "../workspace/recover.ts";
 import { completeCall, type ProjectCall, type ScreenCall } from "./call.ts";
 import { fillIn } from "./form.ts";
@@ -19,6 +20,7 @@ import {
 } from "./requests.ts";
 import { readConfig } from "./settings.ts";
 import { Thread } from "./thread.ts";
+import type { ThreadOptions } from "./thread-requests.ts";
 import type { EnrichResult } from "./use-cases/enrich.ts";
 import type { ListedRun, RunsRequest, StatsResult } from "./use-cases/history.ts";
 import type { IndexResult } from "./use-cases/index.ts";
@@ -69,19 +71,30 @@ export class Project implements AsyncDisposable {
     return await (await import("./use-cases/plan.ts")).plan(await this.#begin(call), request);
   }
 
-  /** Where tasks that change the code are sent. */
-  thread(): Thread {
-    return new Thread((call) => this.#begin(call));
+  /** Where questions and tasks are sent: a new thread, or the stored one that `choice` names. */
+  thread(choice: ThreadOptions = {}): Thread {
+    return new Thread(this.repo, (call) => this.#begin(call), choice);
+  }
+
+  /** The stored threads with their turns, the latest first. */
+  async threads({ limit = 20 }: { readonly limit?: number } = {}): Promise<ListedThread[]> {
+    return await (await import("../threads/find.ts")).listThreads(this.repo, limit);
   }
 
   /** Reverses the last change that is still applied. */
   async undo(call?: ScreenCall): Promise<UndoResult> {
-    return await (await import("./use-cases/undo.ts")).undo(await this.#begin(call));
+    const result = await (await import("./use-cases/undo.ts")).undo(await this.#begin(call));
+    if (result.undone) await (await import("../threads/find.ts")).noteUndone(this.repo, result.undone);
+    return result;
   }
 
   /** Past runs, the newest first. */
-  async runs(request: RunsRequest = {}, call?: ScreenCall): Promise<ListedRun[]> {
-    return await (await import("./use-cases/history.ts")).list(await this.#begin(call), request);
+  async runs(
+    request: RunsRequest = {},
+    call?: ScreenCall,
+  ): Promise<(ListedRun & { readonly thread_id: string | null })[]> {
+    const runs = await (await import("./use-cases/history.ts")).list(await this.#begin(call), request);
+    return await (await import("../threads/find.ts")).withThreadIds(this.repo, runs);
   }
 
   /** One run with its events, by its id or the start of it. */

@@ -1,3 +1,5 @@
+import type { BudgetConfig } from "../core/limits.ts";
+import { countTokens } from "../core/tokens.ts";
 import { billionsIn } from "../models/profile.ts";
 import type { Model } from "../models/types.ts";
 
@@ -11,6 +13,19 @@ export function modelSize(model: Sized & Pick<Model, "provider">): ModelSize {
   const billions = nominalBillions(model);
   if (billions === undefined) return model.provider === "embedded" ? "small" : "large";
   return billions <= 3 ? "tiny" : billions <= 10 ? "small" : "large";
+}
+
+/** With less than this beside the task, the tools leave no room to use them. */
+const LEAST_ROOM_FOR_TOOLS = 3_000;
+
+/** Whether it gets tools without being told to. */
+export function canUseTools(
+  model: Sized & Pick<Model, "provider">,
+  { promptTokens }: BudgetConfig,
+  task: string,
+): boolean {
+  return model.profile?.tools?.value === true && modelSize(model) !== "tiny" &&
+    promptTokens - countTokens(task) >= LEAST_ROOM_FOR_TOOLS;
 }
 
 /** Whether it is so small that, asked to fix code that it sees, it mostly copies it. */

@@ -1,4 +1,4 @@
-// What `plan` and `solve` both start from: the room in a prompt, the context, and the means to widen it.
+// What `ask`, `plan` and `solve` start from: the room in a prompt, the context, and the means to widen it.
 import type { AskUser } from "../core/ask-user.ts";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
@@ -7,6 +7,7 @@ import { countTokens } from "../core/tokens.ts";
 import type { Model } from "../models/types.ts";
 import type { RetrievalRequest } from "../retrieval/types.ts";
 import { allowanceFor, type TokenAllowance } from "./allowance.ts";
+import { bothEnds, type Brought, preambleOf, showEarlierPlaces } from "./conversation.ts";
 import { explainConcept } from "./explain.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { type ModelSize, modelSize } from "./model-size.ts";
@@ -17,9 +18,9 @@ import { reviewContext } from "./review.ts";
 import { TaskContext } from "./task-context.ts";
 import { warnOfNamedSecrets } from "./withheld.ts";
 
-/** What `plan` and `solve` both take. */
+/** What `ask`, `plan` and `solve` all take. */
 export interface TaskOptions
-  extends Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols" | "exclude"> {
+  extends Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols" | "exclude">, Brought {
   /** The user's answers to an earlier run's questions. */
   readonly answers?: readonly string[];
   /** Lent to the run, like the voters' models. */
@@ -39,6 +40,8 @@ export interface PromptSizing {
   readonly instructionTokens: number;
   /** The project's notes under their heading, and cut to their allowance. */
   readonly notes: string;
+  /** The earlier turns and the attachments, cut to their room. */
+  readonly preamble: string;
 }
 
 export interface PreparedTask extends PromptSizing, AsyncDisposable {
@@ -50,15 +53,27 @@ export interface PreparedTask extends PromptSizing, AsyncDisposable {
 /** The most that the instructions and the descriptions of our tools take together. */
 export const TOOL_INSTRUCTION_TOKENS: number = 900;
 
+const ATTACHED_EVIDENCE_TOKENS = 2_000;
+
 /** Throws if the task does not fit, which is best known before any test has run. */
 export async function sizePrompts(run: RunContext, options: TaskOptions, instructions: string): Promise<PromptSizing> {
   const { task, answers = [], model, budget } = options;
   warnOfNamedSecrets(run, task);
   const size = modelSize(model);
   const notes = section("Project notes:", await loadProjectNotes(run));
-  const answeredTask = paragraphs(section("Task:", task), ...answers);
+  const { text: preamble, cut } = preambleOf(options, budget.promptTokens, size);
+  for (const name of cut) {
+    run.emit({ type: "warning", message: `${name} is too long for the window, so its middle is cut.` });
+  }
+  const answeredTask = paragraphs(preamble, section("Task:", task), ...answers);
   const allowance = allowanceFor(budget, size, { instructions, task: answeredTask, notes });
-  return { size, allowance, instructionTokens: countTokens(instructions), notes: clip(notes, allowance.notes) };
+  return {
+    size,
+    allowance,
+    instructionTokens: countTokens(instructions),
+    notes: clip(notes, allowance.notes),
+    preamble,
+  };
 }
 
 /** For a model that will be given tools. */
@@ -70,19 +85,25 @@ export function sizedForTools({ allowance, ...sizing }: PromptSizing): PromptSiz
   };
 }
 
-/** Retrieves, and lets the user review what came. `evidence` is the output of failing tests. */
+/** Retrieves, and lets the user review what came. `failure` is the output of failing tests. */
 export async function prepareTask(
   run: RunContext,
   options: TaskOptions,
   sizing: PromptSizing,
-  evidence?: string,
+  failure?: string,
 ): Promise<PreparedTask> {
   const { task, budget, stages, files, symbols, exclude, model, askUser } = options;
-  const { size, allowance, instructionTokens } = sizing;
+  const { size, allowance, instructionTokens, preamble } = sizing;
+  const { answers, conversation, attachments = [] } = options;
+  const attached = attachments.map(({ text }) => bothEnds(text, ATTACHED_EVIDENCE_TOKENS));
+  const evidence = [failure, ...attached].filter(Boolean).join("\n") || undefined;
   const request = { task, budget, sourceTokens: allowance.sources, stages, files, symbols, exclude, model, evidence };
   await using stack = new AsyncDisposableStack();
-  const context = stack.use(await TaskContext.open(run, request, options.answers));
-  const setAside = { instructions: instructionTokens, task: countTokens(task), notes: allowance.notes };
+  const context = stack.use(
+    await TaskContext.open(run, request, { answers, preamble, background: conversation?.background }),
+  );
+  if (conversation) await showEarlierPlaces(context, conversation);
+  const setAside = { instructions: instructionTokens, task: countTokens(preamble + task), notes: allowance.notes };
   await reviewContext(context, askUser, setAside);
   const calls = new ModelCalls(run, budget);
   // A tiny model's explanations mislead more than they help.

@@ -7,8 +7,8 @@ export function stalenessSection({ stalenessNotes }: RetrievalResult): string {
   return section("Possibly out of date:", stalenessNotes.join("\n"));
 }
 
-export function taskSection({ request, answers }: TaskContext): string {
-  return paragraphs(section("Task:", request.task), section("The user adds:", bullets(answers)));
+export function taskSection({ preamble, request, answers }: TaskContext, heading: string = "Task:"): string {
+  return paragraphs(preamble, section(heading, request.task), section("The user adds:", bullets(answers)));
 }
 
 export function gapsSection(gaps: readonly string[]): string {

@@ -7,7 +7,7 @@ import { testsOf } from "../knowledge/test-subjects.ts";
 import type { Pin } from "../retrieval/pins.ts";
 import { buildContext, retrieve } from "../retrieval/retrieve.ts";
 import type { RetrievalRequest, RetrievalResult } from "../retrieval/types.ts";
-import { widen } from "../retrieval/widen.ts";
+import { showsSpan, widen } from "../retrieval/widen.ts";
 import type { Session } from "../store/session.ts";
 
 /** One step of a plan, and the files as the steps before it have left them; undefined where one was deleted. */
@@ -15,6 +15,15 @@ export interface Focus {
   readonly description: string;
   readonly files: readonly string[];
   readonly edited: ReadonlyMap<string, Uint8Array | undefined>;
+}
+
+/** The user's words beyond the task. */
+export interface Beside {
+  /** To an earlier run's questions. */
+  readonly answers?: readonly string[];
+  readonly preamble?: string;
+  /** It guides retrieval, and is in no prompt. */
+  readonly background?: string;
 }
 
 /** What a task's model is shown, and every way to change that. It owns the session, and ends it. */
@@ -29,13 +38,16 @@ export class TaskContext implements AsyncDisposable {
     readonly session: Session,
     private readonly allAnswers: string[],
     private result: RetrievalResult,
+    /** The earlier turns and the attachments, ready for a prompt. */
+    readonly preamble: string,
+    private readonly background: string,
   ) {}
 
-  /** `answers` are the user's, to an earlier run's questions. */
-  static async open(run: RunContext, request: RetrievalRequest, answers: readonly string[] = []): Promise<TaskContext> {
-    const task = [request.task, ...answers].join("\n");
+  static async open(run: RunContext, request: RetrievalRequest, beside: Beside = {}): Promise<TaskContext> {
+    const { answers = [], preamble = "", background = "" } = beside;
+    const task = [request.task, ...answers, background].filter(Boolean).join("\n");
     const { result, session } = await retrieve(run, { ...request, task });
-    return new TaskContext(run, request, session, [...answers], result);
+    return new TaskContext(run, request, session, [...answers], result, preamble, background);
   }
 
   get current(): RetrievalResult {
@@ -83,6 +95,11 @@ export class TaskContext implements AsyncDisposable {
     const { used, decisions } = result;
     this.run.emit({ type: "retrieval.completed", task: this.request.task, used, available: this.room, decisions });
     await this.#keep(result, pins);
+  }
+
+  /** Shows those of these lines that are not shown yet. */
+  async ensure(pins: readonly Pin[]): Promise<void> {
+    if (pins.some(({ path, span }) => !span || !showsSpan(this.result, path, span))) await this.widen(pins);
   }
 
   /** Retrieves anew as the user asks. Returns what was wrong with any of the paths. */
@@ -134,7 +151,7 @@ export class TaskContext implements AsyncDisposable {
     const indexed = (await knowledge.files()).map(({ path }) => path);
     const planned = files.filter((path) => indexed.includes(path) && !this.#dropped.includes(path))
       .map((path) => ({ path, reason: "named by the plan" }));
-    const task = [description, this.request.task, ...this.allAnswers].filter(Boolean).join("\n");
+    const task = [description, this.request.task, ...this.allAnswers, this.background].filter(Boolean).join("\n");
     const isPinned = (path: string): boolean => [...planned, ...pins].some((pin) => pin.path === path);
     const exclude = [...this.#dropped, ...this.request.exclude?.filter((path) => !isPinned(path)) ?? []];
     const request = { ...this.request, task, exclude };

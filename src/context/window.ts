@@ -16,6 +16,7 @@ export interface Opening extends Pick<Prompt, "tools" | "request"> {
   readonly task: string;
   /** The retrieved code, best first. */
   readonly files: NonNullable<Prompt["files"]>;
+  readonly filesHeading: string;
   /** What must not be lost of the work so far, in about this share of its usual room. */
   standing(scale: number): string;
 }
@@ -131,7 +132,7 @@ function promptOf(opening: Opening, shape: Shape, progress: string): Prompt {
   const { instructions, notes, task, tools, request } = opening;
   let room = opening.files.reduce((sum, { tokens }) => sum + tokens, 0) * shape.sources;
   const files = opening.files.filter(({ tokens }) => tokens <= room && (room -= tokens) >= 0);
-  const sources = section("Code that may matter, as it was at the start:", files.map(({ text }) => text).join("\n"));
+  const sources = section(opening.filesHeading, files.map(({ text }) => text).join("\n"));
   return {
     parts: { instructions, project_notes: notes, task, sources, previous_attempt: progress },
     files,

@@ -22,6 +22,7 @@ export async function finish(work: Work): Promise<SolveResult> {
   const best = declined ? undefined : work.history.best?.tested;
   const { status, summary } = conclude(work, best);
   const escalation = halt?.by === "question" ? halt.escalation : null;
+  if (best) work.options.onPatch?.(best.edit.changes);
   const delivery = best
     ? await deliver(work, best)
     : { ...NOT_DELIVERED, patch_path: declined ? await keepPatch(run, declined.patch) : null };

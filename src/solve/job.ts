@@ -40,6 +40,11 @@ export interface PlanStep {
   readonly changes: readonly FileChange[];
 }
 
+/** The words by which the guards judge what is asked for. "Do that" asks for what was proposed. */
+export function intentOf({ task, conversation }: SolveOptions): string {
+  return conversation?.proposal ?? task;
+}
+
 /** The job as a strategy sees it now. */
 export function attemptAt(job: Job, step?: PlanStep): Attempt {
   const { run, options, model, baseline, workspace, prepared: { context, size, allowance, notes } } = job;
@@ -47,7 +52,7 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
   const created = changes.filter(({ before }) => !before).map(({ path }) => path);
   const kept = workspace.paths.filter((path) => !changes.some((change) => change.path === path && !change.after));
   const scope = {
-    task: context.request.task,
+    task: intentOf(options),
     root: workspace.root,
     paths: [...kept, ...created].sort(),
     submodules: workspace.submodules,

@@ -8,7 +8,7 @@ import { createValidator } from "../validation/validator.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { finish, type Work } from "./finish.ts";
 import { AttemptHistory } from "./history.ts";
-import type { Job } from "./job.ts";
+import { intentOf, type Job } from "./job.ts";
 import { runAttempts } from "./loop.ts";
 import { courseFor } from "./mode.ts";
 import { Refinements } from "./refinement.ts";
@@ -41,8 +41,12 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   const sizing = await sizePrompts(run, options, LONGEST_INSTRUCTIONS);
   const workspace = await openWorkspace(run, options);
   try {
-    const validator = createValidator(run, workspace, options);
-    const tests = new IndexedTests(run, { ...options, task: [options.task, ...options.answers ?? []].join("\n") });
+    const validator = createValidator(run, workspace, { ...options, task: intentOf(options) });
+    const { task, answers = [], conversation } = options;
+    const tests = new IndexedTests(run, {
+      ...options,
+      task: [task, ...answers, conversation?.background ?? ""].join("\n").trim(),
+    });
     const baseline = await runBaseline(run, validator, tests, options);
     const exclude = await tests.distractions(baseline.unrelated, baseline.failure);
     await using strategies = new StrategyChoice(courseFor(options, baseline), options.editFormat);

@@ -5,6 +5,7 @@ import type { AttemptOutcome, EditFormat, SolveStatus } from "../core/solve-even
 import type { Usage } from "../models/types.ts";
 import type { PlanResult } from "../planning/types.ts";
 import type { ValidatorOptions } from "../validation/types.ts";
+import type { FileChange } from "../workspace/file-change.ts";
 import type { WorkspaceOptions } from "../workspace/types.ts";
 import type { Means } from "./strategies/strategy.ts";
 
@@ -27,6 +28,8 @@ export interface SolveOptions extends TaskOptions, ValidatorOptions, WorkspaceOp
   readonly candidates?: number;
   /** Brings the index up to date. It waits until the test command is known to run. */
   readonly refreshIndex?: () => Promise<void>;
+  /** Hears of the patch that the run ends with, applied or not. */
+  readonly onPatch?: (changes: readonly FileChange[]) => void;
   readonly allowTestEdits?: boolean;
   readonly requireFix?: boolean;
   readonly dryRun?: boolean;

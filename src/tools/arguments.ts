@@ -11,7 +11,8 @@ export type Understood<Known> = { readonly tool: Known; readonly given: Argument
 
 const KINDS = { string: "text", integer: "a whole number", boolean: "true or false" } as const;
 
-export function specOf({ name, description, parameters }: Described): ToolSpec {
+export function specOf({ name, description, parameters, schema }: Described): ToolSpec {
+  if (schema) return { name, description, parameters: schema };
   const entries = Object.entries(parameters);
   const properties = Object.fromEntries(
     entries.map(([key, { type, description }]) => [key, { type, ...description && { description } }]),
@@ -22,14 +23,16 @@ export function specOf({ name, description, parameters }: Described): ToolSpec {
 
 export function understand<Known extends Described>(call: ToolCall, tools: readonly Known[]): Understood<Known> {
   const wanted = plain(call.name.replace(/^(functions?|tools?|default_api)[.:]/i, ""));
-  const tool = tools.find(({ name, aliases = [] }) => [name, ...aliases].map(plain).includes(wanted));
-  if (call.fault) return { lesson: [call.fault, tool && usageOf(tool)].filter(Boolean).join(" ") };
+  const tool = tools.find(({ name }) => name === call.name) ??
+    tools.find(({ name, aliases = [] }) => [name, ...aliases].map(plain).includes(wanted));
+  if (call.fault) return { lesson: [call.fault, tool && !tool.schema && usageOf(tool)].filter(Boolean).join(" ") };
   if (!tool) {
     const names = tools.map(({ name }) => name);
     const meant = tools.find(({ name }) => name === closest(call.name, names));
-    const advice = meant ? usageOf(meant) : `The tools are ${names.join(", ")}.`;
+    const advice = meant && !meant.schema ? usageOf(meant) : `The tools are ${names.join(", ")}.`;
     return { lesson: `There is no tool ${JSON.stringify(abridge(call.name))}. ${advice}` };
   }
+  if (tool.schema) return { tool, given: call.arguments };
   const written = new Map(Object.entries(call.arguments).map(([key, value]) => [plain(key), value]));
   const given: Arguments = {};
   for (const [key, parameter] of Object.entries(tool.parameters)) {

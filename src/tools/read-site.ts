@@ -21,7 +21,7 @@ export class ReadSite implements Site {
   changed: ReadonlySet<string> = new Set();
   readonly #shown = new Map<string, { spans: Span[]; lines: number }>();
 
-  constructor(protected readonly ground: Ground) {
+  constructor(private readonly ground: Ground, readonly numbersLines: boolean = false) {
     this.run = ground.run;
     this.root = ground.root;
     this.paths = ground.paths.filter((path) => !ground.isWithheld(path));

@@ -55,14 +55,19 @@ function linesOf(path: string, bytes: Uint8Array): string[] {
   return cells.flatMap(({ number, content }) => [`# %% cell ${number}`, ...textsOf(content)]);
 }
 
-/** Lines come without numbers beside them, since a model copies what it is shown. */
+export function numbered(lines: readonly string[], first: number): string[] {
+  return lines.map((line, at) => `${first + at}|${line}`);
+}
+
+/** Lines that may be edited come without numbers beside them, since a model copies what it is shown. */
 async function show(path: string, lines: readonly string[], request: Request, site: Site): Promise<Answer> {
   const { offset = 1, limit } = request;
   const start = offset < 0 ? Math.max(1, lines.length + offset + 1) : Math.max(1, offset);
   if (start > lines.length) throw new Refusal(`${path} has only ${plural(lines.length, "line")}.`);
   const room = site.room - FRAME_TOKENS;
-  const wanted = lines.slice(start - 1, start - 1 + Math.min(room, limit && limit > 0 ? limit : Infinity))
+  const part = lines.slice(start - 1, start - 1 + Math.min(room, limit && limit > 0 ? limit : Infinity))
     .map((line) => `${cutMiddle(line, Math.min(MAX_LINE_CHARS, room))}\n`);
+  const wanted = site.numbersLines ? numbered(part, start) : part;
   const isLong = start === 1 && !limit && (wanted.length < lines.length || countTokens(wanted.join("")) > room);
   const outline = isLong ? await outlineOf(path, lines, room * OUTLINE_SHARE) : "";
   const body = truncateToTokens(wanted.join(""), room - countTokens(outline)) || wanted[0];

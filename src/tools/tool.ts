@@ -15,6 +15,8 @@ export interface Site {
   readonly paths: readonly string[];
   /** The files that were edited, made or deleted since they were indexed. */
   readonly changed: ReadonlySet<string>;
+  /** Set where the model is to cite lines, and not to copy them. */
+  readonly numbersLines?: boolean;
   isWithheld(path: string): boolean;
   /** The index of the user's files. Its `sources` are theirs too, so read a changed file from `root`. */
   knowledge(): Promise<KnowledgeBase>;
@@ -53,6 +55,13 @@ export interface Tool<Where = Site, Arguments = Record<string, unknown>> {
   readonly aliases?: readonly string[];
   /** The first is what the call is about. */
   readonly parameters: Readonly<Record<string, Parameter>>;
+  /** In the place of `parameters`, for a tool that checks its arguments itself. */
+  readonly schema?: Readonly<Record<string, unknown>>;
   /** The arguments have been checked against `parameters`. A `Refusal` that it throws is a failed answer. */
   run(given: Arguments, site: Where): Promise<Answer>;
+}
+
+/** A tool that a screen brings along, such as one of an editor's MCP servers. */
+export interface OutsideTool extends Required<Pick<Tool, "name" | "description" | "schema">> {
+  run(given: Record<string, unknown>, signal: AbortSignal): Promise<Answer>;
 }

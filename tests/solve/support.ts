@@ -43,14 +43,14 @@ export function block(search, replace, path = "shop/cart.py") {
 
 /** Runs the real pipeline on a new repository, with a scripted model. The repository lasts until the result's disposal. */
 export async function solveWith(replies, settings = {}) {
-  const { files = SHOP, name = "test-model", protocol, window = 8_192, onEvent, routes, prepare, ...options } =
+  const { files = SHOP, name = "test-model", protocol, window = 8_192, onEvent, routes, prepare, tools, ...options } =
     settings;
   const repo = tempRepo(files);
   try {
     prepare?.(repo);
     using home = tempDir();
     const script = typeof replies === "function" ? (request, index) => replies(request, index, repo) : replies;
-    await using server = modelServer(script, { models: [name], protocol, routes });
+    await using server = modelServer(script, { models: [name], protocol, routes, tools });
     const whole = testRun(repo, onEvent && { emit: onEvent });
     const run = options.steps?.attach(whole) ?? whole;
     const budget = createBudget(window, 512);

@@ -1,4 +1,4 @@
-// What `plan` and `solve` share: a task, an index that is up to date, and open models.
+// What `ask`, `plan` and `solve` share: a task, an index that is up to date, and open models.
 import type { Settings } from "../../config/settings.ts";
 import { complaint, wholeNumber } from "../../config/values.ts";
 import type { TaskOptions } from "../../context/prepared-task.ts";
@@ -28,9 +28,9 @@ interface Task<Result> extends Pick<RunDescription<Result>, "command" | "config"
 export async function runTask<Result>(
   call: ProjectCall,
   { request, settings, indexesLater, ...described }: Task<Result>,
-  work: (run: RunContext, options: TaskOptions) => Promise<Result>,
+  work: (run: RunContext, options: TaskOptions & Pick<ProjectCall, "tools">) => Promise<Result>,
 ): Promise<Result> {
-  const { askUser, steps } = call;
+  const { askUser, steps, turn, tools } = call;
   const { quorum, quorum_model: voterNames = [], symbol: symbols, answer: answers } = request;
   const { stages, temperature, seed } = settings;
   checkQuorum(quorum, voterNames);
@@ -41,7 +41,7 @@ export async function runTask<Result>(
   const files = await repositoryPaths(call.repo, request.file);
   const options = { task, answers, files, symbols, budget, stages, temperature, seed, recovery, askUser, steps };
 
-  return await loggedRun(call, { ...described, budget, task }, async (run) => {
+  return await loggedRun(call, { ...described, budget, task, answers, settings }, async (run) => {
     if (!indexesLater) await prepareRetrieval(run, request);
     else await checkKnowledge(run.repo, { prepare: request.prepare ?? false, refresh: !request.no_refresh });
     const names = [...new Set([settings.model, ...voterNames])];
@@ -52,7 +52,8 @@ export async function runTask<Result>(
     });
     using loan = await call.models.borrow(run, { models, budget, download: askUser.download });
     const voterModels = voterNames.map((name) => loan.models[names.indexOf(name)]);
-    return await work(run, { ...options, model: loan.models[0], voterModels });
+    const inThread = turn && { ...await turn.begin(run, task, answers ?? []), onPatch: turn.keep.bind(turn) };
+    return await work(run, { ...options, ...inThread, tools, model: loan.models[0], voterModels });
   });
 }
 

@@ -8,8 +8,7 @@ import type { Steps } from "../../core/steps.ts";
 import type { EditChanges, EditOutcome, EditScope } from "../../edits/types.ts";
 import type { Reply } from "../../models/types.ts";
 import type { RetrievalResult } from "../../retrieval/types.ts";
-import type { Site } from "../../tools/tool.ts";
-import type { AnyTool } from "../../tools/toolbox.ts";
+import type { OutsideTool } from "../../tools/tool.ts";
 import type { Origin } from "../../tools/working-copy.ts";
 import type { Baseline, Verdict } from "../../validation/types.ts";
 import type { TaskModel } from "./task-model.ts";
@@ -35,7 +34,7 @@ export interface Means extends Pick<Origin, "fork" | "executorIn" | "timeoutSeco
   readonly maxSteps: number;
   readonly steps?: Steps;
   /** Tools beyond our own. */
-  readonly tools?: readonly AnyTool<Site>[];
+  readonly tools?: readonly OutsideTool[];
 }
 
 /** All that a strategy knows when it asks the model for an edit. */

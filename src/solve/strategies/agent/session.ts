@@ -6,7 +6,7 @@ import { paragraphs, section } from "../../../core/prompt-text.ts";
 import { newId } from "../../../core/run-context.ts";
 import type { Reply } from "../../../models/types.ts";
 import { withheldPaths } from "../../../secrets/withheld.ts";
-import { ALL_TOOLS } from "../../../tools/tool-sets.ts";
+import { affordable, ALL_TOOLS } from "../../../tools/tool-sets.ts";
 import { stepOf } from "../../../tools/step.ts";
 import { type Handled, MAX_CALLS_IN_A_REPLY, Toolbox } from "../../../tools/toolbox.ts";
 import { WorkingCopy } from "../../../tools/working-copy.ts";
@@ -42,7 +42,7 @@ export class Session implements AsyncDisposable {
     this.window = new Window(model.budget, (prompt, limit) => model.fitAsIs(prompt, limit), run.emit);
     this.standing = new Standing(model.budget.promptTokens);
     this.#toolbox = new Toolbox<WorkingCopy>(
-      [...ALL_TOOLS, ...means.tools ?? []],
+      [...ALL_TOOLS, ...affordable(means.tools, model.budget.promptTokens, run.emit)],
       copy,
       model.budget.promptTokens,
       allowance.answer,
@@ -63,7 +63,7 @@ export class Session implements AsyncDisposable {
       isWithheld: (path) => isSecret(path) || inquiry.dropped.includes(path),
       knowledge: () => inquiry.knowledge(),
     });
-    const session = new Session(attempt, copy, await requestFor(attempt), predecessors);
+    const session = new Session(attempt, copy, await requestFor(attempt, copy.paths), predecessors);
     session.standing.testsSaid(await describeFailure(attempt, { last: predecessors ? undefined : history.at(-1) }));
     return session;
   }
@@ -96,6 +96,7 @@ export class Session implements AsyncDisposable {
       notes: this.attempt.notes,
       task: paragraphs(this.attempt.task, ...this.#corrections.map((text) => `The user adds: ${text}`)),
       files: this.attempt.context.files,
+      filesHeading: "Code that may matter, as it was at the start:",
       tools: this.#toolbox.specs,
       request: this.request,
       standing: (scale) => this.standing.text(scale),

@@ -95,7 +95,8 @@ class Agent implements Strategy {
       const isOver = reply && !reply.toolCalls?.length && reply.finish === "complete" && !steps?.hasCorrections;
       if (isOver) {
         const feedback = await takeBlocks(session, reply);
-        const announces: boolean = !wasReminded && isIdle && feedback === undefined && ANNOUNCES.test(reply.text.trim());
+        const announces: boolean = !wasReminded && isIdle && feedback === undefined &&
+          ANNOUNCES.test(reply.text.trim());
         if (!feedback && !announces) return { reply };
         session.window.say(feedback || NO_CALL);
         wasReminded ||= announces;
