@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { ancestorsOf } from "./file-step.ts";
 import { lstatOrUndefined } from "./inventory.ts";
-import { removeTree } from "./mirror.ts";
+import { removeTree } from "./tree.ts";
 import { pythonHookSource, replaceFolder } from "./relocate.ts";
 import type { Workspace } from "./types.ts";
 
