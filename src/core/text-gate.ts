@@ -12,6 +12,8 @@ export interface TextGate {
   open(): Promise<void>;
   /** Also reads what git holds of withheld files, which a model's shell can print. */
   openHistory(): Promise<void>;
+  /** Uses a wait, such as that for a reply, for reading that would otherwise hold up a later text. */
+  readAheadDuring<Result>(wait: Promise<Result>): Promise<Result>;
   /** The text without secrets, and without the lines of withheld files. */
   clean(text: string): string;
   /** The same for each string in a JSON value, but for those under the key `exact`. */

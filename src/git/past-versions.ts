@@ -1,4 +1,4 @@
-import { git, tryGit } from "./run.ts";
+import { tryGit } from "./run.ts";
 
 export interface PastVersion {
   readonly path: string;
@@ -24,7 +24,7 @@ export async function readPastVersions(
 ): Promise<PastVersion[]> {
   const ask = async (args: readonly string[], input?: string): Promise<string> =>
     new TextDecoder().decode((await tryGit(repo, args, { input, env: OFFLINE, signal })).stdout);
-  const commits = await git(repo, ["rev-list", "--all", `--max-count=${limits.commits}`], { signal });
+  const commits = await ask(["rev-list", "--all", `--max-count=${limits.commits}`]);
   const changes = await Promise.all([
     ask(["diff-files", "-z"]),
     ask(["diff-index", "-z", "--cached", "HEAD", "--"]),

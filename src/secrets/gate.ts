@@ -1,5 +1,6 @@
 // The one gate between a repository's secrets and whatever reads on: a model, the log, an export.
 import { join } from "node:path";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { decodeText } from "../core/decode.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { REDACTED, type TextGate, type TextSpan } from "../core/text-gate.ts";
@@ -23,6 +24,7 @@ interface Hit extends TextSpan {
 const PAST = { commits: 1_000, bytes: 1 << 20, bytesOfFile: 256 << 10 } as const;
 /** A larger secret file is a bundle of certificates or a state file, and only its lines are withheld. */
 const MAX_BYTES_FOR_VALUES = 100_000;
+const READING_TURN_MS = 5;
 
 export class Gate implements TextGate {
   readonly #values = new ValueIndex();
@@ -30,7 +32,8 @@ export class Gate implements TextGate {
   readonly #visibleValues = new Set<string>();
   readonly #memo = new TextMemo();
   readonly #told = new Set<string>();
-  #news: string[] = [];
+  readonly #news: string[] = [];
+  #hasDoubtfulValues = false;
   #isIgnored: PathTest | undefined;
   #shapes: ShapeFinder | undefined;
   #withheld: WithheldFiles | undefined;
@@ -59,11 +62,25 @@ export class Gate implements TextGate {
     });
   }
 
+  async readAheadDuring<Result>(wait: Promise<Result>): Promise<Result> {
+    let isOver = false;
+    wait.finally(() => isOver = true).catch(() => {});
+    // Without ignored files, hardly any text raises the question of what is visible.
+    while (this.#isIgnored && !this.#lines.isEmpty && this.#visible?.isRead === false && !isOver) {
+      const deadline = performance.now() + READING_TURN_MS;
+      this.#visible.readUntil(() => performance.now() > deadline, "");
+      await yieldToEvents();
+    }
+    return await wait;
+  }
+
   readonly isWithheld = (path: string): boolean => isSecretPath(path) || (this.#isIgnored?.(path) ?? false);
 
   learn(values: readonly KnownValue[]): void {
     const added = values.flatMap(spellingsOf).filter((value) => this.#values.add(value));
-    if (added.some(({ secrecy }) => secrecy !== "always")) this.#startOver();
+    const isDoubtful = added.some(({ secrecy }) => secrecy !== "always");
+    this.#hasDoubtfulValues ||= isDoubtful;
+    if (isDoubtful) this.#startOver();
     else if (added.length > 0) this.#memo.clear();
   }
 
@@ -120,6 +137,7 @@ export class Gate implements TextGate {
     this.#withheld.readAtOnce(survey);
     this.#visible = new VisibleFiles(repo, survey.visible, Object.values(survey).flat(), (text) => {
       this.#lines.admit(text);
+      if (!this.#hasDoubtfulValues) return;
       for (const { value } of this.#values.findUncut(text)) this.#visibleValues.add(value.text);
     });
     this.#memo.clear();

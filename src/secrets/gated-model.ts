@@ -21,7 +21,7 @@ export function gatedModel(model: Model, gate: TextGate): Model {
     },
     async generate(request, call): Promise<Reply> {
       const sent = await pass({ ...request });
-      return inCallersWords(await model.generate(sent, call), request, sent);
+      return inCallersWords(await gate.readAheadDuring(model.generate(sent, call)), request, sent);
     },
     close: () => model.close(),
   };

@@ -8,9 +8,10 @@ const SETTING_LINE =
 const PAIR =
   /(?<![\w.-])([\w.-]+)["'`]?(?:[ \t]*[=:][ \t]*|>)(?:"([^"\n]*)"|'([^'\n]*)'|`?([^\s"'`<>,;&|()[\]{}]+)([([]?))/g;
 /** A word that only a space parts from its value: `--token abc`, and `password abc` in a netrc file. */
-const WORD_PAIR = /(?<!\S)(?=(--[\w-]+|password)[ \t]+(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'-]\S*)))/g;
+const WORD_PAIR = /(?<!\S)(?=(--[\w-]+|password)[ \t]+(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'-][^\s"']*)))/g;
 const LONG_WORD = /[\w+/-]{12,}={0,2}/g;
 const ABOUT_SECRETS = /key|token|secret|passw|credential|bearer|auth(?!or\b)|(^|[^a-z])([spr]k|live)[_-]/i;
+const LONG_AND_MIXED = /^(?=([^a-z]*[a-z]){6})(?=([^A-Z]*[A-Z]){6})[\w-]{32,}$/;
 /** How far before a random word a task may say that it is a key. */
 const REACH = 80;
 const MAX_LINE_CHARS = 10_000;
@@ -91,18 +92,19 @@ export function secretsInFile(path: string, text: string): KnownValue[] {
   });
 }
 
+/** Random words that their line calls keys, or that are too long and mixed to be anything else. */
 function announcedKeys(text: string, origin: string): KnownValue[] {
-  return [...text.matchAll(LONG_WORD)]
-    .filter(({ 0: word, index }) =>
-      isBareKey(word) && ABOUT_SECRETS.test(text.slice(Math.max(0, index - REACH), index + word.length)) ||
-      /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]{32,}$/.test(word) && looksRandom(word)
-    )
-    .map(([text]) => ({ text, secrecy: "always", origin }));
+  const isKey = ({ 0: word, index }: RegExpExecArray): boolean => {
+    // One that starts its line belongs to the line before.
+    const lead = text.slice(Math.max(0, index - REACH), index).replace(/\W+$/, "").split("\n").at(-1);
+    return isBareKey(word) && (ABOUT_SECRETS.test(`${lead} ${word}`) || LONG_AND_MIXED.test(word));
+  };
+  return [...text.matchAll(LONG_WORD)].filter(isKey).map(([text]) => ({ text, secrecy: "always", origin }));
 }
 
-/** Not a path with a random part, such as that of a temporary folder or a commit's page. */
+/** Not an address in memory, nor a path with a random part, such as that of a temporary folder or a commit's page. */
 function isBareKey(word: string): boolean {
-  return looksRandom(word) && !/(^|\/)[a-z_-]{3,}\//.test(word);
+  return looksRandom(word) && !/^0x[\da-f]{1,16}$|(^|\/)[a-z_-]{3,}\//.test(word);
 }
 
 function urlPasswords(text: string, origin: string): KnownValue[] {

@@ -24,6 +24,7 @@ const OTHER_SHAPES: Readonly<Record<string, RegExp>> = {
 };
 /** The rule set's own needs the key as its file has it, with no numbers or signs before its lines and no cut. */
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----([^]{0,10000}?)(?=-----END |$|(?<=[^]{10000}))/g;
+const BLANK = /x{12}$/i;
 /** No key is shorter, so most lines of output need no rule. */
 const MAY_HOLD_KEY = /[\w+/.-]{20}|:\/\/|PRIVATE KEY/;
 
@@ -44,10 +45,15 @@ export async function loadShapes(): Promise<ShapeFinder> {
     reports = [];
     for (const scanner of scanners) scanner.file?.({ content, ext: ".txt" });
     const others = Object.entries(OTHER_SHAPES).flatMap(([kind, shape]) =>
-      content.match(shape)?.filter(looksRandom).map((key) => shaped(key, kind)) ?? []
+      content.match(shape)?.filter(isGenerated).map((key) => shaped(key, kind)) ?? []
     );
     return [...reports.flatMap((report) => keysIn(content, report)), ...others, ...privateKeyLines(text)];
   };
+}
+
+/** Not words with hyphens, such as `sk-learn-compatible-estimator`, nor a blank such as `sk-xxxxxxxxxxxxxxxxxxxx`. */
+function isGenerated(key: string): boolean {
+  return looksRandom(key) || /[A-Za-z\d]{20}/.test(key) && !BLANK.test(key);
 }
 
 function keysIn(content: string, { rule, message, range }: Report & { readonly rule: string }): KnownValue[] {
@@ -60,7 +66,7 @@ function keysIn(content: string, { rule, message, range }: Report & { readonly r
   // One rule's range starts at the key's name, so the value that it reports comes first.
   const key = message?.KEY ?? found;
   const isAccountNumber = /account/i.test(key) && rule === "aws";
-  return isAccountNumber || /(.)\1{11}$/.test(key) && /x{12}/i.test(key) ? [] : [shaped(key, `a key (${rule})`)];
+  return isAccountNumber || BLANK.test(key) ? [] : [shaped(key, `a key (${rule})`)];
 }
 
 function privateKeyLines(text: string): KnownValue[] {

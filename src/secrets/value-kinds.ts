@@ -12,6 +12,8 @@ export interface KnownValue {
 
 const KEY_NAME = /API_?KEY|(^|_)(TOKEN|PAT)$|(ACCESS|PRIVATE)_KEY|(CLIENT|API)_SECRET|^CRA_\w*KEY/i;
 const SECRET_NAME = /SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|TOKEN(?!IZER)|(^|_)(KEY|PASS|AUTH)(_?\d+)?$|_PWD$/i;
+/** Not `SORT_KEY` or `PASSWORD_HASHER`, whose values are names in the code. */
+const ENDS_IN_SECRET = /(SECRET|PASS(WORD|WD|PHRASE)?|PWD|TOKEN|(API|SECRET|ACCESS|PRIVATE|CRA)[\W_]?KEY)[\W_]?\d*$/i;
 /** Settings such as `development`, `8080`, `/srv/app` or `http://localhost:3000`, which ordinary output is full of. */
 const SETTING = /^([a-z]{1,11}|\d{1,11}|\d+(\.\d+)+|\w+:\/\/[\w.:/-]*|[.~/][\w./-]*)$/;
 const STAND_IN_WORD =
@@ -33,12 +35,15 @@ export function isSecretName(name: string): boolean {
   return KEY_NAME.test(words) || SECRET_NAME.test(words);
 }
 
-/** Whether it holds a run that a generator made: one that keeps changing between digits, small and capital letters. */
+/** Whether it holds a run of letters and digits that a generator made, and that no one would choose as a name. */
 export function looksRandom(value: string): boolean {
   if (/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i.test(value)) return true;
   return (value.match(/[A-Za-z\d]{12,}/g) ?? []).some((run) => {
-    const parts = run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)!;
-    return parts.length >= 4 && (/\d/.test(run) ? run.length / parts.length < 4.5 : run.length / parts.length < 2.7);
+    const parts = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!;
+    const numbers = parts.filter((part) => /\d/.test(part));
+    const words = parts.filter((part) => /^(?=.*[aeiouy])(?!.*[^aeiouy]{5})[A-Z]?[a-z]{3,}$/.test(part));
+    const isRichInDigits = numbers.length >= 3 || run.length >= 16 && numbers.join("").length >= 6 && parts.length > 1;
+    return isRichInDigits || parts.length >= (numbers.length > 0 ? 4 : 6) && words.join("").length < run.length / 2;
   });
 }
 
@@ -58,6 +63,5 @@ function secrecyOf(name: string, value: string, isInSecretFile: boolean): Secrec
   if (SETTING.test(value)) return isKeyVariable(name) ? "unless_visible" : undefined;
   if (!isNamed) return isInSecretFile ? "unless_visible" : undefined;
   const isStandIn = value.split(/[\W_]+|(?<=[a-z])(?=\d)/i).every((word) => STAND_IN_WORD.test(word));
-  const isAboutSecret = /[_-](ID|NAME|FILE|PATH|DIR|URL|TYPE|HEADER|FIELD|PREFIX|MODULE|BACKEND)$/i.test(name);
-  return isStandIn || isAboutSecret ? "unless_visible" : "always";
+  return !isStandIn && ENDS_IN_SECRET.test(name) ? "always" : "unless_visible";
 }

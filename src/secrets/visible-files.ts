@@ -19,6 +19,10 @@ export class VisibleFiles {
     this.startOver();
   }
 
+  get isRead(): boolean {
+    return this.#unread.size === 0;
+  }
+
   /** For when there is more to look for. */
   startOver(): void {
     this.#unread = new Set(this.paths);

@@ -3,7 +3,7 @@ import { UsageError } from "../../core/errors.ts";
 import type { RetrievalDecision } from "../../core/events.ts";
 import { type BudgetConfig, createBudget, DEFAULT_LIMITS } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
-import { tokensAreEstimated } from "../../core/tokens.ts";
+import { countTokens, tokensAreEstimated } from "../../core/tokens.ts";
 import { prepareKnowledge } from "../../knowledge/prepare.ts";
 import { checkStages, retrieve as retrieveContext } from "../../retrieval/retrieve.ts";
 import type { ContextFile, RankedFile } from "../../retrieval/types.ts";
@@ -48,12 +48,14 @@ export async function retrieve(call: ProjectCall, given: RetrieveRequest): Promi
     const wanted = { task, budget, stages, files, symbols: request.symbol, model: loan?.models[0] };
     const { result, session } = await retrieveContext(run, wanted);
     await session.close();
+    const context = run.gate?.clean(result.context) ?? result.context;
+    const used = context === result.context ? result.used : countTokens(context);
     return {
       task_id: run.taskId,
-      budget: { context_window: budget.contextWindow, reserved_tokens: budget.reservedTokens, used: result.used },
+      budget: { context_window: budget.contextWindow, reserved_tokens: budget.reservedTokens, used },
       ranking: result.ranking,
       files: result.files.map(({ path, tier, tokens, spans }) => ({ path, tier, tokens, spans })),
-      context: result.context,
+      context,
       decisions: result.decisions,
     };
   });

@@ -13,14 +13,11 @@ export function checkNoRedaction(change: FileChange, scope: EditScope): void {
   const read = (path: string): string => textOf(readSmallFile(join(scope.root, path)));
   const before = change.renamedFrom ? read(change.renamedFrom) : textOf(change.before);
   const isInUse = (): boolean => [before, scope.task ?? "", ...scope.shownPaths.map(read)].some(hasMark);
-  const fresh = new Set(after.split(/\r?\n/));
   // Where the project uses the word itself, it still must not take the place of a secret.
-  const replacesSecret = (): boolean =>
-    before.split(/\r?\n/).some((line) => {
-      const [secret] = fresh.has(line) ? [] : scope.gate?.find(line) ?? [];
-      return secret && !after.includes(line.slice(secret.start, secret.end));
-    });
-  if (marksIn(after) <= marksIn(before) || (isInUse() && !replacesSecret())) return;
+  const losesSecret = (): boolean =>
+    (scope.gate?.find(before) ?? []).map(({ start, end }) => before.slice(start, end))
+      .some((secret) => countOf(secret, after) < countOf(secret, before));
+  if (countOf(REDACTED, after) <= countOf(REDACTED, before) || (isInUse() && !losesSecret())) return;
   throw new Refusal(
     `The edit would write ${REDACTED} into ${change.path}. That word stands for text that you were not shown, ` +
       "and is not in the file. Leave the lines that hold it as they are, and write it nowhere else.",
@@ -35,6 +32,6 @@ function hasMark(text: string): boolean {
   return text.includes(REDACTED);
 }
 
-function marksIn(text: string): number {
-  return text.split(REDACTED).length - 1;
+function countOf(part: string, text: string): number {
+  return text.split(part).length - 1;
 }
