@@ -6,10 +6,11 @@ import { openModel } from "../../src/models/open.ts";
 import { askBriefly, TRIALS } from "../../src/models/trials.ts";
 import type { Model, ModelSettings, Reply } from "../../src/models/types.ts";
 import { type Hosted, WINDOW } from "./hosts.ts";
+import { roundTrip } from "./round-trip.ts";
 import type { Specimen } from "./specimens.ts";
 import { ANSWER, IDEAS } from "./toy-model.ts";
 
-export const COLUMNS: readonly string[] = ["answer", ...TRIALS.map(({ name }) => name), "think", "budget"];
+export const COLUMNS: readonly string[] = ["answer", ...TRIALS.map(({ name }) => name), "think", "budget", "tools"];
 export const PASSED: string = "yes";
 export const NOT_ASKED: string = "–";
 
@@ -17,21 +18,28 @@ const BUDGET = createBudget(WINDOW, 2_048);
 const SHORT_THOUGHT = 40;
 const IDLE_SECONDS = 20;
 
-/** One cell for each column: `PASSED`, `NOT_ASKED`, or what went wrong. */
+function open(run: RunContext, { name, baseUrl }: Hosted, settings?: Partial<ModelSettings>): Promise<Model> {
+  const confirmDownload = (): Promise<boolean> => Promise.resolve(false);
+  return openModel(run, { name, baseUrl, idleTimeoutSeconds: IDLE_SECONDS, confirmDownload, ...settings }, BUDGET);
+}
+
+/** The last column's cell, which on a pass also says how the tools travelled. */
+export async function checkTools(run: RunContext, hosted: Hosted): Promise<string> {
+  const model = await open(run, hosted);
+  return await roundTrip(model).finally(() => model.close()) ?? `${PASSED}, ${model.profile?.calling?.way}`;
+}
+
+/** One cell for each other column: `PASSED`, `NOT_ASKED`, or what went wrong. */
 export async function checkModel(
   run: RunContext,
-  { name, baseUrl }: Hosted,
+  hosted: Hosted,
   { thinking }: Specimen,
 ): Promise<string[]> {
   async function withModel(
     settings: Partial<ModelSettings>,
     check: (model: Model) => Promise<string[]>,
   ): Promise<string[]> {
-    const model = await openModel(
-      run,
-      { name, baseUrl, idleTimeoutSeconds: IDLE_SECONDS, confirmDownload: () => Promise.resolve(false), ...settings },
-      BUDGET,
-    );
+    const model = await open(run, hosted, settings);
     return await check(model).finally(() => model.close());
   }
   const answers = (ideas: "none" | "some" | "all") => async (model: Model): Promise<string[]> => [

@@ -7,8 +7,8 @@ import { DEFAULT_LIMITS } from "../../src/core/limits.ts";
 import type { RunContext } from "../../src/core/run-context.ts";
 import { systemFetch } from "../../src/models/network.ts";
 import { runScript } from "../script.ts";
-import { checkModel, COLUMNS, NOT_ASKED, PASSED } from "./checks.ts";
-import { embedded, type Host, llamaServer, ollama } from "./hosts.ts";
+import { checkModel, checkTools, COLUMNS, NOT_ASKED, PASSED } from "./checks.ts";
+import { embedded, type Host, type Hosted, llamaServer, ollama } from "./hosts.ts";
 import { SPECIMENS } from "./specimens.ts";
 import { writeToyModel } from "./toy-model.ts";
 
@@ -49,19 +49,26 @@ await runScript(async () => {
   row(new Array(COLUMNS.length + 2).fill("---"));
   try {
     for (const [at, specimen] of specimens.entries()) {
-      const file = await writeToyModel(
-        run,
-        specimen,
-        await fetchTemplate(values.templates, specimen.template),
-        join(folder, `${at}`),
-      );
+      const template = await fetchTemplate(values.templates, specimen.template);
+      const answering = !specimen.isForTools && await writeToyModel(run, specimen, template, join(folder, `${at}`));
+      const calling = await writeToyModel(run, specimen, template, join(folder, `${at}-calling`), true);
       for (const [server, host] of hosts) {
-        const cells = await (async (): Promise<string[] | undefined> => {
-          await using hosted = await host(file, specimen);
-          return hosted && await checkModel(run, hosted, specimen);
-        })().catch((error) => [messageOf(error)]);
-        if (!cells) continue;
-        const isFault = (cell: string): boolean => cell !== PASSED && cell !== NOT_ASKED;
+        const tryOn = async (
+          file: string,
+          check: (hosted: Hosted) => Promise<string[]>,
+        ): Promise<string[] | undefined> => {
+          try {
+            await using hosted = await host(file, specimen);
+            return hosted && await check(hosted);
+          } catch (error) {
+            return [messageOf(error)];
+          }
+        };
+        const tools = await tryOn(calling, async (hosted) => [await checkTools(run, hosted)]);
+        if (!tools) continue;
+        const others = answering && await tryOn(answering, (hosted) => checkModel(run, hosted, specimen)) || [];
+        const cells = [...COLUMNS.slice(0, -1).map((_, column) => others[column] ?? NOT_ASKED), ...tools];
+        const isFault = (cell: string): boolean => !cell.startsWith(PASSED) && cell !== NOT_ASKED;
         faults.push(
           ...cells.flatMap((cell, column) =>
             isFault(cell) ? `${specimen.name} on ${server}, ${COLUMNS[column]}: ${cell}` : []

@@ -15,15 +15,24 @@ export interface Specimen {
     readonly close: string;
     readonly isAlways?: true;
   };
+  /** Its call of `paint`, and what then ends its thinking, if that differs. */
+  readonly call: { readonly text: string; readonly afterThinking?: string };
   /** How Ollama, which runs no Jinja, is told the family. Absent where it has no way to. */
   readonly modelfile?: string;
   /** Its template is beyond the embedded engine's Jinja. */
   readonly needsServer?: true;
+  /** Only its tool calls are tried. */
+  readonly isForTools?: true;
 }
 
 const builtIn = (renderer: string, parser: string = renderer): string => `RENDERER ${renderer}\nPARSER ${parser}`;
 const goTemplate = (source: string): string => `TEMPLATE """${source}"""`;
 const CHATML_THINKING = { cue: "<think>\n", close: "\n</think>\n\n" };
+const ARGUMENTS = '{"colour": "teal", "coats": 2}';
+const TAGGED_CALL = {
+  text: "<tool_call>\n<function=paint>\n<parameter=colour>\nteal\n</parameter>\n<parameter=coats>\n2\n</parameter>\n" +
+    "</function>\n</tool_call>",
+};
 
 export const SPECIMENS: readonly Specimen[] = [
   {
@@ -31,9 +40,16 @@ export const SPECIMENS: readonly Specimen[] = [
     template: "Qwen3.5-4B",
     eos: "<|im_end|>",
     thinking: CHATML_THINKING,
+    call: TAGGED_CALL,
     modelfile: builtIn("qwen3.5"),
   },
-  { name: "Qwen3-Coder", template: "Qwen3-Coder", eos: "<|im_end|>", modelfile: builtIn("qwen3-coder") },
+  {
+    name: "Qwen3-Coder",
+    template: "Qwen3-Coder",
+    eos: "<|im_end|>",
+    call: TAGGED_CALL,
+    modelfile: builtIn("qwen3-coder"),
+  },
   {
     name: "gpt-oss",
     template: "openai-gpt-oss-120b",
@@ -44,9 +60,15 @@ export const SPECIMENS: readonly Specimen[] = [
       close: "<|end|><|start|>assistant<|channel|>final<|message|>",
       isAlways: true,
     },
+    call: {
+      text: ARGUMENTS,
+      afterThinking: "<|end|><|start|>assistant<|channel|>commentary to=functions.paint <|constrain|>json<|message|>",
+    },
     modelfile: "PARSER harmony\n" + goTemplate(
-      "<|start|>system<|message|>Reasoning: {{ .ThinkLevel }}<|end|>{{ range .Messages }}<|start|>{{ .Role }}" +
-        "{{ if .Thinking }}<|channel|>analysis{{ end }}<|message|>{{ .Thinking }}{{ .Content }}<|end|>{{ end }}<|start|>assistant",
+      "<|start|>system<|message|>Reasoning: {{ .ThinkLevel }}{{ range .Tools }}{{ . }}{{ end }}<|end|>" +
+        "{{ range .Messages }}<|start|>{{ .Role }}" +
+        "{{ if .Thinking }}<|channel|>analysis{{ end }}<|message|>{{ .Thinking }}{{ .Content }}" +
+        "{{ range .ToolCalls }}{{ .Function.Arguments }}{{ end }}<|end|>{{ end }}<|start|>assistant",
     ),
   },
   {
@@ -55,6 +77,7 @@ export const SPECIMENS: readonly Specimen[] = [
     bos: "<bos>",
     eos: "<turn|>",
     thinking: { cue: "<|turn>model\n", open: "<|channel>thought\n", close: "<channel|>" },
+    call: { text: '<|tool_call>call:paint{coats:2,colour:<|"|>teal<|"|>}<tool_call|>' },
     modelfile: builtIn("gemma4-large", "gemma4"),
   },
   {
@@ -62,6 +85,7 @@ export const SPECIMENS: readonly Specimen[] = [
     template: "unsloth-mistral-Devstral-Small-2507",
     bos: "<s>",
     eos: "</s>",
+    call: { text: `[TOOL_CALLS]paint[ARGS]${ARGUMENTS}` },
     modelfile: goTemplate("[SYSTEM_PROMPT]{{ .System }}[/SYSTEM_PROMPT][INST]{{ .Prompt }}[/INST]{{ .Response }}"),
   },
   {
@@ -69,6 +93,10 @@ export const SPECIMENS: readonly Specimen[] = [
     template: "GLM-4.7-Flash",
     eos: "<|endoftext|>",
     thinking: { cue: "<think>", close: "</think>" },
+    call: {
+      text: "<tool_call>paint<arg_key>colour</arg_key><arg_value>teal</arg_value>" +
+        "<arg_key>coats</arg_key><arg_value>2</arg_value></tool_call>",
+    },
     modelfile: builtIn("glm-4.7"),
   },
   {
@@ -77,6 +105,10 @@ export const SPECIMENS: readonly Specimen[] = [
     bos: "<seed:bos>",
     eos: "<seed:eos>",
     thinking: { cue: "<seed:bos>assistant\n", open: "<seed:think>", close: "</seed:think>" },
+    call: {
+      text: "<seed:tool_call>\n<function=paint>\n<parameter=colour>teal</parameter>\n<parameter=coats>2</parameter>\n" +
+        "</function>\n</seed:tool_call>",
+    },
     needsServer: true,
   },
   {
@@ -84,5 +116,29 @@ export const SPECIMENS: readonly Specimen[] = [
     template: "StepFun3.5-Flash",
     eos: "<|im_end|>",
     thinking: { ...CHATML_THINKING, isAlways: true },
+    call: TAGGED_CALL,
+  },
+  {
+    name: "Ministral 3",
+    template: "mistralai-Ministral-3-14B-Reasoning-2512",
+    bos: "<s>",
+    eos: "</s>",
+    call: { text: `[TOOL_CALLS]paint[ARGS]${ARGUMENTS}` },
+    isForTools: true,
+  },
+  {
+    name: "Llama 3.1",
+    template: "meta-llama-Llama-3.1-8B-Instruct",
+    bos: "<|begin_of_text|>",
+    eos: "<|eot_id|>",
+    call: { text: `{"name": "paint", "parameters": ${ARGUMENTS}}` },
+    isForTools: true,
+  },
+  {
+    name: "SmolLM3",
+    template: "HuggingFaceTB-SmolLM3-3B",
+    eos: "<|im_end|>",
+    call: { text: `<tool_call>\n{"name": "paint", "arguments": ${ARGUMENTS}}\n</tool_call>` },
+    isForTools: true,
   },
 ];

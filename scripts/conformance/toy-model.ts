@@ -25,15 +25,18 @@ const LEANINGS: Readonly<Record<string, number>> = {
 };
 const TO_END = 1.5;
 
-/** Returns the GGUF file's path. */
+/** Returns the GGUF file's path. Under `calls`, its answer is its family's call. */
 export async function writeToyModel(
   run: RunContext,
   specimen: Specimen,
   template: string,
   folder: string,
+  calls: boolean = false,
 ): Promise<string> {
-  const { bos, eos, thinking } = specimen;
-  const chain = [...thinking ? [thinking.cue, thinking.open ?? [], IDEAS, thinking.close].flat() : [], ANSWER, eos];
+  const { bos, eos, thinking, call } = specimen;
+  const answer = calls ? call.text : ANSWER;
+  const close = calls && call.afterThinking || thinking?.close;
+  const chain = [...thinking ? [thinking.cue, thinking.open ?? [], IDEAS, close!].flat() : [], answer, eos];
   const added = [...chain, ...bos ? [bos] : []];
   const plain = [...byteTokens(), "ĀĀ"];
   const tokens = [...plain, ...added];
@@ -62,7 +65,7 @@ export async function writeToyModel(
   await Deno.mkdir(folder, { recursive: true });
   for (const [name, json] of Object.entries(files)) await Deno.writeTextFile(join(folder, name), JSON.stringify(json));
   const successor = (token: string): string =>
-    chain.includes(token) && token !== eos ? chain[chain.indexOf(token) + 1] : ANSWER;
+    chain.includes(token) && token !== eos ? chain[chain.indexOf(token) + 1] : answer;
   const liking = (next: string, last: string): number =>
     next === successor(last) ? NEXT : next === eos ? TO_END : LEANINGS[next] ?? 0;
   const [nothing, ones] = [matrix(() => 0), new Float32Array(WIDTH).fill(1)];

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { createBudget } from "../../src/core/limits.ts";
+import { countTokens } from "../../src/core/tokens.ts";
 import { GuardedModel } from "../../src/models/guard.ts";
 import { modelServer } from "../support/model-server.ts";
 import { FORMATS, open, PROTOCOLS, words } from "./support.ts";
@@ -177,7 +178,7 @@ Deno.test("a server that refuses long ids, or a user after a result, gets neithe
     await step(model, answered(next, await step(model, next)));
     const { tools, results } = server.requests.at(-1);
     assert.deepEqual([server.requests.length, tools, eventsOf("warning")], [requests, NAMES, []]);
-    assert.deepEqual(results.slice(0, 2), ["Read ran.", "Bash ran.\n\nThe user adds: Hurry."]);
+    assert.deepEqual(results.slice(0, 2), ["Read ran.", "Bash ran.\n\nHurry."]);
   }
 });
 
@@ -281,4 +282,28 @@ Deno.test("a prompt is counted once, its results count, and only a real cut is t
   const long = answered(START, { text: "", toolCalls }, "", () => words(1_000));
   await step(estimated, long);
   await assert.rejects(step(estimated, long), { kind: "prompt_truncated" });
+});
+
+Deno.test("llama-server tokenizes only the new end of a conversation, and the count stays exact", async () => {
+  const rendered = ({ messages }) => messages.map(({ role, content }) => `<${role}>\n${content}\n`).join("") + "<go>";
+  const routes = {
+    "/apply-template": (body) => Response.json({ prompt: rendered(body) }),
+    "/tokenize": ({ content }) => Response.json({ tokens: new Array(countTokens(content) + 1).fill(1) }),
+  };
+  await using server = modelServer([], { tools: true, routes });
+  const { model } = await open(server);
+  let messages = START;
+  for (let at = 0; at < 8; at++) {
+    messages = answered(
+      messages,
+      { text: "", toolCalls: [{ id: `${at}`, ...READ }] },
+      "",
+      () => `line ${at}\n`.repeat(99),
+    );
+    assert.equal(
+      await model.countPrompt(messages, undefined, undefined, TOOLS),
+      countTokens(rendered(server.calls.findLast(({ body }) => body?.messages).body)) + 1,
+    );
+  }
+  assert.doesNotMatch(server.calls.slice(-2).map(({ body }) => body.content).join(), /line [0-5]/);
 });

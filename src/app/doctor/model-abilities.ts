@@ -1,9 +1,10 @@
 // What a model that answers can do, and what `solve` will make of that.
 import type { Settings } from "../../config/settings.ts";
-import { copiesCode, modelSize } from "../../context/model-size.ts";
+import { canUseTools, copiesCode, modelSize } from "../../context/model-size.ts";
 import { ownFailure } from "../../context/model-calls.ts";
+import type { BudgetConfig } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
-import type { Known } from "../../models/traits.ts";
+import type { Calling, Known } from "../../models/traits.ts";
 import { askBriefly, type Trial, TRIALS } from "../../models/trials.ts";
 import type { Model, Reply } from "../../models/types.ts";
 import { formatFor } from "../../solve/strategies/choice.ts";
@@ -16,12 +17,20 @@ const SOURCES: Readonly<Record<Known<unknown>["source"], string>> = {
   name: "by its name",
 };
 
-/** `answer` is its reply to a plain question. */
+const WAYS: Readonly<Record<Calling["way"], string>> = {
+  native: "tools travel in its server's own fields",
+  strict: "tools travel in its server's own fields, one call to a turn",
+  listed: "its template lists tools but drops calls, so calls travel as text",
+  text: "tools travel as text",
+};
+
+/** `answer` is its reply to a plain question. `budget` is the user's, if they have set one. */
 export async function checkAbilities(
   run: RunContext,
   settings: Settings,
   model: Model,
   answer: Reply,
+  budget: BudgetConfig | undefined,
 ): Promise<Findings> {
   const offered = { ...model.capabilities };
   const trials: [Trial["name"], Verdict][] = [];
@@ -30,12 +39,12 @@ export async function checkAbilities(
     traits: checkTraits(model),
     thinking: checkThinking(model, answer, settings.think),
     ...Object.fromEntries(trials),
-    format: ok(describeFormat(model, settings.edit_format)),
+    format: ok(describeMode(model, settings, budget)),
   };
 }
 
 function checkTraits({ name, provider, profile }: Model): Verdict {
-  const { billions, family, tools } = profile ?? {};
+  const { billions, family, tools, calling } = profile ?? {};
   const told = <T>(known: Known<T> | undefined, words: (value: T) => string): string[] =>
     known
       ? [
@@ -47,7 +56,8 @@ function checkTraits({ name, provider, profile }: Model): Verdict {
   const traits = [
     ...billions ? told(billions, (value) => `${Number(value.toPrecision(2))}B parameters`) : ["size unknown"],
     ...told(family, (value) => `of the ${value} family`),
-    ...told(tools, (value) => value ? "takes tools" : "takes no tools"),
+    ...tools ? told(tools, (value) => value ? "takes tools" : "takes no tools") : ["not known to take tools"],
+    ...calling ? [WAYS[calling.way]] : [],
   ].join("; ");
   return billions
     ? ok(traits)
@@ -93,7 +103,25 @@ async function tryOut(run: RunContext, model: Model, trial: Trial, offered: Mode
   );
 }
 
-function describeFormat(model: Model, asked: string = "auto"): string {
+function describeMode(
+  model: Model,
+  { mode = "auto", edit_format: format = "auto" }: Settings,
+  budget?: BudgetConfig,
+): string {
+  if (mode === "agent") return "The agent, as mode says.";
+  const pipeline = describeFormat(model, format);
+  if (mode === "pipeline" || format !== "auto" || modelSize(model) === "tiny") return pipeline;
+  if (!model.profile?.tools?.value) {
+    return `${pipeline} It is not known to take tools; --mode agent gives it them even so.`;
+  }
+  return !budget || canUseTools(model, budget, "")
+    ? `The agent, since it takes tools. Where tests fail, the pipeline goes first, in the ${
+      formatFor(modelSize(model))
+    } format.`
+    : `${pipeline} The window leaves too little room for the agent.`;
+}
+
+function describeFormat(model: Model, asked: string): string {
   if (asked !== "auto") return `The pipeline, in the ${asked} format, as edit_format says.`;
   const size = modelSize(model);
   const reason = !model.profile?.billions ? "its size is unknown" : {

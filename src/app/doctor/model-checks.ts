@@ -68,7 +68,8 @@ async function tryModel(run: RunContext, settings: Named, budget: BudgetConfig):
         `${model.name} (${model.provider}) gave an empty answer in ${took}.`,
         "If it thinks at length, raise --reserved-tokens. Otherwise check its chat template.",
       );
-      return { verdict, window, abilities: await checkAbilities(run, settings, model, answer) };
+      const own = budget === TRIAL_BUDGET ? undefined : budget;
+      return { verdict, window, abilities: await checkAbilities(run, settings, model, answer, own) };
     } finally {
       await model.close();
     }

@@ -15,6 +15,7 @@ import { replyGrammar } from "../tools/grammar.ts";
 import { CALL_TOKENS } from "../tools/spans.ts";
 import { type Message, type ModelCall, type Odds, RIVALS, type ToolSpec } from "../types.ts";
 import { type Dialect, NO_LLAMA_PENALTIES, responseFormat } from "./dialect.ts";
+import { RunningCount } from "./running-count.ts";
 import type { Server } from "./server.ts";
 
 interface Found {
@@ -75,6 +76,7 @@ export async function llamaServer(
       signal,
       completionChunk,
     );
+  const running = new RunningCount();
   const unrendered = (): RejectedError =>
     new RejectedError(`llama-server at ${root} did not render the prompt for ${model}.`, {}, "no rendered prompt");
 
@@ -99,11 +101,18 @@ export async function llamaServer(
       top_k: topK,
     }),
     async count(messages, prefill, call, tools): Promise<number | undefined> {
+      const tokenize = async (content: string): Promise<number | undefined> =>
+        listAt(await ask("/tokenize", { model, content, add_special: true }, call), "tokens")?.length;
+      const byRendering = async (): Promise<number | undefined> => {
+        const prompt = await render(messages, settings.think ?? false, prefill, call, tools);
+        return prompt ? await running.of(prompt, tokenize) : undefined;
+      };
       const chat = chatOf(messages, settings.think, prefill, tools);
-      const counted = numberAt(await ask("/v1/chat/completions/input_tokens", chat, call), "input_tokens");
-      const content = counted === undefined && await render(messages, settings.think ?? false, prefill, call, tools);
-      if (!content) return counted;
-      return listAt(await ask("/tokenize", { model, content, add_special: true }, call), "tokens")?.length;
+      const whole = async (): Promise<number | undefined> =>
+        numberAt(await ask("/v1/chat/completions/input_tokens", chat, call), "input_tokens");
+      // A conversation comes back a little longer at each step, and tokenizing all of it takes the server a while.
+      const isConversation = messages.some(({ role }) => role === "assistant");
+      return isConversation ? await byRendering() ?? await whole() : await whole() ?? await byRendering();
     },
     // It gives odds only for tokens that it generates, so a grammar makes it generate the given ones.
     async *recite({ messages, prefill, recite: content, maxTokens }, signal, call): AsyncGenerator<Chunk> {

@@ -44,7 +44,7 @@ function oneByOne(message: Message, at: number, all: readonly Message[]): Messag
   return toolResults.flatMap((result, place): Message[] => {
     const call = calls.find(({ id }) => id === result.id) ?? { name: result.name, arguments: {} };
     const id = SHORT_ID.test(result.id) ? result.id : createHash("sha256").update(result.id).digest("hex").slice(0, 9);
-    const added = place === toolResults.length - 1 && content ? `\n\nThe user adds: ${content}` : "";
+    const added = place === toolResults.length - 1 && content ? `\n\n${content}` : "";
     return [
       { role: "assistant", content: "", toolCalls: [{ ...call, id }], replay: place === 0 ? replay : undefined },
       { role: "user", content: "", toolResults: [{ ...result, id, content: result.content + added }] },

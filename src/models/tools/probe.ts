@@ -31,7 +31,7 @@ const MESSAGES: readonly Message[] = [
 
 const SPELLINGS: readonly [Spelling, RegExp][] = [
   ["tags", /<tool_call>\s*<function=/],
-  ["json", /<tool_call>\s*\{/],
+  ["json", /<tool_call>\s*\{\s*"(?:name|arguments)"/],
   ["python", /<\|tool_(?:call|list)_start\|>|List of tools: \[/],
   ["list", /<\|tool_call\|>|<\|start_of_role\|>(?:available_)?tools/],
 ];
