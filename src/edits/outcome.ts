@@ -34,10 +34,10 @@ async function guardedChanges(draft: Draft): Promise<EditOutcome> {
   }
   const impacts = await testImpacts(sinceOriginal(changes, draft.scope), draft.scope);
   const edited = impacts.filter(({ concerns }) => concerns.some(({ certain }) => certain));
-  const editedTests = edited.map(({ path }) => path);
   if (edited.length > 0 && !draft.scope.allowTestEdits) {
     const cause = edited[0].concerns.find(({ certain }) => certain)!.what;
-    const feedback = `The tests and test configuration in ${listOf(editedTests)} must stay as they are, ` +
+    const paths = listOf(edited.map(({ path }) => path));
+    const feedback = `The tests and test configuration in ${paths} must stay as they are, ` +
       `and your edit ${cause}. Fix the code that they test instead. You may add a test under a new name.`;
     return { kind: "rejected", feedback, editsTests: true };
   }
@@ -45,8 +45,13 @@ async function guardedChanges(draft: Draft): Promise<EditOutcome> {
   const doubts = others.flatMap(({ path, concerns }) =>
     concerns.slice(0, 1).map(({ what }) => `Check that no test is weakened: the edit of ${path} ${what}.`)
   );
-  const newTests = others.filter(({ adds }) => adds).map(({ path }) => path);
-  return { kind: "changes", changes, notes: [...draft.notes, ...doubts], newTests, editedTests };
+  const following = others.filter(({ follows }) => follows);
+  const renames = [...Map.groupBy(following, ({ follows }) => listOf(follows!))].map(([causes, files]) =>
+    `The tests in ${listOf(files.map(({ path }) => path))} follow ${causes}.`
+  );
+  const editedTests = impacts.filter((impact) => edited.includes(impact) || impact.follows).map(({ path }) => path);
+  const newTests = others.filter(({ adds, follows }) => adds && !follows).map(({ path }) => path);
+  return { kind: "changes", changes, notes: [...draft.notes, ...renames, ...doubts], newTests, editedTests };
 }
 
 /** What an earlier step of a plan wrote is not the user's, and may be amended. */

@@ -9,6 +9,8 @@ import { runsExamples } from "./examples-run.ts";
 import { type Concern, doubt, weakens } from "./growth/concern.ts";
 import { judgeGrowth } from "./growth/growth.ts";
 import { inlineTests } from "./inline-tests.ts";
+import { followRenames } from "./renames/follow.ts";
+import { SourceChange } from "./renames/infer.ts";
 import { isOnlyForTests } from "./test-data.ts";
 import { isExpectedOutput, isTestConfiguration, isTestFile } from "./test-files.ts";
 import { followTestCommand, originalReader, type ReadOriginal, type TestRun } from "./test-scripts.ts";
@@ -20,6 +22,8 @@ export interface TestImpact {
   /** Whether the file is new among the tests, or its tests grew. */
   readonly adds: boolean;
   readonly concerns: readonly Concern[];
+  /** The renames and moves in the source that its tests follow. `concerns` are then about all else. */
+  readonly follows?: readonly string[];
 }
 
 interface Project {
@@ -28,7 +32,7 @@ interface Project {
   readonly read: ReadOriginal;
 }
 
-type Scope = Pick<EditScope, "root" | "paths" | "testCommand" | "testDir">;
+type Scope = Pick<EditScope, "root" | "paths" | "testCommand" | "testDir" | "earlierChanges">;
 type Judgement = Omit<TestImpact, "path">;
 
 /** `changes` start from the user's own files. */
@@ -36,8 +40,30 @@ export async function testImpacts(changes: readonly FileChange[], scope: Scope):
   const read = originalReader(changes, scope.root);
   const project = { scope, read, run: followTestCommand(scope, read) };
   const impacts: TestImpact[] = [];
-  for (const change of changes) impacts.push({ path: change.path, ...await judge(change, changes, project) });
+  let source: SourceChange | undefined;
+  for (const change of changes) {
+    const { path, before, after } = change;
+    const impact = { path, ...await judge(change, changes, project) };
+    impacts.push(impact);
+    if (!before || !after || impact.concerns.length === 0) continue;
+    source ??= await sourceChange(changes, scope);
+    const followed = await followRenames(path, [before, after].map(textOf), source);
+    if (!followed) continue;
+    const [renamed, current] = followed.texts.map((text) => new TextEncoder().encode(text));
+    const rest = await judge({ ...change, before: renamed, after: current }, changes, project);
+    const wasRefused = impact.concerns.some(({ certain }) => certain);
+    impacts.splice(-1, 1, { path, ...rest, ...wasRefused && { follows: followed.causes } });
+  }
   return impacts;
+}
+
+/** A rename may have been made in an earlier edit than the one in which the tests follow it. */
+function sourceChange(
+  changes: readonly FileChange[],
+  { earlierChanges = [], paths, root }: Scope,
+): Promise<SourceChange> {
+  const whole = [...earlierChanges.filter(({ path }) => changes.every((change) => change.path !== path)), ...changes];
+  return SourceChange.of(whole, paths, originalReader(whole, root));
 }
 
 async function judge(change: FileChange, changes: readonly FileChange[], project: Project): Promise<Judgement> {

@@ -1,10 +1,11 @@
 // Where a name is defined and used, and which names are like one that is not there.
 import { editDistance } from "../../core/edit-distance.ts";
+import { memoize } from "../../core/maps.ts";
 import { compareText, escapeRegExp, splitLines } from "../../core/text.ts";
 import { partsOf } from "../../knowledge/terms.ts";
 import { isCode, languageOf } from "../../languages/registry.ts";
 import type { Definition } from "../../languages/types.ts";
-import type { Corpus } from "./corpus.ts";
+import { type Corpus, rankOf } from "./corpus.ts";
 import { type Hit, sourceFirst } from "./listing.ts";
 import { namePattern } from "./patterns.ts";
 import { type Scan, scan } from "./scan.ts";
@@ -14,6 +15,8 @@ export interface Named {
   readonly uses: Scan;
 }
 
+/** So many are all shown, and so stay in the order of their lines. */
+const FEW_USES: number = 20;
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*[?!]?$/u;
 
 /** `Cart.total`, `Cart::total` and `Cart#total()` are all `Cart` and `total`. Undefined if the text is no name. */
@@ -49,11 +52,19 @@ export async function findName(corpus: Corpus, segments: readonly string[]): Pro
   const { hits, stopped } = await scan(corpus, namePattern(name), users);
   const uses = hits.filter(({ path, line }) => !declaring.has(`${path}:${line}`));
   // Uses are matched by spelling, so those in a file that names the owner are the likelier ones.
-  const owner = qualifiers.at(-1);
-  const isNear = ({ path }: Hit): boolean => owner === undefined || corpus.roughText(path).includes(owner);
-  const near = [...Map.groupBy(uses, ({ path }) => path).values()].map((group) => ({ group, near: isNear(group[0]) }));
-  const ordered = near.sort((a, b) => Number(b.near) - Number(a.near)).flatMap(({ group }) => group);
+  const isFar = memoize((path) => !corpus.roughText(path).includes(qualifiers.at(-1) ?? ""));
+  const rank = memoize(rankOf);
+  const lateness = (hit: Hit): number =>
+    uses.length <= FEW_USES ? 0 : (readsLikeProse(hit, name) ? 8 : 0) + (isFar(hit.path) ? 4 : 0) + rank(hit.path);
+  const ordered = [...Map.groupBy(uses, lateness)].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
   return { definitions, uses: { hits: ordered, stopped } };
+}
+
+/** Whether the name stands in a comment, or between the words of a sentence. */
+function readsLikeProse({ text, column = 0 }: Hit, name: string): boolean {
+  const [before, after] = [text.slice(Math.max(0, column - 200), column), text.slice(column + name.length)];
+  return /(^|\s)(#|\/\/|\/?\*) |`|"""/.test(before) ||
+    (/\b(an?|the|to|of) $/i.test(before) && !/^[(<[]|^\.\w/.test(after));
 }
 
 export function definitionHit(path: string, definition: Definition, lines: readonly string[]): Hit {

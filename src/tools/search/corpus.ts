@@ -25,6 +25,7 @@ interface Cache {
 
 /** Beyond this, a huge repository's files are read anew for each query. */
 const MAX_CACHED_CHARACTERS: number = 96_000_000;
+const FILES_AT_A_TIME: number = 100;
 const caches: WeakMap<KnowledgeBase, Cache> = new WeakMap();
 
 export class Corpus {
@@ -82,6 +83,15 @@ export class Corpus {
         this.edited.get(path)?.includes(name) ?? true
       ),
     };
+  }
+
+  /** Reads all the files ahead of the first query, a few at a time. */
+  async readAhead(): Promise<void> {
+    for (const [at, path] of this.paths.entries()) {
+      if (at % FILES_AT_A_TIME === 0) await new Promise((resolve) => setTimeout(resolve));
+      if (this.site.run.signal.aborted || this.cache.characters > MAX_CACHED_CHARACTERS * 0.9) return;
+      this.text(path);
+    }
   }
 
   text(path: string): string {
@@ -157,7 +167,9 @@ async function definitionsIn(path: string, text: string): Promise<readonly Defin
   }
 }
 
-/** Source comes first, then tests, then documents and data. */
+const VENDORED = /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules)\/|\.min\.js$/;
+
+/** Source comes first, then tests, then documents, data and other people's code. */
 export function rankOf(path: string): number {
-  return (isCode(languageOf(path)) ? 0 : 2) + (isTestPath(path) ? 1 : 0);
+  return (isCode(languageOf(path)) && !VENDORED.test(path) ? 0 : 2) + (isTestPath(path) ? 1 : 0);
 }

@@ -49,7 +49,7 @@ function fill(files: readonly Hit[][], perFile: number, room: number): Listing {
       shown.add(hit);
     }
     if (taken.length === 0) break;
-    const { path } = taken[0];
+    const { path } = taken.sort((a, b) => a.line - b.line)[0];
     lines.push(...taken.length === 1 ? [`${path}:${numbered(taken[0]).trimStart()}`] : [path, ...taken.map(numbered)]);
   }
   return { lines, tokens, rest: files.flat().filter((hit) => !shown.has(hit)) };

@@ -3,7 +3,6 @@ import { escapeRegExp } from "../../core/text.ts";
 import type { Pattern } from "./scan.ts";
 
 const MEANT_AS_REGEX = /\\|\||\.[*+]|^\^|\$$|\][*+?{]|^\(\?/;
-const MIN_ANCHOR_LENGTH: number = 2;
 
 /** The likelier reading first. A text that is no valid regular expression has only its literal one. */
 export function readingsOf(query: string): Pattern[] {
@@ -79,7 +78,7 @@ function anchorsOf(branches: readonly (readonly string[])[]): string[] {
   const longest = branches.map((texts) =>
     texts.flatMap((text) => text.split(/[^ -~]+/)).reduce((best, text) => text.length > best.length ? text : best, "")
   );
-  return longest.every(({ length }) => length >= MIN_ANCHOR_LENGTH) ? longest : [];
+  return longest.every((text) => text.trim() !== "") ? longest : [];
 }
 
 /** A word at either end of the text may be only a piece of one in the file. */

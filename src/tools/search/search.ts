@@ -46,6 +46,11 @@ export const search: Tool<Site, { query: string }> = {
   },
 };
 
+/** For the time in which the model writes its first reply, so that no query waits for the disk. */
+export async function prepareSearch(site: Site): Promise<void> {
+  await (await Corpus.open(site)).readAhead();
+}
+
 async function byName(corpus: Corpus, query: string, segments: string[], room: number): Promise<Answer | undefined> {
   const named = await findName(corpus, segments);
   if (!named || named.definitions.length + named.uses.hits.length === 0) {
