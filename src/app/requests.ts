@@ -1,5 +1,6 @@
 // What each use case takes. Keys are the names of its command's flags, and are never renamed.
 import { CONFIG_FILE } from "../config/config-file.ts";
+import { SANDBOX_SETTINGS } from "../config/sandbox.ts";
 import { SETTING_NAMES } from "../config/settings.ts";
 import { oneOf, SWITCH, TEXT, wholeNumber } from "../config/values.ts";
 import type { RunLimits } from "../core/limits.ts";
@@ -169,6 +170,7 @@ export const SOLVE = {
     "lint_command",
     "test_wrapper",
     "copy_ignored",
+    ...SANDBOX_SETTINGS,
   ],
   fields: PLAN.fields,
 } as const satisfies Form;

@@ -1,5 +1,6 @@
 // Where each setting of a call comes from: the request, then the budget file, then the config, then a question.
 import { CONFIG_FILE, loadConfig } from "../config/config-file.ts";
+import { loosensNothing } from "../config/sandbox.ts";
 import { flagOf, pickSettings, type SettingName, type Settings } from "../config/settings.ts";
 import { NeedsInputError, UsageError } from "../core/errors.ts";
 import { type BudgetConfig, createBudget, createRunLimits, DEFAULT_LIMITS, type RunLimits } from "../core/limits.ts";
@@ -43,7 +44,7 @@ export async function resolveSettings<Name extends SettingName>(
   const fromFile = budget_config && await (await import("../config/budget-file.ts")).loadBudgetFile(budget_config);
   const given = { ...fromFile, ...pickSettings(request, (name) => uses.includes(name)) };
   const offered = pickSettings(applicable(config ?? {}, given), (name) => uses.includes(name) && !(name in given));
-  const taken = pickSettings(offered, (name) => use_config || !SETTINGS[name].access);
+  const taken = pickSettings(offered, (name) => use_config || !SETTINGS[name].access || loosensNothing(name, offered));
   let settings: Settings = {
     ...taken,
     ...given,
@@ -53,13 +54,18 @@ export async function resolveSettings<Name extends SettingName>(
   const lacking = (): Promise<UsageError> =>
     missingError(missing(settings, required), { offered, hasConfig: !!config, usesConfig: !!use_config });
   if (missing(settings, required).length > 0 && !askUser.setting) throw await lacking();
-  await confirmIfTracked(askUser, repo, pickSettings(taken, (name) => SETTINGS[name].access === "guarded"));
+  await confirmIfTracked(askUser, repo, guardedAmong(taken));
   for (let name; (name = missing(settings, required)[0]);) {
     const answer = await askUser.setting!({ name, offered: offered[name] ?? SUGGESTIONS[name] });
     if (answer === undefined) throw await lacking();
     settings = { ...settings, ...fillIn({ options: {}, settings: [name] }, { [name]: answer }) };
   }
   return settings as SettingsWith<Name>;
+}
+
+/** Those of a config's values that are used only on the user's word. */
+export function guardedAmong(values: Settings): Settings {
+  return pickSettings(values, (name) => SETTINGS[name]?.access === "guarded" && !loosensNothing(name, values));
 }
 
 export function budgetOf(
@@ -124,7 +130,7 @@ async function missingError(
   );
 }
 
-/** A config that came with the repository may run any command, or send the code to any server. */
+/** A config that came with the repository may run any command, open the sandbox, or send the code to any server. */
 async function confirmIfTracked(askUser: AskUser, repo: string, guarded: Settings): Promise<void> {
   // A tracked link or submodule in the folder's place brings a config with it too.
   if (Object.keys(guarded).length === 0 || !await tracksAny(repo, [STATE_FOLDER, CONFIG_FILE])) return;

@@ -14,13 +14,16 @@ export interface Setting<T = unknown> {
   readonly help: string;
   /**
    * `required`: read from the config only under --use-config. `guarded`: the same, and since it runs a command or
-   * decides where code is sent, the user first confirms it if git tracks the config. Others are always read.
+   * decides where code is sent, the user first confirms it if git tracks the config. Others are always read, as
+   * is a value of the sandbox's that loosens nothing.
    */
   readonly access?: "required" | "guarded";
 }
 
 const SECONDS = { type: numberBetween(0.1, 86_400, "a number of seconds"), placeholder: "SECONDS" } as const;
 const COMMAND = { type: TEXT, placeholder: "CMD", access: "guarded" } as const;
+const GRANT = { type: LIST, placeholder: "PATHS", access: "guarded" } as const;
+const LIMIT = { type: wholeNumber(1), placeholder: "N", access: "guarded" } as const;
 
 const TABLE = {
   model: {
@@ -102,6 +105,24 @@ const TABLE = {
     help: "ignored paths that the tests need, besides the usual dependency folders",
     access: "guarded",
   },
+  sandbox: {
+    table: "solve",
+    type: oneOf("auto", "strict", "off"),
+    placeholder: "MODE",
+    help: "auto, strict or off: how the test, lint and setup commands are confined (default: auto)",
+    access: "guarded",
+  },
+  sandbox_read: { table: "solve", ...GRANT, help: "more paths that sandboxed commands may read" },
+  sandbox_write: { table: "solve", ...GRANT, help: "more paths that sandboxed commands may write" },
+  sandbox_network: {
+    table: "solve",
+    type: SWITCH,
+    help: "let commands use the network under the strict policy too, the model's own included",
+    access: "guarded",
+  },
+  sandbox_max_processes: { table: "solve", ...LIMIT, help: "how many processes a command may have at once" },
+  sandbox_max_memory_mb: { table: "solve", ...LIMIT, help: "how many megabytes of memory a command may use" },
+  sandbox_max_file_mb: { table: "solve", ...LIMIT, help: "how many megabytes a file that a command writes may have" },
   edit_format: {
     table: "solve",
     // Its values are the strategies' names, which app/settings-table.ts fills in.

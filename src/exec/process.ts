@@ -13,21 +13,39 @@ export interface ShellOptions {
   readonly onOutput: (bytes: Uint8Array) => void;
 }
 
+export interface Surroundings {
+  /** A program and its arguments, to which `/bin/sh -c COMMAND` is added. */
+  readonly launcher?: readonly string[];
+  readonly onStart?: (tree: ProcessTree) => void;
+}
+
+/** A command and all that it starts. */
+export interface ProcessTree {
+  /** That of its first process, which is also that of its group and session. */
+  readonly pid: number;
+  carriesMark(pid: number): boolean;
+  kill(): void;
+}
+
 export type Exit = { readonly code: number; readonly timedOut: boolean };
 
 // Our end of the standard input closes when we die, even by SIGKILL. The watcher then kills the process group.
 const SUPERVISOR = `exec 3<&0 </dev/null 2>&1
 ( (trap '' INT TERM HUP; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & )
-exec sh -c "$1" 3<&-`;
+exec "$@" 3<&-`;
 /** Inherited by every descendant, so that one which left the group can still be found. */
 const MARK_VARIABLE = "CRA_CHECK_ID";
 const GRACE_MS = 700;
+const MAX_SWEEPS = 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export async function runShell(command: string, options: ShellOptions): Promise<Exit> {
+export async function runShell(command: string, options: ShellOptions & Surroundings): Promise<Exit> {
   throwIfInterrupted(options.signal);
   const mark = crypto.randomUUID();
-  const child = spawn(command, options.cwd, { ...options.env, [MARK_VARIABLE]: mark });
+  const shell = options.launcher?.length ? [...options.launcher, "/bin/sh"] : ["sh"];
+  const child = spawn([...shell, "-c", command], options.cwd, { ...options.env, [MARK_VARIABLE]: mark });
+  const tree = treeOf(child.pid, mark);
+  options.onStart?.(tree);
   const reader = child.stdout.getReader();
   const drained = drain(reader, options);
   const finished = await settlesWithin(child.status, options.timeout, options.signal);
@@ -36,8 +54,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
     kill(-child.pid, signal);
     if (await settlesWithin(child.status, GRACE_MS)) break;
   }
-  kill(-child.pid, "SIGKILL");
-  for (const pid of markedProcesses(mark)) kill(pid, "SIGKILL");
+  tree.kill();
   const { code } = await child.status;
   await child.stdin.close().catch(() => {});
   if (!await settlesWithin(drained, GRACE_MS)) await reader.cancel();
@@ -46,10 +63,10 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   return { code, timedOut: !finished };
 }
 
-function spawn(command: string, cwd: string, env: Record<string, string>): Deno.ChildProcess {
+function spawn(words: readonly string[], cwd: string, env: Record<string, string>): Deno.ChildProcess {
   try {
     return new Deno.Command(Deno.build.os === "windows" ? windowsShell() : "/bin/sh", {
-      args: ["-c", SUPERVISOR, "sh", command],
+      args: ["-c", SUPERVISOR, "sh", ...words],
       cwd,
       env,
       clearEnv: true,
@@ -98,7 +115,7 @@ function kill(pid: number, signal: Deno.Signal): void {
   }
 }
 
-function markedProcesses(mark: string): number[] {
+function treeOf(leader: number, mark: string): ProcessTree {
   const carriesMark = (pid: number): boolean => {
     try {
       return new TextDecoder().decode(Deno.readFileSync(`/proc/${pid}/environ`)).includes(`${MARK_VARIABLE}=${mark}`);
@@ -106,6 +123,19 @@ function markedProcesses(mark: string): number[] {
       return false;
     }
   };
-  if (Deno.build.os !== "linux") return [];
-  return Array.from(Deno.readDirSync("/proc"), ({ name }) => Number(name)).filter((pid) => pid > 0 && carriesMark(pid));
+  const marked = (): number[] =>
+    Array.from(Deno.readDirSync("/proc"), ({ name }) => Number(name)).filter((pid) => pid > 0 && carriesMark(pid));
+  return {
+    pid: leader,
+    carriesMark,
+    kill(): void {
+      kill(-leader, "SIGKILL");
+      // One that left the group may start another before its turn comes.
+      for (let sweep = 0; sweep < MAX_SWEEPS && Deno.build.os === "linux"; sweep++) {
+        const left = marked();
+        if (left.length === 0) return;
+        for (const pid of left) kill(pid, "SIGKILL");
+      }
+    },
+  };
 }

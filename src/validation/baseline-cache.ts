@@ -36,7 +36,18 @@ export class BaselineCache {
     const state = await workspace.state();
     const { testCommand, testDir, startedIn, setupCommand, testWrapper, timeoutSeconds } = options;
     const env = Object.entries(options.env ?? Deno.env.toObject()).filter(([name]) => !INCIDENTAL.test(name)).sort();
-    const key = [FORMAT, state, testCommand, testDir, startedIn, setupCommand, testWrapper, timeoutSeconds, env];
+    const key = [
+      FORMAT,
+      state,
+      testCommand,
+      testDir,
+      startedIn,
+      setupCommand,
+      testWrapper,
+      timeoutSeconds,
+      env,
+      options.sandbox,
+    ];
     return state === undefined ? undefined : new BaselineCache(repo, hash("sha256", JSON.stringify(key)));
   }
 
@@ -50,9 +61,11 @@ export class BaselineCache {
     }
   }
 
-  /** A run that stopped early says more of the machine than of the files, and is not kept. */
+  /** A run that stopped early or met the sandbox says more of the machine than of the files, and is not kept. */
   async write({ folder, check }: FirstRun): Promise<void> {
-    if (check.commandFailure || (check.passed === 0 && failuresOf(check).length > 0)) return;
+    if (
+      check.commandFailure || check.denials || check.hadNeeds || (check.passed === 0 && failuresOf(check).length > 0)
+    ) return;
     const tests = Array.from(check.tests.values(), (test) => ({ ...test, detail: undefined }));
     const stored: Stored = { key: this.key, time: Date.now(), folder, check: { ...check, tests, output: "" } };
     await atomicWrite(join(await ensureStateDir(this.repo), FILE), JSON.stringify(stored));

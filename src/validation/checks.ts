@@ -2,13 +2,15 @@
 import { join } from "node:path";
 import type { RunContext } from "../core/run-context.ts";
 import type { CheckPurpose } from "../core/validation-events.ts";
-import { type Executor, type Policy, shellQuote, type Variables } from "../exec/executor.ts";
+import { type Policy, shellQuote, type Variables } from "../exec/executor.ts";
 import { splitIntoLines } from "../exec/lines.ts";
+import { stop } from "../exec/sandbox/denial-text.ts";
+import type { Denial } from "../exec/sandbox/denials.ts";
 import { createRedactor } from "../exec/secrets.ts";
-import { executorIn } from "../workspace/executor.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import { replaceFolder } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
+import { RunSandbox } from "./confinement.ts";
 import { Excerpt } from "./excerpt.ts";
 import { LiveOutput } from "./live-output.ts";
 import { watchReports } from "./runners/junit.ts";
@@ -19,6 +21,8 @@ import type { Changes, ValidatorOptions } from "./types.ts";
 export interface CheckedTest extends TestResult {
   /** As the runner spelt it; absent where the result stands for the command. */
   readonly reportedName?: string;
+  /** What its failure shows of the sandbox. */
+  readonly denials?: readonly Denial[];
 }
 
 export interface Check {
@@ -37,6 +41,10 @@ export interface Check {
   readonly namesAll?: boolean;
   /** Set where only some tests were selected. */
   readonly isPartial?: boolean;
+  /** What the output shows of the sandbox. */
+  readonly denials?: readonly Denial[];
+  /** Set where it ran with more than the policy gives. */
+  readonly hadNeeds?: boolean;
   readonly output: string;
 }
 
@@ -65,12 +73,12 @@ const MAX_REPEATS = 100;
 export class Checker {
   readonly redact: (line: string) => string;
   readonly #timeoutMs: number;
-  readonly #executor: Executor;
+  readonly box: RunSandbox;
   #isDirty = false;
 
   constructor(private readonly run: RunContext, private readonly workspace: Workspace, options: ValidatorOptions) {
     const env = options.env ?? Deno.env.toObject();
-    this.#executor = executorIn(workspace, run.repo, env, options.testWrapper);
+    this.box = new RunSandbox(run, workspace, options);
     this.redact = createRedactor(run.repo, [".env", ...workspace.paths, ...workspace.leftOut], env);
     this.#timeoutMs = (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   }
@@ -98,6 +106,7 @@ export class Checker {
       output: check.output,
       duration_ms: check.durationMs,
     });
+    if (changes.length > 0) this.box.sandbox.record.note(check.denials ?? []);
     return check;
   }
 
@@ -127,12 +136,15 @@ export class Checker {
     });
     const started = performance.now();
     const { signal } = this.run;
-    const { code, timedOut } = await this.#executor.run(command, {
+    let denials: readonly Denial[] = [];
+    let denialsIn = (_lines: readonly string[]): Denial[] => [];
+    const { code, timedOut } = await this.box.executor.run(command, {
       policy,
       variables,
       timeout,
       signal,
       onOutput: lines.write,
+      onDenials: (...told) => [denials, denialsIn] = told,
     });
     lines.end();
     const printed = readers.flatMap((reader) => reader.finish() ?? []);
@@ -140,10 +152,20 @@ export class Checker {
     const tests = byName(reports);
     const isExplained = [...tests.values()].some(({ outcome }) => outcome === "failed") ||
       (reports.length > 0 && tests.size === 0 && runners?.some(({ noTestsExitCode }) => noTestsExitCode === code));
+    const all = [...denials, ...markDenied(tests, denialsIn)];
+    const limit = denials.find((denial) => denial.kind === "limit");
     let commandFailure: CheckedTest | undefined;
-    if (timedOut || (code !== 0 && !isExplained)) {
+    if (timedOut || (limit && limit.limit !== "file_mb") || (code !== 0 && !isExplained)) {
       const ending = timedOut ? `Stopped after ${timeout / 1000} s without finishing.` : `Exit code ${code}.`;
-      commandFailure = { name: COMMAND_NAME, outcome: "failed", whole: true, detail: [...excerpt.failure(), ending] };
+      const detail = [...excerpt.failure(), limit ? `${stop(limit)}.` : ending];
+      const own = denialsIn(detail);
+      commandFailure = {
+        name: COMMAND_NAME,
+        outcome: "failed",
+        whole: true,
+        detail,
+        ...own.length > 0 && { denials: own },
+      };
       tests.set(COMMAND_NAME, commandFailure);
     }
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
@@ -151,7 +173,15 @@ export class Checker {
     const durationMs = Math.round(performance.now() - started);
     const recognised = reports.length > 0;
     const namesAll = recognised && reports.every((report) => report.namesAll);
-    const results = { recognised, namesAll, commandFailure, tests, passed, skipped };
+    const results = {
+      recognised,
+      namesAll,
+      commandFailure,
+      tests,
+      passed,
+      skipped,
+      ...all.length > 0 && { denials: all },
+    };
     return { code, timedOut, durationMs, limitMs: timeout, ...results, output: excerpt.text() };
   }
 }
@@ -163,6 +193,15 @@ export function failuresOf(check: Check): CheckedTest[] {
 /** Whether `name` stands for the command in this check. */
 export function isCommand(name: string, { tests, commandFailure }: Check): boolean {
   return commandFailure !== undefined && tests.get(name) === commandFailure;
+}
+
+/** Gives each failure the denials that its own lines show, and returns them all. */
+function markDenied(tests: Map<string, CheckedTest>, denialsIn: (lines: readonly string[]) => Denial[]): Denial[] {
+  return [...tests.values()].filter(({ outcome }) => outcome === "failed").flatMap((test) => {
+    const denials = denialsIn(test.detail ?? []);
+    if (denials.length > 0) tests.set(test.name, { ...test, denials });
+    return denials;
+  });
 }
 
 /** Tests that share a name are numbered in the order of their report. */

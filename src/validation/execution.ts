@@ -21,13 +21,18 @@ const MAX_NAMED_FILES = 4;
 const MAX_NAMED_RANGES = 6;
 
 export class Execution {
-  constructor(private readonly suite: Suite, private readonly root: string, private readonly task: string) {}
+  constructor(
+    private readonly suite: Suite,
+    private readonly root: string,
+    private readonly task: string,
+    private readonly isInPlace: boolean,
+  ) {}
 
   /** Runs the whole suite, and notes which changed lines it reaches. */
   async runWatched({ changes, code, isInert }: Patch): Promise<WatchedRun> {
     const { runs, baseline } = this.suite;
     if (code.length === 0 || isInert) return { check: await runs.all({ purpose: "suite", changes }) };
-    using watch = await watchLines(this.root, changes, code);
+    using watch = await watchLines(this.root, changes, code, this.isInPlace);
     const probed = await runs.all({ purpose: "suite", changes: watch.changes, onLine: (line) => watch.hear(line) });
     const lines = await watch.read();
     const failures = newFailures(baseline, probed);

@@ -4,10 +4,12 @@ import { proposeTestCommands } from "../config/proposals.ts";
 import { ValidationError } from "../core/errors.ts";
 import { isTestPath } from "../core/path-kinds.ts";
 import { shellQuote } from "../exec/executor.ts";
+import { isRefusal } from "../exec/sandbox/denial-text.ts";
 import { ancestorsOf } from "../workspace/file-step.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Check } from "./checks.ts";
+import { deniedError } from "./denied-tests.ts";
 import { leftOutAdvice } from "./left-out.ts";
 import { readManifest } from "./test-command.ts";
 import type { ValidatorOptions } from "./types.ts";
@@ -60,6 +62,8 @@ function adviceOnDependencies({ timedOut, code, passed, output }: Check, workspa
 }
 
 export function commandError(headline: string, check: Check, workspace: Workspace, advice?: string): ValidationError {
+  const refusals = check.denials?.filter(isRefusal) ?? [];
+  if (refusals.length > 0) return deniedError(headline, refusals);
   const ending = check.timedOut ? "timed out" : `exit code ${check.code}`;
   const lastWords = check.output.split("\n").slice(-SHOWN_LINES).join("\n");
   return new ValidationError(`${headline} (${ending})${lastWords ? `:\n${lastWords}` : "."}`, {

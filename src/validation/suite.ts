@@ -4,6 +4,7 @@ import type { Workspace } from "../workspace/types.ts";
 import { BaselineCache } from "./baseline-cache.ts";
 import { type Check, type Checker, failuresOf } from "./checks.ts";
 import { foldersMissed, leftOutAdvice } from "./left-out.ts";
+import { runMeetingNeeds } from "./sandbox-needs.ts";
 import { hasStarted, throwIfTestsNotStarted } from "./start-errors.ts";
 import { TestRuns } from "./test-runs.ts";
 import type { ValidatorOptions } from "./types.ts";
@@ -21,6 +22,7 @@ interface Setting {
   readonly workspace: Workspace;
   readonly options: ValidatorOptions & { readonly testCommand: string };
   runsIn(folder: string): TestRuns;
+  runFirstTime(runs: TestRuns): Promise<Check>;
 }
 
 export async function startSuite(
@@ -30,7 +32,9 @@ export async function startSuite(
   options: Setting["options"],
 ): Promise<Suite> {
   const runsIn = (folder: string): TestRuns => new TestRuns(checker, workspace, options.testCommand, folder);
-  const setting: Setting = { run, workspace, options, runsIn };
+  const runFirstTime = (runs: TestRuns): Promise<Check> =>
+    runMeetingNeeds(checker.box, "The tests work", () => runs.all({ purpose: "baseline" }));
+  const setting: Setting = { run, workspace, options, runsIn, runFirstTime };
   const cache = await BaselineCache.open(run.repo, workspace, options);
   const suite = cache && !options.isFresh && await fromCache(setting, cache) || await runFirst(setting, cache);
   const { runs, baseline } = suite;
@@ -49,7 +53,7 @@ async function fromCache({ run, runsIn }: Setting, cache: BaselineCache): Promis
   const runs = runsIn(stored.folder);
   const failing = failuresOf(stored.check).map(({ name }) => name);
   const again = failing.length > 0 ? await runs.named(failing, stored.check)?.({ purpose: "baseline" }) : stored.check;
-  if (!again || failuresOf(again).length !== failing.length) return undefined;
+  if (!again || again.denials || failuresOf(again).length !== failing.length) return undefined;
   if (failing.some((name) => again.tests.get(name)?.outcome !== "failed")) return undefined;
   const tests = new Map([...stored.check.tests, ...failuresOf(again).map((test) => [test.name, test] as const)]);
   run.emit({ type: "baseline.reused", passed: stored.check.passed });
@@ -68,15 +72,16 @@ async function runFirst(setting: Setting, cache: BaselineCache | undefined): Pro
       `${flag} saves a test run.`;
     run.emit({ type: "warning", message });
     await workspace.bringIn(missed);
-    baseline = await runs.all({ purpose: "baseline" });
+    baseline = await setting.runFirstTime(runs);
   }
   return { runs, baseline };
 }
 
-async function runWhereItWorks({ workspace, options: { testDir, startedIn }, runsIn }: Setting): Promise<Suite> {
+async function runWhereItWorks(setting: Setting): Promise<Suite> {
+  const { workspace, options: { testDir, startedIn }, runsIn, runFirstTime } = setting;
   const runIn = async (folder: string): Promise<Suite> => {
     const runs = runsIn(folder);
-    return { runs, baseline: await runs.all({ purpose: "baseline" }) };
+    return { runs, baseline: await runFirstTime(runs) };
   };
   const usual = await runIn(testDir ?? "");
   const worth = ({ baseline }: Suite): number => {

@@ -22,10 +22,10 @@ export class TestEvidence {
   /** For each failing test that was run again without any edit, whether it failed again. */
   readonly #failsSteadily = new Map<string, boolean>();
 
-  constructor(readonly suite: Suite, public targets: Targets, root: string, task: string) {
+  constructor(readonly suite: Suite, public targets: Targets, root: string, task: string, isInPlace: boolean) {
     this.#repeats = new Repeats(suite);
     this.#own = new OwnTestEvidence(suite, this.#repeats);
-    this.#execution = new Execution(suite, root, task);
+    this.#execution = new Execution(suite, root, task, isInPlace);
     this.#unloaded = new UnloadedFiles(suite, root);
   }
 

@@ -1,3 +1,4 @@
+import type { SandboxSettings } from "../config/sandbox.ts";
 import type { SandboxReport } from "../core/sandbox-report.ts";
 import type { Executor } from "../exec/executor.ts";
 import type { FileChange } from "../workspace/file-change.ts";
@@ -16,6 +17,8 @@ export interface ValidatorOptions {
   readonly setupCommand?: string;
   /** Put before `sh -c COMMAND` for the test and lint commands. */
   readonly testWrapper?: string;
+  /** `auto`, with no grants, when absent. */
+  readonly sandbox?: SandboxSettings;
   /** For each command. By default ten minutes, and for an edit a multiple of what the first run took. */
   readonly timeoutSeconds?: number;
   readonly targetTests?: Names;

@@ -4,11 +4,12 @@ import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { plainLine } from "../exec/lines.ts";
-import { executorIn } from "../workspace/executor.ts";
+import { NO_GRANTS } from "../exec/sandbox/sandbox.ts";
 import { sameBytes } from "../workspace/file-change.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Check, Checker, failuresOf } from "./checks.ts";
+import { namingDenials, refusalsOf, withoutDenied } from "./denied-tests.ts";
 import { distillFailures } from "./distill.ts";
 import { resolvePrinted } from "./frames.ts";
 import { Leftovers } from "./leftovers.ts";
@@ -24,6 +25,7 @@ import {
 import { essenceOf, tailoringIn } from "./patch-text.ts";
 import { titleOfTest } from "./runners/names.ts";
 import type { TestResult } from "./runners/runner.ts";
+import { runMeetingNeeds } from "./sandbox-needs.ts";
 import { commandError, throwIfNotStarted } from "./start-errors.ts";
 import { startSuite, type Suite } from "./suite.ts";
 import { chooseTargets } from "./targets.ts";
@@ -121,7 +123,8 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
       if (alone) return { ...alone, cause: "own_test", ...told };
       const sources = await sourcesOf(before.evidence, draft.fixed ?? []);
       const text = { tailoring: await tailoringIn(patch, sources), essence: essenceOf(patch) };
-      return { ...NOTHING_SEEN, changes, output: check?.output ?? "", ...told, ...text, ...draft };
+      const verdict = { ...NOTHING_SEEN, changes, output: check?.output ?? "", ...told, ...text, ...draft };
+      return check ? namingDenials(verdict, [...broken, ...stillFailing], check) : verdict;
     }
     const titles = dropped.map((name) => titleOfTest(check?.tests.get(name)?.reportedName ?? name));
     await checker.resetIfUsed();
@@ -159,9 +162,14 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
   }
 
   async function runBeforeEdits(): Promise<BeforeEdits> {
+    const { box } = checker;
+    await box.open();
     if (setupCommand) {
       // It runs before any code of the model's, and may need the network.
-      const setup = await checker.check({ purpose: "setup", command: setupCommand, policy: { confined: false } });
+      const request = { purpose: "setup", command: setupCommand, policy: { confined: false } } as const;
+      const setup = await runMeetingNeeds(box, "The setup command works", () => checker.check(request));
+      // What it needed, such as an environment to install into, is not for the model's code.
+      box.sandbox.needs = NO_GRANTS;
       if (setup.commandFailure) throw commandError("The setup command failed", setup, workspace);
       workspace.keepAdditions();
     }
@@ -169,9 +177,16 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
       const trial = await checker.check({ purpose: "setup", command: "true" });
       if (trial.commandFailure) throw commandError("The test wrapper could not start", trial, workspace);
     }
-    const lint = lintCommand ? await checker.check({ purpose: "lint", command: lintCommand }) : undefined;
+    const lint = lintCommand
+      ? await runMeetingNeeds(
+        box,
+        "The lint command works",
+        () => checker.check({ purpose: "lint", command: lintCommand }),
+      )
+      : undefined;
     if (lint) throwIfNotStarted("The lint command", lint, workspace);
     const evidence = testCommand === undefined ? undefined : await startTests(testCommand);
+    await box.settle();
     await checker.resetIfUsed();
     // Started only now, as the commands above may rewrite files before the model sees them.
     workspace.watch?.start();
@@ -183,7 +198,13 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     const suite = await startSuite(run, workspace, checker, { ...options, testCommand });
     const warn = (message: string): void => run.emit({ type: "warning", message });
     const targets = chooseTargets(suite, new UnloadedFiles(suite, workspace.root), options, warn);
-    return new TestEvidence(suite, targets, workspace.root, task);
+    return new TestEvidence(
+      suite,
+      withoutDenied(targets, suite.baseline),
+      workspace.root,
+      task,
+      workspace.root === run.repo,
+    );
   }
 
   async function examine({ lint, evidence }: BeforeEdits, patch: Patch): Promise<DraftVerdict> {
@@ -216,8 +237,8 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     consult,
     validate,
     passes,
-    executorIn: (fork) => executorIn(fork, run.repo, options.env ?? Deno.env.toObject(), testWrapper),
-    sandbox: () => Promise.resolve({ mode: "off" }),
+    executorIn: (fork) => checker.box.executorIn(fork),
+    sandbox: () => checker.box.report(),
   };
 }
 
@@ -238,10 +259,13 @@ function readPrinted(printed: string, { root, paths }: Workspace, changes: Chang
   return change ? change.after && decodeText(change.after)?.text : readTextIfFile(join(root, path));
 }
 
-/** The failures of these tests, and that of the command, which may hide them. */
-function failuresBehind(names: Names, { tests, commandFailure }: Check): TestResult[] {
+/** The failures of these tests, and that of the command, which may hide them. A denial is none. */
+function failuresBehind(names: Names, check: Check): TestResult[] {
+  const { tests, commandFailure } = check;
   const results = names.length > 0 ? [...names.map((name) => tests.get(name)), commandFailure] : [];
-  return [...new Set(results)].filter((result): result is TestResult => result?.outcome === "failed");
+  return [...new Set(results)].filter((result): result is TestResult =>
+    result?.outcome === "failed" && refusalsOf(result.name, check).length === 0
+  );
 }
 
 /** Where the project failed its linter already, an edit is refused only if it draws more complaints. */

@@ -30,9 +30,9 @@ Deno.test("the wrapper confines the test and lint commands, but not the setup co
   assert.equal(app.home.read("log"), "setup\nlint confined\ntest confined\n");
 });
 
-Deno.test("only the executor starts a shell", () => {
+Deno.test("only the executor's sandbox starts a shell", () => {
   const source = new URL("../../src/", import.meta.url);
   const users = readdirSync(source, { recursive: true })
     .filter((path) => path.endsWith(".ts") && /\brunShell\b/.test(Deno.readTextFileSync(new URL(path, source))));
-  assert.deepEqual(users.sort(), ["exec/executor.ts", "exec/process.ts"]);
+  assert.deepEqual(users.sort(), ["exec/process.ts", "exec/sandbox/enclosure.ts", "exec/sandbox/sandbox.ts"]);
 });

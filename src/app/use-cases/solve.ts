@@ -1,3 +1,4 @@
+import { sandboxSettingsOf } from "../../config/sandbox.ts";
 import type { TaskOptions } from "../../context/prepared-task.ts";
 import { UsageError } from "../../core/errors.ts";
 import { solve as solveTask } from "../../solve/solve.ts";
@@ -55,6 +56,7 @@ function optionsOf(
     setupCommand: settings.setup_command,
     lintCommand: settings.lint_command,
     testWrapper: settings.test_wrapper,
+    sandbox: sandboxSettingsOf(settings),
     copyIgnored: settings.copy_ignored,
     inPlace: request.in_place,
     allowTestEdits: request.allow_test_edits,

@@ -1,6 +1,5 @@
 // A probe leaves its mark by making an empty folder: one call in every language, with nothing to flush or close.
 import { join } from "node:path";
-import { STATE_FOLDER } from "../../core/locations.ts";
 import { lstatOrUndefined } from "../../workspace/inventory.ts";
 
 /** Where one file's probes report. A mark's path is one of the prefixes, followed by the probe's number. */
@@ -23,10 +22,10 @@ export class Marks {
   readonly #folder: string;
   #isOpen: boolean = false;
 
-  constructor(private readonly root: string) {
-    // In a linked worktree or a submodule, `.git` is a file.
-    const home = lstatOrUndefined(join(root, ".git"))?.isDirectory ? ".git" : STATE_FOLDER;
-    this.#folder = `${home}/${this.#token}`;
+  constructor(private readonly root: string, isInPlace: boolean) {
+    // A copy's `.git` outlasts a reset. The checkout's is closed to the tests, and git shows no empty folder.
+    const isInGit = !isInPlace && lstatOrUndefined(join(root, ".git"))?.isDirectory;
+    this.#folder = isInGit ? `.git/${this.#token}` : `.${this.#token}`;
   }
 
   channelFor(path: string, index: number): Channel {

@@ -41,8 +41,9 @@ export async function watchLines(
   root: string,
   patch: readonly FileChange[],
   code: readonly FileChange[],
+  isInPlace: boolean = false,
 ): Promise<LineWatch> {
-  const marks = new Marks(root);
+  const marks = new Marks(root, isInPlace);
   const probed = new Map<string, ProbedFile>();
   const notExecutable: string[] = [];
   const unknown: string[] = [];

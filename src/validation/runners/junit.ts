@@ -2,6 +2,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { plainLine } from "../../exec/lines.ts";
 import { lstatOrUndefined } from "../../workspace/inventory.ts";
+import { isInside } from "../../workspace/relocate.ts";
 import type { Runner, TestReport } from "./runner.ts";
 import { Detail, Results, SEPARATOR } from "./results.ts";
 
@@ -39,7 +40,10 @@ export function watchReports(
   const modules = paths.filter((path) => BUILD_FILE.test(path)).map(dirname);
   const built = modules.flatMap((module) => BUILD_REPORTS.map((reports) => join(root, module, reports)));
   // While its last reports are there, Gradle takes the tests to be up to date.
-  for (const file of built.flatMap(xmlFilesAt)) Deno.removeSync(file);
+  for (const file of built.flatMap(xmlFilesAt)) {
+    // A test may have left a link to a folder of the user's.
+    if (isInside(Deno.realPathSync(root), Deno.realPathSync(file))) Deno.removeSync(file);
+  }
   const named = [...USUAL_REPORTS, ...command.match(/[^\s=:;'"]+\.xml\b/g) ?? []];
   const places = [...built, ...named.map((path) => isAbsolute(path) ? path : join(root, folder, path))];
   const timeOf = (file: string): number | undefined => lstatOrUndefined(file)?.mtime?.getTime();

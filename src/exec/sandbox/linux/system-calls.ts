@@ -1,0 +1,58 @@
+/** Each call's number on x86-64, then on arm64, which lacks the oldest calls. */
+export const SYSTEM_CALLS = {
+  add_key: [248, 217],
+  capset: [126, 91],
+  chdir: [80, 49],
+  clone: [56, 220],
+  close: [3, 57],
+  close_range: [436, 436],
+  execve: [59, 221],
+  exit_group: [231, 94],
+  io_uring_setup: [425, 425],
+  ioctl: [16, 29],
+  keyctl: [250, 219],
+  kill: [62, 129],
+  landlock_add_rule: [445, 445],
+  landlock_create_ruleset: [444, 444],
+  landlock_restrict_self: [446, 446],
+  mkdirat: [258, 34],
+  mknodat: [259, 33],
+  mount: [165, 40],
+  mount_setattr: [442, 442],
+  msgctl: [71, 187],
+  msgrcv: [70, 188],
+  msgsnd: [69, 189],
+  open: [2, undefined],
+  openat: [257, 56],
+  openat2: [437, 437],
+  pipe2: [293, 59],
+  pivot_root: [155, 41],
+  ppoll: [271, 73],
+  prctl: [157, 167],
+  prlimit64: [302, 261],
+  read: [0, 63],
+  request_key: [249, 218],
+  rt_sigaction: [13, 134],
+  semctl: [66, 191],
+  semop: [65, 193],
+  semtimedop: [220, 192],
+  setgid: [106, 144],
+  setuid: [105, 146],
+  shmat: [30, 196],
+  shmctl: [31, 195],
+  socket: [41, 198],
+  socketpair: [53, 199],
+  symlinkat: [266, 36],
+  truncate: [76, 45],
+  umount2: [166, 39],
+  unshare: [272, 97],
+  waitid: [247, 95],
+  write: [1, 64],
+} as const;
+
+export type SystemCall = keyof typeof SYSTEM_CALLS;
+
+export const AT_FDCWD = -100;
+export const O_WRONLY = 0x1;
+export const O_PATH = 0x200000;
+export const SIGNALS = { interrupt: 2, kill: 9, terminate: 15, child: 17 } as const;

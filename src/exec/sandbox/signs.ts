@@ -1,0 +1,62 @@
+// The words in which programs report what a sandbox did to them, and the lines of an output that hold some.
+
+export const SIGNS = {
+  readOnly: /read-only file ?system|EROFS/i,
+  refused: /permission denied|EACCES|operation not permitted|EPERM|AccessDenied|resource busy|EBUSY/i,
+  missing: /no such file|ENOENT|not ?found|nonexistent|does not exist|can't cd|cannot find module/i,
+  offline:
+    /network is unreachable|ENETUNREACH|name resolution|name or service not known|nodename nor|EAI_AGAIN|ENOTFOUND|ENOTCACHED|could(n't| not) resolve (host|proxy)|unable to resolve host|UnknownHost|network (connectivity is|was) disabled|--offline was specified/i,
+  turnedAway: /connection refused|ECONNREFUSED|could(n't| not) connect to|failed to connect/i,
+  noProcess: /no such process|ESRCH/i,
+  tooLarge:
+    /^file size limit exceeded|\d file size limit exceeded|(Errno 27\]|(?<!Error):) file too large|file too large \(os error|signal: .*(SIGXFSZ|file size limit)/i,
+  /** These may have other causes, and name nothing that could be looked up. */
+  vague:
+    /cross-device|EXDEV|readonly database|unable to open database|no new privileges|must be setuid|is not writable|\bE40[13]\b|401 Unauthorized|ENEEDAUTH|host key verification|could not read Username|unable to locate credentials/i,
+} as const;
+
+const ANY_SIGN = new RegExp(Object.values(SIGNS).map(({ source }) => source).join("|"), "im");
+const MAX_PASSAGES = 400;
+const MAX_LINE_CHARS = 2_000;
+/** Cargo and others name the path a few lines above the error. */
+const LINES_BEFORE = 4;
+
+/** A line with a sign, which comes last, and those before it. */
+export type Passage = readonly string[];
+
+export function passagesIn(lines: readonly string[]): Passage[] {
+  return lines.flatMap((line, at) => ANY_SIGN.test(line) ? [lines.slice(Math.max(0, at - LINES_BEFORE), at + 1)] : []);
+}
+
+/** Keeps the first and the last of an output's passages, in bounded memory. */
+export class SignCollector {
+  readonly #decoder = new TextDecoder();
+  readonly #passages = new Map<string, Passage>();
+  #rest = "";
+
+  write(bytes: Uint8Array): void {
+    const text = this.#rest + this.#decoder.decode(bytes, { stream: true });
+    const end = text.lastIndexOf("\n") + 1;
+    this.#scan(text.slice(0, end));
+    let start = end;
+    for (let lines = 0; lines < LINES_BEFORE && start > 1; lines++) start = text.lastIndexOf("\n", start - 2) + 1;
+    this.#rest = text.slice(start).slice(-LINES_BEFORE * MAX_LINE_CHARS);
+  }
+
+  end(): Passage[] {
+    this.#scan(this.#rest);
+    return [...this.#passages.values()];
+  }
+
+  #scan(text: string): void {
+    if (!ANY_SIGN.test(text)) return;
+    for (const passage of passagesIn(text.split("\n"))) {
+      const line = passage.at(-1)!.slice(0, MAX_LINE_CHARS);
+      if (this.#passages.has(line)) continue;
+      if (this.#passages.size === MAX_PASSAGES) this.#passages.delete([...this.#passages.keys()][MAX_PASSAGES / 2]);
+      // A copy, since a slice keeps its whole chunk alive.
+      const kept = structuredClone(passage.map((one) => one.slice(0, MAX_LINE_CHARS)));
+      this.#passages.set(kept.at(-1)!, kept);
+    }
+  }
+}
