@@ -190,6 +190,7 @@ export const DOCTOR = {
     "think_budget",
     "idle_timeout",
     "edit_format",
+    "mode",
     "test_dir",
     "test_timeout",
   ],

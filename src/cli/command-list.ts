@@ -6,6 +6,7 @@ export const COMMANDS: CommandList = {
   index: { summary: "Build or update the knowledge base", load: () => import("./commands/index.ts") },
   enrich: { summary: "Describe each file, from its code or by a model", load: () => import("./commands/enrich.ts") },
   retrieve: { summary: "Print the context for a task", load: () => import("./commands/retrieve.ts") },
+  ask: { summary: "Answer a question about the code, with citations", load: () => import("./commands/ask.ts") },
   plan: { summary: "Break a task into steps that a quorum judges", load: () => import("./commands/plan.ts") },
   solve: { summary: "Make a change and prove it with your tests", load: () => import("./commands/solve.ts") },
   undo: { summary: "Reverse the last change that solve applied", load: () => import("./commands/undo.ts") },

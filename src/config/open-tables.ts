@@ -20,6 +20,7 @@ const OVERRIDES: Readonly<Record<keyof Override, ValueType<unknown>>> = {
   },
   switch: TEXT,
   prefill: SWITCH,
+  tools: SWITCH,
   constrain: SWITCH,
 };
 

@@ -17,6 +17,7 @@ export interface Override {
   readonly switch?: string;
   readonly prefill?: boolean;
   readonly constrain?: boolean;
+  readonly tools?: boolean;
 }
 
 /** `json`: JSON in <tool_call>. `tags`: <function=…> in it. `python`: a Python list. `list`: a JSON list. */

@@ -131,7 +131,7 @@ export interface ModelSettings {
   readonly think?: boolean;
   /** The most tokens of reasoning in one reply; half of the reserved tokens by default. */
   readonly thinkBudget?: number;
-  readonly override?: Override & { readonly tools?: boolean };
+  readonly override?: Override;
   /** How long a server may send nothing. */
   readonly idleTimeoutSeconds?: number;
   /** For each request that sets none of its own. */

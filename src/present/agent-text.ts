@@ -1,6 +1,6 @@
-// An agent's steps in words.
+// A thread's turns and an agent's steps in words.
 import type { CraEvent, EventOf } from "../core/events.ts";
-import { oneLine } from "../core/format.ts";
+import { oneLine, shortId } from "../core/format.ts";
 import { plural } from "../core/text.ts";
 import { bold, dim, red, type Text, yellow } from "./text.ts";
 
@@ -8,6 +8,10 @@ export function describeAgentEvent(event: CraEvent): Text[] {
   switch (event.type) {
     case "tool.completed":
       return [["  ", describeTool(event)]];
+    case "turn.started":
+      return event.follows === null
+        ? []
+        : [dim(`Turn ${event.turn} of thread ${shortId(event.thread_id)}, after: ${event.follows}`)];
     case "agent.steered":
       return [`  You added: ${oneLine(event.text, 200)}`];
     case "window.rebuilt":

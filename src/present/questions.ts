@@ -5,7 +5,7 @@ import { SETTINGS } from "../app/settings-table.ts";
 import { CONFIG_FILE } from "../config/config-file.ts";
 import { flagOf, type SettingName } from "../config/settings.ts";
 import { NeedsInputError } from "../core/errors.ts";
-import { size } from "../core/format.ts";
+import { indented, size } from "../core/format.ts";
 import { dim, type Text } from "./text.ts";
 
 export interface TextQuestion {
@@ -41,6 +41,10 @@ export function askThrough(prompter: Prompter | undefined, yes: boolean = false)
         hint: "Add --yes to agree.",
       });
     },
+    runCommand: prompter && (({ command, reason }) => {
+      prompter.note(reason, ...indented(command, "  $ "));
+      return prompter.yesOrNo("Run the model's command all the same?");
+    }),
     setting: prompter && (({ name, offered }) => askSetting(prompter, name, offered)),
     tryConfig: prompter && (({ values }) => {
       const lines = Object.entries(values).map(([name, value]) => `  ${name} = ${JSON.stringify(value)}`);

@@ -63,6 +63,8 @@ function activityOf(event: CraEvent): string | undefined {
       return `Choosing the context (${event.stage})`;
     case "solve.started":
       return "Preparing the workspace";
+    case "tool.started":
+      return oneLine(`${event.name} ${event.subject}`, 50);
     case "check.started":
       return `Running ${oneLine(event.command, 40)}`;
     case "model.started":

@@ -24,7 +24,7 @@ export type ListedRun = Omit<log.RunSummary, "outcome"> & {
 
 export type StatsResult = { readonly since: string | null } & Stats;
 
-const TASK_COMMANDS: readonly string[] = ["retrieve", "plan", "solve", "demo"];
+const TASK_COMMANDS: readonly string[] = ["retrieve", "ask", "plan", "solve", "demo"];
 const LISTED = 20;
 
 export async function list(call: ProjectCall, request: RunsRequest): Promise<ListedRun[]> {

@@ -6,7 +6,7 @@ import { printableJson } from "../../present/text.ts";
 import type { Command, Outcome } from "../command.ts";
 
 const FLAGS = {
-  all: { type: SWITCH, help: "include every command, not only retrieve, plan and solve" },
+  all: { type: SWITCH, help: "include every command, not only retrieve, ask, plan and solve" },
   limit: { type: wholeNumber(1), placeholder: "N", help: "only the newest N runs (default: 20, and all for --export)" },
   export: { type: SWITCH, help: "print whole runs as JSON Lines, oldest first" },
   archive: { type: SWITCH, help: "move the log aside and start a new one" },
@@ -30,13 +30,14 @@ export const command: Command<typeof FLAGS> = {
     }
     const runs = await project.runs(flags, call);
     if (runs.length === 0) return { json: { runs }, text: ["There are no runs yet."] };
-    const rows = runs.map(({ task_id, started_at, command, status, task }) => [
+    const rows = runs.map(({ task_id, started_at, command, status, task, thread_id }) => [
       shortId(task_id),
       localTime(started_at),
       command,
       status ?? "unfinished",
-      oneLine(task ?? "", 60),
+      shortId(thread_id ?? ""),
+      oneLine(task ?? "", 50),
     ]);
-    return { json: { runs }, text: table([["ID", "STARTED", "COMMAND", "STATUS", "TASK"], ...rows]) };
+    return { json: { runs }, text: table([["ID", "STARTED", "COMMAND", "STATUS", "THREAD", "TASK"], ...rows]) };
   },
 };

@@ -14,11 +14,22 @@ export const command: Command = {
     const run = await (await project()).run(args[0], call);
     const status = run.outcome?.status ?? "unfinished";
     const heading = `${run.command} ${run.task_id}, ${localTime(run.started_at)}: ${status}`;
-    return { json: run, text: [bold(heading), ...section("Task", run.task), ...run.events.flatMap(describe)] };
+    return { json: run, text: [bold(heading), ...section("Task", run.task), ...describeAll(run)] };
   },
 };
 
-function describe(event: RunRecord["events"][number]): Text[] {
+function describeAll({ events }: RunRecord): Text[] {
+  let isSequel = false;
+  return events.flatMap((event) => {
+    const lines = describe(event, isSequel);
+    if (event.type === "model.completed") isSequel = event.tools !== undefined;
+    else if (event.type === "window.rebuilt" || event.type === "attempt.started") isSequel = false;
+    return lines;
+  });
+}
+
+/** A prompt that `isSequel` only adds to the one before it, and the answers of tools have been shown. */
+function describe(event: RunRecord["events"][number], isSequel: boolean): Text[] {
   switch (event.type) {
     case "run.started":
       return [];
@@ -39,11 +50,24 @@ function describe(event: RunRecord["events"][number]): Text[] {
     }
     case "model.completed": {
       const cost = `${tokensInAndOut(event.usage)}, ${duration(event.duration_ms)}`;
+      const start = isSequel ? event.messages.findLastIndex(({ role }) => role === "assistant") + 1 : 0;
+      const messages = event.messages.slice(start).filter(({ role }) => !isSequel || role !== "tool");
       return [
-        ...event.messages.flatMap(({ role, content }) => section(`Prompt (${role})`, content)),
-        ...section(`Reply of ${event.model} (${cost})`, event.reply || "(empty)"),
+        ...messages.flatMap(({ role, content }) => section(`Prompt (${role})`, content)),
+        ...section(
+          `Reply of ${event.model} (${cost})`,
+          event.reply || (event.tool_calls?.length ? "(calls only)" : "(empty)"),
+        ),
       ];
     }
+    case "tool.started": {
+      const given = Object.entries(event.arguments).map(([key, value]) =>
+        `${key}: ${typeof value === "string" ? value.replaceAll("\n", "\n  ") : JSON.stringify(value)}`
+      );
+      return section(`Call of ${event.name}`, given.join("\n") || "(no arguments)");
+    }
+    case "tool.completed":
+      return section(`Answer (${event.status}, ${duration(event.duration_ms)})`, event.output);
     case "check.completed":
       return ["", describeCheck(event), ...indented(event.output)];
     case "attempt.edited":
