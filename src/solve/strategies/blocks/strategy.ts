@@ -1,8 +1,10 @@
 import { stalenessSection } from "../../../context/sections.ts";
 import { paragraphs } from "../../../core/prompt-text.ts";
-import { editsFromReply, SEARCH_REPLACE_INSTRUCTIONS } from "../../../edits/from-blocks.ts";
+import { SEARCH_REPLACE_INSTRUCTIONS } from "../../../edits/from-blocks.ts";
+import { editOutcome } from "../../../edits/outcome.ts";
 import { REQUEST_FORM } from "../../../edits/parse/context-request.ts";
 import { describeFailure } from "../failure-report.ts";
+import { applyAnswer, readAnswer } from "../files/answer.ts";
 import { orderTest } from "../own-test/test-section.ts";
 import { type Attempt, type Proposal, type Strategy, withoutAnswer } from "../strategy.ts";
 
@@ -36,5 +38,8 @@ async function propose(attempt: Attempt): Promise<Proposal> {
   });
   const retries = history.filter(({ format }) => format === "search-replace").length;
   const reply = await model.send(prompt, { purpose: "solve", retries });
-  return { outcome: withoutAnswer(reply) ?? await editsFromReply(reply.text, scope) };
+  return {
+    outcome: withoutAnswer(reply) ??
+      await editOutcome(scope, (draft) => applyAnswer(draft, readAnswer(reply.text, scope))),
+  };
 }

@@ -1,5 +1,5 @@
 // What this strategy wrote in earlier attempts.
-import type { DefinitionRewrite } from "../../../edits/types.ts";
+import type { DefinitionRewrite, EditChanges } from "../../../edits/types.ts";
 import { bestAttempt } from "../best-attempt.ts";
 import { failedOwnTest, isGood } from "../past-attempts.ts";
 import type { PastAttempt, Proposal } from "../strategy.ts";
@@ -9,6 +9,8 @@ interface RewriteProposal extends Proposal {
   readonly written: readonly DefinitionRewrite[];
   /** Those of an earlier, partial success that it builds on. */
   readonly kept: readonly DefinitionRewrite[];
+  /** The files that it holds as text. */
+  readonly files?: EditChanges;
 }
 
 export function proposalOf(
@@ -28,6 +30,11 @@ export function partialSuccess(history: readonly PastAttempt[]): PastAttempt | u
 export function settledRewrites(history: readonly PastAttempt[]): DefinitionRewrite[] {
   const base = partialSuccess(history);
   return base ? proposalsIn(base).flatMap(({ kept, written }) => [...kept, ...written]) : [];
+}
+
+export function settledFiles(history: readonly PastAttempt[]): EditChanges | undefined {
+  const base = partialSuccess(history);
+  return base && proposalsIn(base)[0].files;
 }
 
 /** The attempts that wrote this definition anew, in vain. */

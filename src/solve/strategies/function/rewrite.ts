@@ -9,6 +9,7 @@ import { languageOf } from "../../../languages/registry.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { Reply } from "../../../models/types.ts";
 import { describeFailure, failureLines } from "../failure-report.ts";
+import { holdsBlocks, readAnswer } from "../files/answer.ts";
 import { failedOwnTest, isGood } from "../past-attempts.ts";
 import { codeIn } from "../source-lines.ts";
 import type { Attempt } from "../strategy.ts";
@@ -29,9 +30,14 @@ export interface RewriteOrder {
   readonly retries?: number;
   /** The replies for it so far. Where given, this one is steered away from them and from a copy of the code. */
   readonly avoided?: readonly string[];
+  /** The source files that this attempt has created, ready for a prompt. */
+  readonly newFiles?: string;
 }
 
-type Rewritten = Reply & Pick<DefinitionRewrite, "shown">;
+interface Rewritten extends Reply, Pick<DefinitionRewrite, "shown"> {
+  /** The text without a head that was begun for it. */
+  readonly own: string;
+}
 type RewritePrompt = { readonly prompt: Prompt; readonly shown: string };
 
 const UNKNOWN_NAME = /NameError|ReferenceError|is not defined|undefined: |cannot find|not declared|undeclared/i;
@@ -63,16 +69,22 @@ export async function rewrite(attempt: Attempt, order: RewriteOrder): Promise<Re
   // A large model ends by itself, and may explain itself between two blocks of code.
   const endsEarly = prompt.prefill !== undefined || size !== "large";
   const afterPreface = (text: string): string => text.startsWith(preface) ? text.slice(preface.length) : text;
+  const ownPart = (text: string): string =>
+    fitted.prefill && text.startsWith(fitted.prefill) && holdsBlocks(text) ? text.slice(fitted.prefill.length) : text;
+  // A reply that gives blocks or a new file may have more to give.
+  const isWhole = (text: string): boolean =>
+    definitionIsComplete(candidate.path, text) && !holdsBlocks(text) &&
+    !readAnswer(text, attempt.scope).showsFile;
   const reply = await model.send(fitted, {
     purpose: "solve",
     // A steered reply differs already, and warmth would only add slips.
     retries: steered ? 0 : retries + attempt.history.filter(isGood).length,
     maxTokens: capped ? countTokens(written) * RUNAWAY.factor + RUNAWAY.tokens : undefined,
-    isComplete: (text) => endsEarly && definitionIsComplete(candidate.path, afterPreface(text)),
+    isComplete: (text) => endsEarly && isWhole(afterPreface(text)),
   });
   const code = afterPreface(reply.text);
   const text = isAbridged ? code.replace(head, () => fullHead) : code;
-  return { ...reply, text, shown: paragraphs(prompt.parts.sources, candidate.code) };
+  return { ...reply, text, own: ownPart(reply.text), shown: paragraphs(prompt.parts.sources, candidate.code) };
 }
 
 /**
@@ -109,17 +121,18 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
   const focus = { base: partialSuccess(attempt.history), last };
   const failure = await describeFailure(attempt, focus);
   const output = failureLines(attempt, focus).join("\n");
-  const lacksName = UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt);
+  const lacksName = Boolean(order.newFiles) || (UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt));
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = attempt.model.capabilities;
   const { head: shortHead, fullHead } = abridge(candidate);
   // To a tiny model that can write a head, being given one is a cue to copy the rest. It still saves a long docstring.
   const writesHead = tiny && !attempt.model.copiesCode && retries < 2 && shortHead === fullHead;
-  const keepsHead = canPrefill && !writesHead && retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
+  const keepsHead = canPrefill && !writesHead && !order.newFiles &&
+    retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
   const current = earlier ? codeIn(earlier.code) : candidate.code;
   const { code, head } = keepsHead ? withHead(candidate, current, tiny) : { code: current, head: "" };
   const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
-  const [heading, demand] = tiny && hasBug(attempt)
+  const [heading, demand] = tiny && hasBug(attempt) && !order.newFiles
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
     : [
       `The code to change, in ${path}:`,
@@ -130,7 +143,7 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
       instructions: FUNCTION_INSTRUCTIONS,
       project_notes: attempt.notes,
       task: attempt.task,
-      sources: relatedCode(attempt, order),
+      sources: paragraphs(relatedCode(attempt, order), order.newFiles),
       previous_attempt: failure,
     },
     subject: section(heading, fenced(code, languageOf(path))),

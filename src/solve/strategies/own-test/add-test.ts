@@ -11,7 +11,6 @@ import { bodyOf, bodyStart, type Chunk, chunksOf, sectionsOf } from "../../../ed
 import { indentOf } from "../../../edits/text/indentation.ts";
 import { maskLines } from "../../../edits/text/masking.ts";
 import { parseSource, type Source } from "../../../edits/text/source.ts";
-import { decodeFile } from "../../../edits/text/text-file.ts";
 import type { EditChanges, EditScope } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import type { Definition } from "../../../languages/types.ts";
@@ -30,7 +29,7 @@ export interface WrittenTest {
 /** The fix and the test as one edit. Undefined if the reply holds no test that the guards let pass. */
 export async function addTest(fix: EditChanges, test: WrittenTest, scope: EditScope): Promise<EditChanges | undefined> {
   const outcome = await editOutcome(scope, async (draft) => {
-    for (const { path, after } of fix.changes) draft.write(decodeFile((await draft.read(path)).path, after!));
+    for (const change of fix.changes) await draft.put(change);
     for (const note of fix.notes) draft.notes.add(note);
     return void await (test.place.isNew ? createFile(draft, test) : extendFile(draft, test));
   });
@@ -90,7 +89,8 @@ function gapAfter({ parent }: Definition, { language }: Source): string[] {
   return language === "python" && parent < 0 ? ["", ""] : [""];
 }
 
-async function addImports(
+/** Adds those imports that the `added` lines need: the written ones, and the likely ones of the file `subject`. */
+export async function addImports(
   draft: Draft,
   path: string,
   subject: string,
