@@ -5,7 +5,14 @@ import type { Screen, Screens } from "../present/screen.ts";
 import type { Stdio } from "../present/stdio.ts";
 import { answerProgram, formatOf, parseCommand } from "./arguments.ts";
 import { askerFor } from "./asker.ts";
-import type { Command, CommandLine, CommandList, Invocation, Outcome } from "./command.ts";
+import {
+  type Command,
+  type CommandLine,
+  type CommandList,
+  type Invocation,
+  type Outcome,
+  requestOf,
+} from "./command.ts";
 import { COMMANDS } from "./command-list.ts";
 import { LinePrompter } from "./prompts.ts";
 import { Reporter } from "./reporter.ts";
@@ -75,9 +82,10 @@ async function converse(argv: string[], stdio: Stdio, screens: Screens): Promise
 
 function commandsOf({ named }: Screens): CommandList {
   const commandOf = ({ screen }: { screen: Screen }): { command: Command } => {
-    const run: Command["run"] = ({ flags, stdio, signal }) =>
-      screen.run({ ...flags, stdio }, signal).then(() => ({ text: [] }));
-    return { command: { flags: {}, examples: screen.examples, run } };
+    const { form = { options: {}, settings: [] }, examples } = screen;
+    const run: Command["run"] = (line) =>
+      screen.run({ ...line.flags, stdio: line.stdio }, line.signal, requestOf(line, form)).then(() => ({ text: [] }));
+    return { command: { flags: form.options, settings: form.settings, examples, run } };
   };
   return Object.fromEntries(
     Object.entries(named).map(([name, entry]) => [name, { ...entry, load: () => entry.load().then(commandOf) }]),

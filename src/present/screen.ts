@@ -1,5 +1,6 @@
 // What main.ts hands the command line, which starts each screen without knowing it.
-import type { TaskRequest } from "../app/requests.ts";
+import type { Form } from "../app/form.ts";
+import type { ProjectSettings, TaskRequest } from "../app/requests.ts";
 import type { ExitCode } from "../core/errors.ts";
 import type { Prompter } from "./questions.ts";
 import type { Stdio } from "./stdio.ts";
@@ -17,8 +18,10 @@ export interface Opening {
 export interface Screen {
   /** For its help. */
   readonly examples: readonly string[];
+  /** The options and settings that it takes as flags, whose values are `given`. */
+  readonly form?: Form;
   /** `signal` aborts on Ctrl-C. A `CraError` that it throws is printed, and decides the exit code. */
-  run(opening: Opening, signal: AbortSignal): Promise<void>;
+  run(opening: Opening, signal: AbortSignal, given: ProjectSettings): Promise<void>;
 }
 
 /** The screen of `cra` alone, and of a task on a terminal. */
