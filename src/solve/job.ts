@@ -56,6 +56,8 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
     root: workspace.root,
     paths: [...kept, ...created].sort(),
     submodules: workspace.submodules,
+    absentPaths: workspace.absentPaths,
+    gate: run.gate,
     earlierChanges: changes,
     shownPaths: [...context.current.files.map(({ path }) => path), ...created],
     allowTestEdits: options.allowTestEdits ?? false,

@@ -49,9 +49,10 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
     });
     const baseline = await runBaseline(run, validator, tests, options);
     const exclude = await tests.distractions(baseline.unrelated, baseline.failure);
-    await using strategies = new StrategyChoice(courseFor(options, baseline), options.editFormat);
-    const sized = strategies.course === "agent" ? sizedForTools(sizing) : sizing;
+    const course = courseFor(options, baseline);
+    const sized = course === "agent" ? sizedForTools(sizing) : sizing;
     await using prepared = await prepareTask(run, { ...options, exclude }, sized, baseline.failure || undefined);
+    await using strategies = new StrategyChoice(course, options.editFormat);
     const plan = options.quorum ? await makePlan(run, options, prepared, options.quorum) : null;
     const history = new AttemptHistory(run.emit, options.maxAttempts, options.candidates);
     const job: Job = {

@@ -47,7 +47,10 @@ export class ReadSite implements Site {
       if (last && start <= last[1] + 1) last[1] = Math.max(last[1], end);
       else merged.push([start, end]);
     }
-    this.#shown.set(path, { spans: merged, lines });
+    this.#shown.set(path, {
+      spans: merged,
+      lines: Number.isFinite(lines) ? lines : this.#shown.get(path)?.lines ?? lines,
+    });
   }
 
   protected wasReadWhole(path: string): boolean {

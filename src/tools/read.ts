@@ -66,7 +66,14 @@ async function show(path: string, lines: readonly string[], request: Request, si
   if (start > lines.length) throw new Refusal(`${path} has only ${plural(lines.length, "line")}.`);
   const room = site.room - FRAME_TOKENS;
   const part = lines.slice(start - 1, start - 1 + Math.min(room, limit && limit > 0 ? limit : Infinity))
-    .map((line) => `${cutMiddle(line, Math.min(MAX_LINE_CHARS, room))}\n`);
+    .map((line) =>
+      `${
+        cutMiddle(
+          line.length > MAX_LINE_CHARS ? site.run.gate?.clean(line) ?? line : line,
+          Math.min(MAX_LINE_CHARS, room),
+        )
+      }\n`
+    );
   const wanted = site.numbersLines ? numbered(part, start) : part;
   const isLong = start === 1 && !limit && (wanted.length < lines.length || countTokens(wanted.join("")) > room);
   const outline = isLong ? await outlineOf(path, lines, room * OUTLINE_SHARE) : "";

@@ -59,10 +59,11 @@ export class Shell {
     const policy = { confined: true, isModels: true, hidden: runsTests ? [] : withheld };
     await this.#requireLeave(command, await this.executor.shortfall(policy));
     const seconds = timeoutSeconds ?? DEFAULT_SECONDS[runsTests ? "tests" : "other"];
-    const lines = splitIntoLines(
-      (line) => line.includes(root) ? replaceFolder(line.replaceAll(`${root}/`, ""), root, ".") : line,
-      (line) => output.add(line),
-    );
+    const { gate } = this.run;
+    await gate?.open();
+    const relative = (line: string): string =>
+      line.includes(root) ? replaceFolder(line.replaceAll(`${root}/`, ""), root, ".") : line;
+    const lines = splitIntoLines((line) => relative(gate?.redact(line) ?? line), (line) => output.add(line));
     const options = { policy, timeout: seconds * 1000, signal: this.run.signal, onOutput: lines.write };
     const { code, timedOut, denial } = await this.executor.run(command, options);
     lines.end();

@@ -45,6 +45,8 @@ export interface Answer {
   /** A few words, for the user, and for the model once the text has left the window. */
   readonly summary: string;
   readonly failed?: boolean;
+  /** The single lines that it gives. */
+  readonly quoted?: readonly { readonly path: string; readonly line: number }[];
   /** What a command showed, which a rebuilt window keeps until it is outdated. */
   readonly finding?: { readonly source: "tests" | "command"; readonly failure?: string };
 }

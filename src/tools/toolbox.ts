@@ -73,7 +73,7 @@ export class Toolbox<Where extends Site & { room: number }> {
       ? await this.#run(understood.tool, given)
       : { text: understood.lesson, summary: firstSentence(understood.lesson), status: "invalid" as const };
     const { status, summary } = answer;
-    const text = clip(answer.text, this.site.room);
+    const text = clip(this.site.run.gate?.clean(answer.text) ?? answer.text, this.site.room);
     const duration_ms = Math.round(performance.now() - started);
     emit({ type: "tool.completed", ...about, status, summary, output: text, duration_ms });
     return { ...answer, text, call, given, title: `${about.name} ${subject}`.trim() };
@@ -83,6 +83,7 @@ export class Toolbox<Where extends Site & { room: number }> {
     if (this.site.run.signal.aborted) return STOPPED;
     try {
       const answer = await tool.run(given, this.site);
+      for (const { path, line } of answer.quoted ?? []) this.site.noteShown(path, [line, line], Infinity);
       return { ...answer, status: answer.failed ? "failed" : "done" };
     } catch (error) {
       if (error instanceof InterruptedError) return STOPPED;

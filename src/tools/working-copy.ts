@@ -6,7 +6,7 @@ import { editOutcome } from "../edits/outcome.ts";
 import type { EditOutcome, EditScope } from "../edits/types.ts";
 import type { Executor } from "../exec/executor.ts";
 import { git } from "../git/run.ts";
-import { ChangedLinkError } from "../workspace/change-tracker.ts";
+import { UnpatchableError } from "../workspace/change-tracker.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Ground, ReadSite } from "./read-site.ts";
@@ -105,8 +105,8 @@ export class WorkingCopy extends ReadSite implements EditableSite, AsyncDisposab
       if (news.length > 0) this.#take(current);
       return news;
     } catch (error) {
-      if (!(error instanceof ChangedLinkError)) throw error;
-      this.#problem = `A change cannot hold the link ${error.path}. Remove it, or put back what was there.`;
+      if (!(error instanceof UnpatchableError)) throw error;
+      this.#problem = `${error.message} Remove it, or put back what was there.`;
       return [];
     }
   }

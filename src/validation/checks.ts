@@ -79,7 +79,7 @@ export class Checker {
   constructor(private readonly run: RunContext, private readonly workspace: Workspace, options: ValidatorOptions) {
     const env = options.env ?? Deno.env.toObject();
     this.box = new RunSandbox(run, workspace, options);
-    this.redact = createRedactor(run.repo, [".env", ...workspace.paths, ...workspace.leftOut], env);
+    this.redact = createRedactor(run.repo, [".env", ...workspace.paths, ...workspace.leftOut], env, run.gate);
     this.#timeoutMs = (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   }
 

@@ -153,7 +153,7 @@ Deno.test("git in the agent's shell cannot take back the user's uncommitted work
 
 Deno.test("a link that a command made is named, and the agent may remove it", async () => {
   using ran = await work([MEND, bash("ln -s cart.py shop/basket.py"), "Done.", bash("rm shop/basket.py")]);
-  assert.match(ran.answers[1], /cannot hold the link shop\/basket.py/);
+  assert.match(ran.answers[1], /The link shop\/basket.py.*Remove it/);
   assert.deepEqual(ran.outcomes, ["rejected", "solved"]);
 });
 

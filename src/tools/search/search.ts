@@ -68,7 +68,7 @@ async function byName(corpus: Corpus, query: string, segments: string[], room: n
   const answer = answerWith([{ title: "Defined:", hits: definitions }, { title: "Used:", ...uses }], room);
   const used = `${plural(uses.hits.length, "use")}${uses.stopped ? " or more" : ""}`;
   const text = uses.hits.length > 0 ? answer.text : `${answer.text}\nNo uses.`;
-  return { text, summary: `${plural(definitions.length, "definition")}, ${used}` };
+  return { ...answer, text, summary: `${plural(definitions.length, "definition")}, ${used}` };
 }
 
 /** Words may be a message or a line of code, as well as a description. */
@@ -130,13 +130,15 @@ function answerWith(all: readonly Section[], room: number): Answer {
     }`;
   const everything = sections.flatMap(({ hits }) => hits);
   let left = room - countTokens([footerFor(everything), ...sections.map(({ title }) => title), ""].join("\n"));
-  const [lines, rest]: [string[], Hit[]] = [[], []];
+  const [lines, rest, quoted]: [string[], Hit[], Hit[]] = [[], [], []];
   for (const [at, { title, hits, isSample }] of sections.entries()) {
     const listing = listHits(hits, at < sections.length - 1 ? left / 2 : left);
     left -= listing.tokens;
     lines.push(...title && listing.lines.length > 0 ? [title] : [], ...listing.lines);
+    const unlisted = new Set(listing.rest);
+    quoted.push(...hits.filter((hit) => !unlisted.has(hit)));
     if (!isSample) rest.push(...listing.rest);
   }
   if (rest.length > 0 || stopped) lines.push(footerFor(rest));
-  return { text: lines.join("\n"), summary: `${stopped ? "at least " : ""}${tally(everything)}` };
+  return { text: lines.join("\n"), quoted, summary: `${stopped ? "at least " : ""}${tally(everything)}` };
 }

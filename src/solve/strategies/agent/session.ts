@@ -7,6 +7,7 @@ import { newId } from "../../../core/run-context.ts";
 import type { Reply } from "../../../models/types.ts";
 import { withheldPaths } from "../../../secrets/withheld.ts";
 import { affordable, ALL_TOOLS } from "../../../tools/tool-sets.ts";
+import { prepareSearch } from "../../../tools/search/search.ts";
 import { stepOf } from "../../../tools/step.ts";
 import { type Handled, MAX_CALLS_IN_A_REPLY, Toolbox } from "../../../tools/toolbox.ts";
 import { WorkingCopy } from "../../../tools/working-copy.ts";
@@ -30,6 +31,7 @@ export class Session implements AsyncDisposable {
   /** What the user has added since `attempt` was made. */
   #corrections: string[] = [];
   #gaps = "";
+  #readying: Promise<unknown> | undefined;
 
   private constructor(
     private attempt: Attempt,
@@ -102,7 +104,7 @@ export class Session implements AsyncDisposable {
       standing: (scale) => this.standing.text(scale),
     }));
     const [callId, retries] = [newId(), this.predecessors + this.circles.depth];
-    const copying = setTimeout(() => this.copy.open().catch(() => {}), COPY_DELAY_MS);
+    const copying = setTimeout(() => this.#getReady(), COPY_DELAY_MS);
     const reply = await model.send(prompt, { purpose: "agent", callId, retries, mustCall })
       .finally(() => clearTimeout(copying));
     const handled: Handled[] = [];
@@ -127,8 +129,14 @@ export class Session implements AsyncDisposable {
     this.attempt.run.emit({ type: "agent.edited", files: visible.map(({ path }) => path), patch });
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.copy[Symbol.asyncDispose]();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#readying;
+    await this.copy[Symbol.asyncDispose]();
+  }
+
+  /** While the model writes. A failure shows again once a tool needs the same. */
+  #getReady(): void {
+    this.#readying ??= Promise.allSettled([this.copy.open(), prepareSearch(this.copy)]);
   }
 
   #note(handled: Handled): Handled {
