@@ -82,6 +82,8 @@ Deno.test("a test cannot be pointed at something that was there already", async 
   };
   const counted = sed(/\btotal/g, "count");
   assertWeakens(await guard(classes, { "cart.py": counted, "test_order.py": counted }));
+  const apart = { ...classes, "order.py": "class A:\n    def total(self): ...\nclass B:\n    def count(self): ...\n" };
+  assertFollows(await guard(apart, { "cart.py": counted, "test_order.py": counted }), ["test_order.py"]);
   const builtIn = {
     "cart.py": "class Cart:\n    def max(self): ...\n",
     "test_a.py": "def test_a():\n    assert max(f()) < 3\n",

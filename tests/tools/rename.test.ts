@@ -142,6 +142,12 @@ Deno.test("a function inside another is renamed there alone, and a fallback's im
   });
 });
 
+Deno.test("a name that is a common word is renamed where it is marked as code, and its sentences go unlisted", () =>
+  assertRenames("heading", "bearing", {
+    "nav.py": "def «heading»(): ...\n",
+    "guide.md": `Call \`«heading»\`.\n${"The ship is heading north.\n".repeat(9)}`,
+  }));
+
 const SHOP = {
   "shop/cart.py":
     "def subtotal(prices):\n    return sum(prices)\n\n\ndef due(prices, tax):\n    return subtotal(prices) + tax\n",

@@ -63,7 +63,7 @@ export async function checkNoClash(
     // A member, or a variable, hides an outer name only from those who use that one.
     const isHidden = other && own?.scope && own.scope !== other.binding!.scope &&
       own.scope.ancestors().includes(other.binding!.scope!);
-    const isUnseen = mention.binding?.level === "member" && other?.binding!.level !== "member";
+    const isUnseen = mention.binding?.level === "member" && other?.binding?.level !== "member";
     if (other && !isHidden && !isUnseen) {
       refuse({ source, mention: other }, "already means something else where the name is used");
     }

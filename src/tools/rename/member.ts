@@ -75,7 +75,7 @@ export class MemberSymbol implements CodeSymbol {
     const { source, mention } = place;
     const { name, receivers, modules } = this.around;
     const found = source.declarationOf(name, mention.node);
-    const level = found?.binding!.level;
+    const level = found?.binding?.level;
     if (level === "local" || level === "member") return await this.verdictOn({ source, mention: found! });
     const hasImplicitSelf = /^(java|csharp|cpp|ruby)$/.test(source.file.language);
     for (const owner of hasImplicitSelf ? ownersAround(mention.node, source.file.language) : []) {

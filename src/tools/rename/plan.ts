@@ -1,11 +1,12 @@
 // Each place of the name, sorted into those that change and those that are left in doubt.
+import { isTestPath } from "../../core/path-kinds.ts";
 import { isFunction } from "../../edits/guard/declarations.ts";
 import { type Mention, wordOffsets } from "../../edits/guard/names/mentions.ts";
 import type { Tree } from "../../edits/guard/tree.ts";
 import { rankOf } from "../search/corpus.ts";
 import type { Hit } from "../search/listing.ts";
-import { isHistory, Prose } from "./prose.ts";
-import { declarationsOf, hitAt, type Holders, type Place, type Source } from "./sources.ts";
+import { isHistory, Prose, type Reading } from "./prose.ts";
+import { declarationsOf, hitAt, type Holders, type Place, placesOf, type Source } from "./sources.ts";
 import { type CodeSymbol, isCommonName, type Verdict } from "./symbol.ts";
 
 export interface Change {
@@ -17,75 +18,111 @@ export interface Change {
   readonly place?: Place;
 }
 
-export interface Plan {
-  readonly changes: readonly Change[];
-  /** Those that may break the program first. */
-  readonly doubts: readonly Hit[];
+/** From those that may break the program to those that tell of its past. */
+const DOUBTS = ["code", "string", "other_language", "other_file", "comment", "word", "history"] as const;
+
+/** A name that more sentences hold, unmarked, is a word of the language that they are written in. */
+const MAX_WORDS: number = 8;
+
+export interface Doubt extends Hit {
+  readonly kind: typeof DOUBTS[number];
 }
 
-export async function planRename(symbol: CodeSymbol, holders: Holders, name: string, newName: string): Promise<Plan> {
-  const { family } = symbol.target.source;
-  const changes: Change[] = [];
-  const doubts: (Hit & { readonly weight: number })[] = [];
-  const note = (verdict: Verdict, path: string, text: string, start: number, weight: number): void => {
-    if (verdict === "same") changes.push({ path, start, old: name, text: newName });
-    if (verdict === "doubt") doubts.push({ ...hitAt(path, text, start), weight: isHistory(path) ? 9 : weight });
-  };
-  const verdicts = new Map<Mention, Verdict>();
-  const declaring = new Set(declarationsOf(holders.sources, name).map(({ source }) => source.family));
-  for (const source of holders.sources) {
-    for (const mention of source.mentions(name).filter(({ form }) => form !== "comment")) {
-      const [place, { start, form }] = [{ source, mention }, mention];
-      const foreign = declaring.has(source.family) || mention.binding ? "other" : "doubt";
-      const { verdict, text } = source.family === family
+export class Plan {
+  readonly changes: Change[] = [];
+  readonly #doubts: Map<string, Doubt> = new Map();
+  readonly #verdicts: Map<Mention, Verdict> = new Map();
+
+  private constructor(
+    private readonly symbol: CodeSymbol,
+    private readonly holders: Holders,
+    private readonly name: string,
+    private readonly newName: string,
+  ) {}
+
+  static async of(symbol: CodeSymbol, holders: Holders, name: string, newName: string): Promise<Plan> {
+    const plan = new Plan(symbol, holders, name, newName);
+    await plan.#readCode();
+    plan.#readProse();
+    return plan;
+  }
+
+  get doubts(): Doubt[] {
+    const order = ({ kind }: Doubt): number => DOUBTS.indexOf(kind);
+    const all = [...this.#doubts.values()];
+    const rest = all.filter(({ kind }) => kind !== "word");
+    return (all.length - rest.length > MAX_WORDS ? rest : all).sort((a, b) =>
+      order(a) - order(b) || rankOf(a.path) - rankOf(b.path)
+    );
+  }
+
+  async #readCode(): Promise<void> {
+    const { symbol, holders: { sources }, name, newName } = this;
+    const declaring = new Set(declarationsOf(sources, name).map(({ source }) => source.family));
+    for (const place of placesOf(sources, name).filter(({ mention }) => mention.form !== "comment")) {
+      const { source: { path, family, file }, mention } = place;
+      const isKin = family === symbol.target.source.family;
+      const { verdict, text } = isKin
         ? await spell(symbol, place, name, newName)
-        : { verdict: foreign, text: "" } as const;
-      verdicts.set(mention, verdict);
-      if (verdict === "same") changes.push({ path: source.path, start, old: name, text, place });
-      else {note(
-          verdict,
-          source.path,
-          source.file.text,
-          start,
-          source.family !== family ? 2 : form === "string" ? 1 : 0,
-        );}
+        : { verdict: declaring.has(family) ? "other" : "doubt", text: "" } as const;
+      this.#verdicts.set(mention, verdict);
+      const kind = !isKin ? "other_language" : mention.form === "string" ? "string" : "code";
+      if (verdict === "same") this.changes.push({ path, start: mention.start, old: name, text, place });
+      if (verdict === "doubt") this.#leave(path, file.text, mention.start, kind);
+    }
+    this.changes.push(...sources.flatMap((source) => examplesOf(symbol, source, name, newName)));
+  }
+
+  #readProse(): void {
+    const { symbol, holders: { sources, others }, name, newName } = this;
+    const meant = new Map(sources.map((source) => [source, this.#meantIn(source)]));
+    const prose = new Prose(
+      symbol,
+      name,
+      !isCommonName(name) && [...meant].every(([{ path }, each]) => isTestPath(path) || !each.has("other")),
+    );
+    const note = (verdict: Reading, path: string, text: string, start: number, kind: Doubt["kind"]): void => {
+      if (verdict === "same") this.changes.push({ path, start, old: name, text: newName });
+      else if (verdict !== "other") this.#leave(path, text, start, verdict === "word" ? "word" : kind);
+    };
+    for (const source of sources) {
+      const { path, file: { text } } = source;
+      const judge = prose.judgeIn({ path, text, source, meant: meant.get(source)! });
+      const variables = source.mentions(name).filter((each) =>
+        each.binding?.level === "local" && this.#verdicts.get(each) === "other"
+      );
+      for (const { start, node } of source.mentions(name).filter(({ form }) => form === "comment")) {
+        const isShadowed = variables.some(({ binding }) => describes(node, binding!.scope!));
+        note(judge(start, node, isShadowed), path, text, start, "comment");
+      }
+    }
+    for (const [path, text] of others) {
+      const judge = prose.judgeIn({ path, text, meant: new Set() });
+      const kind = isHistory(path) ? "history" : "other_file";
+      for (const start of wordOffsets(text, name)) note(judge(start), path, text, start, kind);
     }
   }
-  /** A variable of the same name says nothing of what the rest of the file means. */
-  const meantIn = (source: Source): Set<Verdict> =>
-    new Set(
-      source.mentions(name).flatMap((mention) => {
-        const isLocal = mention.form === "key" ||
-          (mention.form !== "member" && source.declarationOf(name, mention.node)?.binding?.level === "local");
-        return verdicts.get(mention) === "same" || (!isLocal && mention.form !== "string")
-          ? verdicts.get(mention) ?? []
-          : [];
+
+  /** A variable, a key or a library's qualified name says nothing of what the bare name means in a comment. */
+  #meantIn(source: Source): Set<Verdict> {
+    const isMember = this.symbol.target.binding.level === "member";
+    const tells = ({ form, node, binding }: Mention): boolean =>
+      form === "member"
+        ? isMember || binding !== undefined
+        : form !== "key" && form !== "string" && source.declarationOf(this.name, node)?.binding?.level !== "local";
+    return new Set(
+      source.mentions(this.name).flatMap((mention) => {
+        const verdict = this.#verdicts.get(mention);
+        return verdict && (verdict === "same" || tells(mention)) ? [verdict] : [];
       }),
     );
-  const meant = new Map(holders.sources.map((source) => [source, meantIn(source)]));
-  const isSole = !isCommonName(name) && [...meant.values()].every((each) => !each.has("other"));
-  const prose = new Prose(symbol, name, isSole);
-  for (const source of holders.sources) {
-    const { path, file: { text } } = source;
-    const judge = prose.judgeIn({ path, text, source, meant: meant.get(source)! });
-    for (const { start, node } of source.mentions(name).filter(({ form }) => form === "comment")) {
-      const isShadowed = source.mentions(name).some((mention) =>
-        mention.binding?.level === "local" && verdicts.get(mention) === "other" &&
-        describes(node, mention.binding.scope!)
-      );
-      note(judge(start, node, isShadowed), path, text, start, 4);
-    }
-    changes.push(...examplesOf(symbol, source, name, newName));
   }
-  for (const [path, text] of holders.others) {
-    const judge = prose.judgeIn({ path, text, meant: new Set() });
-    for (const start of wordOffsets(text, name)) note(judge(start), path, text, start, 3);
+
+  #leave(path: string, text: string, start: number, kind: Doubt["kind"]): void {
+    const hit = hitAt(path, text, start);
+    const key = `${path}:${hit.line}`;
+    if (!this.#doubts.has(key)) this.#doubts.set(key, { ...hit, kind });
   }
-  const distinct = new Map(doubts.map((hit) => [`${hit.path}:${hit.line}`, hit]));
-  return {
-    changes,
-    doubts: [...distinct.values()].sort((a, b) => a.weight - b.weight || rankOf(a.path) - rankOf(b.path)),
-  };
 }
 
 /** A shorthand or an import stands for two things, of which only one may be the symbol. */

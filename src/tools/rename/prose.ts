@@ -14,6 +14,9 @@ export interface Passage {
   readonly meant: ReadonlySet<Verdict>;
 }
 
+/** A `word` is written as any word of a sentence is, and may be no more than that. */
+export type Reading = Verdict | "word";
+
 const DOCUMENT = /\.(md|markdown|mdx|rst|rest|adoc)$|(^|\/)(docs?\/.*\.txt|README(\.txt)?)$/i;
 /** It tells of the past, under the names of the past. */
 const HISTORY =
@@ -28,7 +31,7 @@ export class Prose {
   constructor(private readonly symbol: CodeSymbol, private readonly name: string, private readonly isSole: boolean) {}
 
   /** `comment` is the comment or docstring around the offset, and `isShadowed` says that its function has such a variable. */
-  judgeIn(passage: Passage): (offset: number, comment?: Tree, isShadowed?: boolean) => Verdict {
+  judgeIn(passage: Passage): (offset: number, comment?: Tree, isShadowed?: boolean) => Reading {
     const { path, text, source } = passage;
     if (!source && (!DOCUMENT.test(path) || isHistory(path))) return () => "doubt";
     const examplePart = examplePartIn(path, text, source?.file);
@@ -48,11 +51,12 @@ export class Prose {
       if (owner && (qualifier || owner === "other")) return owner;
       if (isShadowed && part !== "code" && !qualifier) return "other";
       const isOwn = comment !== undefined && this.#documentsTarget(comment, source!);
-      const belongs = this.isSole || isOwn || owner === "same" ||
+      const belongs = (this.isSole && !passage.meant.has("other")) || isOwn || owner === "same" ||
         (passage.meant.has("same") && !passage.meant.has("other"));
-      if (!belongs) return passage.meant.has("other") && !passage.meant.has("same") ? "other" : "doubt";
       const isLead = isOwn && /^\s*(\/\/+|\/?\*+|#)\s*(An? |The )?$/.test(before);
-      return part === "code" || qualifier || isLead || this.#isMarked(text, offset, before, after) ? "same" : "doubt";
+      if (!belongs && passage.meant.has("other") && !passage.meant.has("same")) return "other";
+      const isPlain = part === "code" || qualifier || isLead || this.#isMarked(text, offset, before, after);
+      return !isPlain ? "word" : belongs ? "same" : "doubt";
     };
   }
 
@@ -90,7 +94,7 @@ export class Prose {
   /** Whether it is written as code, or spelt as no word of a sentence is. */
   #isMarked(text: string, offset: number, before: string, after: string): boolean {
     const isFenced = (text.slice(0, offset).match(/^[\s/!*]*(```|~~~)/gm)?.length ?? 0) % 2 === 1;
-    return /[a-z\d][A-Z]|_|\d/.test(this.name) || /^(\(|=|\]|\.\w+\()/.test(after) ||
+    return /[a-z][A-Z]|[A-Z]{2}[a-z]|_|\d/.test(this.name) || /^(\(|=|\]|\.\w+\()/.test(after) ||
       before.replaceAll("``", "`").split("`").length % 2 === 0 ||
       /(@link(plain)?|@see|@throws|cref=")\s*#?$|[[#]$/.test(before) ||
       /^\s*(\.\. \w+(:\w+)?::|:(exclude-)?members:|(from \S+ )?import )/.test(before) ||

@@ -13,7 +13,7 @@ import { listHits, tally } from "../search/listing.ts";
 import type { Answer, EditableSite, Tool } from "../tool.ts";
 import { chooseSymbol, type Wanted } from "./choose.ts";
 import { checkNames, checkNoClash } from "./clashes.ts";
-import { type Plan, planRename } from "./plan.ts";
+import { type Doubt, Plan } from "./plan.ts";
 import { type Declaration, hitAt, loadHolders } from "./sources.ts";
 
 interface Arguments {
@@ -23,6 +23,7 @@ interface Arguments {
 }
 
 const MAX_TOKENS: number = 500;
+const MAX_HISTORY_TOKENS: number = 60;
 /** With more files to parse, an ambiguous name is refused from its definitions alone. */
 const MANY_FILES: number = 60;
 
@@ -48,7 +49,7 @@ export const rename: Tool<EditableSite, Arguments> = {
     const holders = await loadHolders(site, corpus, name, users);
     const symbol = await chooseSymbol(site, corpus, holders.sources, wanted);
     await checkNames(symbol, name, newName);
-    const plan = await planRename(symbol, holders, name, newName);
+    const plan = await Plan.of(symbol, holders, name, newName);
     const rivals = await loadHolders(site, corpus, newName, (await corpus.naming(newName)).definers);
     await checkNoClash(symbol, plan.changes, rivals.sources, newName);
     const texts = new Map([...holders.others, ...holders.sources.map(({ path, file }) => [path, file.text] as const)]);
@@ -127,10 +128,20 @@ async function write(draft: Draft, { changes }: Plan, texts: ReadonlyMap<string,
   }
 }
 
-function withDoubts(head: string, doubts: Plan["doubts"], name: string, room: number): string {
-  if (doubts.length === 0) return head;
-  const title = "Left as they were, since they may mean something else. Edit those that mean it:";
+/** A changelog is listed apart, or a small model would rewrite it. */
+function withDoubts(head: string, doubts: readonly Doubt[], name: string, room: number): string {
   const more = (count: number): string => `${plural(count, "more line")}: Search for ${name}.`;
-  const { lines, rest } = listHits(doubts, room - countTokens([head, title, more(doubts.length), ""].join("\n")));
-  return [head, title, ...lines, ...rest.length > 0 ? [more(rest.length)] : []].join("\n");
+  const sections = [
+    { title: "Left, as they may mean something else. Edit those that mean it:", isPast: false, most: Infinity },
+    { title: "Left, as they tell of the past:", isPast: true, most: MAX_HISTORY_TOKENS },
+  ];
+  const lines = [head];
+  let unshown = 0;
+  for (const { title, isPast, most } of sections) {
+    const left = room - countTokens([...lines, title, more(doubts.length), ""].join("\n"));
+    const listing = listHits(doubts.filter(({ kind }) => (kind === "history") === isPast), Math.min(most, left));
+    if (listing.lines.length > 0) lines.push(title, ...listing.lines);
+    if (!isPast) unshown = listing.rest.length;
+  }
+  return [...lines, ...unshown > 0 ? [more(unshown)] : []].join("\n");
 }

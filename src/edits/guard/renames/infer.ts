@@ -15,8 +15,6 @@ export interface Rename {
   readonly from: string;
   readonly to: string;
   readonly level: "top" | "member" | "module";
-  /** The type that has the member. */
-  readonly owner: string;
   readonly family: string;
 }
 
@@ -81,7 +79,6 @@ export class SourceChange {
           from,
           to,
           level: level === "top" ? "top" : "member",
-          owner: owner?.name ?? "",
           family: familyOf(languageOf(path)),
         }))
     );
@@ -91,7 +88,6 @@ export class SourceChange {
         from: moduleOf(from),
         to: moduleOf(to),
         level: "module",
-        owner: "",
         family: familyOf(languageOf(from)),
       }));
     const all = [...definitions, ...modules].filter(({ from, to }) =>
@@ -109,7 +105,7 @@ export class SourceChange {
   }
 
   /** Whether the new name, in the test with this text, may mean something that the user's files had already. */
-  async mayRedirect({ from, to, level, owner, family }: Rename, test: string): Promise<boolean> {
+  async mayRedirect({ from, to, level, family }: Rename, test: string): Promise<boolean> {
     const originals = [...new Set([...this.paths, ...this.changes.map(({ path }) => path)])]
       .filter((path) => isCode(languageOf(path)) && familyOf(languageOf(path)) === family);
     if (level === "module") {
@@ -118,22 +114,28 @@ export class SourceChange {
     }
     const rivals = await declarationsOf(to, level, originals, this.read);
     if (rivals.length === 0) return false;
-    const inherits = ({ binding }: Declared, base: string): boolean =>
-      binding.declarer.ancestors().some((around) =>
-        around.field("body") &&
-        wordOffsets(around.source.slice(around.start, around.field("body")!.start), base).length > 0
-      );
-    const isWithinReach = level === "top"
-      ? /\bimport\s+\*|(::|\.)\*/.test(test) || !/^(python|javascript|rust|go|java)$/.test(family)
-      : rivals.some((rival) =>
-        inherits(rival, owner) || this.gone.some((old) => old.name === from && inherits(old, rival.binding.owner!.name))
-      );
     const readPatched = (path: string): string => {
       const change = this.changes.find((each) => each.path === path);
       return change ? textOf(change.after) : this.read(path);
     };
-    return isWithinReach || (await declarationsOf(from, level, originals, readPatched)).length > 0;
+    const survivors = await declarationsOf(from, level, originals, readPatched);
+    if (level === "top") {
+      const seesAll = /\bimport\s+\*|(::|\.)\*/.test(test) || !/^(python|javascript|rust|go|java)$/.test(family);
+      return seesAll || survivors.length > 0;
+    }
+    // The test's object stays what it was, so one type would have to have both names.
+    const olds = [...survivors, ...this.gone.filter(({ name }) => name === from)];
+    return rivals.some((rival) => olds.some((old) => isOfType(rival, old) || isOfType(old, rival)));
   }
+}
+
+/** Whether a member's type is that of another member, or names it as a base. */
+function isOfType({ binding }: Declared, { binding: { owner } }: Declared): boolean {
+  if (!owner?.name) return false;
+  return binding.owner?.name === owner.name || binding.declarer.ancestors().some((around) => {
+    const body = around.field("body");
+    return body !== undefined && wordOffsets(around.source.slice(around.start, body.start), owner.name).length > 0;
+  });
 }
 
 /** What an import calls a file. */
