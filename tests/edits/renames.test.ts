@@ -91,6 +91,20 @@ Deno.test("a test cannot be pointed at something that was there already", async 
   assertWeakens(await guard(builtIn, { "cart.py": sed("max", "min"), "test_a.py": sed("max", "min") }));
 });
 
+Deno.test("a rename moves no test off a namesake, be it a library's or a method's", async () => {
+  const raised = sed("floor", "ceil");
+  for (const test of ["from math import floor\nassert floor(x) == 1\n", "import math\nassert math.floor(x) == 1\n"]) {
+    const files = { "sums.py": "def floor(): ...\n", "test_a.py": test };
+    assertWeakens(await guard(files, { "sums.py": raised, "test_a.py": raised }));
+  }
+  const files = {
+    "sums.py": "def floor(): ...\n",
+    "price.py": "class Price:\n    def floor(self): ...\n    def ceil(self): ...\n",
+    "test_a.py": "def test_a(price):\n    assert price.floor() == 1\n",
+  };
+  assertWeakens(await guard(files, { "sums.py": raised, "test_a.py": raised }));
+});
+
 Deno.test("two names of a test cannot become one, nor one variable two", async () => {
   const files = {
     "sums.py": "def fast(): ...\ndef slow(): ...\n",

@@ -29,7 +29,7 @@ export async function followRenames(
   const file = await parseFile(path, before);
   const renames = source.renames.filter(({ family }) => family === (file ? familyOf(languageOf(path)) : "python"));
   const all = replacementsIn(before, after, renames);
-  const test = new OldTest(path, before, file, all);
+  const test = new OldTest(path, before, file, all, source);
   const [kept, causes] = [new Set<Replacement>(), new Set<string>()];
   for (const rename of new Set(all.flatMap((each) => each.renames))) {
     const own = all.filter((each) => each.renames.includes(rename) && test.follows(each, rename));
@@ -55,6 +55,7 @@ class OldTest {
     private readonly text: string,
     private readonly file: ParsedFile | undefined,
     private readonly all: readonly Replacement[],
+    private readonly source: SourceChange,
   ) {
     this.#mentions = memoize((name) => file ? mentionsOf(file, name) : []);
     this.#examplePart = examplePartIn(path, text, file);
@@ -71,7 +72,7 @@ class OldTest {
       const keepsKey = text.startsWith(`${from}: `) || level === "member" || isExports(mention.node.parent);
       return keepsKey || mention.binding !== undefined;
     }
-    if (text.includes(":")) return false;
+    if (text.includes(":") || this.#isOfLibrary(mention)) return false;
     switch (mention.form) {
       case "string":
         return referenceIn(mention) !== undefined || (level === "module" && isSpecifier(mention));
@@ -132,6 +133,17 @@ class OldTest {
       each.form === "bare" && this.#declarationOf(each)?.binding?.scope === declaration.binding!.scope
     )
       .every(({ start }) => this.#replaced.get(start)?.text === text);
+  }
+
+  /** Whether the name, or the module whose member it is, comes from a library that has a namesake. */
+  #isOfLibrary(mention: Mention): boolean {
+    const { language } = this.file!;
+    const head = /^[\w$]+(?=$|\.|::)/.exec(mention.receiver ?? mention.node.text)?.[0];
+    const isNamed = head !== undefined && (mention.form === "bare" || mention.form === "member");
+    const { imported } = (isNamed && declarationFor(mention.node, this.#mentions(head), language)) || mention;
+    const module = imported?.statement.field("module_name", "source", "name")?.text.replace(/["']| as .*/g, "");
+    const specifier = imported?.from ?? module;
+    return specifier !== undefined && this.source.isLibrary(specifier, familyOf(language));
   }
 
   /** Whether the test file declares the name, and changes it wherever it is code. */

@@ -97,7 +97,6 @@ export class SourceChange {
   }
 
   get moves(): Move[] {
-    const isTop = ({ binding }: Declared): boolean => binding.level === "top";
     return this.gone.filter(isTop).flatMap(({ name, path: from }) =>
       this.fresh.filter((each) => isTop(each) && each.name === name && each.path !== from)
         .map(({ path: to }) => ({ name, from, to }))
@@ -112,21 +111,39 @@ export class SourceChange {
       const wasThere = (path: string): boolean => this.changes.every((change) => change.path !== path || change.before);
       return originals.some((path) => moduleOf(path) === to && wasThere(path));
     }
-    const rivals = await declarationsOf(to, level, originals, this.read);
+    const rivals = await declarationsOf(to, originals, this.read);
     if (rivals.length === 0) return false;
     const readPatched = (path: string): string => {
       const change = this.changes.find((each) => each.path === path);
       return change ? textOf(change.after) : this.read(path);
     };
-    const survivors = await declarationsOf(from, level, originals, readPatched);
-    if (level === "top") {
-      const seesAll = /\bimport\s+\*|(::|\.)\*/.test(test) || !/^(python|javascript|rust|go|java)$/.test(family);
-      return seesAll || survivors.length > 0;
-    }
-    // The test's object stays what it was, so one type would have to have both names.
+    const survivors = await declarationsOf(from, originals, readPatched);
     const olds = [...survivors, ...this.gone.filter(({ name }) => name === from)];
-    return rivals.some((rival) => olds.some((old) => isOfType(rival, old) || isOfType(old, rival)));
+    const seesAll = /\bimport\s+\*|(::|\.)\*/.test(test) || !/^(python|javascript|rust|go|java)$/.test(family);
+    // The test's module or object stays what it was, so one of them would have to have both names.
+    return rivals.some((rival) =>
+      isTop(rival)
+        ? (level === "top" && seesAll) || survivors.some(isTop)
+        : olds.some((old) => isOfType(rival, old) || isOfType(old, rival))
+    );
   }
+
+  /** Whether an import names a module that is plainly not the repository's. */
+  isLibrary(specifier: string, family: string): boolean {
+    if (family !== "python" && family !== "javascript") return /^(std|core|javax?|System)\b/.test(specifier);
+    if (/^([.#~]|@\/)/.test(specifier)) return false;
+    const all = [...this.paths, ...this.changes.map(({ path }) => path)];
+    const own = new Set(all.flatMap((path) => path.replace(/\.[^/]*$/, "").split("/")));
+    const parts = family === "python" ? specifier.split(".").slice(0, 1) : specifier.split("/");
+    const isOurPackage = (path: string): boolean =>
+      posix.basename(path) === "package.json" &&
+      `${specifier}/`.startsWith(`${/"name"\s*:\s*"(.*?)"/.exec(this.read(path))?.[1]}/`);
+    return !parts.some((part) => own.has(part)) && !all.some(isOurPackage);
+  }
+}
+
+function isTop({ binding }: Declared): boolean {
+  return binding.level === "top";
 }
 
 /** Whether a member's type is that of another member, or names it as a base. */
@@ -172,7 +189,6 @@ function onlyForwards({ binding: { declarer } }: Declared, to: string): boolean 
 
 async function declarationsOf(
   name: string,
-  level: Binding["level"],
   paths: readonly string[],
   read: ReadOriginal,
 ): Promise<Declared[]> {
@@ -181,7 +197,7 @@ async function declarationsOf(
     const text = read(path);
     const file = text.includes(name) && wordOffsets(text, name).length > 0 ? await parseFile(path, text) : undefined;
     for (const { binding } of file ? mentionsOf(file, name) : []) {
-      if (binding?.level === level) found.push({ path, name, binding });
+      if (binding?.level === "top" || binding?.level === "member") found.push({ path, name, binding });
     }
   }
   return found;
