@@ -16,7 +16,7 @@ const rest = (text) => `\n${text}\n\`\`\``;
 const added = ({ result }) => result.patch.split("\n").filter((line) => /^[-+](?!--|\+\+)/.test(line));
 
 Deno.test("a tiny model writes a new file that the task names in one call, begun for it", async () => {
-  const runOn = { text: `${rest(VAT)}\nThis works because`, stall: true };
+  const runOn = { text: `\n# shop/tax.py\n${rest(VAT)}\nThis works because`, stall: true };
   using solved = await solveWith([runOn], { ...TINY, ...UNTESTED, task: "Create shop/tax.py with vat(price)." });
   assert.deepEqual([solved.requests[0].prefill, solved.result.tried[0].changed], ["```python", ["shop/tax.py"]]);
   assert.deepEqual(added(solved), VAT.split("\n").map((line) => `+${line}`));
@@ -93,17 +93,17 @@ testWith("node")("so is one that Node cannot find", async () => {
 
 test("a new file and the function that uses it are one edit, with the import supplied", async () => {
   const price = "def line_price(price, quantity):\n    return price * quantity";
-  const subtotal = "def subtotal(items):\n    return sum(line_price(*item) for item in items)";
+  const subtotal = "    return sum(line_price(*item) for item in items)";
   const task = "Create shop/price.py with line_price(price, quantity), and use it in subtotal.";
   using solved = await solveWith([rest(price), rest(subtotal)], { ...TINY, task });
-  assert.match(solved.requests[1].prompt, /Already written:\nshop\/price.py\n```python\ndef line_price/);
+  assert.match(solved.requests[1].prompt, /shop\/price.py is written already, with `def line_price/);
   assert.equal(solved.result.status, "solved");
   assert.match(solved.repo.read("shop/cart.py"), /^from shop.price import line_price\n/);
 });
 
 test("a later attempt keeps the file of a partial success", async () => {
   const files = { ...SHOP, "tests/test_tax.py": TAX_TEST };
-  const replies = [rest(VAT), "subtotal", rest(`def subtotal(items):\n${FIX}`)];
+  const replies = [rest(VAT), "subtotal", rest(FIX)];
   using solved = await solveWith(replies, { ...TINY, files, maxAttempts: 2, task: "Make it pass.", targets: "all" });
   assert.deepEqual([solved.outcomes, solved.result.files], [["partial", "solved"], ["shop/cart.py", "shop/tax.py"]]);
 });

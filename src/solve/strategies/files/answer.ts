@@ -20,7 +20,7 @@ export interface Answer {
 }
 
 const DIFF_HEAD = /^--- \S.*\r?\n\+\+\+ \S/m;
-const NAMING_COMMENT = /^(?:#|\/\/|<!--) *(\S+)(?: -->)?$/;
+export const NAMING_COMMENT: RegExp = /^(?:#|\/\/|<!--) *(\S+)(?: -->)?$/;
 
 /** The fenced text of a file that exists is never taken for all of it, since it is mostly an excerpt. */
 export function readAnswer(reply: string, { paths, task = "" }: EditScope): Answer {
@@ -37,7 +37,7 @@ export function readAnswer(reply: string, { paths, task = "" }: EditScope): Answ
     const end = closingFence(lines, at, file?.path ?? "") ?? lines.length;
     const body = lines.slice(at + 1, end);
     if (file?.isNew && !holdsBlocks(body.join("\n"))) {
-      found.push({ path: file.path, lines: body, from: named[2] ? above : at, to: end });
+      found.push({ path: file.path, lines: named[1] ? body.slice(1) : body, from: named[2] ? above : at, to: end });
     }
     at = end;
   }

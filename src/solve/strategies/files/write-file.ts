@@ -19,7 +19,7 @@ import type { Prompt } from "../../../models/fit-prompt.ts";
 import { describeFailure } from "../failure-report.ts";
 import { sourceLines } from "../source-lines.ts";
 import { type Attempt, type Proposal, withoutAnswer } from "../strategy.ts";
-import { applyAnswer, closingFence, holdsBlocks, include, onTopOf, readAnswer } from "./answer.ts";
+import { applyAnswer, closingFence, holdsBlocks, include, NAMING_COMMENT, onTopOf, readAnswer } from "./answer.ts";
 import { isProse } from "./file-names.ts";
 import type { Lead } from "./leads.ts";
 import { choosePassage, type Passage } from "./passage.ts";
@@ -70,7 +70,7 @@ export async function writeFile(attempt: Attempt, order: FileOrder): Promise<Pro
   const answer = readAnswer(own, scope);
   const isAsAsked = !answer.hasBlocks && answer.files.every((file) => file.path === path);
   if (!isAsAsked) return await onTopOf(base, scope, (draft) => applyAnswer(draft, answer));
-  const lines = answer.files[0]?.lines ?? textIn(reply.text, path);
+  const lines = answer.files[0]?.lines ?? textIn(reply.text, path, subject?.lines[0]);
   const request = (!lines || !path.endsWith(".json")) && findContextRequest(own);
   if (request && (!lines || lines.join("").trim().startsWith("{"))) return { kind: "insufficient_context", request };
   if (!lines) return { kind: "malformed", feedback: `The reply holds no code block with the text of ${path}.` };
@@ -131,12 +131,14 @@ async function promptFor(attempt: Attempt, { file, sources }: FileOrder, subject
   };
 }
 
-/** What the reply's first code block holds, closed or not. */
-function textIn(reply: string, path: string): string[] | undefined {
+/** What the reply's first code block holds, closed or not, less a comment that gives the path and is new. */
+function textIn(reply: string, path: string, oldFirstLine?: string): string[] | undefined {
   const lines = reply.split(/\r?\n/);
   const opening = lines.findIndex((line) => FENCE.test(line));
   if (opening < 0) return undefined;
-  const text = lines.slice(opening + 1, closingFence(lines, opening, path));
+  const first = lines[opening + 1] ?? "";
+  const isLabel = first !== oldFirstLine && NAMING_COMMENT.exec(first)?.[1] === path;
+  const text = lines.slice(opening + (isLabel ? 2 : 1), closingFence(lines, opening, path));
   return text.slice(text.findIndex((line) => !isBlank(line)), text.findLastIndex((line) => !isBlank(line)) + 1);
 }
 

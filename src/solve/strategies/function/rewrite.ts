@@ -121,13 +121,15 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
   const focus = { base: partialSuccess(attempt.history), last };
   const failure = await describeFailure(attempt, focus);
   const output = failureLines(attempt, focus).join("\n");
-  const lacksName = Boolean(order.newFiles) || (UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt));
+  // In Python the import of a new file is supplied.
+  const mustImport = Boolean(order.newFiles) && languageOf(path) !== "python";
+  const lacksName = mustImport || (UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt));
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = attempt.model.capabilities;
   const { head: shortHead, fullHead } = abridge(candidate);
   // To a tiny model that can write a head, being given one is a cue to copy the rest. It still saves a long docstring.
-  const writesHead = tiny && !attempt.model.copiesCode && retries < 2 && shortHead === fullHead;
-  const keepsHead = canPrefill && !writesHead && !order.newFiles &&
+  const writesHead = tiny && !order.newFiles && !attempt.model.copiesCode && retries < 2 && shortHead === fullHead;
+  const keepsHead = canPrefill && !writesHead && !mustImport &&
     retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
   const current = earlier ? codeIn(earlier.code) : candidate.code;
   const { code, head } = keepsHead ? withHead(candidate, current, tiny) : { code: current, head: "" };

@@ -70,7 +70,8 @@ async function pickAndWrite(attempt: StepAttempt, ranked: readonly Candidate[], 
     if (texts.has(candidate.path)) continue;
     const { path, definition: { qualifiedName, startLine } } = candidate;
     attempt.run.emit({ type: "definition.chosen", attempt: attempt.history.length + 1, path, name: qualifiedName });
-    const reply = await rewrite(attempt, { candidate, ranked, settled: [...kept, ...written], newFiles: texts.shown });
+    const newFiles = await texts.shownForRewrite();
+    const reply = await rewrite(attempt, { candidate, ranked, settled: [...kept, ...written], newFiles });
     const answer = readAnswer(reply?.own ?? "", attempt.scope);
     const code = answer.files.length > 0 ? answer.rest : reply?.text ?? "";
     const isRewritten = !answer.hasBlocks && (answer.files.length === 0 || code.includes("```"));

@@ -3,7 +3,7 @@ import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts"
 import { countTokens } from "../../../core/tokens.ts";
 import { textOf } from "../../../edits/guard/tree.ts";
 import { editsFromDefinitions } from "../../../edits/from-definitions.ts";
-import { mentions } from "../../../edits/text/source.ts";
+import { factsOf, mentions } from "../../../edits/text/source.ts";
 import type { DefinitionRewrite, EditChanges, EditOutcome } from "../../../edits/types.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import { type Answer, applyAnswer, include, onTopOf, readAnswer } from "../files/answer.ts";
@@ -50,6 +50,17 @@ export class TextEdits {
       `${path}\n${fenced(clip(code, SHOWN_FILE_TOKENS), languageOf(path))}`
     );
     return section("Already written:", paragraphs(...blocks));
+  }
+
+  /** The same beside a definition. Shown their code, a tiny model would write them again. */
+  async shownForRewrite(): Promise<string> {
+    if (this.attempt.size !== "tiny") return this.shown;
+    const sentences = await Promise.all(this.modules.map(async ({ path, code }) => {
+      const { definitions } = await factsOf(languageOf(path), code.split("\n"));
+      const heads = definitions.filter(({ exported }) => exported).map(({ signature }) => `\`${signature}\``);
+      return clip(`${path} is written already, with ${heads.join(", ") || "all that it needs"}.`, SHOWN_FILE_TOKENS);
+    }));
+    return sentences.join("\n");
   }
 
   async write(files: readonly Lead[]): Promise<Setback> {
