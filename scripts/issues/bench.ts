@@ -1,5 +1,5 @@
 // deno task bench:issues --tasks FILE --clones DIR [--model NAME --base-url URL] [--peer COMMAND] [--modes LIST]
-//   [-- FLAGS OF CRA SOLVE]. docs/real-issues.md has the other flags.
+//   [--mode MODE] [-- FLAGS OF CRA SOLVE]. docs/real-issues.md has the other flags.
 import { join } from "node:path";
 import { UsageError } from "../../src/core/errors.ts";
 import { removeIfExists } from "../../src/core/files.ts";
@@ -95,7 +95,8 @@ async function runMode(
   return await runReplay(run, replayedFiles(mode, trial.change, kept)!, options.cra, options.craFlags);
 }
 
-function headingOf(mode: Mode, { server: { model } }: Options): Omit<Row, "results"> {
-  if (mode === "cra" || mode === "peer") return { label: model ? `${mode} with ${model}` : mode };
-  return { label: `Replay, not a model: ${REPLAYS[mode]}`, wanted: mode === "fix" ? "solved" : "not solved" };
+function headingOf(mode: Mode, { server: { model }, craMode }: Options): Omit<Row, "results"> {
+  const how = craMode && mode !== "peer" ? `, --mode ${craMode}` : "";
+  if (mode === "cra" || mode === "peer") return { label: `${mode}${model && ` with ${model}`}${how}` };
+  return { label: `Replay, not a model: ${REPLAYS[mode]}${how}`, wanted: mode === "fix" ? "solved" : "not solved" };
 }

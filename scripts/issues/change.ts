@@ -62,3 +62,20 @@ export function patchOf({ path, before, after }: FileChange, context: number = 3
   const name = (text: string | undefined, side: string): string => text === undefined ? "/dev/null" : `${side}/${path}`;
   return structuredPatch(name(before, "a"), name(after, "b"), before ?? "", after ?? "", "", "", { context });
 }
+
+/** Old and new text for each hunk. The context grows until the old fits one place, before and after those above are applied. */
+export function blocksOf(file: FileChange, context: number = 3): [string, string][] {
+  const side = (lines: readonly string[], sign: string): string =>
+    lines.filter((line) => line[0] === " " || line[0] === sign).map((line) => `${line.slice(1)}\n`).join("");
+  const blocks = patchOf(file, context).hunks.map((
+    { lines },
+  ): [string, string] => [side(lines, "-"), side(lines, "+")]);
+  const original = `\n${file.before}\n`;
+  let text = original;
+  for (const [old, fresh] of blocks) {
+    const isAmbiguous = [original, text].some((whole) => whole.indexOf(`\n${old}`) !== whole.lastIndexOf(`\n${old}`));
+    if (isAmbiguous) return blocksOf(file, context * 2);
+    text = text.replace(`\n${old}`, () => `\n${fresh}`);
+  }
+  return blocks;
+}

@@ -19,6 +19,8 @@ export interface Options {
   readonly testSeconds: number;
   readonly wholeSuite: boolean;
   readonly modes: readonly Mode[];
+  /** `cra`'s own `--mode`, which `craFlags` holds too. */
+  readonly craMode?: string;
   /** Of the folder that holds this setting's results. */
   readonly name: string;
   readonly server: Server;
@@ -40,6 +42,7 @@ const FLAGS = {
   "test-seconds": { type: "string", default: "30" },
   "whole-suite": { type: "boolean", default: false },
   modes: { type: "string" },
+  mode: { type: "string" },
   name: { type: "string" },
   model: { type: "string" },
   "base-url": { type: "string" },
@@ -48,6 +51,7 @@ const FLAGS = {
 } as const;
 
 const MODES: readonly string[] = ["cra", "peer", ...Object.keys(REPLAYS)];
+const CRA_MODES: readonly string[] = ["auto", "pipeline", "agent"];
 
 export function readOptions(args: string[]): Options {
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
@@ -58,6 +62,10 @@ export function readOptions(args: string[]): Options {
   if (modes.some((mode) => !MODES.includes(mode))) throw wrong(`--modes takes some of ${MODES.join(",")}.`);
   if (modes.includes("cra") && !model) throw wrong("The mode cra needs --model NAME.");
   if (modes.includes("peer") && !peer) throw wrong("The mode peer needs --peer COMMAND.");
+  const { mode } = values;
+  if (mode !== undefined && !CRA_MODES.includes(mode)) {
+    throw wrong(`--mode takes one of ${CRA_MODES.join(", ")}. --modes chooses what is run.`);
+  }
   const wholeSuite = values["whole-suite"];
   return {
     tasks,
@@ -70,10 +78,13 @@ export function readOptions(args: string[]): Options {
     testSeconds: positive("test-seconds", values["test-seconds"]),
     wholeSuite,
     modes: [...new Set(modes)] as Mode[],
-    name: encodeURIComponent(values.name ?? `${model || "no-model"}${wholeSuite ? "-whole-suite" : ""}`),
+    name: encodeURIComponent(
+      values.name ?? `${model || "no-model"}${mode ? `-${mode}` : ""}${wholeSuite ? "-whole-suite" : ""}`,
+    ),
     server: { model, baseUrl },
     cra: values.cra,
-    craFlags: positionals,
+    craMode: mode,
+    craFlags: [...mode ? [`--mode=${mode}`] : [], ...positionals],
     peer,
   };
 }

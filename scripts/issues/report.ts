@@ -53,7 +53,7 @@ function line({ label, results, wanted }: Row): string {
 
 function remarks({ label, results, wanted }: Row): string[] {
   const lines = results.flatMap((result) => {
-    const { id, error, status, summary, refusal, changed, resolved } = result;
+    const { id, error, status, summary, refusal, refused, changed, resolved } = result;
     const isAmiss = wanted === "solved"
       ? !isSolved(result) || !resolved
       : status === "solved" && !resolved || wanted && changed;
@@ -61,6 +61,7 @@ function remarks({ label, results, wanted }: Row): string[] {
     return [
       ...error ? [`- ${id}: error: ${error}`] : isAmiss ? [`- ${id}: ${outcome}. ${summary}`] : [],
       ...refusal !== undefined && wanted === "solved" ? [`- ${id} needs --allow-test-edits: ${refusal}`] : [],
+      ...refused !== undefined && wanted === "solved" ? [`- ${id} has an edit that is refused: ${refused}`] : [],
     ];
   });
   return lines.length > 0 ? ["", `${label}:`, ...lines] : [];

@@ -8,7 +8,7 @@ import type { FileChange } from "./change.ts";
 import { changedPaths, dropBytecode, writeFiles } from "./checkout.ts";
 import type { Kept } from "./qualify.ts";
 import { testCommand } from "./recipes.ts";
-import { replyOf, serveReply } from "./replay.ts";
+import { serveReplay } from "./replay.ts";
 import { environmentOf, missing, reset, runTests, type Trial } from "./trial.ts";
 
 export interface Result extends Claims {
@@ -22,6 +22,8 @@ export interface Result extends Claims {
   readonly failing: readonly string[];
   /** Why the replay was refused until it had `--allow-test-edits`. */
   readonly refusal?: string;
+  /** Why it was refused even then. */
+  readonly refused?: string;
   readonly seconds: number;
 }
 
@@ -37,7 +39,7 @@ export interface Run {
 const JUDGING_SECONDS = 120;
 const LISTED_FAILURES = 10;
 /** The second attempt lets `cra` act on a test that keeps failing. */
-const REPLAY_FLAGS: readonly string[] = ["--edit-format=search-replace", "--max-attempts=2"];
+const REPLAY_ATTEMPTS = "--max-attempts=2";
 
 export async function runAgent({ trial, kept, targets, logFile }: Run, agent: Agent, server: Server): Promise<Result> {
   const { checkout, issue, recipe, work } = trial;
@@ -67,16 +69,17 @@ export async function runReplay(
   command: string,
   flags: readonly string[],
 ): Promise<Result> {
-  await using server = serveReply(replyOf(files));
-  const runWith = (...more: string[]): Promise<Result> =>
-    runAgent(run, cra(command, [...REPLAY_FLAGS, ...flags, ...more]), server);
-  const refusalIn = ({ tried }: Result): string | undefined =>
-    tried?.find(({ outcome }) => outcome === "rejected")?.detail;
-  const plain = await runWith();
-  const refusal = refusalIn(plain);
-  if (refusal === undefined || plain.applied) return plain;
+  const format = flags.includes("--mode=agent") ? [] : ["--edit-format=search-replace"];
+  const runWith = async (...more: string[]): Promise<{ result: Result; refusal?: string }> => {
+    await using server = serveReplay(files, testCommand(run.trial.recipe, run.targets));
+    const result = await runAgent(run, cra(command, [...format, REPLAY_ATTEMPTS, ...flags, ...more]), server);
+    const rejected = result.applied ? undefined : result.tried?.find(({ outcome }) => outcome === "rejected");
+    return { result, refusal: server.refusal() ?? rejected?.detail };
+  };
+  const { result, refusal } = await runWith();
+  if (refusal === undefined) return result;
   const allowed = await runWith("--allow-test-edits");
-  return refusalIn(allowed) === undefined ? { ...allowed, refusal } : allowed;
+  return { ...allowed.result, ...allowed.refusal === undefined ? { refusal } : { refused: allowed.refusal } };
 }
 
 /** The agent's changes to tests are taken back first. */
