@@ -46,7 +46,7 @@ export interface EditChanges {
   readonly notes: readonly string[];
   /** Test files that the reply creates or adds to, and source files that gain inline tests. */
   readonly newTests: readonly string[];
-  /** Files whose tests or test configuration it changes; empty unless `allowTestEdits`. */
+  /** Files whose tests or test configuration it changes. Without `allowTestEdits`, only to follow a rename. */
   readonly editedTests: readonly string[];
 }
 

@@ -18,6 +18,7 @@ export function describeProof({ edit, verdict }: TestedEdit): string {
     failing_test: [flips + inAll, "that the fix holds beyond the tested inputs"],
     own_test: [`the model's own ${flips}${inAll}`, "that this test asks for what the task does"],
     lines_run: [`the tests run the changed lines and still pass${inAll}`, DOES_THE_TASK],
+    rename: [`only names change, and the tests still pass${inAll}`, "uses of the old name that no test reaches"],
     files_used: [`the tests use the changed files and still pass${inAll}`, DOES_THE_TASK],
     nothing_to_run: [`the change cannot be executed, and the tests still pass${inAll}`, "the wording"],
     tests_only: [`the changed tests run and pass${inAll}`, "that they assert the right thing"],

@@ -1,6 +1,7 @@
 // A patch as the verdict sees it: its tests apart from its code.
 import { areInert } from "../edits/guard/inert.ts";
 import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
+import { type Renaming, renamingIn } from "../edits/guard/renames/whole-patch.ts";
 import { dropTests, splitTests } from "../edits/guard/test-parts.ts";
 import type { EditScope } from "../edits/types.ts";
 import type { Check } from "./checks.ts";
@@ -14,10 +15,11 @@ export interface Patch {
   readonly tests: Changes;
   readonly code: Changes;
   readonly added: readonly { readonly path: string; readonly title: string }[];
-  /** Whether it changes tests that were there, which the user has then allowed. */
+  /** Whether it changes tests that were there, as the user has allowed or as a rename requires. */
   readonly editsTests: boolean;
   /** Whether it has code, and that differs only in comments and spacing. */
   readonly isInert: boolean;
+  readonly renaming?: Renaming;
   /** Set once some of its tests have been dropped. The rest then vouch for too little to prove it. */
   readonly hasLostTests?: boolean;
 }
@@ -30,7 +32,13 @@ const ASKS_FOR_TESTS =
 
 export async function readPatch(changes: Changes, scope: PatchScope, editsTests: boolean): Promise<Patch> {
   const parts = await splitTests(changes, scope);
-  return { changes, ...parts, editsTests, isInert: await areInert(parts.code) };
+  return {
+    changes,
+    ...parts,
+    editsTests,
+    isInert: await areInert(parts.code),
+    renaming: await renamingIn(changes, scope),
+  };
 }
 
 /** Set where the patch cannot change what the program does, and the task asks for more than that. */

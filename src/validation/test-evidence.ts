@@ -1,5 +1,7 @@
 // Decides what the tests say of an edit.
+import { some } from "../core/format.ts";
 import { plural } from "../core/text.ts";
+import type { Renaming } from "../edits/guard/renames/whole-patch.ts";
 import { type Check, failuresOf, isCommand } from "./checks.ts";
 import { compareChecks, nowPasses } from "./compare.ts";
 import { Execution, type WatchedRun } from "./execution.ts";
@@ -175,6 +177,8 @@ export class TestEvidence {
   }
 
   async #verdictWithoutFix(patch: Patch, run: WatchedRun): Promise<DraftVerdict> {
+    // Where the tests use none of the renamed code, they say nothing of the rename.
+    if (patch.renaming?.isAll && run.lines?.reached.length) return onlyRenamed(patch.renaming);
     if (hasOwnProof(patch)) {
       const { fixed, doubt, ownTests, isSeenOnce } = await this.#own.prove(patch, run.check);
       if (doubt) return { status: "unverified", summary: doubt, fixed };
@@ -205,6 +209,15 @@ export class TestEvidence {
   }
 }
 
-function hasOwnProof({ tests, code, hasLostTests, isInert }: Patch): boolean {
-  return tests.length > 0 && code.length > 0 && !hasLostTests && !isInert;
+function hasOwnProof({ tests, code, added, editsTests, renaming, hasLostTests, isInert }: Patch): boolean {
+  // A test that only follows a rename fails without it, which shows nothing.
+  const onlyFollows = editsTests && renaming !== undefined && added.length === 0;
+  return tests.length > 0 && code.length > 0 && !hasLostTests && !isInert && !onlyFollows;
+}
+
+function onlyRenamed({ names, remaining }: Renaming): DraftVerdict {
+  const what = some(Array.from(names, ([from, to]) => `${from} to ${to}`));
+  const rest = remaining.length > 0 ? ` The old name still stands in ${some(remaining)}.` : "";
+  const summary = `The edit only renames ${what}, and no test that passed fails.${rest}`;
+  return { status: "no_regression", summary, proof: "rename" };
 }

@@ -95,6 +95,8 @@ export type ProofKind =
   /** A test of the patch's own fails without its code, and passes with it. */
   | "own_test"
   | "lines_run"
+  /** The code differs only by names, and the tests run some of it. */
+  | "rename"
   /** The tests use the changed files, of which no more can be told. */
   | "files_used"
   | "nothing_to_run"

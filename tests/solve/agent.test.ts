@@ -177,15 +177,15 @@ Deno.test("the agent that takes over hears how the pipeline's attempt failed", a
 
 Deno.test("the agent reaches recovery, and the user", async () => {
   const lacks = (...missing_symbols) => JSON.stringify({ status: "insufficient_context", missing_symbols });
-  const files = { ...SHOP, "lib/money.py": "def round_to_cents(amount):\n    return round(amount, 2)\n" };
+  const files = { ...SHOP, "lib/money.py": "def to_cents(amount):\n    return int(amount * 100)\n" };
   const askUser = { escalate: () => Promise.resolve({ action: "answer", text: "There are no discounts." }) };
-  using ran = await work([lacks("round_to_cents"), lacks("zzyzx_discount"), MEND], {
+  using ran = await work([lacks("to_cents"), lacks("zzyzx_discount"), MEND], {
     files,
     askUser,
     maxRefinementLoops: 2,
   });
   assert.deepEqual(ran.outcomes, ["solved"]);
-  assert.ok(!ran.prompts[0].includes("round(amount, 2)") && ran.prompts[1].includes("round(amount, 2)"));
+  assert.ok(!ran.prompts[0].includes("int(amount * 100)") && ran.prompts[1].includes("int(amount * 100)"));
   assert.match(ran.prompts[2], /There are no discounts/);
   using unanswered = await work([lacks("zzyzx_discount")]);
   assert.equal(unanswered.result.status, "needs_input");
@@ -230,4 +230,25 @@ Deno.test("the agent's work is kept when its server dies", async () => {
   };
   await assert.rejects(work([MEND, { status: 401 }], { onEvent }));
   assert.ok(kept.includes(FIX), warnings.join());
+});
+
+Deno.test("a rename takes its tests along, needs no test of each line, and is not called proven by them", async () => {
+  const files = {
+    ...QUIET_SHOP,
+    "shop/bill.py": "from shop.cart import subtotal\n\n\ndef bill(items):\n    return subtotal(items)\n",
+  };
+  const task = "Rename subtotal to net_total.";
+  using ran = await work([call("Rename", { symbol: "subtotal", new_name: "net_total" })], { files, task });
+  assert.deepEqual([ran.result.status, ran.result.applied, ran.result.files.length], ["no_regression", true, 3]);
+  assert.match(
+    ran.result.summary,
+    /^The edit only renames subtotal to net_total, and no test that passed fails\. The patch/,
+  );
+
+  const sed = bash("sed -i.bak 's/\\([ (]\\)subtotal/\\1net_total/' shop/cart.py tests/test_cart.py");
+  using missed = await work([sed], { files, task });
+  assert.match(missed.result.summary, /The old name still stands in shop\/bill.py/);
+  const more = edit("return net_total(items)", "return net_total(itms)", "shop/bill.py");
+  using mixed = await work([call("Rename", { symbol: "subtotal", new_name: "net_total" }), more], { files, task });
+  assert.equal(mixed.result.status, "unverified");
 });

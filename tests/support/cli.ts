@@ -11,6 +11,12 @@ export const CRA = BUILT ? [resolve(BUILT)] : [Deno.execPath(), "run", "-A", "--
 const CACHE = Deno.makeTempDirSync({ prefix: "cra-test-cache-" });
 addEventListener("unload", () => Deno.removeSync(CACHE, { recursive: true }));
 
+/** For a test that gives `cra` another home folder, which would otherwise fetch every library again. */
+export function withHome(home) {
+  const { stdout } = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
+  return { HOME: home.root, DENO_DIR: JSON.parse(new TextDecoder().decode(stdout)).denoDir };
+}
+
 /** No test looks for model servers but its own. */
 export const ENVIRONMENT = {
   CRA_CACHE_DIR: CACHE,
