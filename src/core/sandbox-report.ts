@@ -2,20 +2,20 @@
 
 export type SandboxMode = "auto" | "strict" | "off";
 
-/** What a sandbox can enforce, each with what it keeps a command from. */
-export const PROTECTIONS = {
-  writes: "writing outside the workspace",
-  checkout: "writing to the checkout and its git state",
-  metadata: "changing modes, owners and times outside",
-  keys: "reading the homes of keys",
-  reads: "reading your other files",
-  network: "using the network",
-  sockets: "using the host's Unix sockets",
-  processes: "signalling other processes",
-  limits: "using processes, memory and file size without limit",
-} as const;
+/** What a sandbox can enforce. docs/sandbox.md says what each means. */
+export const PROTECTIONS = [
+  "writes",
+  "checkout",
+  "metadata",
+  "keys",
+  "reads",
+  "network",
+  "sockets",
+  "processes",
+  "limits",
+] as const;
 
-export type Protection = keyof typeof PROTECTIONS;
+export type Protection = typeof PROTECTIONS[number];
 
 export interface Confinement {
   /** `wrapper`: only the user's test wrapper, which does not run inside the sandbox. */
@@ -41,4 +41,13 @@ export interface SandboxReport extends Confinement {
   readonly limits: SandboxLimits;
   /** What was refused, a sentence each with the setting that grants it. */
   readonly denials: readonly string[];
+}
+
+/** As in `landlock; enforced: writes, keys; not enforced: network`. */
+export function describeConfinement({ mechanism, enforced, not_enforced }: Confinement): string {
+  const means = mechanism === "none" ? "no sandbox" : mechanism === "seatbelt" ? "seatbelt (untested)" : mechanism;
+  if (enforced.length === 0) return `${means}, so nothing is enforced`;
+  return `${means}; enforced: ${enforced.join(", ")}${
+    not_enforced.length > 0 ? `; not enforced: ${not_enforced.join(", ")}` : ""
+  }`;
 }

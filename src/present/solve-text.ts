@@ -5,6 +5,7 @@ import type { SolveStatus } from "../core/solve-events.ts";
 import { plural } from "../core/text.ts";
 import type { SolveResult } from "../solve/types.ts";
 import { questionLines, spendingLine } from "./recovery-text.ts";
+import { sandboxLines } from "./sandbox-text.ts";
 import { bold, dim, green, red, type Text, yellow } from "./text.ts";
 
 export const HEADLINES: Readonly<Record<SolveStatus, Text>> = {
@@ -33,6 +34,7 @@ export function evidenceLines(result: SolveResult, repo?: string): Text[] {
     ),
     ...result.flags.map((flag) => ["  ", yellow("note"), ` ${flag}`]),
     ...result.proof && result.status !== "failed" ? [result.proof] : [],
+    ...sandboxLines(result.sandbox).map(dim),
     ...questionLines(result.questions),
     fateOfPatch(result),
     ...next_step ? [[bold("Next: "), next_step]] : [],

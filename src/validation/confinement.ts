@@ -5,6 +5,7 @@ import type { Confinement, SandboxReport } from "../core/sandbox-report.ts";
 import type { Executor, SandboxedExecutor } from "../exec/executor.ts";
 import { Sandbox, SandboxRecord } from "../exec/sandbox/sandbox.ts";
 import type { Environment } from "../exec/sandbox/types.ts";
+import { dropEarlierBuilds } from "../workspace/after-command.ts";
 import { executorIn } from "../workspace/executor.ts";
 import { openSite } from "../workspace/sandbox-site.ts";
 import type { Workspace } from "../workspace/types.ts";
@@ -19,6 +20,8 @@ export class RunSandbox {
   readonly #commands: readonly string[];
   readonly #record: SandboxRecord;
   readonly #forks = new WeakMap<Workspace, Executor>();
+  readonly #opened = new Date();
+  #isClean = false;
   #confinement: Confinement | undefined;
 
   constructor(
@@ -53,6 +56,14 @@ export class RunSandbox {
   /** Whether the untouched project's commands may be given what they turn out to need. */
   get mayWiden(): boolean {
     return this.sandbox.mode === "auto" && this.options.sandbox?.sandbox_network !== false;
+  }
+
+  /** Call it before a command runs with more than the policy: an earlier run's model may have written what it loads. */
+  async forgetEarlierRuns(): Promise<void> {
+    if (this.#isClean) return;
+    this.#isClean = true;
+    if (this.workspace.root !== this.run.repo) dropEarlierBuilds(this.workspace.root, this.#opened);
+    await this.sandbox.forgetEarlierRuns();
   }
 
   warn(message: string): void {

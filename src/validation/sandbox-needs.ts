@@ -9,8 +9,9 @@ import { joinGrants } from "../exec/sandbox/grants.ts";
 import { nearestExisting, realOf } from "../exec/sandbox/paths.ts";
 import { keyHomes } from "../exec/sandbox/places.ts";
 import { NO_GRANTS } from "../exec/sandbox/sandbox.ts";
+import { passagesIn } from "../exec/sandbox/signs.ts";
 import type { Grants } from "../exec/sandbox/types.ts";
-import type { Check } from "./checks.ts";
+import { type Check, type CheckedTest, failuresOf } from "./checks.ts";
 import type { RunSandbox } from "./confinement.ts";
 
 type Step = (last: Check) => Partial<Grants>;
@@ -23,7 +24,13 @@ export async function runMeetingNeeds(box: RunSandbox, what: string, run: () => 
   const { sandbox } = box;
   const before = sandbox.needs;
   let check = await run();
-  if (box.mayWiden && mayBeDenied(check)) check = await findLeast(check, run, box);
+  if (box.mayWiden && mayBeDenied(check)) {
+    await box.forgetEarlierRuns();
+    check = await findLeast(check, run, box);
+  }
+  if (sandbox.needs.without === "mounts" && await box.settle()) {
+    sandbox.needs = joinGrants(before, { without: "sandbox" });
+  }
   const warning = JSON.stringify(sandbox.needs) !== JSON.stringify(before) && describeNeeds(what, sandbox.needs);
   if (warning) box.warn(warning);
   sandbox.record.note(check.denials ?? []);
@@ -51,7 +58,7 @@ async function findLeast(first: Check, again: () => Promise<Check>, { sandbox, e
     if (!isAsGood(goal, bare)) [most, goal] = [sandbox.needs, bare];
   }
   sandbox.needs = start;
-  if (isAsGood(first, goal)) return first;
+  if (isAsGood(first, goal)) return cleared(first, goal);
 
   let [least, last] = [start, first];
   const tried = new Set<string>();
@@ -63,7 +70,7 @@ async function findLeast(first: Check, again: () => Promise<Check>, { sandbox, e
     if (tried.has(JSON.stringify(needs))) continue;
     tried.add(JSON.stringify(needs));
     const check = await runWith(needs);
-    if (isAsGood(check, goal)) return check;
+    if (isAsGood(check, goal)) return cleared(check, goal);
     if (!blind.includes(step)) [least, last] = [needs, check];
   }
   sandbox.needs = most;
@@ -111,12 +118,25 @@ function around(check: Check): Partial<Grants> {
   return { write: written.map(({ place }) => nearestExisting(dirname(place))) };
 }
 
-/** A target may be denied on its way to the bug, and then fails either way. */
+/** A target may be denied on its way to the bug, and then fails either way, but in other words. */
 function isAsGood(check: Check, goal: Check): boolean {
-  const refusals = ({ tests }: Check): number =>
-    [...tests.values()].filter(({ denials }) => denials?.some(isRefusal)).length;
-  const failsAlone = [...check.tests].some(([name, { outcome }]) =>
-    outcome === "failed" && goal.tests.get(name)?.outcome !== "failed"
+  const complaints = (test: CheckedTest | undefined): string =>
+    passagesIn(test?.detail ?? []).map((passage) => passage.at(-1)).join().replace(/\d+/g, "");
+  const isWorse = (test: CheckedTest, there: CheckedTest | undefined): boolean =>
+    there?.outcome !== "failed" || (isDenied(test) && !isDenied(there) && complaints(test) !== complaints(there));
+  return check.passed >= goal.passed && !failuresOf(check).some((test) => isWorse(test, goal.tests.get(test.name)));
+}
+
+function isDenied({ denials = [] }: CheckedTest): boolean {
+  return denials.some(isRefusal);
+}
+
+/** A complaint that is made where nothing is refused only sounded like a denial. */
+function cleared(check: Check, goal: Check): Check {
+  const stillDenied = (test: CheckedTest): boolean => isDenied(goal.tests.get(test.name) ?? { ...test, denials: [] });
+  const tests = new Map(
+    Array.from(check.tests, ([name, test]) => [name, stillDenied(test) ? test : { ...test, denials: [] }]),
   );
-  return !failsAlone && check.passed >= goal.passed && refusals(check) <= refusals(goal);
+  const commandFailure = check.commandFailure && tests.get(check.commandFailure.name);
+  return { ...check, tests, commandFailure, denials: goal.denials?.some(isRefusal) ? check.denials : undefined };
 }

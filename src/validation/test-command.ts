@@ -58,7 +58,7 @@ function withReportArguments(runner: Runner): Runner {
 }
 
 function rewrite(command: string, found: RunnerCall, { add = [], last = [], drop = [] }: Selection): string {
-  const { runner, call, spans, at, lead, end } = found;
+  const { runner, call, spans, at, lead, end, script } = found;
   const spell = (words: readonly string[]): string => words.map((word) => ` ${shellQuote(word)}`).join("");
   const [options, operands] = [spell([...runner.reportArguments?.(call) ?? [], ...add]), spell(last)];
   const removals = spans.flatMap((span, index) =>
@@ -69,6 +69,7 @@ function rewrite(command: string, found: RunnerCall, { add = [], last = [], drop
   const edits = [
     { start: at, end: at, text: options || operands ? lead + options : "" },
     { start: end, end, text: operands },
+    ...script && (options || operands) ? [{ ...script, text: "run test" }] : [],
     ...removals,
   ];
   return edits.sort((a, b) => a.start - b.start)

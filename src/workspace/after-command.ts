@@ -1,8 +1,10 @@
-// A command may put a link anywhere in a copy. These keep cra's own writes there from following one.
+// A command may put a link or a program anywhere in a copy. These keep what it left from steering cra.
 import { dirname, join } from "node:path";
+import { isTrustedCache } from "./build-caches.ts";
 import { ancestorsOf } from "./file-step.ts";
-import { lstatOrUndefined } from "./inventory.ts";
-import { removeTree } from "./tree.ts";
+import { lstatOrUndefined, readTextIfFile } from "./inventory.ts";
+import { namesIn } from "./leftovers.ts";
+import { entriesOf, removeTree } from "./tree.ts";
 import { pythonHookSource, replaceFolder } from "./relocate.ts";
 import type { Workspace } from "./types.ts";
 
@@ -11,10 +13,27 @@ export function mendPythonHook({ root, pythonHook }: Workspace, repo: string): v
   if (!pythonHook) return;
   const file = join(pythonHook, "sitecustomize.py");
   makeFoldersOf(root, replaceFolder(file, root, "").slice(1));
+  const source = pythonHookSource(repo, root);
+  if (lstatOrUndefined(file)?.nlink === 1 && readTextIfFile(file) === source && namesIn(pythonHook).length === 1) {
+    return;
+  }
   // All of it, as Python would also load a compiled file from there.
   removeTree(pythonHook);
   Deno.mkdirSync(pythonHook);
-  Deno.writeTextFileSync(file, pythonHookSource(repo, root));
+  Deno.writeTextFileSync(file, source);
+}
+
+/** Removes the build output that a copy has kept from before `time`. Its next reset brings back what is the project's. */
+export function dropEarlierBuilds(root: string, time: Date): void {
+  const pending = [""];
+  for (const folder of pending) {
+    for (const { path, isDirectory } of entriesOf(root, folder)) {
+      if (!isDirectory || path === ".git") continue;
+      const isEarlier = (): boolean => (lstatOrUndefined(join(root, path))?.birthtime ?? 0) < time;
+      if (isTrustedCache(join(root, path), false) && isEarlier()) removeTree(join(root, path));
+      else pending.push(path);
+    }
+  }
 }
 
 /** Moves files out of a copy until the result is disposed of. Whatever is then in their place is lost. */

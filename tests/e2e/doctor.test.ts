@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { HAS_SANDBOX } from "../exec/support.ts";
 import { BUDGET, cra, craInTerminal } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
@@ -40,11 +41,12 @@ Deno.test("a sound set-up passes every check, with the tests run in a copy", asy
     "json",
     "odds",
     "format",
+    "sandbox",
     "tests",
   ];
   assert.deepEqual(
     stdout.match(/^\w+ +\w+/gm).map((line) => line.split(/ +/)),
-    names.map((name) => [name === "odds" ? "skipped" : "ok", name]),
+    names.map((name) => [{ odds: "skipped", sandbox: HAS_SANDBOX ? "ok" : "warning" }[name] ?? "ok", name]),
   );
   assert.match(stdout, /8,192 tokens asked for, of 16,384[^]*2 passed/);
   assert.equal(repo.git("status", "--porcelain"), "");

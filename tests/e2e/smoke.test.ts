@@ -1,6 +1,7 @@
 // Touches each part that a binary or an npm package has to bring along. It uses no shell, so every system can run it.
 import assert from "node:assert/strict";
 import manifest from "../../deno.json" with { type: "json" };
+import { HAS_SANDBOX } from "../exec/support.ts";
 import { tinyModel } from "../models/embedded/tiny-model.ts";
 import { cra, MCP_OPENING, mcpCall, solveFlags } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -42,7 +43,8 @@ Deno.test("an installed cra", async (t) => {
     using model = tempDir(tinyModel().files);
     const budget = ["--context-window", "1k", "--reserved-tokens", "256"];
     const { checks } = (await succeeds(["doctor", "--model", model.root, ...budget, "--format", "json"])).json();
-    assert.deepEqual(checks.filter(({ status }) => status !== "ok").map(({ name }) => name), ["tests"]);
+    const notOk = checks.filter(({ status }) => status !== "ok").map(({ name }) => name);
+    assert.deepEqual(notOk, HAS_SANDBOX ? ["tests"] : ["sandbox", "tests"]);
   });
 
   await t.step("solves a task with the project's tests, and undoes it", async () => {

@@ -79,6 +79,7 @@ testUnder(
     assert.ok(!output.includes(KEY) && !isThere(`${home}/new`) && !isThere(outer.path("moved")), output);
     assert.equal(Deno.statSync(`${home}/file`).mode, before);
     works(await sh('[ ! -w /proc/sys/kernel/core_pattern ] && [ -z "$(find /dev -type b)" ]'));
+    assert.notEqual((await sh("unshare -Urmpf --mount-proc test -w /proc/sys/kernel/core_pattern")).code, 0);
   },
 );
 

@@ -1,3 +1,5 @@
+import { readTestCommand } from "../../src/validation/test-command.ts";
+import { tempDir } from "../support/repo.ts";
 import assert from "node:assert/strict";
 import { testWith } from "../support/tools.ts";
 import { suiteOf, under } from "./real-runner.ts";
@@ -84,4 +86,12 @@ testWith("node")("node:test and Deno run single files, and name what they skip",
   await suite.reports("node --test n/*.test.mjs", { passed: ["a", "b"], skipped: ["no a", "no b"] });
   await suite.selectsFiles("node --test n/*.test.mjs", ["n/b.test.mjs"], ["b"]);
   await suite.selectsFiles(`${Deno.execPath()} test -A d`, ["d/b.test.js", "n/a.test.mjs"], ["d/b.test.js > b"]);
+});
+
+Deno.test("pnpm is told to run its test script, since its own test command keeps further options", () => {
+  using folder = tempDir({ "package.json": '{ "scripts": { "test": "node --test" } }' });
+  const full = (command) => readTestCommand(command, folder.root, ["package.json"]).full;
+  for (const command of ["pnpm test", "pnpm t", "pnpm run test"]) {
+    assert.match(full(command), /^pnpm run test --test-rep/);
+  }
 });

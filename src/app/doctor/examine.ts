@@ -1,7 +1,7 @@
 // The order of the checks, and what each needs of those before it.
 import { CONFIG_FILE } from "../../config/config-file.ts";
 import { proposeTestCommands } from "../../config/proposals.ts";
-import { pickSettings, type SettingName, type Settings } from "../../config/settings.ts";
+import { pickSettings, type Settings } from "../../config/settings.ts";
 import { some } from "../../core/format.ts";
 import { DEFAULT_LIMITS } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
@@ -10,11 +10,11 @@ import { findRepository } from "../../git/repository.ts";
 import { probeServer } from "../../models/discover.ts";
 import { type AskUser, type CallOptions, completeCall } from "../call.ts";
 import { DOCTOR, type DoctorRequest } from "../requests.ts";
-import { readConfig, resolveSettings } from "../settings.ts";
-import { SETTINGS } from "../settings-table.ts";
+import { guardedAmong, readConfig, resolveSettings } from "../settings.ts";
 import { failed, type Findings, ok, skipped, type Verdict } from "./finding.ts";
 import { checkGit, checkIndex, checkInstall } from "./local-checks.ts";
 import { checkModel } from "./model-checks.ts";
+import { checkSandbox } from "./sandbox-check.ts";
 import { checkTests } from "./test-check.ts";
 
 const NEEDS_REPOSITORY = skipped("It needs a repository.");
@@ -46,12 +46,15 @@ export async function examine(folder: string, request: DoctorRequest, call?: Cal
     model: unusable || (saved?.model ? ADD_USE_CONFIG : await attempt(() => noModel(settings, signal))),
     window: skipped("It needs a model."),
   };
+  const sandbox = install.status === "failed"
+    ? skipped("It needs the cache.")
+    : await attempt(() => checkSandbox(settings, repo, signal));
   const tests = repo === undefined
     ? NEEDS_REPOSITORY
     : test_command
     ? await attempt(() => checkTests(run, { ...settings, test_command }))
     : unusable || (saved?.test_command ? ADD_USE_CONFIG : await noTestCommand(repo));
-  return { install, git, config, index, ...ofModel, tests };
+  return { install, git, config, index, ...ofModel, sandbox, tests };
 }
 
 /** As for any call, the config's server and commands are used only under `use_config`, or when the user agrees. */
@@ -60,8 +63,7 @@ async function settingsToCheck(
   request: DoctorRequest,
   config: Settings | undefined,
 ): Promise<Settings> {
-  const isGuarded = (name: SettingName): boolean => SETTINGS[name]?.access === "guarded";
-  const values = pickSettings(config ?? {}, (name) => isGuarded(name) && !request[name]);
+  const values = pickSettings(guardedAmong(config ?? {}), (name) => !request[name]);
   const use_config = request.use_config ||
     (Object.keys(values).length > 0 && await call.askUser.tryConfig?.({ values }));
   const needs = { uses: DOCTOR.settings, required: [] };

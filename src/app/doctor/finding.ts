@@ -9,6 +9,7 @@ export type CheckName =
   | "index"
   | "model"
   | "window"
+  | "sandbox"
   | "tests"
   | "traits"
   | "thinking"

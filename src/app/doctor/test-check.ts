@@ -1,3 +1,4 @@
+import { sandboxSettingsOf } from "../../config/sandbox.ts";
 import type { Settings } from "../../config/settings.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { count, duration, indented, some } from "../../core/format.ts";
@@ -14,9 +15,14 @@ const SHOWN_LINES = 8;
 /** Runs the tests once where `solve` would: in a private copy, which may lack what the checkout has. */
 export async function checkTests(run: RunContext, settings: Settings & { test_command: string }): Promise<Verdict> {
   const workspace = await openWorkspace(run, { copyIgnored: settings.copy_ignored });
+  const warnings: string[] = [];
+  const emit: RunContext["emit"] = (event) => {
+    if (event.type === "warning") warnings.push(event.message);
+    run.emit(event);
+  };
   try {
     const started = performance.now();
-    const baseline = await createValidator(run, workspace, {
+    const validator = createValidator({ ...run, emit }, workspace, {
       task: "",
       isFresh: true,
       testCommand: settings.test_command,
@@ -24,9 +30,16 @@ export async function checkTests(run: RunContext, settings: Settings & { test_co
       setupCommand: settings.setup_command,
       lintCommand: settings.lint_command,
       testWrapper: settings.test_wrapper,
+      sandbox: sandboxSettingsOf(settings),
       timeoutSeconds: settings.test_timeout,
-    }).baseline();
-    return verdictOn(`\`${settings.test_command}\``, baseline, duration(performance.now() - started));
+    });
+    const verdict = verdictOn(
+      `\`${settings.test_command}\``,
+      await validator.baseline(),
+      duration(performance.now() - started),
+    );
+    if (warnings.length === 0) return verdict;
+    return warning([verdict.message, ...warnings].join("\n"), verdict.fix ?? "Save what is named with `cra init`.");
   } finally {
     await workspace.close();
   }

@@ -31,27 +31,27 @@ export function provideCaches({ site, env, work, writable, keys }: CacheRequest)
   const overlays: Caches["overlays"][number][] = [];
   const [read, write, replaced]: string[][] = [[], [], []];
   const variables: Record<string, string> = {};
-  const isProjects = (marks: RegExp): boolean => site.paths.some((path) => marks.test(path));
   for (const cache of cachesOf(env)) {
-    const { name, folder, pointAt, seed, isPrecious } = cache;
+    const { name, folder, pointAt, seed, isPrecious, holdsSettings } = cache;
     const real = realOf(folder);
     if (!real && !pointAt) continue;
     if (writable.some((granted) => isWithin(granted, real ?? destinationOf(folder)))) continue;
-    if (real && work) {
+    const isUsed = isUsedAt(site, cache);
+    if (real && work && isUsed) {
       const lower = [...ofParent(site, cache, "layers"), real];
       const [upper, own] = [made(ownFolder(site.scratch, cache, "layers")), made(join(work, name))];
       overlays.push({ path: folder, overlay: { lower, upper, work: own } });
       // pnpm would start another store, as it cannot link from this one to the workspace.
-      if (name === "pnpm-store" && isProjects(/^pnpm-lock\.yaml$/)) variables.npm_config_store_dir = folder;
+      if (name === "pnpm-store") variables.npm_config_store_dir = folder;
       continue;
     }
     if (real) read.push(folder);
-    if (real && (isPrecious || (seed && !isProjects(seed.marks)))) continue;
+    if ((real && isPrecious) || (!isUsed && holdsSettings)) continue;
     if (real) replaced.push(real);
-    if (!pointAt || (seed && !isProjects(seed.marks) && name === "maven")) continue;
+    if (!pointAt) continue;
     const [own, inherited] = [ownFolder(site.scratch, cache, "caches"), ofParent(site, cache, "caches")];
     const source = inherited[0] ?? real;
-    if (seed && source && !existsSync(own)) seedCache(source, own, seed, (path) => keys.includes(path));
+    if (seed && isUsed && source && !existsSync(own)) seedCache(source, own, seed, (path) => keys.includes(path));
     read.push(...inherited);
     write.push(made(own));
     Object.assign(variables, pointAt(own));
@@ -72,6 +72,18 @@ export function provideCacheHome(own: string, env: Environment, isShown: (real: 
     if (real && isShown(real)) Deno.symlinkSync(path, join(own, basename(path)));
   }
   return own;
+}
+
+const usedCaches = new WeakMap<Site, Map<string, boolean>>();
+
+/** By the project's files, which may be many, or by a command of the user's that names the tool. */
+function isUsedAt(site: Site, { name, marks }: Cache): boolean {
+  const known = usedCaches.get(site) ?? usedCaches.set(site, new Map()).get(site)!;
+  if (marks && !known.has(name)) {
+    const tool = new RegExp(`\\b${name.split("-")[0]}x? `);
+    known.set(name, site.commands.some((command) => tool.test(command)) || site.paths.some((path) => marks.test(path)));
+  }
+  return known.get(name) ?? false;
 }
 
 function ownFolder(scratch: string, { name, lasts }: Cache, kind: "layers" | "caches"): string {

@@ -26,6 +26,9 @@ export interface Scene {
 
 const ONLY_READS =
   /^(\s*(cd|cat|grep|rg|sed|head|tail|git (diff|log|show|grep)|nl|ls|find|wc|sort)\b[^;&|\n]*([;&|\n]+|$))+$/;
+/** As a traceback shows it. */
+const QUOTED_CODE = /^[>\s\d|]*(raise|throw|assert|with|expect|return|\S+ = )\b[^'"]*['"].*['"]/;
+const COMPLAINTS = [SIGNS.readOnly, SIGNS.refused, SIGNS.missing];
 const CREATING = /creat|mkdir|touch|writ|nonexistent/i;
 const PORT = /(?<=[:/]|port[ =]|, ?|(?:localhost|\.\d+) )\d{2,5}\b(?!\.)/g;
 
@@ -48,13 +51,22 @@ function denialOf(passage: Passage, scene: Scene): Denial | undefined {
   if (ONLY_READS.test(command) && !/^\S*(sh|cat|grep|rg|sed|head|tail|nl|ls|find|wc|sort|fatal|error): /.test(line)) {
     return;
   }
+  if (QUOTED_CODE.test(line)) return undefined;
   if (SIGNS.offline.test(line) || SIGNS.turnedAway.test(line)) return ofNetwork(passage, scene);
   if (layout.isStrict && (SIGNS.noProcess.test(line) || (SIGNS.refused.test(line) && /\bkill\b/.test(line)))) {
     const isThere = command.match(/(?<![\w.-])\d{3,}\b/g)?.some((pid) => existsSync(`/proc/${pid}`));
     return isThere ? { kind: "process" } : undefined;
   }
   if (SIGNS.vague.test(line)) return { kind: "unclear" };
+  if (layout.isStrict && !scene.mechanism.hasMounts && /out of pty devices|openpty/.test(passage.join())) {
+    return { kind: "write", path: "/dev/pts", place: "/dev/pts" };
+  }
   const named = pathsIn(line, scene);
+  if (!COMPLAINTS.some((sign) => sign.test(line))) {
+    return named.map((path) => ofPath(path, line, scene)).find((denial) =>
+      denial?.kind === "read" && SIGNS.key.test(denial.path)
+    );
+  }
   const nearby = (): string[] =>
     [...passage.slice(0, -1).reverse(), command].flatMap((text) =>
       /^\s*(File "|at )/.test(text) ? [] : pathsIn(text, scene)
@@ -63,7 +75,7 @@ function denialOf(passage: Passage, scene: Scene): Denial | undefined {
   for (const path of named.length > 0 ? named : nearby()) {
     const denial = ofPath(path, line, scene);
     // A program in the system's folders may stand near an error that has nothing to do with it.
-    if (denial && (named.length > 0 || denial.kind === "read" || !infoOf(path)?.isFile)) return denial;
+    if (denial && (named.length > 0 || denial.kind === "read" || !infoOf(destinationOf(path))?.isFile)) return denial;
   }
   return isPlain && (named.length === 0 || SIGNS.readOnly.test(line)) ? { kind: "unclear" } : undefined;
 }

@@ -1,5 +1,4 @@
 // Runs one command under one mechanism, and says what it was denied.
-import { join } from "node:path";
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { type Confinement, type Protection, PROTECTIONS } from "../../core/sandbox-report.ts";
 import { type Exit, runShell, type ShellOptions } from "../process.ts";
@@ -7,7 +6,7 @@ import { type Denial, denialsIn, silentDenial } from "./denials.ts";
 import { layOut, type LayoutRequest } from "./layout.ts";
 import { type Watcher, watchLimits } from "./limits.ts";
 import { homesOf } from "./places.ts";
-import { removeScratch } from "./scratch.ts";
+import { newWorkFolder } from "./scratch.ts";
 import { passagesIn, SignCollector, SIGNS } from "./signs.ts";
 import { LAUNCH_FAILURE, type Mechanism } from "./types.ts";
 
@@ -32,9 +31,8 @@ export async function runEnclosed(
   options: Options,
 ): Promise<EnclosedExit> {
   const { site, env, limits } = request;
-  using held = new DisposableStack();
-  const work = join(site.scratch, "work", crypto.randomUUID());
-  held.defer(() => removeScratch(work));
+  await using held = new AsyncDisposableStack();
+  const { work } = held.use(newWorkFolder(site.scratch));
   const layout = mechanism && prepare(() => layOut(request, mechanism, work));
   const launcher = layout && held.use(prepare(() => mechanism.launcher(layout)));
   const signs = new SignCollector();
@@ -109,6 +107,5 @@ export function confinementOf(
 }
 
 export function withEnforced(mechanism: Confinement["mechanism"], holds: (one: Protection) => boolean): Confinement {
-  const all = Object.keys(PROTECTIONS) as Protection[];
-  return { mechanism, enforced: all.filter(holds), not_enforced: all.filter((one) => !holds(one)) };
+  return { mechanism, enforced: PROTECTIONS.filter(holds), not_enforced: PROTECTIONS.filter((one) => !holds(one)) };
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type { SandboxLimits } from "../../core/sandbox-report.ts";
 import { provideCacheHome, provideCaches } from "./caches.ts";
 import { destinationOf, entriesIn, isUnder, isWithin, realOf } from "./paths.ts";
-import { devices, homesOf, keyHomes, systemFolders, temporaryFolders } from "./places.ts";
+import { devices, homesOf, keyHomes, SHARED_MEMORY, systemFolders, temporaryFolders } from "./places.ts";
 import { Rules } from "./rules.ts";
 import { made } from "./scratch.ts";
 import { toolchains } from "./toolchains.ts";
@@ -47,6 +47,8 @@ export function layOut(request: LayoutRequest, { hasMounts, hasOverlays }: Mecha
   else startAuto(rules, request);
   rules.set("hidden", ["/dev"]);
   rules.set("write", devices(isStrict));
+  // Python's multiprocessing keeps its locks there, and only a mount can give it one of its own.
+  if (isStrict && !hasMounts) rules.set("write", [SHARED_MEMORY]);
   rules.reveal(caches.read);
   for (const { path, overlay } of caches.overlays) rules.set("write", [path], { overlay });
   rules.set("read", grants.read.filter((path) => rules.at(path)?.access !== "write" || rules.at(path)?.isPrivate), {

@@ -48,8 +48,10 @@ const SYSTEM = list(`
   /usr /bin /sbin /lib /lib32 /lib64 /libx32 /etc /opt /sys /nix /gnu /snap /run/current-system /home/linuxbrew
   /var/lib/gems /var/lib/ghc /var/cache/fontconfig
   /System/Library /System/Cryptexes /System/Volumes/Preboot /Library /Applications /private/var/db /private/var/select`);
-const PLAIN_DEVICES = list("null zero full random urandom tty dtracehelper");
-const WORKING_DEVICES = /^(nvidia.*|dri|kfd|dxg|accel|kvm|fuse|pts|ptmx|ttys\d+)$/;
+const PLAIN_DEVICES = list("null zero full random urandom tty ptmx dtracehelper");
+const WORKING_DEVICES = /^(nvidia.*|dri|kfd|dxg|accel|kvm|fuse|pts|ttys\d+)$/;
+
+export const SHARED_MEMORY: string = "/dev/shm";
 
 export function homesOf(env: Environment): Homes {
   const given = (name: string): string | undefined => isAbsolute(env[name] ?? "") ? env[name] : undefined;
@@ -101,7 +103,7 @@ export function systemFolders(): string[] {
 /** The one that tools use comes first. */
 export function temporaryFolders(env: Environment): string[] {
   const named = [env.TMPDIR || "/tmp", env.TMP, env.TEMP].filter((path) => path && isAbsolute(path));
-  return [...named, "/tmp", "/var/tmp", "/dev/shm"];
+  return [...named, "/tmp", "/var/tmp", SHARED_MEMORY];
 }
 
 /** No disk is among them, which root could write. */

@@ -1,4 +1,5 @@
 // The sandbox of one workspace: which policy a command gets, by which mechanism, and the record of it all.
+import { join } from "node:path";
 import { sandboxLimits, type SandboxSettings } from "../../config/sandbox.ts";
 import type { Confinement, SandboxMode, SandboxReport } from "../../core/sandbox-report.ts";
 import { runShell, type ShellOptions } from "../process.ts";
@@ -8,6 +9,8 @@ import type { Denial } from "./denials.ts";
 import { type EnclosedExit, runEnclosed, withEnforced } from "./enclosure.ts";
 import { grantsOf, joinGrants } from "./grants.ts";
 import type { LayoutRequest } from "./layout.ts";
+import { SHARED_MEMORY } from "./places.ts";
+import { LASTING, removeScratch } from "./scratch.ts";
 import type { Environment, Grants, Site } from "./types.ts";
 
 /** What decides a command's confinement. */
@@ -78,7 +81,9 @@ export class Sandbox {
 
   /** `confinement` is that of the user's commands. */
   report(confinement: Confinement): SandboxReport {
-    const { read, write } = joinGrants(this.#granted ?? NO_GRANTS, this.needs);
+    const strict = this.mode === "strict" ? confinement : this.record.modelCommands;
+    const shared = { write: strict?.mechanism === "landlock" ? [SHARED_MEMORY] : [] };
+    const { read, write } = [this.needs, shared].reduce<Grants>(joinGrants, this.#granted ?? NO_GRANTS);
     return {
       mode: this.mode,
       ...confinement,
@@ -87,6 +92,11 @@ export class Sandbox {
       limits: sandboxLimits(this.settings),
       denials: [...this.record.denials],
     };
+  }
+
+  /** Removes the caches that earlier runs left. */
+  async forgetEarlierRuns(): Promise<void> {
+    if (this.#site) removeScratch(join((await this.#site).scratch, LASTING));
   }
 
   #isOff({ isModels }: Call): boolean {

@@ -27,3 +27,30 @@ export function removeScratch(path: string): void {
     Deno.removeSync(path);
   }
 }
+
+/**
+ * A name for the work files of one command's overlays. Those of earlier commands are removed while it runs, since a disk
+ * that discards at once takes milliseconds for each folder.
+ */
+export function newWorkFolder(scratch: string): AsyncDisposable & { readonly work: string } {
+  const home = join(scratch, "work");
+  const inside = (folder: string): string[] => entriesIn(folder).map(({ name }) => join(folder, name));
+  const remove = (path: string): Promise<void> => Deno.remove(path, { recursive: true }).catch(() => {});
+  const removals = inside(home).map((earlier) => Promise.all(inside(earlier).map(remove)).then(() => remove(earlier)));
+  const work = join(home, crypto.randomUUID());
+  return {
+    work,
+    async [Symbol.asyncDispose](): Promise<void> {
+      openAllIn(work);
+      await Promise.all(removals);
+    },
+  };
+}
+
+/** The kernel leaves folders that nobody may enter. */
+function openAllIn(folder: string): void {
+  for (const { name } of entriesIn(folder).filter(({ isDirectory }) => isDirectory)) {
+    Deno.chmodSync(join(folder, name), 0o700);
+    openAllIn(join(folder, name));
+  }
+}

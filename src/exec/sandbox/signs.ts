@@ -2,17 +2,20 @@
 
 export const SIGNS = {
   readOnly: /read-only file ?system|EROFS/i,
-  refused: /permission denied|EACCES|operation not permitted|EPERM|AccessDenied|resource busy|EBUSY/i,
+  refused:
+    /permission denied|EACCES|operation not permitted|EPERM|AccessDenied|resource busy|EBUSY|out of pty devices/i,
   missing: /no such file|ENOENT|not ?found|nonexistent|does not exist|can't cd|cannot find module/i,
   offline:
     /network is unreachable|ENETUNREACH|name resolution|name or service not known|nodename nor|EAI_AGAIN|ENOTFOUND|ENOTCACHED|could(n't| not) resolve (host|proxy)|unable to resolve host|UnknownHost|network (connectivity is|was) disabled|--offline was specified/i,
   turnedAway: /connection refused|ECONNREFUSED|could(n't| not) connect to|failed to connect/i,
+  /** A test may only look whether one is there, and then fail in its own words. */
+  key: /\/\.(ssh|aws|gnupg|azure|kube|docker|netrc|pgpass|pypirc|npmrc|config\/(gh|gcloud))\b/,
   noProcess: /no such process|ESRCH/i,
   tooLarge:
     /^file size limit exceeded|\d file size limit exceeded|(Errno 27\]|(?<!Error):) file too large|file too large \(os error|signal: .*(SIGXFSZ|file size limit)/i,
   /** These may have other causes, and name nothing that could be looked up. */
   vague:
-    /cross-device|EXDEV|readonly database|unable to open database|no new privileges|must be setuid|is not writable|\bE40[13]\b|401 Unauthorized|ENEEDAUTH|host key verification|could not read Username|unable to locate credentials/i,
+    /cross-device|EXDEV|readonly database|unable to open database|no new privileges|must be (setuid|owned by)|bad owner|is not writable|\bE40[13]\b|401 Unauthorized|ENEEDAUTH|host key verification|could not read Username|unable to locate credentials/i,
 } as const;
 
 const ANY_SIGN = new RegExp(Object.values(SIGNS).map(({ source }) => source).join("|"), "im");

@@ -22,48 +22,55 @@ const VARIABLES = list(`
 /** Their many links lead nowhere but into the system. */
 const SYSTEM_PROGRAMS = /^(\/usr)?\/s?bin$|^\/(nix|snap|opt\/homebrew)\//;
 const SIGNS_OF_PREFIX = ["lib", "libexec", "pyvenv.cfg"];
+const PATH_IN_COMMAND = /(?<![\w./}-])(~|\$HOME|\$\{HOME\})?\/[^\s'"`:;&|<>()]+/g;
 
-export function toolchains({ root, checkout, commands }: Site, env: Environment): string[] {
+/** Following the links on the PATH takes milliseconds, and gives the same for every command. */
+const knownPrograms = new WeakMap<Site, Map<string, string[]>>();
+
+export function toolchains(site: Site, env: Environment): string[] {
   const { home, account, config, data } = homesOf(env);
   const entriesOf = (name: string): string[] => env[name]?.split(":").filter(isAbsolute) ?? [];
-  const tooWide = [home, account, config, data, join(home, ".local"), checkout, ...temporaryFolders(env)]
-    .flatMap((path) => realOf(path) ?? []);
-  const isNarrow = (path: string): boolean => !tooWide.some((wide) => isWithin(realOf(path) ?? path, wide));
-
-  const named = commands.flatMap((command) =>
-    command.match(/(?<![\w./}-])(~|\$HOME|\$\{HOME\})?\/[^\s'"`:;&|<>()]+/g) ?? []
-  )
-    .map((path) => path.replace(/^[^/]+/, home)).filter((path) => !/^\/(dev|proc)\//.test(path) && existsSync(path));
-  const linked = entriesOf("PATH").filter((folder) => !SYSTEM_PROGRAMS.test(folder) && !isWithin(root, folder))
-    .flatMap((folder) => entriesIn(folder).filter(({ isSymlink }) => isSymlink).map(({ name }) => join(folder, name)));
-  const programs = [...named, ...linked].flatMap((path) =>
-    [...linksTo(path).map((link) => link.path), realOf(path) ?? []].flat()
-  );
-  const inUse = [...entriesOf("PATH"), ...new Set(programs.map(dirname))].flatMap((folder) =>
-    installationOf(folder) ?? []
-  );
-  const environments = [...inUse, ...entriesOf("VIRTUAL_ENV"), ...foldersIn(root)];
-  const bases = environments.flatMap((folder) => /^home *= *(\/.*)$/m.exec(settingsOf(folder))?.[1].trim() ?? []);
-  return [
+  const known = knownPrograms.get(site) ?? knownPrograms.set(site, new Map()).get(site)!;
+  if (!known.has(env.PATH)) known.set(env.PATH, programsInUse(site, entriesOf("PATH"), home));
+  const inUse = known.get(env.PATH)!;
+  const wanted = new Set([
     ...IN_HOME.map((name) => join(home, name)),
     ...IN_CONFIG.map((name) => join(config, name)),
     ...IN_DATA.map((name) => join(data, name)),
-    ...entriesOf("PATH"),
     ...VARIABLES.flatMap(entriesOf),
-    ...named,
-    ...linked,
     ...inUse,
-    ...bases.flatMap((folder) => [folder, installationOf(folder) ?? folder]),
-  ].filter((path) => !isWithin(root, path) && existsSync(path) && isNarrow(path));
+    ...[...inUse, ...entriesOf("VIRTUAL_ENV"), ...foldersIn(site.root)].flatMap(pythonBehind),
+  ]);
+  const tooWide = [home, account, config, data, join(home, ".local"), site.checkout, ...temporaryFolders(env)]
+    .flatMap((path) => realOf(path) ?? []);
+  return [...wanted].filter((path) => {
+    const real = realOf(path);
+    return real && !isWithin(site.root, path) && !tooWide.some((wide) => isWithin(real, wide));
+  });
+}
 
-  /** One in the workspace may have been written by a command, so it must lead to a Python to count. */
-  function settingsOf(environment: string): string {
-    const text = textOf(join(environment, "pyvenv.cfg"));
-    const base = /^home *= *(\/.*)$/m.exec(text)?.[1].trim();
-    const isPython = base && /^(bin|Scripts)$/.test(basename(base)) &&
-      entriesIn(base).some(({ name }) => /^(python|pypy)[\d.]*$/.test(name));
-    return isPython ? text : "";
-  }
+/** Those on the PATH or in the user's commands, with what they link to and the installations around them. */
+function programsInUse({ root, commands }: Site, path: readonly string[], home: string): string[] {
+  const named = commands.flatMap((command) => command.match(PATH_IN_COMMAND) ?? [])
+    .map((file) => file.replace(/^[^/]+/, home)).filter((file) => !/^\/(dev|proc)\//.test(file) && existsSync(file));
+  const linked = path.filter((folder) => !SYSTEM_PROGRAMS.test(folder) && !isWithin(root, folder))
+    .flatMap((folder) => entriesIn(folder).filter(({ isSymlink }) => isSymlink).map(({ name }) => join(folder, name)))
+    .filter((file) => !isWithin("/usr", file) || !realOf(file)?.startsWith("/usr/"));
+  const stations = [...named, ...linked].flatMap((
+    file,
+  ) => [...linksTo(file).map((link) => link.path), realOf(file) ?? file]);
+  const installations = [...new Set([...path, ...stations.map(dirname)])].flatMap((folder) =>
+    installationOf(folder) ?? []
+  );
+  return [...new Set([...path, ...installations, ...named, ...linked])];
+}
+
+/** What a virtual environment was made from. A command may have written it, so it must lead to a Python to count. */
+function pythonBehind(environment: string): string[] {
+  const folder = /^home *= *(\/.*\/bin)\s*$/m.exec(textOf(join(environment, "pyvenv.cfg")))?.[1];
+  const python = folder && entriesIn(folder).find(({ name }) => /^(python|pypy)[\d.]*$/.test(name))?.name;
+  const real = python && realOf(join(folder, python));
+  return real ? [folder, ...[folder, dirname(real)].flatMap((programs) => installationOf(programs) ?? [])] : [];
 }
 
 function foldersIn(root: string): string[] {

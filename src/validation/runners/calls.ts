@@ -18,6 +18,8 @@ export interface RunnerCall {
   /** Where it runs, from where the command starts; undefined if that cannot be told. */
   readonly folder: string | undefined;
   readonly isDirect: boolean;
+  /** Where a bare `test` stands that must become `run test` to take arguments. */
+  readonly script?: { readonly start: number; readonly end: number };
 }
 
 type Found = Omit<RunnerCall, "folder">;
@@ -108,7 +110,10 @@ function callInScript(part: SimpleCommand, files: Folder): Found | undefined {
   };
   const spans = [...first.call.args.map(() => undefined), ...words];
   const lead = manager === "npm" && !/\s--(\s|$)/.test(rest) ? " --" : "";
-  return { runner: first.runner, call, spans, at: end, lead, end, isDirect: false };
+  // Before version 10, `pnpm test` takes further options for its own, and `pnpm run test` hands them on.
+  const needsRun = manager === "pnpm" && /^t(est)?$/.test(name) && !/\s(run(-script)?|--)(\s|$)/.test(part.text);
+  const script = needsRun ? { start: end - rest.length - name.length, end: end - rest.length } : undefined;
+  return { runner: first.runner, call, spans, at: end, lead, end, script, isDirect: false };
 }
 
 function scriptIn(manifest: string | undefined, name: string): string[] {

@@ -1,6 +1,5 @@
 // A list of system calls, made into a program that confines itself and then becomes the shell. cra cannot make these
 // calls itself: namespaces are refused to a process with threads, and a fork of V8 may hang on a lock.
-import { Buffer } from "node:buffer";
 import { LAUNCH_FAILURE } from "../types.ts";
 import { executableOf, TABLE_ADDRESS } from "./executable.ts";
 import { HEAD, type Processor, PROCESSORS, STEP } from "./processors.ts";
@@ -16,12 +15,12 @@ export type Argument = number | string | Uint8Array | Cell;
 
 type Outcome = "ifPositive" | "ifZero" | "ifNegative";
 const SUCCESS: readonly Outcome[] = ["ifPositive", "ifZero"];
-const MAX_TABLE_BYTES = 2 ** 28;
+const ENCODER = new TextEncoder();
 
 export class Program {
-  readonly #table = new ArrayBuffer(HEAD.size, { maxByteLength: MAX_TABLE_BYTES });
-  readonly #view = new DataView(this.#table);
-  readonly #constants = new Map<number, Cell>();
+  #table = new Uint8Array(2 ** 16);
+  #view = new DataView(this.#table.buffer);
+  readonly #constants = new Map<number | string, Cell>();
   #size: number = HEAD.size;
   /** The places that are to point at whichever step comes next. */
   #open: number[] = [TABLE_ADDRESS + HEAD.firstStep];
@@ -31,7 +30,7 @@ export class Program {
   /** Copies bytes into the program, and returns their address. */
   place(bytes: Uint8Array): number {
     const address = this.#reserve(bytes.length);
-    new Uint8Array(this.#table).set(bytes, address - TABLE_ADDRESS);
+    this.#table.set(bytes, address - TABLE_ADDRESS);
     return address;
   }
 
@@ -86,18 +85,18 @@ export class Program {
   }
 
   toExecutable(): Uint8Array {
-    return executableOf(this.processor, new Uint8Array(this.#table, 0, this.#size));
+    return executableOf(this.processor, this.#table.subarray(0, this.#size));
   }
 
   /** The exit code is then 256 less the error's number. */
   #fail(what: string, error: Cell): void {
-    const message = Buffer.from(`${LAUNCH_FAILURE}${what}\n`);
+    const message = ENCODER.encode(`${LAUNCH_FAILURE}${what}\n`);
     this.call("write", [2, message, message.length]);
     this.exit(error);
   }
 
   #step(call: SystemCall, args: readonly Argument[], result: Cell): number {
-    const values = [this.processor.numberOf(call)!, ...Array.from({ length: 6 }, (_, index) => args[index] ?? 0)];
+    const values = [this.processor.numberOf(call)!, ...args, 0, 0, 0, 0, 0, 0].slice(0, 7);
     const cells = [...values.map((value) => this.#cellOf(value)), result];
     const step = this.#reserve(STEP.size);
     cells.forEach(({ at }, index) => this.#set(step + 8 * index, at));
@@ -113,17 +112,31 @@ export class Program {
   }
 
   #cellOf(value: Argument): Cell {
-    if (typeof value === "string") return this.#cellOf(Buffer.from(`${value}\0`));
-    if (value instanceof Uint8Array) return this.#cellOf(this.place(value));
-    if (typeof value !== "number") return value;
-    if (!this.#constants.has(value)) this.#constants.set(value, { at: this.place(words(value)) });
+    if (value instanceof Uint8Array) return this.#cellWith(this.place(value));
+    if (typeof value === "object") return value;
+    if (!this.#constants.has(value)) {
+      this.#constants.set(
+        value,
+        this.#cellWith(typeof value === "number" ? value : this.place(ENCODER.encode(`${value}\0`))),
+      );
+    }
     return this.#constants.get(value)!;
+  }
+
+  #cellWith(value: number): Cell {
+    const at = this.#reserve(8);
+    this.#set(at, value);
+    if (value < 0) this.#set(at + 4, -1);
+    return { at };
   }
 
   #reserve(bytes: number): number {
     const start = this.#size;
     this.#size += Math.ceil(bytes / 8) * 8;
-    if (this.#size > this.#table.byteLength) this.#table.resize(Math.min(2 * this.#size, MAX_TABLE_BYTES));
+    if (this.#size > this.#table.length) {
+      this.#table = new Uint8Array(this.#table.buffer.transfer(2 * this.#size));
+      this.#view = new DataView(this.#table.buffer);
+    }
     return TABLE_ADDRESS + start;
   }
 
