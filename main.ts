@@ -7,6 +7,7 @@ const screens: Screens = {
   // Each is the command `cra NAME`.
   named: {
     mcp: { summary: "Serve retrieval and queries to other agents", load: () => import("./src/mcp/screen.ts") },
+    acp: { summary: "Work in an editor, by the Agent Client Protocol", load: () => import("./src/acp/screen.ts") },
   },
 };
 

@@ -1,0 +1,2 @@
+// For screens, which take no value from threads.
+export { intentOf } from "../threads/intent.ts";
