@@ -1,8 +1,7 @@
 // The part of a long file that a model writes anew.
 import { countTokens } from "../../../core/tokens.ts";
 import { isBlank } from "../../../edits/text/indentation.ts";
-import { isStopWord } from "../../../knowledge/stop-words.ts";
-import { termsOfWord, wordsOf } from "../../../knowledge/terms.ts";
+import { analyseTask } from "../../../retrieval/task/analyse.ts";
 import { stemOf } from "./file-names.ts";
 
 /** Lines, 0-based and without `end`. */
@@ -30,7 +29,9 @@ export function choosePassage(
   const blocks = blocksOf(lines, tokens * BLOCK_SHARE);
   const terms = blocks.map(({ start, end }) => termsIn(lines.slice(start, end).join("\n")));
   const scores = blocks.map(() => 0);
-  for (const term of termsIn(query).difference(termsIn(path))) {
+  const names = analyseTask(query).mentions.map(({ name }) => name);
+  const telling = [...names, ...query.match(/\d+(\.\d+)+|(?:(?![a-z])\p{L}){2,}/giu) ?? []].join(" ");
+  for (const term of termsIn(telling).difference(termsIn(path))) {
     const holders = [...terms.keys()].filter((at) => terms[at].has(term));
     for (const at of holders) scores[at] += 1 / holders.length;
   }
@@ -71,7 +72,8 @@ function grown(blocks: readonly Block[], at: number, lines: readonly string[], m
   return { start: blocks[first].start, end: blocks[last].end };
 }
 
-function termsIn(text: string): Set<number | string> {
-  const words = wordsOf(text).filter((word) => !isStopWord(word));
-  return new Set([...words.flatMap((word) => termsOfWord(word)), ...text.match(/\d+(\.\d+)+/g) ?? []]);
+/** The parts of its words without their endings, and its version numbers. */
+function termsIn(text: string): Set<string> {
+  const parts = text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}|\d+(\.\d+)+/gu) ?? [];
+  return new Set(parts.map((part) => part.toLowerCase().replace(/(?<=\w{3})(ing|ed|es|s|e)$/, "")));
 }
