@@ -4,6 +4,7 @@ import { cacheDir, stateDir } from "../core/locations.ts";
 import type { Confinement } from "../core/sandbox-report.ts";
 import type { Exit, ShellOptions } from "./process.ts";
 import { shellQuote } from "./quote.ts";
+import { entriesIn } from "./sandbox/paths.ts";
 import { removeScratch } from "./sandbox/scratch.ts";
 import { tellModel } from "./sandbox/denial-text.ts";
 import type { Denial } from "./sandbox/denials.ts";
@@ -93,6 +94,7 @@ function sandboxOfFolder(root: string): Sandbox {
     const scratch = await Deno.realPath(await Deno.makeTempDir({ prefix: "cra-sandbox-" }));
     addEventListener("unload", () => removeScratch(scratch));
     const guarded = [scratch, cacheDir(), join(root, ".git"), stateDir(root)];
-    return { root, checkout: root, paths: [], guarded, borrowed: [], commands: [], scratch };
+    const paths = entriesIn(root).map(({ name }) => name);
+    return { root, checkout: root, paths, guarded, borrowed: [], commands: [], scratch };
   });
 }

@@ -1,9 +1,9 @@
 // A test that fails because the sandbox refused it something is never the model's to mend.
-import { ValidationError } from "../core/errors.ts";
 import { paragraphs } from "../core/prompt-text.ts";
-import { deed, isRefusal, remedy, stop, tellModel } from "../exec/sandbox/denial-text.ts";
+import { deed, isRefusal, stop, tellModel } from "../exec/sandbox/denial-text.ts";
 import type { Denial } from "../exec/sandbox/denials.ts";
 import type { Check } from "./checks.ts";
+import { deniedError } from "./start-errors.ts";
 import { listed, type Targets } from "./targets.ts";
 import type { Names, Verdict } from "./types.ts";
 
@@ -18,12 +18,6 @@ export function withoutDenied(targets: Targets, baseline: Check): Targets {
   const isHopeless = names.length === 0 && (!targets.isGuessed || baseline.passed === 0);
   if (denied.length === 0 || !isHopeless) return { ...targets, names };
   throw deniedError(`Before any edit, ${listed(denied)} cannot pass`, refusalsOf(denied[0], baseline));
-}
-
-export function deniedError(headline: string, [denial]: readonly Denial[]): ValidationError {
-  return new ValidationError(`${headline}: the sandbox denied ${deed(denial)}.`, {
-    hint: `${remedy(denial)} --sandbox off runs the commands without it.`,
-  });
 }
 
 /** Says in a verdict what the sandbox did to these tests. `failure` must be that of the others alone. */

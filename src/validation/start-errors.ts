@@ -4,12 +4,12 @@ import { proposeTestCommands } from "../config/proposals.ts";
 import { ValidationError } from "../core/errors.ts";
 import { isTestPath } from "../core/path-kinds.ts";
 import { shellQuote } from "../exec/executor.ts";
-import { isRefusal } from "../exec/sandbox/denial-text.ts";
+import { deed, isRefusal, remedy } from "../exec/sandbox/denial-text.ts";
+import type { Denial } from "../exec/sandbox/denials.ts";
 import { ancestorsOf } from "../workspace/file-step.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Check } from "./checks.ts";
-import { deniedError } from "./denied-tests.ts";
 import { leftOutAdvice } from "./left-out.ts";
 import { readManifest } from "./test-command.ts";
 import type { ValidatorOptions } from "./types.ts";
@@ -69,6 +69,12 @@ export function commandError(headline: string, check: Check, workspace: Workspac
   return new ValidationError(`${headline} (${ending})${lastWords ? `:\n${lastWords}` : "."}`, {
     hint: leftOutAdvice(check, workspace) ?? advice ??
       `Check that it runs in your checkout. If it does, ${WHAT_IT_NEEDS}`,
+  });
+}
+
+export function deniedError(headline: string, [denial]: readonly Denial[]): ValidationError {
+  return new ValidationError(`${headline}: the sandbox denied ${deed(denial)}.`, {
+    hint: `${remedy(denial)} --sandbox off runs the commands without it.`,
   });
 }
 

@@ -29,7 +29,7 @@ export interface Seed {
 }
 
 const named = (names: string): RegExp => new RegExp(`(^|/)(${names.replaceAll(".", "\\.").replaceAll("*", "[^/]*")})$`);
-const [GO, NODE, PNPM, YARN] = ["go.mod", "package.json", "pnpm-lock.yaml", "yarn.lock"].map(named);
+const [GO, NODE, PNPM, YARN] = ["go.mod|*.go", "package.json", "pnpm-lock.yaml", "yarn.lock"].map(named);
 const [DOTNET, SCALA] = ["*.csproj|*.fsproj", "*.sbt"].map(named);
 const REMADE = "pip composer ccache sccache zig node-gyp typescript pylint black golangci-lint staticcheck";
 const ONLY_READ = "pre-commit ms-playwright puppeteer Cypress huggingface torch";
@@ -100,7 +100,8 @@ export function cachesOf(given: Environment): Cache[] {
     { name: "yarn", folder: join(cache, "yarn"), marks: YARN },
     precious("yarn-berry", join(home, ".yarn/berry"), YARN),
     precious("corepack", join(cache, "node"), named("pnpm-lock.yaml|yarn.lock")),
-    { name: "deno", ...by("DENO_DIR", join(native, "deno")), marks: named("deno.json|deno.jsonc"), isPrecious: true },
+    // Deno does without writing to it, and an overlay would copy its large databases.
+    { name: "deno", ...by("DENO_DIR", join(native, "deno")), isPrecious: true },
     { name: "bun", ...by("BUN_INSTALL_CACHE_DIR", join(home, ".bun/install/cache")), marks: named("bun.lock*") },
     { name: "nuget", ...by("NUGET_PACKAGES", join(home, ".nuget/packages")), marks: DOTNET, isPrecious: true },
     precious("dotnet", join(home, ".dotnet"), DOTNET),
