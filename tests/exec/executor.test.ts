@@ -30,9 +30,14 @@ Deno.test("the wrapper confines the test and lint commands, but not the setup co
   assert.equal(app.home.read("log"), "setup\nlint confined\ntest confined\n");
 });
 
-Deno.test("only the executor's sandbox starts a shell", () => {
+Deno.test("only the sandbox starts a shell, but for a command that the user types", () => {
   const source = new URL("../../src/", import.meta.url);
   const users = readdirSync(source, { recursive: true })
     .filter((path) => path.endsWith(".ts") && /\brunShell\b/.test(Deno.readTextFileSync(new URL(path, source))));
-  assert.deepEqual(users.sort(), ["exec/process.ts", "exec/sandbox/enclosure.ts", "exec/sandbox/sandbox.ts"]);
+  assert.deepEqual(users.sort(), [
+    "app/use-cases/run-command.ts",
+    "exec/process.ts",
+    "exec/sandbox/enclosure.ts",
+    "exec/sandbox/sandbox.ts",
+  ]);
 });
