@@ -9,7 +9,7 @@ const LOGO = [styled("magenta", "█"), green("█"), cyan("█"), dim("░░")
 
 export const UNDER_TITLE = "      ";
 export const PROMPT: Text = cyan(bold("❯ "));
-export const INVITATION = "What should change?";
+export const INVITATION = "A question? What should change?";
 
 export function title(repo: string): Text {
   return [LOGO, " ", dotted([bold("cra"), dim(` ${manifest.version}`)], basename(repo))];

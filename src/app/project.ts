@@ -21,6 +21,7 @@ import {
 import { readConfig } from "./settings.ts";
 import { Thread } from "./thread.ts";
 import type { ThreadOptions } from "./thread-requests.ts";
+import { Checkout } from "./use-cases/checkout.ts";
 import type { EnrichResult } from "./use-cases/enrich.ts";
 import type { ListedRun, RunsRequest, StatsResult } from "./use-cases/history.ts";
 import type { IndexResult } from "./use-cases/index.ts";
@@ -37,6 +38,8 @@ export async function openProject(dir: string, settings: ProjectSettings = {}): 
 
 /** Models stay loaded from one call to the next, until it is closed. config.toml is read anew by each call. */
 export class Project implements AsyncDisposable {
+  /** For the terminal UI's commands. It is no part of the library, and may change. */
+  readonly checkout: Checkout = new Checkout((call) => this.#begin(call));
   readonly #models = new ModelPool();
 
   /** `repo` is the real path of the repository's top folder. */

@@ -68,9 +68,10 @@ async function runCommand(command: Command, line: Omit<Invocation, "prompter" | 
   return await command.run({ ...line, prompter, call, project }).finally(() => opened?.close());
 }
 
-/** `cra` with no command, and at most the flags of every command. */
+/** `cra` with no command, and at most a choice of thread and the flags of every command. */
 async function converse(argv: string[], stdio: Stdio, screens: Screens): Promise<ExitCode> {
-  const parsed = parseCommand({ name: "", summary: "", flags: {}, examples: [] }, argv, stdio.out);
+  const { THREAD_OPTIONS } = await import("../app/thread-requests.ts");
+  const parsed = parseCommand({ name: "", summary: "", flags: THREAD_OPTIONS, examples: [] }, argv, stdio.out);
   if (!parsed || !canShowUi(stdio, parsed.flags)) {
     throw new UsageError("Without a command cra opens its terminal UI, which needs a terminal and no plain output.", {
       hint: 'Name a command, as in `cra solve -c "what to do"`. `cra --help` lists them.',
@@ -96,11 +97,11 @@ function canShowUi({ canAsk, out }: Stdio, { no_tui, verbose, format = "text" }:
   return canAsk && out.canRedraw && !no_tui && !verbose && format === "text";
 }
 
-/** The flags of every command may stand before its name too, and `help NAME` is `NAME --help`. */
+/** The flags of `cra` alone may stand before a command's name too, and `help NAME` is `NAME --help`. */
 function splitCommand(argv: readonly string[]): { name: string | undefined; rest: string[] } {
   let at = 0;
-  while (/^(--(repo|format)(=.*)?|-[yv]|--yes|--verbose|--no-tui)$/s.test(argv[at] ?? "")) {
-    at += argv[at] === "--repo" || argv[at] === "--format" ? 2 : 1;
+  while (/^(--(repo|format|resume)(=.*)?|-[yv]|--yes|--verbose|--no-tui|--continue)$/s.test(argv[at] ?? "")) {
+    at += ["--repo", "--format", "--resume"].includes(argv[at]) ? 2 : 1;
   }
   if (argv[at] === "help") return { name: argv[at + 1], rest: ["--help"] };
   return { name: argv[at], rest: argv.toSpliced(at, 1) };

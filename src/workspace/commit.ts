@@ -30,7 +30,8 @@ export async function commitChanges(
   return { ...result, reason: result.reason.split("\n").map(plainLine).join("\n") };
 }
 
-async function obstacleIn(repo: string, madeFor: Position | undefined): Promise<string | undefined> {
+/** Why git is in no state for a commit, as the end of a sentence. */
+export async function obstacleIn(repo: string, madeFor: Position | undefined): Promise<string | undefined> {
   const lock = join(await gitFolder(repo), "index.lock");
   for (let tries = 0; await exists(lock); tries++) {
     if (tries === LOCK_WAIT.tries) return `another git command is running, or one has left ${lock} behind.`;

@@ -150,3 +150,51 @@ export const PATCH_REVIEW = {
   output: "1 failed, 42 passed",
   flags: ["Matched shop/cart.py without its indentation."],
 };
+
+function step(number, name, subject, summary, status = "done") {
+  const prompt = fitted("agent");
+  const steps = 400 * (number - 1);
+  const [started, , completed] = call("agent", [number === 1 ? "I will read `total` first." : ""]);
+  return [
+    { type: "step.started", step: number, max_steps: 40 },
+    { ...prompt, total: prompt.total + steps, components: { ...prompt.components, steps } },
+    started,
+    { ...completed, tool_calls: [{}] },
+    { type: "tool.started", name, subject, arguments: {} },
+    { type: "tool.completed", name, subject, status, summary, output: "", duration_ms: 12 },
+  ];
+}
+
+/** Ends while the model reads its fifth prompt. */
+export const AGENT = [
+  { type: "attempt.started", attempt: 1, max_attempts: 3, format: "agent" },
+  ...step(1, "Read", CART, "120 lines"),
+  ...step(2, "Edit", CART, "+2 -1"),
+  { type: "agent.edited", patch: PATCH.slice(0, PATCH.lastIndexOf("diff --git")) },
+  ...step(3, "Bash", `python3 -m pytest -q ${TEST} --maxfail 1 --no-header --tb short`, "1 failed", "failed"),
+  { type: "window.rebuilt", folded_steps: 2, kept_steps: 1 },
+  ...step(4, "Bash", "./generate-codes", "exit code 0"),
+  { type: "agent.edited", patch: PATCH },
+  ...step(5).slice(0, 3),
+];
+
+export const ANSWER = `## The total
+
+It is worked out in \`Cart.total\` (shop/cart.py:9), which **ignores** the discount that __init__ stores.
+
+1. It adds up the prices, each of which has been rounded to whole cents before it was put into the cart.
+2. It adds the tax:
+   - see [the rules](docs/tax.md)
+   \`\`\`python
+   def add_tax(amount):
+
+       return amount * 2  # <b> & all
+   \`\`\`
+
+| Function | What it gives | Where |
+|---|---|---|
+| \`total\` | what the customer pays, with the tax on top | shop/cart.py:90 |
+
+> Nothing else calls it.
+
+So the fix is`;

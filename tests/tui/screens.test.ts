@@ -8,8 +8,12 @@ import { takeEvent } from "../../tui/run/finished.tsx";
 import { reviewPatch } from "../../tui/run/patch-review.tsx";
 import { startedRun } from "../../tui/run/run-state.ts";
 import { RunView } from "../../tui/run/run-view.tsx";
+import { Steps } from "../../src/core/steps.ts";
+import { Attention } from "../../tui/attention.ts";
+import { AnswerFlow } from "../../tui/run/answer.tsx";
+import { Steering } from "../../tui/run/steering.tsx";
 import { Store } from "../../tui/hooks/store.ts";
-import { contextReview, ESCALATION, PATCH_REVIEW, PLANNING, SOLVING } from "./samples.ts";
+import { AGENT, ANSWER, contextReview, ESCALATION, PATCH_REVIEW, PLANNING, SOLVING } from "./samples.ts";
 import { assertSnapshot, stage } from "./support.ts";
 
 const SIZES = [{ columns: 80, rows: 24 }, { columns: 200, rows: 50 }, { columns: 35, rows: 15 }];
@@ -31,11 +35,14 @@ function follow(ui, events) {
   let now = 0;
   Date.now = () => now;
   const run = new Store(startedRun("Starting"));
+  const answer = new AnswerFlow(ui.display, false);
+  const steering = new Steering(new TaskDraft(ui.names, {}), new Steps(), new Attention(() => {}));
   for (const event of events) {
     now += event.type === "model.delta" ? 700 : 20;
+    answer.hear(event);
     takeEvent(ui.display, run, event);
   }
-  ui.display.follow(createElement(RunView, { run }));
+  ui.display.follow(createElement(RunView, { run, steering, keys: () => steering.keys(), answer: answer.view }));
   return { [Symbol.dispose]: () => Date.now = realNow };
 }
 
@@ -47,6 +54,21 @@ screens("a-task-with-completions", async (ui) => {
 });
 
 screens("a-second-attempt", (ui) => follow(ui, SOLVING));
+
+screens("an-agent-with-a-correction", async (ui) => {
+  const following = follow(ui, AGENT);
+  await ui.type("leave the receipt alone\r");
+  await ui.type("and the tax");
+  return following;
+});
+
+screens("an-answer-streaming", (ui) =>
+  follow(ui, [
+    { type: "model.started", purpose: "ask", model: "coder", prompt_tokens: 900 },
+    ...ANSWER.match(/\s*\S+/g).flatMap((
+      text,
+    ) => [{ type: "model.delta", text }, { type: "answer.delta", part: 0, text }]),
+  ]));
 
 screens("running-tests", (ui) =>
   follow(ui, [

@@ -92,3 +92,22 @@ Deno.test("Enter runs a command from its menu, unless the command takes a task",
   await ui.type("vouchers");
   assert.equal((await ui.submit()).text, "/plan vouchers");
 });
+
+Deno.test("the editor says whether Enter asks or solves, and Tab overrules that", async () => {
+  await using ui = editing();
+  await ui.type("Is the tax right?");
+  assert.match(await ui.screen(), /── question[^]*enter ask · tab as a task/);
+  await ui.press("alt+b", "tab", "!");
+  assert.match(await ui.screen(), /❯ \/solve Is the tax right!\?\n── task/);
+  await ui.press("tab");
+  assert.equal((await ui.submit()).text, "/ask Is the tax right!?");
+});
+
+Deno.test("flags are completed before the text only, and a wrong one shows before it is sent", async () => {
+  await using ui = editing();
+  await ui.type("--max-st\tmany ");
+  assert.match(await ui.screen(), /── task · --max-steps must be a whole number/);
+  await ui.type("\x177 --dry\tmend --dry");
+  assert.match(await ui.screen(), /── task · --max-steps --dry-run ─/);
+  assert.equal((await ui.submit()).text, "--max-steps 7 --dry-run mend --dry");
+});

@@ -18,12 +18,15 @@ const PARTS = {
   type_context: { label: "types", block: "█", style: "blue", letter: "Y" },
   failing: { label: "failing tests", block: "█", style: "red", letter: "F" },
   previous: { label: "previous attempt", block: "█", style: "red", letter: "A" },
+  summary: { label: "work so far", block: "▓", style: "red", letter: "W" },
+  steps: { label: "steps", block: "▓", style: "yellow", letter: "C" },
   free: { label: "free", block: "░", style: "dim", letter: "." },
   reserved: { label: "reserved output", block: "▒", style: "dim", letter: "R" },
 } as const;
 
 type Part = keyof typeof PARTS;
 const ORDER = Object.keys(PARTS) as Part[];
+const NO_WORK = { failing: 0, previous: 0, summary: 0, steps: 0 } as const;
 const WIDEST_BAR = 140;
 /** Less comes of where the parts are joined, and says nothing. */
 const SMALLEST_SHIFT = 3;
@@ -31,15 +34,17 @@ const SMALLEST_SHIFT = 3;
 /** Tokens by part. They add up to the window. */
 export type Shares = Readonly<Record<Part, number>>;
 
-/** Before any attempt has failed, the failure in a prompt is that of the baseline. */
+/** Before any attempt has failed, the failure in a prompt is that of the baseline. An agent's is part of a summary. */
 export function sharesOfPrompt(budget: PromptBudget, isRetry: boolean): Shares {
   const { window, reserved_output, total, components, sources } = budget;
+  const holder = components.steps !== undefined ? "summary" : isRetry ? "previous" : "failing";
   const known = {
     task: components.task,
     notes: components.project_notes + components.open_gaps + components.staleness_notes,
     ...sources,
-    failing: isRetry ? 0 : components.previous_attempt,
-    previous: isRetry ? components.previous_attempt : 0,
+    ...NO_WORK,
+    [holder]: components.previous_attempt,
+    steps: components.steps ?? 0,
   };
   // The chat template counts with the instructions.
   return withRest({ ...known, instructions: Math.max(0, total - sum(Object.values(known))) }, window, reserved_output);
@@ -48,7 +53,7 @@ export function sharesOfPrompt(budget: PromptBudget, isRetry: boolean): Shares {
 export function sharesOfReview({ files, setAside, contextWindow, reservedTokens }: ContextReview): Shares {
   const tier = (name: Tier): number => sum(files.filter(({ tier }) => tier === name).map(({ tokens }) => tokens));
   const sources = { primary: tier("primary"), supporting: tier("supporting"), type_context: tier("type_context") };
-  return withRest({ ...setAside, ...sources, failing: 0, previous: 0 }, contextWindow, reservedTokens);
+  return withRest({ ...setAside, ...sources, ...NO_WORK }, contextWindow, reservedTokens);
 }
 
 function withRest(prompt: Omit<Shares, "free" | "reserved">, window: number, reserved: number): Shares {
@@ -80,7 +85,7 @@ export function barWithTotal(shares: Shares, width: number, colour: boolean): Te
   const window = sum(Object.values(shares));
   const total = [" ", bold(count(window - shares.free - shares.reserved)), dim(` / ${count(window)}`)];
   // The room for the total is fixed, so that bars line up and only their parts move.
-  const barWidth = Math.max(ORDER.length, width - 2 * count(window).length - 4);
+  const barWidth = Math.max(ORDER.filter((part) => shares[part] > 0).length, width - 2 * count(window).length - 4);
   const cells = cellsFor(ORDER.map((part) => shares[part]), barWidth);
   const bar = ORDER.map((part, i) => stretch(part, colour, cells[i]));
   return widthOf([bar, total]) <= width ? [bar, total] : bar;

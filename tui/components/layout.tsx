@@ -1,6 +1,6 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
-import type { Text } from "../../src/present/text.ts";
+import { dim, type Text } from "../../src/present/text.ts";
 import { Line, widthOf, type Wrap } from "./line.tsx";
 
 /** Words that wrap beside their lead. */
@@ -43,4 +43,10 @@ export function Quoted({ lines, wrap = "truncate" }: { lines: readonly Text[]; w
       <Lines lines={lines} indent={1} wrap={wrap} />
     </Box>
   );
+}
+
+/** The line under an input, which says what that is for. */
+export function Rule({ columns, children }: { columns: number; children?: Text }): ReactElement {
+  const words = children ? [dim("── "), children, " "] : "";
+  return <Line wrap="truncate">{words}{dim("─".repeat(Math.max(0, columns - widthOf(words))))}</Line>;
 }

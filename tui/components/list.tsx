@@ -24,18 +24,27 @@ interface ListProps<Item> {
   readonly items: readonly Item[];
   readonly index: number;
   readonly maxRows?: number;
-  /** The cells of one row. */
+  /** In rows; one by default. */
+  heightOf?(item: Item): number;
+  /** The cells of one item. */
   children(item: Item, selected: boolean): ReactNode;
 }
 
 /** Scrolls to keep the selected item in view. */
-export function List<Item>({ items, index, maxRows = Infinity, children }: ListProps<Item>): ReactElement {
-  const wanted = Math.min(items.length, maxRows);
+export function List<Item>(props: ListProps<Item>): ReactElement {
+  const { items, index, maxRows = Infinity, heightOf = () => 1, children } = props;
+  const tops = items.reduce((tops, item) => (tops.push(tops.at(-1)! + heightOf(item)), tops), [0]);
+  const total = tops.at(-1)!;
+  const wanted = Math.min(total, maxRows);
   const { ref, rows } = useFit(wanted);
-  const scrolls = items.length > rows && rows > 2;
-  const shown = scrolls ? rows - 1 : rows;
+  const scrolls = total > rows && rows > 2 && items.length > 1;
+  const room = scrolls ? rows - 1 : rows;
+  /** The first item from which all up to `end` fit. */
+  const firstFor = (end: number): number => tops.findIndex((top) => top >= tops[Math.min(end, items.length)] - room);
   const scroll = useRef(0);
-  const first = scroll.current = Math.max(0, index - shown + 1, Math.min(scroll.current, index, items.length - shown));
+  const latest = Math.min(scroll.current, firstFor(items.length));
+  const first = scroll.current = Math.min(index, Math.max(firstFor(index + 1), latest));
+  const shown = Math.max(1, tops.findLastIndex((top) => top <= tops[first] + room) - first);
   const below = items.length - first - shown;
   const more = [first > 0 && `↑ ${first} more`, below > 0 && `↓ ${below} more`].filter(Boolean).join("  ");
   return (

@@ -30,14 +30,14 @@ export function Panel({ children, joined, keys = () => [], onText }: PanelProps)
 }
 
 /** At the top, where it still is after a narrower window has rewrapped the frame. */
-function ParkedCursor(): null {
+export function ParkedCursor(): null {
   useCursor().setCursorPosition({ x: 0, y: 0 });
   return null;
 }
 
 const SYMBOLS: Readonly<Record<string, string>> = { up: "↑", down: "↓" };
 
-function hintsOf(bindings: readonly Binding[]): Text[] {
+export function hintsOf(bindings: readonly Binding[]): Text[] {
   const byHint = Map.groupBy(bindings.filter(({ hint }) => hint), ({ hint }) => hint!);
   return [...byHint].map(([hint, same]) => [
     same.map(({ keys: [key] }) => SYMBOLS[key] ?? key).join(""),

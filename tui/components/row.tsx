@@ -9,7 +9,7 @@ import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../sr
 import { PROMPT } from "../heading.ts";
 import { REDRAW_MS, useRoom } from "../hooks/room.ts";
 import { Hanging, Lines } from "./layout.tsx";
-import { Line } from "./line.tsx";
+import { Line, type Wrap } from "./line.tsx";
 
 /** Each has a shape of its own, so that none rests on colour. */
 export const MARKS = { done: green("✓"), failed: red("✗"), warning: yellow("!"), note: dim("·") } as const;
@@ -26,19 +26,20 @@ interface RowProps {
   readonly label: string;
   readonly ms?: number;
   readonly children: Text;
+  readonly wrap?: Wrap;
   /** Lines under the result. */
   readonly items?: readonly Text[];
 }
 
-export function Row({ mark = MARKS.done, label, ms, children, items = [] }: RowProps): ReactElement {
+export function Row({ mark = MARKS.done, label, ms, children, wrap, items = [] }: RowProps): ReactElement {
   const { columns } = useRoom();
   const time = ms === undefined ? "" : ms < 60_000 ? duration(ms) : clock(ms);
-  const narrow = <Hanging lead={[mark, " "]}>{bold(label)}{dim(time && ` ${time}`)} {children}</Hanging>;
+  const narrow = <Hanging lead={[mark, " "]} wrap={wrap}>{bold(label)}{dim(time && ` ${time}`)} {children}</Hanging>;
   const wide = (
     <Box flexShrink={0}>
       <Line minWidth={NAME_CELLS}>{mark} {bold(label)}</Line>
       <Line minWidth={TIME_CELLS} marginRight={2} justifyContent="flex-end">{dim(time)}</Line>
-      <Line fill>{children}</Line>
+      <Line fill wrap={wrap}>{children}</Line>
     </Box>
   );
   return (

@@ -24,7 +24,7 @@ export class Store<State extends object> {
   }
 }
 
-export function useStore<State extends object>(store: Store<State>): State {
+export function useStore<State extends object>(store: Pick<Store<State>, "get" | "subscribe">): State {
   return useSyncExternalStore(store.subscribe, store.get);
 }
 

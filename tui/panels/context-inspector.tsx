@@ -1,12 +1,13 @@
-import { useInput } from "ink";
+import { Box, useInput } from "ink";
 import { type ReactElement, useEffect } from "react";
+import wrapAnsi from "wrap-ansi";
 import type { ContextAnswer, ContextReview, ReviewedFile } from "../../src/core/ask-user.ts";
 import { count } from "../../src/core/format.ts";
 import { plural } from "../../src/core/text.ts";
 import { bold, cyan, dim, dotted, red, yellow } from "../../src/present/text.ts";
 import { BudgetBar, legendOf, type Shares, sharesOfReview, swatch, tierLabel } from "../components/budget-bar.tsx";
-import { Hanging } from "../components/layout.tsx";
-import { Line, widthOf } from "../components/line.tsx";
+import { Hanging, Lines } from "../components/layout.tsx";
+import { harmless, Line, widthOf } from "../components/line.tsx";
 import { List, listKeys } from "../components/list.tsx";
 import { Panel } from "../components/panel.tsx";
 import { NARROW } from "../components/row.tsx";
@@ -42,8 +43,11 @@ interface Item {
 const MAX_CANDIDATES = 8;
 const TIER_CELLS = 13;
 const TOKEN_CELLS = 6;
-/** With fewer rows, the list needs those of the legend and of the reason. */
+/** With fewer rows, the list needs those of the legend. */
 const ROOMY = 18;
+/** With less room beside the files, their reasons stand under them. */
+const REASON_CELLS = 32;
+const REASON_INDENT = 2;
 
 /** A file that is still shown keeps the selection. After a drop it stays where it is, on the next file. */
 export function nextRound({ review: last, index }: Inspection, review: ContextReview): Inspection {
@@ -67,22 +71,29 @@ export function ContextInspector({ inspection, onAnswer }: InspectorProps): Reac
     !onAnswer && dim("fitting…"),
     !!startsAt && yellow(`starts in ${Math.max(1, Math.ceil((startsAt - now) / 1000))} s`),
   );
-  const widest = columns < NARROW ? columns - TOKEN_CELLS - 4 : Math.floor((columns - TIER_CELLS - TOKEN_CELLS) * 0.6);
-  const pathCells = Math.min(Math.max(0, ...items.map(({ path }) => widthOf(path))) + 2, widest);
+  const figures = (columns < NARROW ? 1 : TIER_CELLS - 1) + TOKEN_CELLS + 3;
+  const pathCells = Math.min(Math.max(0, ...items.map(({ path }) => widthOf(path))) + 2, columns - figures);
+  const beside = columns - figures - pathCells - 2;
+  const isBeside = beside >= REASON_CELLS;
+  const reasonOf = ({ reason }: Item): string[] =>
+    wrapAnsi(harmless(reason), isBeside ? beside : columns - 2 - REASON_INDENT, { hard: true }).split("\n");
   return (
     <Panel keys={() => keysOf({ inspection, onAnswer })}>
       <Line wrap="truncate">{heading}</Line>
       <BudgetBar shares={shares} legend={roomy ? legendOf(shares, colour, earlier) : []} />
       {roomy && <Line />}
-      <List items={items} index={index}>
-        {(item, selected) => <ItemCells item={item} selected={selected} pathCells={pathCells} />}
+      <List items={items} index={index} heightOf={(item) => reasonOf(item).length + (isBeside ? 0 : 1)}>
+        {(item, selected) => (
+          <Box flexDirection={isBeside ? "row" : "column"}>
+            <ItemCells item={item} selected={selected} pathCells={pathCells} />
+            <Box flexDirection="column" flexShrink={0}>
+              <Lines lines={reasonOf(item).map(dim)} indent={REASON_INDENT} wrap="truncate" />
+            </Box>
+          </Box>
+        )}
       </List>
       {items.length === 0 && <Line paddingLeft={2}>{dim("Retrieval found no file. Add one with a.")}</Line>}
-      {roomy && items[index] && (
-        <Line marginTop={1} paddingLeft={2} maxHeight={2} overflowY="hidden">
-          {dim(`${items[index].path}: ${items[index].reason}`)}
-        </Line>
-      )}
+      {roomy && <Line />}
       {problems.map((problem) => <Hanging key={problem} lead={red("✗ ")}>{problem}</Hanging>)}
     </Panel>
   );
@@ -90,18 +101,17 @@ export function ContextInspector({ inspection, onAnswer }: InspectorProps): Reac
 
 function ItemCells({ item, selected, pathCells }: { item: Item; selected: boolean; pathCells: number }): ReactElement {
   const { columns, colour } = useRoom();
-  const { path, reason, shown, dropped } = item;
+  const { path, shown, dropped } = item;
   const narrow = columns < NARROW;
   const name = [selected ? cyan(bold(path)) : shown ? path : dim(path), shown?.pinned ? yellow(" ●") : ""];
   const absence = narrow ? (dropped ? "✗" : "") : (dropped ? "✗ dropped" : "  left out");
   const tier = shown ? (narrow ? swatch : tierLabel)(shown.tier, colour) : dim(absence);
   return (
-    <>
+    <Box flexShrink={0}>
       <Line wrap="truncate-start" width={pathCells} marginRight={1}>{name}</Line>
       <Line width={narrow ? 1 : TIER_CELLS - 1}>{tier}</Line>
       <Line minWidth={TOKEN_CELLS} justifyContent="flex-end">{shown ? count(shown.tokens) : ""}</Line>
-      {!narrow && <Line fill wrap="truncate" marginLeft={2}>{dim(reason)}</Line>}
-    </>
+    </Box>
   );
 }
 

@@ -1,8 +1,11 @@
 // The task that is being written: its completions, its history and its mentions.
+import { stripVTControlCharacters } from "node:util";
+import { flagsFor, type Message, readMessage, splitCommand } from "../../src/app/use-cases/message.ts";
+import { flagOf } from "../../src/config/settings.ts";
 import type { Text } from "../../src/present/text.ts";
 import { Store } from "../hooks/store.ts";
 import type { Match, Names } from "../names.ts";
-import { bufferOf, type TextBuffer, textOf } from "../text-buffer.ts";
+import { bufferOf, inserted, type TextBuffer, textOf } from "../text-buffer.ts";
 
 export interface Task {
   /** As it was typed. */
@@ -48,6 +51,24 @@ export class TaskDraft extends Store<DraftState> {
     this.update({ buffer, index: 0, menuClosed });
   }
 
+  type(text: string): void {
+    // A task is often the coloured output of a test run.
+    this.edit(inserted(this.get().buffer, stripVTControlCharacters(text)), text.includes("\n"));
+  }
+
+  /** What it would be taken for. Undefined for a command that is no turn. */
+  message(): Message | undefined {
+    return readMessage(textOf(this.get().buffer));
+  }
+
+  /** Puts /ask or /solve before the text, so that the history keeps the choice. */
+  overrule(kind: "ask" | "solve"): void {
+    const { buffer } = this.get();
+    const { rest } = splitCommand(textOf(buffer).trimStart());
+    const after = buffer.after.slice(Math.max(0, buffer.after.length - rest.length));
+    this.edit({ before: `/${kind} ${rest.slice(0, rest.length - after.length)}`, after }, true);
+  }
+
   completions(): Completion[] {
     const { buffer, menuClosed } = this.get();
     const text = textOf(buffer);
@@ -61,7 +82,7 @@ export class TaskDraft extends Store<DraftState> {
       }));
     }
     const query = /(?:^|[\s(])@(\S{0,200})$/.exec(buffer.before.slice(-256))?.[1];
-    if (query === undefined) return [];
+    if (query === undefined) return this.#flagCompletions();
     return this.names.search(query, "all", MAX_COMPLETIONS).map((match) => ({
       label: match.marked,
       note: match.definedIn ?? "",
@@ -93,6 +114,21 @@ export class TaskDraft extends Store<DraftState> {
       return kind?.add(name) ? spelt : mention;
     });
     return { typed, text, files: [...files], symbols: [...symbols] };
+  }
+
+  /** Flags stand before the text, so there are none to offer after it. */
+  #flagCompletions(): Completion[] {
+    const { before, after } = this.get().buffer;
+    const [typed] = /(?<=^|\s)--[a-z-]*$/.exec(before.slice(-64)) ?? [];
+    const start = before.slice(0, before.length - (typed?.length ?? 0));
+    const message = typed ? readMessage(start) : undefined;
+    if (!message || message.text) return [];
+    return Object.entries(flagsFor(message.kind)).filter(([name]) => flagOf(name).startsWith(typed!))
+      .map(([name, { placeholder, help }]) => ({
+        label: `${flagOf(name)}${placeholder ? ` ${placeholder}` : ""}`,
+        note: help,
+        accept: () => this.edit({ before: `${start}${flagOf(name)} `, after }),
+      }));
   }
 
   #mention(query: string, { text, definedIn }: Match): void {

@@ -13,6 +13,10 @@ export interface Field extends TextQuestion {
   /** Stands under the message. */
   readonly help?: string;
   readonly placeholder?: string;
+  readonly isMultiline?: boolean;
+  readonly enterHint?: string;
+  /** Beside its own. */
+  readonly keys?: readonly Binding[];
   /** What Esc does; it answers with undefined. */
   readonly escapeHint?: string;
 }
@@ -24,9 +28,11 @@ interface TextFieldProps extends Field {
 }
 
 export function TextField(props: TextFieldProps): ReactElement {
-  const { message, aside, help, offered, placeholder, check, escapeHint = "back", onAnswer } = props;
+  const { message, aside, help, offered, placeholder, check, enterHint = "confirm", escapeHint = "back", onAnswer } =
+    props;
   const [{ buffer, problem }, store] = useOwnStore({ buffer: bufferOf(offered), problem: "" });
   const edit = (buffer: TextBuffer): void => store.update({ buffer, problem: "" });
+  const type = (text: string): void => edit(inserted(store.get().buffer, text));
   const submit = (): void => {
     const text = textOf(store.get().buffer).trim();
     const problem = check?.(text);
@@ -34,12 +40,14 @@ export function TextField(props: TextFieldProps): ReactElement {
     else onAnswer(text);
   };
   const keys = (): Binding[] => [
-    bind("enter", submit, "confirm"),
+    bind("enter", submit, enterHint),
+    ...props.isMultiline ? [bind("ctrl+j alt+enter shift+enter", () => type("\n"), "new line")] : [],
     bind("esc", () => onAnswer(undefined), escapeHint),
+    ...props.keys ?? [],
     ...editingKeys(store.get().buffer, edit),
   ];
   return (
-    <Panel keys={keys} onText={(text) => edit(inserted(store.get().buffer, text))}>
+    <Panel keys={keys} onText={type}>
       <Line>{dotted(bold(message), aside && dim(aside))}</Line>
       {help && <Line>{dim(help)}</Line>}
       <TextInput buffer={buffer} lead={cyan("❯ ")} placeholder={placeholder} />

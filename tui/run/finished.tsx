@@ -8,13 +8,14 @@ import { tokensInAndOut } from "../../src/present/amounts.ts";
 import { withheldLines } from "../../src/present/knowledge-text.ts";
 import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../src/present/text.ts";
 import { barWithTotal, shifts } from "../components/budget-bar.tsx";
-import { patchSummary } from "../components/diff.tsx";
+import { Growth, patchSummary } from "../components/diff.tsx";
 import { Hanging, Quoted } from "../components/layout.tsx";
 import { Line } from "../components/line.tsx";
 import { detailIndent, few, MARKS, meter, Row, UnderRow } from "../components/row.tsx";
 import type { Display } from "../display.ts";
 import { useRoom } from "../hooks/room.ts";
 import type { Store } from "../hooks/store.ts";
+import { CallRow } from "./calls.tsx";
 import { speedOf } from "./model-call.ts";
 import { type Budget, CHECKS, funnelText, reduce, type RunState } from "./run-state.ts";
 
@@ -30,7 +31,8 @@ export function takeEvent(display: Display, run: Store<RunState>, event: CraEven
   if (finished) display.print(...SET_APART.includes(event.type) ? [""] : [], finished);
 }
 
-function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now: number): ReactElement | undefined {
+function finishedBy(event: CraEvent, state: RunState, now: number): ReactElement | undefined {
+  const { funnel, activity, budget, step, patch = "" } = state;
   switch (event.type) {
     case "warning":
     case "notice":
@@ -57,6 +59,8 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
     case "model.completed": {
       const { call } = activity;
       const cutOff = event.finish === "cut_off";
+      // Such a reply shows as its words and its calls.
+      if (!cutOff && (event.purpose === "agent" || event.purpose === "ask")) return undefined;
       return call && (
         <>
           {budget?.kept && <PromptRow {...budget} />}
@@ -66,6 +70,20 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
         </>
       );
     }
+    case "tool.completed":
+      return <CallRow {...event} />;
+    case "agent.edited":
+      return <Growth patch={event.patch} earlier={patch} named={state.lastSubject} />;
+    case "agent.steered":
+      return <Row label="You">{oneLine(event.text, 400)}</Row>;
+    case "window.rebuilt":
+      return (
+        <Row mark={MARKS.note} label="Window">
+          {dim(`was full, so ${plural(event.folded_steps, "step")} got summed up`)}
+        </Row>
+      );
+    case "agent.stopped":
+      return <Hanging lead={[MARKS.warning, " "]}>{event.message}</Hanging>;
     case "check.completed":
       return <CheckRow {...event} />;
     case "baseline.reused":
@@ -81,7 +99,7 @@ function finishedBy(event: CraEvent, { funnel, activity, budget }: RunState, now
     case "definition.chosen":
       return <Row mark={MARKS.note} label="Focus">{event.name}{dim(` in ${event.path}`)}</Row>;
     case "attempt.edited":
-      return <Row label="Edit">{dotted(...patchSummary(event.patch))}</Row>;
+      return <Row label={step ? "Patch" : "Edit"}>{dotted(...patchSummary(event.patch))}</Row>;
     case "attempt.completed":
       return <AttemptResult {...event} />;
     case "refinement.requested":

@@ -12,6 +12,8 @@ const LABELS: Readonly<Record<string, string>> = {
   proofread: "Proofread",
   mend: "Mend",
   steer: "Weigh",
+  ask: "Answer",
+  agent: "Think",
 };
 
 /** A shorter span gives a rate that means nothing. */
@@ -21,6 +23,8 @@ export interface ModelCall {
   readonly label: string;
   /** It repeats code that exists, for its odds, and writes nothing new. */
   readonly recites: boolean;
+  /** With `ask` and `agent`, a reply may be a tool call, of which nothing streams. */
+  readonly purpose: string;
   readonly promptTokens: number;
   readonly reply: string;
   readonly reasoning: string;
@@ -31,7 +35,7 @@ export interface ModelCall {
 
 export function startedCall(purpose: string, promptTokens: number): ModelCall {
   const recites = purpose === "proofread" || purpose === "steer";
-  return { label: LABELS[purpose] ?? "Model", recites, promptTokens, reply: "", reasoning: "", tokens: 0 };
+  return { label: LABELS[purpose] ?? "Model", recites, purpose, promptTokens, reply: "", reasoning: "", tokens: 0 };
 }
 
 export function withPiece(call: ModelCall, part: "reply" | "reasoning", text: string, now: number): ModelCall {
@@ -41,7 +45,8 @@ export function withPiece(call: ModelCall, part: "reply" | "reasoning", text: st
 }
 
 export function callProgress(call: ModelCall, now: number): Text {
-  if (!call.timed) return `reading ${plural(call.promptTokens, "token")}`;
+  const reading = `reading ${plural(call.promptTokens, "token")}`;
+  if (!call.timed) return call.purpose === "agent" ? `${reading}, and choosing a call` : reading;
   const silentMs = now - call.timed.until;
   return dotted(
     `${call.recites ? "checking the code" : call.reply ? "writing" : "thinking"}, ${plural(call.tokens, "token")}`,

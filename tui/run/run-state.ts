@@ -5,6 +5,7 @@ import { plural } from "../../src/core/text.ts";
 import type { CheckPurpose } from "../../src/core/validation-events.ts";
 import { dim, dotted, type Text, yellow } from "../../src/present/text.ts";
 import { type Shares, sharesOfPrompt } from "../components/budget-bar.tsx";
+import { patchTotals } from "../components/diff.tsx";
 import { type ModelCall, startedCall, withPiece } from "./model-call.ts";
 
 export interface Activity {
@@ -39,6 +40,12 @@ export interface RunState {
   readonly isRetry?: boolean;
   readonly attemptHasBar?: boolean;
   readonly spent: number;
+  readonly step?: string;
+  /** The subject of the latest tool call, if there has been one. */
+  readonly lastSubject?: string;
+  /** All that the attempt has changed so far, and that in figures. */
+  readonly patch?: string;
+  readonly patchTotals?: Text;
 }
 
 /** A `control` is meant to fail. */
@@ -81,6 +88,8 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
       return { activity: carryOn("Index", { detail: dim("describing the files") }) };
     case "enrich.completed":
       return { activity: begin("Model", { detail: dim("opening") }) };
+    case "turn.started":
+      return { activity: resting };
     case "solve.started":
       return { activity: begin("Workspace", { detail: dim("making a private copy") }) };
     case "stage.started":
@@ -99,8 +108,19 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
       return { lastOutput: event.output, activity: resting };
     case "attempt.started": {
       const attempt = `attempt ${event.attempt} of ${event.max_attempts}`;
-      return { attempt, isRetry: event.attempt > 1, attemptHasBar: false, activity: resting };
+      // Only an agent goes on with what it has changed.
+      const edits = state.step && event.format === "agent" ? {} : { step: undefined, patch: "", patchTotals: "" };
+      return { attempt, isRetry: event.attempt > 1, attemptHasBar: false, activity: resting, ...edits };
     }
+    case "step.started":
+      return { step: `step ${event.step} of ${event.max_steps}` };
+    case "tool.started":
+      return { activity: begin(oneLine(event.name, 9), { detail: oneLine(event.subject, 56) }) };
+    case "tool.completed":
+      return { lastSubject: event.subject, lastOutput: "", activity: resting };
+    case "agent.edited":
+    case "attempt.edited":
+      return { patch: event.patch, patchTotals: patchTotals(event.patch) };
     case "plan.started":
       return { isRetry: event.round > 1 };
     case "prompt.fitted":
@@ -148,6 +168,11 @@ function fitted(state: RunState, event: EventOf<"prompt.fitted">): Partial<RunSt
     yellow("pruned "),
     `${name.replaceAll("_", " ")} ${count(before)} → ${count(after)}`,
   ]);
+  if (event.components.steps !== undefined) {
+    // Its other parts move only by the chat template, which says nothing.
+    const earlier = { ...shares, steps: state.budget?.shares.steps ?? 0 };
+    return { budget: { shares, pruned, kept: false, earlier } };
+  }
   if (!MAIN_PURPOSES.includes(purpose)) return { budget: { shares, pruned, kept: false } };
   // An attempt proofreads several definitions, and one bar stands for them all.
   const kept = purpose !== "proofread" || !state.attemptHasBar;
