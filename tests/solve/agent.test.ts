@@ -177,7 +177,8 @@ Deno.test("the agent that takes over hears how the pipeline's attempt failed", a
 
 Deno.test("the agent reaches recovery, and the user", async () => {
   const lacks = (...missing_symbols) => JSON.stringify({ status: "insufficient_context", missing_symbols });
-  const files = { ...SHOP, "lib/money.py": "def to_cents(amount):\n    return int(amount * 100)\n" };
+  const filler = Array.from({ length: 400 }, (_, at) => `def fee_${at}():\n    pass\n\n\n`).join("");
+  const files = { ...SHOP, "lib/money.py": filler + "def to_cents(amount):\n    return int(amount * 100)\n" };
   const askUser = { escalate: () => Promise.resolve({ action: "answer", text: "There are no discounts." }) };
   using ran = await work([lacks("to_cents"), lacks("zzyzx_discount"), MEND], {
     files,
