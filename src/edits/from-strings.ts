@@ -1,5 +1,6 @@
 // Edits in the form that tools give them: one string for another, or a file's whole text.
 import { splitLines } from "../core/text.ts";
+import { isCode, languageOf } from "../languages/registry.ts";
 import type { Draft } from "./draft.ts";
 import { applyEdit, create } from "./from-blocks.ts";
 import { checkNoPlaceholder } from "./guard/placeholders.ts";
@@ -45,11 +46,11 @@ export async function replaceString(draft: Draft, name: string, given: StringEdi
   return file.path;
 }
 
-/** A file that exists keeps its encoding and line endings. */
+/** A file that exists keeps its encoding and line endings. New code ends in a newline, which models forget. */
 export async function writeText(draft: Draft, name: string, text: string): Promise<string> {
   const lines = splitLines(text);
   const file = await draft.has(name) ? await draft.read(name) : undefined;
-  if (!file?.lines.length) return await create(draft, name, lines, true);
+  if (!file?.lines.length) return await create(draft, name, lines, text.endsWith("\n") || isCode(languageOf(name)));
   checkNoPlaceholder(file.path, textsOf(file), lines);
   draft.write(replaceLines(file, 0, file.lines.length, lines));
   return file.path;

@@ -1,4 +1,5 @@
 import { ANSWER_HINT } from "../context/recovery/escalation.ts";
+import type { SandboxReport } from "../core/sandbox-report.ts";
 import { plural } from "../core/text.ts";
 import { listed } from "../validation/targets.ts";
 import type { Baseline, Verdict } from "../validation/types.ts";
@@ -26,6 +27,7 @@ export async function finish(work: Work): Promise<SolveResult> {
   const delivery = best
     ? await deliver(work, best)
     : { ...NOT_DELIVERED, patch_path: declined ? await keepPatch(run, declined.patch) : null };
+  const sandbox = await work.validator.sandbox();
   const unfinished = !["solved", "no_regression", "unverified"].includes(status);
   return {
     task_id: run.taskId,
@@ -44,10 +46,11 @@ export async function finish(work: Work): Promise<SolveResult> {
     proof: best ? describeProof(best) : null,
     flags: best ? [...flagsOf(best), ...work.history.choice ? [work.history.choice] : []] : [],
     tests: testsOf(baseline, best?.verdict),
-    sandbox: await work.validator.sandbox(),
+    sandbox,
     tried: attempts.map(describeAttempt),
     ...delivery,
-    next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work)].filter(Boolean).join(" ") || null,
+    next_step: [delivery.next_step, (unfinished || escalation) && adviceFor(work, sandbox)].filter(Boolean).join(" ") ||
+      null,
   };
 }
 
@@ -77,7 +80,10 @@ function summaryOf({ edit: { editedTests }, verdict: { summary, earlierFailures 
   ].filter(Boolean).join(" ");
 }
 
-function adviceFor({ history: { attempts }, halt, options }: Work): string {
+function adviceFor({ history: { attempts }, halt, options }: Work, { denials }: SandboxReport): string {
+  if (!halt && denials.length > 0 && attempts.some(({ tested }) => tested)) {
+    return `${denials[0]} ${adviceAfterFailure(attempts, options)}`;
+  }
   if (!halt) return adviceAfterFailure(attempts, options);
   if (halt.by === "quorum") return "Say more in the task, try other voters with --quorum-model, or leave out --quorum.";
   const outOfLoops = halt.by === "question" && halt.escalation.cause === "retries_used_up" && attempts.length > 0;

@@ -16,6 +16,7 @@ export async function findThread(repo: string, { continue: latest, resume }: Thr
     throw new UsageError("--continue and --resume contradict each other.", { hint: "Leave one out." });
   }
   if (!latest && resume === undefined) return new ThreadLog(repo, crypto.randomUUID());
+  if (resume && await ThreadLog.wasOpened(repo, resume)) return new ThreadLog(repo, resume);
   const all = await ThreadLog.all(repo);
   if (all.length === 0) {
     throw new UsageError("There is nothing to continue: this repository has no thread yet.", {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { decodeText } from "../core/decode.ts";
 import { StateError, UsageError } from "../core/errors.ts";
-import { ifExists } from "../core/files.ts";
+import { exists, ifExists } from "../core/files.ts";
 import { shortId } from "../core/format.ts";
 import { ensureStateDir, stateDir } from "../core/locations.ts";
 import { parseJson } from "../models/json.ts";
@@ -34,6 +34,12 @@ export class ThreadLog {
       if (id && time && time >= since.getTime()) found.push({ id, time });
     }
     return found.sort((a, b) => b.time - a.time).map(({ id }) => new ThreadLog(repo, id));
+  }
+
+  /** True also of one that was never asked anything, of which only the lock file tells. */
+  static async wasOpened(repo: string, id: string): Promise<boolean> {
+    const isThere = (ending: string): Promise<boolean> => exists(join(folderOf(repo), `${id}.${ending}`));
+    return FILE_NAME.test(`${id}.jsonl`) && (await isThere("jsonl") || await isThere("lock"));
   }
 
   /** Keeps every other command out of this thread, until it is disposed of or the process ends. */
