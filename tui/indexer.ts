@@ -1,4 +1,5 @@
-// The process `cra --indexer REPO`, which importing this runs. It writes a line of JSON for each event, and for a failure.
+// The process `cra --indexer REPO [copy]`, which importing this runs. It writes a line of JSON for each event, and for a
+// failure. With `copy` it goes on to make the first workspace.
 import { hasIndex } from "../src/app/contents.ts";
 import { openProject } from "../src/app/project.ts";
 import { ExitCode } from "../src/core/errors.ts";
@@ -9,7 +10,7 @@ import { processStdio } from "../src/present/stdio.ts";
 
 export type IndexerLine = CraEvent | { readonly type: "failure"; readonly failure: Failure };
 
-const [, repo = Deno.cwd()] = Deno.args;
+const [, repo = Deno.cwd(), then] = Deno.args;
 const { out } = processStdio();
 const onEvent = (line: IndexerLine): void => out.printExactly(`${JSON.stringify(line)}\n`);
 try {
@@ -18,6 +19,8 @@ try {
     // `enrich` brings an index up to date, but makes no first one.
     if (!await hasIndex(repo)) await project.index({ signal, onEvent });
     await project.enrich({}, { signal, onEvent });
+    // The task that needs the copy says what is wrong with it.
+    if (then === "copy") await project.checkout.prepareCopy({ signal }).catch(() => {});
   });
   Deno.exit(ExitCode.done);
 } catch (error) {

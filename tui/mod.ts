@@ -24,7 +24,7 @@ export const terminalUi: TerminalUi = {
       return session.run(config, resumed);
     }).catch((error) => {
       if (!(error instanceof InterruptedError) || session?.busy) throw error;
-    }).finally(() => session?.[Symbol.dispose]());
+    }).finally(() => session?.[Symbol.asyncDispose]());
   },
 
   async watch(opening, requestFor): Promise<ExitCode> {

@@ -15,6 +15,9 @@ export class Names {
   #all: readonly Entry[] = [];
   #last: { readonly question: string; readonly matches: Match[] } | undefined;
 
+  /** Brings the names up to date. The next search calls it, and makes do with the old ones meanwhile. */
+  refresh: (() => void) | undefined;
+
   /** Takes these in the place of the earlier ones, and reads keys between the pages. */
   async load(pages: AsyncIterable<Name[]> | Iterable<Name[]>): Promise<void> {
     const all: Entry[] = [];
@@ -31,6 +34,9 @@ export class Names {
 
   /** Best first. */
   search(query: string, among: "files" | "all", limit: number): Match[] {
+    const { refresh } = this;
+    this.refresh = undefined;
+    refresh?.();
     const question = JSON.stringify([query, among, limit]);
     if (this.#last?.question !== question) {
       const entries = among === "all" ? this.#all : this.#files;

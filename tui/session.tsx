@@ -30,7 +30,7 @@ const INSPECTING = {
   none: "Tasks now start without a look at their context.",
 } as const;
 
-export class Session implements Disposable {
+export class Session implements AsyncDisposable {
   /** Whether a task is under way, so that leaving now interrupts something. */
   busy = false;
   readonly #talk: Conversation;
@@ -46,7 +46,7 @@ export class Session implements Disposable {
     if (isComplete(config)) this.#printSettings(config);
     else if (!await this.#setUp(config, "missing")) return;
     if (resumed) await (await import("./conversation/resume.tsx")).replay(this.#talk, resumed);
-    await using indexing = new Indexing(display, project.repo, signal);
+    await using indexing = new Indexing(display, project.repo, signal, true);
     indexing.done.catch((error) => error instanceof InterruptedError || this.#printFailure(error));
     // The editor works without them, so a failure here is left for the first task to report.
     this.#loadCompletions(indexing).catch(() => {});
@@ -64,8 +64,8 @@ export class Session implements Disposable {
     }
   }
 
-  [Symbol.dispose](): void {
-    this.#talk[Symbol.dispose]();
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#talk[Symbol.asyncDispose]();
   }
 
   async #obey(task: Task, indexing: Indexing): Promise<void> {
@@ -88,7 +88,8 @@ export class Session implements Disposable {
         talk.switchTo(project.thread());
         return talk.say("A new conversation, which knows nothing of the last. /resume goes back.");
       case "undo":
-        return talk.say(undoLine(await project.undo(talk.call)));
+        talk.say(undoLine(await project.undo(talk.call)));
+        return talk.filesChanged();
       case "inspect":
         talk.inspects = rest === "all"
           ? "all"

@@ -43,12 +43,14 @@ export async function loggedRun<Result>(
   // A run without a task handles no text of the project's, unless it opens the gate itself. Whoever needs it open
   // waits for that, and hears of a failure.
   const opened = task === undefined ? undefined : gate.open().catch(() => {});
+  // The first prompt waits for this, and git can work on it while the index is refreshed.
+  const history = settings?.model ? opened?.then(() => gate.openHistory()).catch(() => {}) : undefined;
   const forLog = async (event: LoggedEvent): Promise<LoggedEvent> => {
     await opened;
     return gate.cleanAll(event);
   };
   const log = await RawLog.open(repo, taskId, command, task, forLog).catch(async (error) => {
-    await opened;
+    await Promise.all([opened, history]);
     throw error;
   });
   const pass = (event: CraEvent): void => {
@@ -79,7 +81,7 @@ export async function loggedRun<Result>(
     const cause = signal.aborted && !(thrown instanceof InterruptedError)
       ? new InterruptedError(undefined, { cause: thrown })
       : thrown;
-    await opened;
+    await Promise.all([opened, history]);
     if (cause instanceof CraError) cause.reword(gate.clean);
     const error = failureOf(cause);
     await close({ exit_code: exitCodeOf(cause), status: error.kind, error });

@@ -39,7 +39,8 @@ export async function planOnly(run: RunContext, options: TaskOptions, voters: nu
 
 async function work(run: RunContext, options: SolveOptions): Promise<Work> {
   const sizing = await sizePrompts(run, options, LONGEST_INSTRUCTIONS);
-  const workspace = await openWorkspace(run, options);
+  const isFollowUp = options.conversation !== undefined;
+  const workspace = await openWorkspace(run, { ...options, isFollowUp });
   try {
     const validator = createValidator(run, workspace, { ...options, task: intentOf(options) });
     const { task, answers = [], conversation } = options;
@@ -87,8 +88,11 @@ async function runBaseline(
 ): Promise<Baseline> {
   const { testCommand: command } = options;
   if (command !== undefined) run.emit({ type: "baseline.started", command });
-  await validator.baseline();
-  await options.refreshIndex?.();
+  // In a follow-up the index exists, and is refreshed while the tests run, unless they run in the files that it reads.
+  const refreshing = options.conversation && !options.inPlace ? options.refreshIndex?.() : undefined;
+  const refreshed = refreshing?.catch(() => {});
+  await validator.baseline().finally(() => refreshed);
+  await (refreshing ?? options.refreshIndex?.());
   const baseline = await validator.consult(tests);
   if (command === undefined) return baseline;
   const { failing, targets, failure } = baseline;

@@ -4,7 +4,7 @@ import { messageOf, StateError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { listUnignored } from "../git/repository.ts";
 import { type FileChange, sameBytes } from "./file-change.ts";
-import { ancestorsOf, encode } from "./file-step.ts";
+import { ancestorsOf, encode, foldersAround } from "./file-step.ts";
 import { BUILD_CACHE, isBytecode, isDependencyFolder, lstatOrUndefined, readSmallFile } from "./inventory.ts";
 import { relocateLink } from "./relocate.ts";
 import { confirm, stampOf, type StampPair } from "./stamp.ts";
@@ -30,18 +30,19 @@ export class ChangedLinkError extends UnpatchableError {
 export class ChangeTracker {
   readonly #folders: ReadonlySet<string>;
 
-  /** `stamps` are those of the repository's own files, at the start. */
+  /** `stamps` are those of the repository's own files, at the start. Only the `doubtful` may be out of date. */
   constructor(
     private readonly run: RunContext,
     private readonly root: string,
     private readonly stamps: Map<string, StampPair>,
+    doubtful: readonly string[],
     private readonly originals: Map<string, Content> = new Map(),
     /** The files that were written for a model, with the path that each was renamed from. */
     private readonly origins: Map<string, string | undefined> = new Map(),
   ) {
-    this.#folders = new Set([...stamps.keys()].flatMap(ancestorsOf));
+    this.#folders = foldersAround(stamps.keys());
     // The checkout cannot vouch for these later.
-    this.#remember([...stamps.keys()].filter((path) => !this.#isAsAtStart("checkout", path)));
+    this.#remember(doubtful.filter((path) => !this.#isAsAtStart("checkout", path)));
   }
 
   get authored(): string[] {
@@ -72,7 +73,7 @@ export class ChangeTracker {
   fork(root: string, copied: ReadonlyMap<string, StampPair>): ChangeTracker {
     const stampThere = (path: string): string => (this.#isAsAtStart("workspace", path) && copied.get(path)?.[1]) || "";
     const stamps = new Map([...this.stamps].map(([path, [original]]) => [path, [original, stampThere(path)] as const]));
-    return new ChangeTracker(this.run, root, stamps, this.originals, new Map(this.origins));
+    return new ChangeTracker(this.run, root, stamps, [...stamps.keys()], this.originals, new Map(this.origins));
   }
 
   /** Whether a path lies in a folder that is named like a build cache, and holds no file of the repository's. */

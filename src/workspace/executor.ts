@@ -49,6 +49,7 @@ export function executorIn(
 
   async function run(command: string, options: RunOptions): ReturnType<Executor["run"]> {
     const hidden = root === repo ? [] : options.policy.hidden ?? [];
+    workspace.expectCommand?.();
     using held = new DisposableStack();
     held.defer(() => mendPythonHook(workspace, repo));
     held.use(setAside(root, hidden));

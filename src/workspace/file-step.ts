@@ -102,6 +102,17 @@ export function ancestorsOf(path: string): string[] {
   return parent === "." || parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }
 
+/** The ancestors of all these paths. */
+export function foldersAround(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {
+      if (folders.size === folders.add(path.slice(0, end)).size) break;
+    }
+  }
+  return folders;
+}
+
 export function isAtOrUnder(places: ReadonlySet<string>, path: string): boolean {
   return [path, ...ancestorsOf(path)].some((part) => places.has(part));
 }

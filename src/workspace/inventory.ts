@@ -67,7 +67,7 @@ export async function listSources(repo: string, signal: AbortSignal): Promise<So
   const sources: Sources = { paths: [], absentPaths: [], submodules: [], extraFiles: [] };
   for (const entry of await listFiles(repo, signal)) {
     const path = entry.replace(/\/$/, "");
-    const info = lstatOrUndefined(join(repo, path));
+    const info = lstatOrUndefined(`${repo}/${path}`);
     if (!info) sources.absentPaths.push(path);
     if (!info || isBytecode(path)) continue;
     if (!info.isDirectory) sources.paths.push(path);

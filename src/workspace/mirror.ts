@@ -6,9 +6,17 @@ import { throwIfInterrupted } from "../core/errors.ts";
 import { isMissing } from "../core/files.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { isTrustedCache } from "./build-caches.ts";
-import { ancestorsOf, type FileStep, isAtOrUnder, laterSecond, reverseStep, takeStep } from "./file-step.ts";
+import {
+  ancestorsOf,
+  type FileStep,
+  foldersAround,
+  isAtOrUnder,
+  laterSecond,
+  reverseStep,
+  takeStep,
+} from "./file-step.ts";
 import { type Inventory, isDependencyFolder, lstatOrUndefined } from "./inventory.ts";
-import { confirm, sealed, settledStampOf, stampOf, type StampPair } from "./stamp.ts";
+import { confirm, sealed, settled, stampOf, type StampPair } from "./stamp.ts";
 import { copyEntry, ensureFolder, entriesOf, removeTree } from "./tree.ts";
 
 /** What a mirror remembers between runs. */
@@ -17,6 +25,8 @@ export interface MirrorState {
   clock: number;
   /** Set once a model's shell may have filled the build caches, which then must not outlive the run. */
   wasFork?: boolean;
+  /** When it was closed, if nothing had been written or run in it since its last `sync`. */
+  untouchedAt?: number;
   readonly stamps: Map<string, StampPair>;
 }
 
@@ -52,9 +62,7 @@ export class Mirror {
       await (isFolder ? this.#planFolder(path) : this.#planPath(path, true));
     }
     for (const path of submodules) this.#folders.add(path);
-    for (const path of [...this.#files.keys(), ...this.#folders]) {
-      for (const folder of ancestorsOf(path)) this.#folders.add(folder);
-    }
+    for (const folder of foldersAround([...this.#files.keys(), ...this.#folders])) this.#folders.add(folder);
     for (const folder of this.#folders) this.#files.delete(folder);
     for (const path of this.state.stamps.keys()) if (!this.#files.has(path)) this.state.stamps.delete(path);
   }
@@ -62,6 +70,11 @@ export class Mirror {
   /** Plans these ignored folders too. */
   async planFolders(folders: readonly string[]): Promise<void> {
     await this.plan({ paths: [], extraFiles: [], submodules: [], dependencies: [...folders] });
+  }
+
+  /** The planned files that had only just changed, and so have no stamp to be known by. */
+  get unsettled(): string[] {
+    return [...this.#files].filter(([, { stamp, seen }]) => stamp !== seen).map(([path]) => path);
   }
 
   /** A digest of the planned files that git knows nothing of. */
@@ -76,6 +89,20 @@ export class Mirror {
   async sync(caches: Caches = "trusted"): Promise<number> {
     const inSync = new Set<string>();
     await this.#prune("", inSync, caches);
+    return await this.#fill(inSync);
+  }
+
+  /** The same without a look at the copy, which must hold what the stamps say, and no file that is not planned. */
+  catchUp(): Promise<number> {
+    const inSync = new Set(foldersAround(this.state.stamps.keys()));
+    for (const [path, { stamp }] of this.#files) {
+      if (this.state.stamps.get(path)?.[0] === stamp) inSync.add(path);
+      else removeTree(join(this.root, path));
+    }
+    return this.#fill(inSync);
+  }
+
+  async #fill(inSync: ReadonlySet<string>): Promise<number> {
     for (const folder of this.#folders) {
       if (!inSync.has(folder) && !this.isKept(folder)) Deno.mkdirSync(join(this.root, folder), { recursive: true });
     }
@@ -185,11 +212,12 @@ export class Mirror {
   }
 
   async #planPath(path: string, isDependency: boolean): Promise<void> {
-    const file = join(this.run.repo, path);
+    const file = `${this.run.repo}/${path}`;
     const info = lstatOrUndefined(file);
     if (info?.isDirectory) return await this.#planFolder(path);
     if (!info?.isFile && !info?.isSymlink) return;
-    this.#files.set(path, { stamp: settledStampOf(file, info), seen: stampOf(file, info), isDependency });
+    const seen = stampOf(file, info);
+    this.#files.set(path, { stamp: settled(seen, info), seen, isDependency });
     if (this.#isPauseDue()) await this.#pause();
   }
 
@@ -229,7 +257,7 @@ export class Mirror {
   #isInSync(path: string): boolean {
     const stamps = this.state.stamps.get(path);
     if (!stamps || stamps[0] !== this.#files.get(path)?.stamp) return false;
-    const confirmed = confirm(join(this.root, path), stamps[1]);
+    const confirmed = confirm(`${this.root}/${path}`, stamps[1]);
     if (confirmed && confirmed !== stamps[1]) this.state.stamps.set(path, [stamps[0], confirmed]);
     return confirmed !== undefined;
   }

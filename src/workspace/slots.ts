@@ -26,9 +26,8 @@ export async function claimSlot(run: RunContext, home: string): Promise<Slot> {
   using homeLock = await waitForLock(join(home, "lock"), PATIENCE_MS, run.signal);
   if (!homeLock) throw new StateError(`Another cra command keeps ${home} locked.`, { hint: "End it and try again." });
   await clearOut(home);
-  const name = createHash("sha256").update(run.repo).digest("hex").slice(0, 12);
   for (let number = 1;; number++) {
-    const folder = join(home, `${name}-${number}`);
+    const folder = join(home, slotName(run.repo, number));
     await Deno.mkdir(folder, { recursive: true });
     const lock = tryLock(join(folder, "lock"));
     if (!lock) continue;
@@ -42,6 +41,14 @@ export async function claimSlot(run: RunContext, home: string): Promise<Slot> {
   }
 }
 
+export function hasSlot(repo: string, home: string): Promise<boolean> {
+  return exists(join(home, slotName(repo, 1)));
+}
+
+function slotName(repo: string, number: number): string {
+  return `${createHash("sha256").update(repo).digest("hex").slice(0, 12)}-${number}`;
+}
+
 /** Leaves the work to whoever is claiming a slot right now. */
 export async function clearDeadSlots(home: string): Promise<void> {
   using homeLock = tryLock(join(home, "lock"));
@@ -53,8 +60,8 @@ async function takeState(file: string): Promise<MirrorState> {
   if (text === undefined) return { clock: 0, stamps: new Map() };
   await Deno.remove(file);
   try {
-    const { clock, wasFork, stamps } = JSON.parse(text);
-    return { clock: Number(clock) || Date.now(), wasFork, stamps: new Map(stamps) };
+    const { clock, wasFork, untouchedAt, stamps } = JSON.parse(text);
+    return { clock: Number(clock) || Date.now(), wasFork, untouchedAt, stamps: new Map(stamps) };
   } catch {
     return { clock: Date.now(), wasFork: true, stamps: new Map() };
   }

@@ -13,8 +13,8 @@ export function stampOf(file: string, info: Deno.FileInfo | undefined = lstatOrU
 }
 
 /** For a file that has only just changed, one that matches no other. */
-export function settledStampOf(file: string, info: Deno.FileInfo | undefined = lstatOrUndefined(file)): string {
-  return Date.now() - (info?.ctime?.getTime() ?? 0) > CLOCK_GRAIN_MS ? stampOf(file, info) : crypto.randomUUID();
+export function settled(stamp: string, info: Deno.FileInfo): string {
+  return Date.now() - (info.ctime?.getTime() ?? 0) > CLOCK_GRAIN_MS ? stamp : crypto.randomUUID();
 }
 
 /** Adds a digest to the stamp of a file that could still change within its second, as by `cp -p`. */

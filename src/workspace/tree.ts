@@ -5,7 +5,10 @@ import { relocateFile, relocateLink } from "./relocate.ts";
 
 export function entriesOf(root: string, folder: string): (Deno.DirEntry & { path: string })[] {
   const prefix = folder && `${folder}/`;
-  return Array.from(Deno.readDirSync(join(root, folder)), (entry) => ({ ...entry, path: prefix + entry.name }));
+  return Array.from(
+    Deno.readDirSync(folder ? `${root}/${folder}` : root),
+    ({ name, isFile, isDirectory, isSymlink }) => ({ name, isFile, isDirectory, isSymlink, path: prefix + name }),
+  );
 }
 
 /** Nothing may lie at the copy's path. */

@@ -7,6 +7,8 @@ export interface WorkspaceOptions {
   readonly copyIgnored?: readonly string[];
   /** Work in the checkout itself, under a journal, for projects that cannot run from a copy. */
   readonly inPlace?: boolean;
+  /** A copy that a run has only just left as it found it is then not searched for changes again. */
+  readonly isFollowUp?: boolean;
   /** Where copies are kept; by default in the user's cache. */
   readonly home?: string;
 }
@@ -29,6 +31,8 @@ export interface Workspace {
   readonly pythonHook: string | undefined;
   /** Set in place. Once it is started, `write` refuses a file that the user has changed since. */
   readonly watch?: CheckoutWatch;
+  /** Set in a copy. Call it before a command runs there. */
+  expectCommand?(): void;
   /** Equal only for equal files. Undefined in place, where ignored folders count too. */
   state(): Promise<string | undefined>;
   /** Copies these folders of `leftOut` after all. */

@@ -74,6 +74,7 @@ export async function apply(talk: Conversation, runId: string): Promise<void> {
     return talk.say("Your files are unchanged.");
   }
   await checkout.apply(kept, (await talk.openThread()).id!, talk.call);
+  talk.filesChanged();
   display.print("");
   talk.say([bold(green("Applied")), ` to ${files}\n`, dim("/undo reverses it")], MARKS.done);
 }

@@ -1,5 +1,7 @@
 // What a session's commands share: the thread, the editor's draft, and what the next turn takes along.
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CallOptions } from "../../src/app/call.ts";
+import { namesInIndex } from "../../src/app/contents.ts";
 import type { Chosen } from "../../src/app/first-run.ts";
 import type { Thread } from "../../src/app/thread.ts";
 import type { Attachment } from "../../src/context/conversation.ts";
@@ -12,7 +14,9 @@ import { TaskDraft } from "../panels/task-draft.ts";
 import { Calls } from "../run/calls.tsx";
 import type { Visit } from "../run/host.tsx";
 
-export class Conversation implements Disposable {
+const AFTER_DRAWING_MS = 40;
+
+export class Conversation implements AsyncDisposable {
   readonly names: Names = new Names();
   readonly draft: TaskDraft;
   readonly calls: Calls = new Calls();
@@ -26,6 +30,8 @@ export class Conversation implements Disposable {
   attachments: readonly Attachment[] = [];
   /** A message whose commit was refused, and the change that it was for. */
   refusedCommit: { readonly patch: string; readonly message: string } | undefined;
+  /** Settles once the index knows of the last change. */
+  refreshed: Promise<void> = Promise.resolve();
   #thread: Thread;
   #isOpen = false;
 
@@ -60,11 +66,24 @@ export class Conversation implements Disposable {
     [this.#thread, this.#isOpen, this.attachments] = [thread, false, []];
   }
 
+  /** Indexes a change while the user reads of it, and not when the next turn waits. That turn reports any failure. */
+  filesChanged(): void {
+    const { project, signal } = this.visit;
+    this.refreshed = this.refreshed.then(() => sleep(AFTER_DRAWING_MS)).then(() => project.enrich({}, { signal }))
+      .then(() => this.indexChanged(), () => {});
+  }
+
+  indexChanged(): void {
+    this.names.refresh = () =>
+      void this.names.load(namesInIndex(this.visit.project.repo)).then(() => this.draft.update(), () => {});
+  }
+
   say(message: Text, mark: Text = MARKS.note): void {
     this.visit.display.print(<Hanging lead={[mark, " "]}>{message}</Hanging>);
   }
 
-  [Symbol.dispose](): void {
+  async [Symbol.asyncDispose](): Promise<void> {
     this.#thread.close();
+    await this.refreshed;
   }
 }

@@ -1,5 +1,4 @@
 // A question, a task or a plan of a session.
-import { namesInIndex } from "../../src/app/contents.ts";
 import { type Message, requestFor } from "../../src/app/use-cases/message.ts";
 import type { CraEvent } from "../../src/core/events.ts";
 import { MARKS } from "../components/row.tsx";
@@ -23,23 +22,27 @@ export async function takeTurn(talk: Conversation, message: Message, task: Task,
     return talk.say(`${problems.join(" ")} Put -- before a text that starts with a dash.`, MARKS.failed);
   }
   if (!text && !flags.task_file) return talk.say(EXAMPLES[kind]);
-  if (indexing.running) await indexing.ended(visit.signal);
+  await indexing.ended(visit.signal, kind === "solve");
   const attachments = kind === "plan" ? [] : talk.attachments;
   const request = { ...requestFor(message, task, talk.chosen), ...attachments.length > 0 && { attachments } };
   const inspection = inspects === "all" || (inspects === "tasks" && kind !== "ask") ? "waits" : "off";
-  let [reindexed, late] = [false, ""];
+  let [isApplied, late] = [false, ""];
   const onEvent = (event: CraEvent): void => {
-    reindexed ||= event.type === "index.completed" && event.summary.changed + event.summary.removed > 0;
+    // While the model reads its prompt, there is nothing else to do.
+    if (event.type === "model.started") setTimeout(() => visit.project.checkout.preload().catch(() => {}), 50);
+    else if (event.type === "solve.completed") isApplied = event.applied;
+    else if (event.type === "index.completed" && event.summary.changed + event.summary.removed > 0) talk.indexChanged();
   };
   const onLate = (text: string): void => void (late = text);
   const yes = visit.yes || flags.yes === true;
   try {
     const thread = await talk.openThread();
-    await host({ ...visit, yes, thread, names, draft, calls, said, inspection, onEvent, onLate }, () => request);
+    const shared = { thread, names, draft, calls, said, after: talk.refreshed };
+    await host({ ...visit, ...shared, yes, inspection, onEvent, onLate }, () => request);
     // A turn that failed is likely to be tried again, and then needs them still.
     if (attachments.length > 0) talk.attachments = [];
   } finally {
-    if (reindexed) names.load(namesInIndex(visit.project.repo)).catch(() => {});
+    if (isApplied) talk.filesChanged();
     if (late) {
       draft.edit(bufferOf(`${late}\n${textOf(draft.get().buffer)}`.trimEnd()), true);
       visit.display.print("");

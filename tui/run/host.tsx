@@ -43,6 +43,8 @@ interface Hosting extends Visit, Setting {
   readonly calls: Calls;
   /** What the context inspector does when no key is pressed. */
   readonly inspection: "waits" | "counts down" | "off";
+  /** Earlier work, which the turn waits for. */
+  readonly after?: Promise<void>;
   onEvent(event: CraEvent): void;
   /** Gets the corrections that the model was never given, however the turn ends. */
   onLate(text: string): void;
@@ -96,6 +98,7 @@ export async function host(hosting: Hosting, requestFor: RequestFor): Promise<Ex
   };
   const call = { signal, steps, onEvent, askUser };
   try {
+    await hosting.after;
     if (request.kind === "plan") {
       const result = await project.plan(request, call);
       display.print("", ...planLines(result, repo));

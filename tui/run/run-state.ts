@@ -40,6 +40,8 @@ export interface RunState {
   readonly isRetry?: boolean;
   readonly attemptHasBar?: boolean;
   readonly spent: number;
+  /** Set once the model is open. */
+  readonly hasBegun?: boolean;
   readonly step?: string;
   /** The subject of the latest tool call, if there has been one. */
   readonly lastSubject?: string;
@@ -64,6 +66,7 @@ export const CHECKS: Readonly<Record<CheckPurpose, { label: string; note?: strin
 
 /** The prompts whose bars stay in the scrollback, and are compared from one to the next. */
 const MAIN_PURPOSES: readonly string[] = ["solve", "plan", "proofread"];
+const OF_INDEXING: readonly CraEvent["type"][] = ["progress", "index.completed", "enrich.completed"];
 const KEPT_OUTPUT_CHARACTERS = 200_000;
 
 export function startedRun(label: string, detail?: Text): RunState {
@@ -78,6 +81,8 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
   const carryOn = (label: string, more: Partial<Activity>): Activity =>
     begin(label, { ...more, since: activity.label === label ? activity.since : now });
   const resting = begin("Working");
+  // The index may be refreshed while the first tests run.
+  if (activity.runsCheck && OF_INDEXING.includes(event.type)) return {};
   switch (event.type) {
     case "progress": {
       const label = event.unit === "bytes" ? "Model" : "Index";
@@ -87,11 +92,11 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
     case "index.completed":
       return { activity: carryOn("Index", { detail: dim("describing the files") }) };
     case "enrich.completed":
-      return { activity: begin("Model", { detail: dim("opening") }) };
+      return { activity: state.hasBegun ? resting : begin("Model", { detail: dim("opening") }) };
     case "turn.started":
-      return { activity: resting };
+      return { activity: resting, hasBegun: true };
     case "solve.started":
-      return { activity: begin("Workspace", { detail: dim("making a private copy") }) };
+      return { activity: begin("Workspace", { detail: dim("updating the private copy") }) };
     case "stage.started":
       return { activity: carryOn("Context", { detail: dotted(funnelText(funnel), dim(event.stage)) }) };
     case "stage.completed":

@@ -2,12 +2,26 @@
 import type { Settings } from "../../config/settings.ts";
 import type { Uncommitted } from "../../threads/uncommitted.ts";
 import type { ProjectCall, ScreenCall } from "../call.ts";
+import { limitsOf } from "../settings.ts";
 import type { KeptPatch } from "./apply.ts";
 import type { Draft, PendingCommit } from "./commit.ts";
 import type { CommandResult } from "./run-command.ts";
 
 export class Checkout {
   constructor(private readonly begin: (call: ScreenCall | undefined) => Promise<ProjectCall>) {}
+
+  /** Makes the first private copy, so that no task has to wait for it. */
+  async prepareCopy(call?: ScreenCall): Promise<void> {
+    const { repo, signal, onEvent } = await this.begin(call);
+    const run = { repo, signal, emit: onEvent, taskId: crypto.randomUUID(), limits: limitsOf() };
+    await (await import("../../workspace/copy.ts")).prepareCopy(run);
+  }
+
+  /** Loads what any kind of turn needs, so that a later one does not wait for it. */
+  async preload(): Promise<void> {
+    await import("./ask.ts");
+    await import("./solve.ts");
+  }
 
   /** All that differs from HEAD. */
   async uncommitted(call?: ScreenCall): Promise<Uncommitted> {
