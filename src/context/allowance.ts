@@ -20,7 +20,7 @@ export interface TokenAllowance {
 
 /** A small model does better with less, however large its window. */
 const APPETITES: Readonly<Record<ModelSize, TokenAllowance>> = {
-  tiny: { sources: 2_500, notes: 150, failure: 300, related: 150, test: 240, agentSources: 1_000, answer: 900 },
+  tiny: { sources: 2_500, notes: 150, failure: 300, related: 150, test: 240, agentSources: 700, answer: 600 },
   small: { sources: 5_000, notes: 600, failure: 800, related: 1_200, test: 450, agentSources: 4_000, answer: 2_000 },
   large: {
     sources: Infinity,

@@ -54,6 +54,8 @@ export interface GenerateRequest {
   readonly tools?: readonly ToolSpec[];
   /** Holds the reply to at least one call, where the server can. */
   readonly mustCall?: boolean;
+  /** Holds the reply to at most one call, where the server can. */
+  readonly oneCall?: boolean;
   readonly stop?: readonly string[];
   /** Called with the answer so far; true ends it early as a complete reply. */
   readonly isComplete?: (text: string) => boolean;

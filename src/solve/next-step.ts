@@ -10,6 +10,8 @@ export function adviceAfterFailure(history: readonly PastAttempt[], options: Sol
   const verdicts = history.flatMap(({ tested }) => tested?.verdict ?? []);
   const proposed = history.flatMap(({ proposals }) => proposals).map(({ outcome }) => outcome);
 
+  const testEdits = "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
+  if (history.some(({ proposals }) => proposals.some(({ wasDeniedTestEdit }) => wasDeniedTestEdit))) return testEdits;
   if (verdicts.some(({ status }) => status === "partial")) {
     return "With the patch applied, run the task again for the tests that still fail.";
   }
@@ -22,9 +24,7 @@ export function adviceAfterFailure(history: readonly PastAttempt[], options: Sol
     return `The replies were cut off: raise --reserved-tokens above ${options.budget.reservedTokens}, or if they ` +
       "stopped short of that, look in the server's log.";
   }
-  if (proposed.some((outcome) => outcome.kind === "rejected" && outcome.editsTests)) {
-    return "The model tried to change the tests. If the task needs that, add --allow-test-edits.";
-  }
+  if (proposed.some((outcome) => outcome.kind === "rejected" && outcome.editsTests)) return testEdits;
   if (mostly("malformed", "rejected") && history.at(-1)!.format !== AGENT) {
     const other = otherFormat(history.at(-1)!.format);
     return `Most replies held no usable edit: try --edit-format ${other}, or a larger model.`;

@@ -18,7 +18,8 @@ export const edit: Tool<
   { file_path: string; old_string: string; new_string: string; replace_all?: boolean }
 > = {
   name: "Edit",
-  description: "Replace old_string, copied exactly from the file, with new_string.",
+  description:
+    "Replace old_string, copied exactly from the file, with new_string. To add code, repeat old_string in new_string beside it.",
   aliases: ["edit_file", "str_replace", "replace", "search_replace", "replace_in_file"],
   parameters: {
     file_path: FILE_PATH,

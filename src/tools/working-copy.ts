@@ -35,6 +35,7 @@ export class WorkingCopy extends ReadSite implements EditableSite, AsyncDisposab
   /** The files that a tool has written, as against a command. */
   readonly written: Set<string> = new Set();
   readonly commands: Set<string> = new Set();
+  wasDeniedTestEdit: boolean = false;
   readonly #visible: readonly string[];
   readonly #withheld: readonly string[];
   #changes: readonly FileChange[] = [];
@@ -79,6 +80,7 @@ export class WorkingCopy extends ReadSite implements EditableSite, AsyncDisposab
     const paths = [...this.paths, ...this.#withheld];
     const scope = { ...this.origin.scope, root: fork.root, paths, earlierChanges: this.#changes };
     const outcome = await editOutcome(scope, async (draft) => void await work(draft));
+    this.wasDeniedTestEdit ||= outcome.kind === "rejected" && outcome.editsTests === true;
     if (outcome.kind !== "changes") return outcome;
     await fork.amend(outcome.changes);
     for (const { path } of outcome.changes) this.written.add(path);

@@ -27,7 +27,7 @@ export class CallHold {
   static async of(
     { LlamaGrammarEvaluationState }: typeof engine,
     model: engine.LlamaModel,
-    { heldTo: tools, mustCall, calling }: BackendRequest,
+    { heldTo: tools, mustCall, oneCall, calling }: BackendRequest,
   ): Promise<CallHold | undefined> {
     if (!tools) return undefined;
     const start = async (source: string): Promise<Start> => {
@@ -37,7 +37,7 @@ export class CallHold {
     const isNameOnly = calling?.spelling === "tags";
     const [opened, whole] = isNameOnly
       ? [nameGrammar(tools, ""), nameGrammar(tools, CALL_TAG.open)]
-      : [openedGrammar(tools), replyGrammar(tools, true)];
+      : [openedGrammar(tools, oneCall), replyGrammar(tools, true, oneCall)];
     return new CallHold(await start(opened), mustCall ? await start(whole) : undefined, isNameOnly);
   }
 

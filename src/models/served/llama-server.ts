@@ -87,15 +87,15 @@ export async function llamaServer(
     echoesPrefill: true,
     // It holds the calls that it parses by a grammar of its own.
     holdsCalls: ({ way, spelling = "json" }) => (way === "text" || way === "listed") && spelling === "json",
-    fields: ({ choices, schema, tools, heldTo, mustCall }) => ({
+    fields: ({ choices, schema, tools, heldTo, mustCall, oneCall }) => ({
       // Keeps the count of a reply that is ended early.
       timings_per_token: true,
       ...choices ? { grammar: choiceGrammar(choices) } : responseFormat(schema),
       // It takes a grammar beside tools only if it is to parse no calls itself. The prompt stays the same.
-      ...heldTo && { grammar: replyGrammar(heldTo, mustCall), tool_choice: tools && "none" },
+      ...heldTo && { grammar: replyGrammar(heldTo, mustCall, oneCall), tool_choice: tools && "none" },
     }),
-    wishes: ({ think, topK, tools }) => ({
-      parallel_tool_calls: tools && takesSeveral,
+    wishes: ({ think, topK, tools, oneCall }) => ({
+      parallel_tool_calls: tools && takesSeveral && !oneCall,
       chat_template_kwargs: variablesFor(profile, think),
       ...NO_LLAMA_PENALTIES,
       top_k: topK,

@@ -23,17 +23,17 @@ const literal = (text: string): string => JSON.stringify(text);
  * A whole reply: any words, and then calls or none. Under `mustCall`, calls alone. The words are part of the grammar
  * since llama-server's chat route takes no trigger. What stands between backticks is free, so a call can be quoted.
  */
-export function replyGrammar(tools: readonly ToolSpec[], mustCall: boolean | undefined): string {
+export function replyGrammar(tools: readonly ToolSpec[], mustCall: boolean | undefined, oneCall?: boolean): string {
   const { open } = CALL_TAG;
   const calls = `${literal(open)} calls`;
   const nearMisses = [...open].slice(1).map((sign, at) => `${literal(open.slice(0, at + 1))} [^${sign}]`);
   const words = `([^<\`] | "\`" [^\`]* "\`" | ${nearMisses.join(" | ")})*`;
-  return `root ::= ${mustCall ? calls : `${words} (${calls} | "\`" [^\`]* | "<")?`}\n${callRules(tools)}`;
+  return `root ::= ${mustCall ? calls : `${words} (${calls} | "\`" [^\`]* | "<")?`}\n${callRules(tools, oneCall)}`;
 }
 
 /** The rest of a reply that has just opened a call. */
-export function openedGrammar(tools: readonly ToolSpec[]): string {
-  return `root ::= calls\n${callRules(tools)}`;
+export function openedGrammar(tools: readonly ToolSpec[], oneCall?: boolean): string {
+  return `root ::= calls\n${callRules(tools, oneCall)}`;
 }
 
 /** Where arguments are bare text between tags, only the name needs holding. `start` comes before its tag. */
@@ -54,11 +54,12 @@ export function callSchema(tools: readonly ToolSpec[]): Record<string, unknown> 
   };
 }
 
-function callRules(tools: readonly ToolSpec[]): string {
+function callRules(tools: readonly ToolSpec[], oneCall?: boolean): string {
   const each = tools.map(({ name, parameters }) =>
     `${literal(`{"name": ${literal(name)}, "arguments": `)} ${ruleFor(parameters)}`
   );
-  return `calls ::= call ("\\n"{0,2} ${literal(CALL_TAG.open)} call){0,${MOST_CALLS - 1}} "\\n"?\n` +
+  const more = oneCall ? "" : ` ("\\n"{0,2} ${literal(CALL_TAG.open)} call){0,${MOST_CALLS - 1}} "\\n"?`;
+  return `calls ::= call${more}\n` +
     `call ::= "\\n"? (${each.join(" | ")}) "}" "\\n"? ${literal(CALL_TAG.close)}${JSON_RULES}`;
 }
 

@@ -71,6 +71,8 @@ export interface Proposal {
   /** Set where it can make no further attempt at this candidate. */
   readonly isLast?: boolean;
   readonly stop?: AgentStop;
+  /** Set where it tried on the way to change a test that was there. */
+  readonly wasDeniedTestEdit?: boolean;
   /** The model's last words. */
   readonly message?: string;
 }

@@ -27,11 +27,12 @@ export function testCommandOf({ scope: { testCommand, testDir = "" } }: Attempt)
 export async function requestFor(attempt: Attempt, paths: readonly string[]): Promise<string> {
   const command = testCommandOf(attempt);
   const others = attempt.baseline.unrelated.length > 0 && "Some tests already fail for other reasons. Leave those.";
-  const test = await orderTest(attempt);
+  // Asked for two things at once, a tiny model does neither. It hears later if no test reaches its change.
+  const test = attempt.size === "tiny" ? undefined : await orderTest(attempt);
   return paragraphs(
     attempt.context.files.length === 0 &&
       section("The repository holds:", mapOf(paths, attempt.allowance.agentSources / 2)),
-    attempt.size !== "tiny" && test?.shown,
+    test?.shown,
     [command && `The tests run with: ${command}`, others].filter(Boolean).join("\n"),
     ["Do the task.", test?.demand].filter(Boolean).join(" "),
   );
@@ -53,6 +54,7 @@ export function feedbackOn({ outcome, failure, tested }: PastAttempt, leftOut: r
 }
 
 export const NOTHING_CHANGED: string = "What the code does has not changed. Words change no file: call Edit or Write.";
+export const MAY_END: string = 'If the task is now done, reply "Done." and make no call.';
 export const NO_CALL: string = "You made no call. Make it now.";
 export const CUT_OFF: string =
   "Your reply was cut off at its limit. Write less: explain nothing, and edit in small parts.";

@@ -16,7 +16,7 @@ import { formatPatch } from "../../../workspace/patch.ts";
 import { describeFailure } from "../failure-report.ts";
 import type { Attempt } from "../strategy.ts";
 import { Circles } from "./circles.ts";
-import { CUT_OFF, instructionsFor, requestFor, testCommandOf } from "./instructions.ts";
+import { CUT_OFF, instructionsFor, MAY_END, requestFor, testCommandOf } from "./instructions.ts";
 import { Standing } from "./standing.ts";
 
 /** Long enough for the first request to leave, since copying holds up the event loop. */
@@ -92,7 +92,7 @@ export class Session implements AsyncDisposable {
 
   /** One reply, and its calls. */
   async step(mustCall: boolean): Promise<Reply> {
-    const { model, run } = this.attempt;
+    const { model, run, size } = this.attempt;
     const prompt = await this.window.next(() => ({
       instructions: instructionsFor(this.attempt),
       notes: this.attempt.notes,
@@ -105,7 +105,9 @@ export class Session implements AsyncDisposable {
     }));
     const [callId, retries] = [newId(), this.predecessors + this.circles.depth];
     const copying = setTimeout(() => this.#getReady(), COPY_DELAY_MS);
-    const reply = await model.send(prompt, { purpose: "agent", callId, retries, mustCall })
+    // A tiny model's later calls in a reply rest on answers that it has made up.
+    const oneCall = size === "tiny";
+    const reply = await model.send(prompt, { purpose: "agent", callId, retries, mustCall, oneCall })
       .finally(() => clearTimeout(copying));
     const handled: Handled[] = [];
     const calls = reply.toolCalls?.slice(0, MAX_CALLS_IN_A_REPLY) ?? [];
@@ -141,9 +143,12 @@ export class Session implements AsyncDisposable {
 
   #note(handled: Handled): Handled {
     const isStale = this.circles.isStale(handled);
+    const hasEdited = this.copy.changes !== this.#reported;
     this.reportFiles();
     this.standing.note(handled, testCommandOf(this.attempt));
-    if (!isStale) return handled;
+    if (!isStale) {
+      return hasEdited && this.attempt.size === "tiny" ? { ...handled, text: `${handled.text}\n${MAY_END}` } : handled;
+    }
     const isInView = handled.status === "done" && this.window.shows(handled.text);
     const warning =
       `You are repeating yourself: you already made this same call${isInView ? ", and its answer is above" : ""}. ` +

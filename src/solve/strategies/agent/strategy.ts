@@ -47,6 +47,7 @@ class Agent implements Strategy {
       stop,
       isLast: stop !== undefined || this.#stepsLeft <= 0,
       persists: true,
+      wasDeniedTestEdit: session.copy.wasDeniedTestEdit,
       message: reply?.text.trim(),
     };
   }
