@@ -11,7 +11,7 @@ import { readStart, sizeOf } from "./reading.ts";
 import { loadShapes, type ShapeFinder } from "./shapes.ts";
 import { mapStrings, TextMemo } from "./strings.ts";
 import { surveyCheckout } from "./survey.ts";
-import { ValueIndex } from "./value-index.ts";
+import { type ValueHit, ValueIndex } from "./value-index.ts";
 import type { KnownValue } from "./value-kinds.ts";
 import { VisibleFiles } from "./visible-files.ts";
 import { WithheldFiles } from "./withheld-files.ts";
@@ -115,8 +115,12 @@ export class Gate implements TextGate {
   }
 
   readonly redact = (line: string): string => {
-    this.learn(this.#shapes?.(line) ?? []);
-    return this.#blank(line, this.#values.find(line).map((hit) => ({ ...hit, origin: hit.value.origin })));
+    const shaped = this.#shapes?.(line) ?? [];
+    this.learn(shaped);
+    const values = this.#values.find(line);
+    // A test may be named like a setting. Lines with shapes can be many, and each starts the reading over.
+    if (shaped.length === 0) this.#visible?.readUntil(() => this.#areSettled(values), line);
+    return this.#blank(line, this.#hiddenAmong(values));
   };
 
   admit(text: string): void {
@@ -158,19 +162,24 @@ export class Gate implements TextGate {
   #hits(text: string): Hit[] {
     this.learn(this.#shapes?.(text) ?? []);
     if (this.#withheld?.readNamedIn(text)) this.#startOver();
-    const isHidden = ({ text, secrecy }: KnownValue): boolean => secrecy === "always" || !this.#visibleValues.has(text);
     const values = this.#values.find(text);
-    const doubtfulValues = values.map(({ value }) => value).filter(({ secrecy }) => secrecy !== "always");
     const lines = this.#lines.find(text);
     this.#visible?.readUntil(
-      () => !doubtfulValues.some(isHidden) && !lines.some(({ key }) => this.#lines.has(key)),
+      () => this.#areSettled(values) && !lines.some(({ key }) => this.#lines.has(key)),
       text,
     );
     const fromFiles = [...lines.length > 0 ? this.#lines.find(text) : [], ...this.#withheld?.findPlaced(text) ?? []];
-    return [
-      ...values.filter(({ value }) => isHidden(value)).map((hit) => ({ ...hit, origin: hit.value.origin })),
-      ...fromFiles.map((hit) => ({ ...hit, origin: `lines of ${hit.path}` })),
-    ];
+    return [...this.#hiddenAmong(values), ...fromFiles.map((hit) => ({ ...hit, origin: `lines of ${hit.path}` }))];
+  }
+
+  /** Whether no visible file that is yet unread could change what becomes of these. */
+  #areSettled(values: readonly ValueHit[]): boolean {
+    return values.every(({ value }) => value.secrecy === "always" || this.#visibleValues.has(value.text));
+  }
+
+  #hiddenAmong(values: readonly ValueHit[]): Hit[] {
+    return values.filter(({ value }) => value.secrecy === "always" || !this.#visibleValues.has(value.text))
+      .map((hit) => ({ ...hit, origin: hit.value.origin }));
   }
 
   #blank(text: string, hits: readonly Hit[]): string {

@@ -132,3 +132,12 @@ Deno.test("a model hears no secret in any part of a request, and its caller gets
   assert.deepEqual(tokens.map(({ at }) => text.slice(at)), ["end"]);
   assert.ok(heard.length === 4 && !JSON.stringify(heard).includes(KEY));
 });
+
+Deno.test("a setting that the code uses as a name stays in a line of output, and its password does not", async () => {
+  const files = { ".env": "APP=order_desk\nDB_PASSWORD=hunter2go\nNOTE=private_note\n", "order_desk/test_a.py": "" };
+  using gate = await gateOn(files);
+  assert.equal(
+    gate.redact("FAILED order_desk/test_a.py::test_total - hunter2go private_note"),
+    "FAILED order_desk/test_a.py::test_total - [redacted] [redacted]",
+  );
+});
