@@ -85,6 +85,8 @@ export class Checker {
 
   async check(request: CheckRequest): Promise<Check> {
     const { purpose, command, changes = [] } = request;
+    // Tests are compared by name, so every run's output must be redacted alike.
+    await this.run.gate?.open();
     await this.resetIfUsed();
     this.#isDirty = true;
     if (changes.length > 0) await this.workspace.write(changes);
@@ -144,7 +146,10 @@ export class Checker {
       timeout,
       signal,
       onOutput: lines.write,
-      onDenials: (...told) => [denials, denialsIn] = told,
+      onDenials: (found, findIn) => {
+        denials = this.box.withoutDismissed(found);
+        denialsIn = (lines) => this.box.withoutDismissed(findIn(lines));
+      },
     });
     lines.end();
     const printed = readers.flatMap((reader) => reader.finish() ?? []);

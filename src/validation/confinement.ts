@@ -3,6 +3,7 @@ import { ValidationError } from "../core/errors.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { Confinement, SandboxReport } from "../core/sandbox-report.ts";
 import type { Executor, SandboxedExecutor } from "../exec/executor.ts";
+import type { Denial } from "../exec/sandbox/denials.ts";
 import { Sandbox, SandboxRecord } from "../exec/sandbox/sandbox.ts";
 import type { Environment } from "../exec/sandbox/types.ts";
 import { dropEarlierBuilds } from "../workspace/after-command.ts";
@@ -20,6 +21,7 @@ export class RunSandbox {
   readonly #commands: readonly string[];
   readonly #record: SandboxRecord;
   readonly #forks = new WeakMap<Workspace, Executor>();
+  readonly #harmless = new Set<string>();
   readonly #opened = new Date();
   #isClean = false;
   #confinement: Confinement | undefined;
@@ -64,6 +66,15 @@ export class RunSandbox {
     this.#isClean = true;
     if (this.workspace.root !== this.run.repo) dropEarlierBuilds(this.workspace.root, this.#opened);
     await this.sandbox.forgetEarlierRuns();
+  }
+
+  /** Notes complaints that the untouched project makes to no effect. They explain no later failure either. */
+  dismiss(denials: readonly Denial[]): void {
+    for (const denial of denials) if ("path" in denial) this.#harmless.add(JSON.stringify(denial));
+  }
+
+  withoutDismissed(denials: readonly Denial[]): Denial[] {
+    return denials.filter((denial) => !this.#harmless.has(JSON.stringify(denial)));
   }
 
   warn(message: string): void {

@@ -1,85 +1,93 @@
-// A command that works outside keeps working under `auto`. Where the untouched project's fails with signs of a denial,
-// it is run with more, to see whether that helps, and then with less, to find the least that does.
-import { existsSync } from "node:fs";
-import { dirname } from "node:path";
-import { cachesOf } from "../exec/sandbox/cache-table.ts";
-import { isRefusal, setting } from "../exec/sandbox/denial-text.ts";
-import type { Denial } from "../exec/sandbox/denials.ts";
+// A command that works outside keeps working under `auto`: its first run, before any edit, gets what it is shown to need.
+import { deed, isRefusal, remedy, setting } from "../exec/sandbox/denial-text.ts";
 import { joinGrants } from "../exec/sandbox/grants.ts";
-import { nearestExisting, realOf } from "../exec/sandbox/paths.ts";
-import { keyHomes } from "../exec/sandbox/places.ts";
 import { NO_GRANTS } from "../exec/sandbox/sandbox.ts";
-import { passagesIn } from "../exec/sandbox/signs.ts";
 import type { Grants } from "../exec/sandbox/types.ts";
 import { type Check, type CheckedTest, failuresOf } from "./checks.ts";
 import type { RunSandbox } from "./confinement.ts";
+import {
+  findLeast,
+  isDenied,
+  mayBeDenied,
+  type Run,
+  type Trial,
+  tryMost,
+  trySettings,
+  tryWith,
+} from "./least-needs.ts";
 
-type Step = (last: Check) => Partial<Grants>;
+/** Gives a way to run only the failures of a check, if there is one. */
+type Narrow = (check: Check) => Run | undefined;
 
-/** One run names only the first thing that it lacks. */
-const NAMED_ROUNDS = 3;
+/** With fewer passing tests, a run of the failures alone saves nothing. */
+const WORTH_NARROWING = 10;
 
-/** For a command's first run. `what` starts the warning, as in "The tests work". What it needs stays granted. */
-export async function runMeetingNeeds(box: RunSandbox, what: string, run: () => Promise<Check>): Promise<Check> {
+/** `what` starts the warning, as in "The tests work". What it needs stays granted. */
+export async function runMeetingNeeds(box: RunSandbox, what: string, run: Run, narrow?: Narrow): Promise<Check> {
   const { sandbox } = box;
   const before = sandbox.needs;
-  let check = await run();
-  if (box.mayWiden && mayBeDenied(check)) {
+  let trial: Trial = { needs: before, check: await run() };
+  if (box.mayWiden) trial = await trySettings(trial, run, box);
+  if (box.mayWiden && mayBeDenied(trial.check)) {
     await box.forgetEarlierRuns();
-    check = await findLeast(check, run, box);
+    trial = await meetNeeds(trial, run, box, narrow);
   }
-  if (sandbox.needs.without === "mounts" && await box.settle()) {
-    sandbox.needs = joinGrants(before, { without: "sandbox" });
-  }
-  const warning = JSON.stringify(sandbox.needs) !== JSON.stringify(before) && describeNeeds(what, sandbox.needs);
+  const { needs, check } = trial;
+  sandbox.needs = needs;
+  if (needs.without === "mounts" && await box.settle()) sandbox.needs = joinGrants(before, { without: "sandbox" });
+  const warning = !isSame(sandbox.needs, before) && describeNeeds(what, sandbox.needs);
   if (warning) box.warn(warning);
   sandbox.record.note(check.denials ?? []);
-  return { ...check, ...sandbox.needs !== NO_GRANTS && { hadNeeds: true } };
+  if (check.code === 0) box.dismiss(check.denials ?? []);
+  return { ...check, ...!isSame(sandbox.needs, NO_GRANTS) && { hadNeeds: true } };
 }
 
-/** Leaves in `sandbox.needs` what the returned check ran with. */
-async function findLeast(first: Check, again: () => Promise<Check>, { sandbox, env }: RunSandbox): Promise<Check> {
-  const existing = (paths: readonly string[]): string[] => [...new Set(paths.flatMap((path) => realOf(path) ?? []))];
-  const [keys, caches] = [existing(keyHomes(env)), existing(cachesOf(env).map(({ folder }) => folder))];
-  const start = sandbox.needs;
-  const runWith = (needs: Grants): Promise<Check> => {
-    sandbox.needs = needs;
-    return again();
-  };
-  // Even the widest trial leaves the checkout alone. Tests that write to it get the workspace in its place.
-  let most = joinGrants(start, {
-    read: keys,
-    write: ["/"],
-    ...named(first).aliasesCheckout && { aliasesCheckout: true },
-  });
-  let goal = await runWith(most);
-  if (mayBeDenied(goal) && !pathsOf(goal).some(({ isGuarded }) => isGuarded)) {
-    const bare = await runWith(joinGrants(start, { without: "sandbox" }));
-    if (!isAsGood(goal, bare)) [most, goal] = [sandbox.needs, bare];
+/**
+ * It may not bear being run again once it has worked. Nor is the least that it needs worth finding, since that, such as
+ * an environment to install into, is not for the model's code.
+ */
+export async function runSetup(box: RunSandbox, run: Run): Promise<Check> {
+  const first = { needs: NO_GRANTS, check: await run() };
+  let trial: Trial = box.mayWiden ? await trySettings(first, run, box) : first;
+  let needs = `the right to read ${trial.needs.read.join(", ")}`;
+  if (box.mayWiden && mayBeDenied(trial.check)) {
+    await box.forgetEarlierRuns();
+    const most = await tryMost(first, run, box);
+    trial = { ...most, check: most.witness };
+    needs = trial.needs.without ? "no sandbox" : "your keys, and the right to write anywhere but the checkout";
+    await box.sandbox.renewCaches();
   }
-  sandbox.needs = start;
-  if (isAsGood(first, goal)) return cleared(first, goal);
-
-  let [least, last] = [start, first];
-  const tried = new Set<string>();
-  const blind: Step[] = most.without
-    ? [() => ({ without: "mounts" })]
-    : [() => ({ write: caches }), () => ({ read: keys })];
-  for (const step of [...Array<Step>(NAMED_ROUNDS).fill(named), around, ...blind]) {
-    const needs = joinGrants(least, step(last));
-    if (tried.has(JSON.stringify(needs))) continue;
-    tried.add(JSON.stringify(needs));
-    const check = await runWith(needs);
-    if (isAsGood(check, goal)) return cleared(check, goal);
-    if (!blind.includes(step)) [least, last] = [needs, check];
+  if (trial === first || trial.check.commandFailure) box.sandbox.record.note(trial.check.denials ?? []);
+  else {
+    const denial = first.check.denials?.find(isRefusal);
+    const [cause, key] = denial ? [`was denied ${deed(denial)}`, ` ${remedy(denial)}`] : ["failed in the sandbox", ""];
+    box.warn(`The setup command ${cause}, so it ran again with ${needs}. The tests get none of that.${key}`);
   }
-  sandbox.needs = most;
-  return goal;
+  return trial.check;
 }
 
-function mayBeDenied({ code, timedOut, denials = [] }: Check): boolean {
-  return code !== 0 && !timedOut && !denials.some(({ kind }) => kind === "limit") &&
-    denials.some(({ kind }) => kind === "read" || kind === "write" || kind === "unclear");
+/** A suite may take minutes, so the trials are made on its failures alone, where those fail alone too. */
+async function meetNeeds(first: Trial, run: Run, box: RunSandbox, narrow?: Narrow): Promise<Trial> {
+  const { check } = first;
+  const few = check.passed >= WORTH_NARROWING && !failuresOf(check).some(({ whole }) => whole) && narrow?.(check);
+  const sample = few && await tryWith(first.needs, few, box);
+  const isAlike = ({ tests }: Check): boolean =>
+    failuresOf(check).every(({ name }) => tests.get(name)?.outcome === "failed");
+  if (!sample || !isAlike(sample.check) || !mayBeDenied(sample.check)) {
+    const { needs, check, witness } = await findLeast(first, run, box);
+    return { needs, check: cleared(check, witness, box) };
+  }
+  const { needs, witness } = await findLeast(sample, few, box);
+  if (isSame(needs, first.needs)) return { needs, check: cleared(check, witness, box) };
+  const whole = await tryWith(needs, run, box);
+  // A suite that stops at its first failure has now got further.
+  const isFurther = failuresOf(whole.check).some(({ name, denials }) => denials && !witness.tests.has(name));
+  if (isFurther && mayBeDenied(whole.check)) return await meetNeeds(whole, run, box);
+  return { needs, check: cleared(whole.check, witness, box) };
+}
+
+function isSame(one: Grants, other: Grants): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
 }
 
 /** What the user is told of the needs that were met. */
@@ -98,45 +106,15 @@ function describeNeeds(what: string, { read, write, aliasesCheckout, without }: 
     `for this run; ${needs.map(([, key]) => key).join(" with ")} settles it.`;
 }
 
-function pathsOf({ denials = [] }: Check): (Denial & { kind: "read" | "write" })[] {
-  return denials.filter((denial) => "place" in denial);
-}
-
-/** By now the trial with more has made what the command creates. */
-function named(check: Check): Partial<Grants> {
-  const places = (kind: Denial["kind"]): string[] =>
-    pathsOf(check).filter((one) => one.kind === kind && !one.isGuarded && existsSync(one.place)).map(({ place }) =>
-      place
-    );
-  const aliasesCheckout = pathsOf(check).some(({ isGuarded }) => isGuarded);
-  return { read: places("read"), write: places("write"), ...aliasesCheckout && { aliasesCheckout } };
-}
-
-/** For a file that is replaced, or removed again. */
-function around(check: Check): Partial<Grants> {
-  const written = pathsOf(check).filter(({ kind, isGuarded }) => kind === "write" && !isGuarded);
-  return { write: written.map(({ place }) => nearestExisting(dirname(place))) };
-}
-
-/** A target may be denied on its way to the bug, and then fails either way, but in other words. */
-function isAsGood(check: Check, goal: Check): boolean {
-  const complaints = (test: CheckedTest | undefined): string =>
-    passagesIn(test?.detail ?? []).map((passage) => passage.at(-1)).join().replace(/\d+/g, "");
-  const isWorse = (test: CheckedTest, there: CheckedTest | undefined): boolean =>
-    there?.outcome !== "failed" || (isDenied(test) && !isDenied(there) && complaints(test) !== complaints(there));
-  return check.passed >= goal.passed && !failuresOf(check).some((test) => isWorse(test, goal.tests.get(test.name)));
-}
-
-function isDenied({ denials = [] }: CheckedTest): boolean {
-  return denials.some(isRefusal);
-}
-
 /** A complaint that is made where nothing is refused only sounded like a denial. */
-function cleared(check: Check, goal: Check): Check {
-  const stillDenied = (test: CheckedTest): boolean => isDenied(goal.tests.get(test.name) ?? { ...test, denials: [] });
+function cleared(check: Check, witness: Check, box: RunSandbox): Check {
+  const stillDenied = (test: CheckedTest): boolean =>
+    isDenied(witness.tests.get(test.name) ?? { ...test, denials: [] });
   const tests = new Map(
     Array.from(check.tests, ([name, test]) => [name, stillDenied(test) ? test : { ...test, denials: [] }]),
   );
   const commandFailure = check.commandFailure && tests.get(check.commandFailure.name);
-  return { ...check, tests, commandFailure, denials: goal.denials?.some(isRefusal) ? check.denials : undefined };
+  if (witness.denials?.some(isRefusal)) return { ...check, tests, commandFailure };
+  box.dismiss(check.denials ?? []);
+  return { ...check, tests, commandFailure, denials: undefined };
 }

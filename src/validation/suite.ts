@@ -1,5 +1,6 @@
 // The first run of the user's test command: where it works, what it needs, and whether an earlier one still holds.
 import type { RunContext } from "../core/run-context.ts";
+import { isRefusal } from "../exec/sandbox/denial-text.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { BaselineCache } from "./baseline-cache.ts";
 import { type Check, type Checker, failuresOf } from "./checks.ts";
@@ -25,6 +26,8 @@ interface Setting {
   runFirstTime(runs: TestRuns): Promise<Check>;
 }
 
+const FIRST = { purpose: "baseline" } as const;
+
 export async function startSuite(
   run: RunContext,
   workspace: Workspace,
@@ -33,7 +36,10 @@ export async function startSuite(
 ): Promise<Suite> {
   const runsIn = (folder: string): TestRuns => new TestRuns(checker, workspace, options.testCommand, folder);
   const runFirstTime = (runs: TestRuns): Promise<Check> =>
-    runMeetingNeeds(checker.box, "The tests work", () => runs.all({ purpose: "baseline" }));
+    runMeetingNeeds(checker.box, "The tests work", () => runs.all(FIRST), (check) => {
+      const selection = runs.named(failuresOf(check).map(({ name }) => name), check);
+      return selection && (() => selection(FIRST));
+    });
   const setting: Setting = { run, workspace, options, runsIn, runFirstTime };
   const cache = await BaselineCache.open(run.repo, workspace, options);
   const suite = cache && !options.isFresh && await fromCache(setting, cache) || await runFirst(setting, cache);
@@ -52,8 +58,8 @@ async function fromCache({ run, runsIn }: Setting, cache: BaselineCache): Promis
   if (!stored) return undefined;
   const runs = runsIn(stored.folder);
   const failing = failuresOf(stored.check).map(({ name }) => name);
-  const again = failing.length > 0 ? await runs.named(failing, stored.check)?.({ purpose: "baseline" }) : stored.check;
-  if (!again || again.denials || failuresOf(again).length !== failing.length) return undefined;
+  const again = failing.length > 0 ? await runs.named(failing, stored.check)?.(FIRST) : stored.check;
+  if (!again || again.denials?.some(isRefusal) || failuresOf(again).length !== failing.length) return undefined;
   if (failing.some((name) => again.tests.get(name)?.outcome !== "failed")) return undefined;
   const tests = new Map([...stored.check.tests, ...failuresOf(again).map((test) => [test.name, test] as const)]);
   run.emit({ type: "baseline.reused", passed: stored.check.passed });

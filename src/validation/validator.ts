@@ -4,7 +4,6 @@ import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { plainLine } from "../exec/lines.ts";
-import { NO_GRANTS } from "../exec/sandbox/sandbox.ts";
 import { sameBytes } from "../workspace/file-change.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
@@ -25,7 +24,7 @@ import {
 import { essenceOf, tailoringIn } from "./patch-text.ts";
 import { titleOfTest } from "./runners/names.ts";
 import type { TestResult } from "./runners/runner.ts";
-import { runMeetingNeeds } from "./sandbox-needs.ts";
+import { runMeetingNeeds, runSetup } from "./sandbox-needs.ts";
 import { commandError, throwIfNotStarted } from "./start-errors.ts";
 import { startSuite, type Suite } from "./suite.ts";
 import { chooseTargets } from "./targets.ts";
@@ -167,9 +166,7 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     if (setupCommand) {
       // It runs before any code of the model's, and may need the network.
       const request = { purpose: "setup", command: setupCommand, policy: { confined: false } } as const;
-      const setup = await runMeetingNeeds(box, "The setup command works", () => checker.check(request));
-      // What it needed, such as an environment to install into, is not for the model's code.
-      box.sandbox.needs = NO_GRANTS;
+      const setup = await runSetup(box, () => checker.check(request));
       if (setup.commandFailure) throw commandError("The setup command failed", setup, workspace);
       workspace.keepAdditions();
     }

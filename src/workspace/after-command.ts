@@ -8,7 +8,7 @@ import { entriesOf, removeTree } from "./tree.ts";
 import { pythonHookSource, replaceFolder } from "./relocate.ts";
 import type { Workspace } from "./types.ts";
 
-/** No reset touches the copy's `.git`, so what we keep in it is put right here. */
+/** No reset comes between an agent's commands, and without the hook Python would import the checkout's code. */
 export function mendPythonHook({ root, pythonHook }: Workspace, repo: string): void {
   if (!pythonHook) return;
   const file = join(pythonHook, "sitecustomize.py");

@@ -110,7 +110,7 @@ testUnder(["namespaces"], "a strict command ends when cra is killed", async () =
   running.kill("SIGKILL");
   await running.finished;
   await until(() => new Deno.Command("flock", { args: ["-n", shared.path("held"), "true"] }).outputSync().success);
-});
+}, ["processes"]);
 
 testUnder(["landlock"], "doctor says what is enforced, and what is not", async () => {
   using folder = tempRepo();

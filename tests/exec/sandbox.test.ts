@@ -149,12 +149,39 @@ testUnder(EACH, "an ordinary failure is no denial", async (mechanism) => {
     "ls /usr/nothing",
     "cd x",
     "exit 7",
+    ...[
+      "FileNotFoundError: [Errno 2] No such file or directory: prices.csv",
+      "ModuleNotFoundError: No module named shop",
+      "at numberOfSeats (/usr/lib/seats.js:3:1)",
+      'client.get("/home")\nassert 404 NOT FOUND',
+      'GET "/" 404 Not Found',
+      "POST /admin: Permission denied",
+      "GET /api/users/1: permission denied",
+      "error in name resolution of a shadowed variable",
+      "mock.py:22: connection refused at port 9",
+    ].map((line) => `echo '${line}'; exit 1`),
   ];
   for (const command of [...ordinary, ...mechanism === "landlock" ? [] : [connectTo(9)]]) {
     const { denial, output } = await sh(command, MODELS);
     assert.equal(denial, undefined, `${command}: ${output}`);
   }
   assert.deepEqual(app.run.warnings(), []);
+});
+
+testUnder(["namespaces"], "a hidden file is named as denied in each language's words", async (mechanism) => {
+  await using app = sandboxed(mechanism, undefined, { ".env/bin/python": "a Python environment" });
+  const { sh } = await app.open();
+  const key = app.user.path(".ssh/id_ed25519");
+  const complaints = [
+    `FileNotFoundError: [Errno 2] No such file or directory: "${key}"`,
+    `Error: ENOENT: no such file or directory, open "${key}"`,
+    `java.io.FileNotFoundException: ${key} (No such file or directory)`,
+    `could not load ${key}\nCaused by:\nNo such file or directory (os error 2)`,
+  ];
+  for (const line of complaints) {
+    assert.match((await sh(`cat <<E; exit 1\n${line}\nE`, MODELS)).denial, /denied reading \S+id_ed25519/, line);
+  }
+  works(await sh("cat ~/.env/bin/python"));
 });
 
 testUnder(EACH, "the user's grants hold, and none opens the checkout", async (mechanism) => {

@@ -32,6 +32,7 @@ export function testUnder(mechanisms, name, body, needs = []) {
   }
 }
 
+export const HAS_LANDLOCK = "landlock" in enforced;
 export const HAS_SANDBOX = Deno.build.os === "darwin" || Object.keys(enforced).length > 1;
 export const EACH = ["namespaces", "bubblewrap", "landlock"];
 

@@ -1,6 +1,6 @@
 // What the first run learns that a project needs, and what becomes of a denial in a verdict.
 import assert from "node:assert/strict";
-import { connectTo, KEY, listener, perl, sandboxed, testUnder } from "../exec/support.ts";
+import { connectTo, HAS_LANDLOCK, KEY, listener, perl, sandboxed, testUnder } from "../exec/support.ts";
 import { isThere } from "../workspace/support.ts";
 
 const BOTH = ["namespaces", "landlock"];
@@ -38,11 +38,46 @@ testUnder(BOTH, "tests get the least that they need, and the model's code no mor
 });
 
 testUnder(BOTH, "what only the setup command needs is not granted to the tests", async (mechanism) => {
-  await using app = sandboxed(mechanism, suiteOf({}), { "env/.keep": "" });
-  const { validator, sh } = await app.open({ testCommand, setupCommand: "mkdir -p ~/env/lib" });
-  await validator.baseline();
-  assert.match(app.run.warnings()[0], /^The setup command works only with the right to write to \S+env\/lib\./);
+  const uses = suiteOf({ test_setup: 'cat generated "${XDG_CACHE_HOME:-$HOME/.cache}/tool/fetched"' });
+  await using app = sandboxed(mechanism, uses, { "env/.keep": "", ".cache/.keep": "" });
+  const fetch = 'cd "${XDG_CACHE_HOME:-$HOME/.cache}" && mkdir tool && touch tool/fetched';
+  const setupCommand = `mkdir ~/env/lib && touch generated && ${fetch}`;
+  const { validator, sh } = await app.open({ testCommand, setupCommand });
+  assert.deepEqual((await validator.baseline()).failing, ["test_goal"]);
+  assert.match(app.run.warnings()[0], /^The setup command was denied writing to \S+env\/lib, so it ran again/);
   assert.notEqual((await sh("touch ~/env/lib/x")).code, 0);
+});
+
+testUnder(BOTH, "a tool that silently needs its hidden settings gets those alone", async (mechanism) => {
+  const home = { ".gradle/gradle.properties": "repoPassword=hunter2\n", ".npmrc": "_authToken=abc\n" };
+  await using app = sandboxed(mechanism, suiteOf({}), home);
+  const { validator } = await app.open({ testCommand: `grep -qs repo ~/.gradle/gradle.properties && ${testCommand}` });
+  assert.deepEqual((await validator.baseline()).failing, ["test_goal"]);
+  assert.deepEqual((await validator.sandbox()).granted.read, [app.user.path(".gradle/gradle.properties")]);
+});
+
+testUnder(["namespaces"], "tests that name no key get ssh's before all, and the result tells", async (mechanism) => {
+  for (const [file, isKept] of [[".ssh/id_ed25519", true], [".netrc", false]]) {
+    const login = `grep -qs canary ~/${file} || ! echo Host key verification failed`;
+    await using app = sandboxed(mechanism, suiteOf({ test_login: login }));
+    const { validator } = await app.open({ testCommand });
+    assert.deepEqual((await validator.baseline()).failing, ["test_goal"]);
+    const { enforced, granted } = await validator.sandbox();
+    assert.deepEqual([enforced.includes("keys"), granted.read.includes(app.user.path(".netrc"))], [isKept, !isKept]);
+  }
+});
+
+testUnder(BOTH, "the trials run only the failing tests of a larger suite", async (mechanism) => {
+  const file = (body) => `const test = require("node:test"), fs = require("node:fs");\n${body}\n`;
+  await using app = sandboxed(mechanism, {
+    "a.test.js": file('for (let n = 0; n < 12; n++) test("fine " + n, () => {});'),
+    "b.test.js": file('test("state", () => fs.appendFileSync(process.env.HOME + "/notes.txt", "x"));'),
+  });
+  const { validator } = await app.open({ testCommand: "node --test", env: { PATH: Deno.env.get("PATH") } });
+  const { failing, passed } = await validator.baseline();
+  assert.deepEqual([failing, passed], [[], 13]);
+  const runs = app.run.events.filter(({ type }) => type === "check.completed");
+  assert.deepEqual(runs.map((run) => run.passed), [12, 0, 1, 1, 13]);
 });
 
 testUnder(["namespaces"], "tests that write to the checkout's path get the workspace there", async (mechanism) => {
@@ -67,7 +102,8 @@ testUnder(["landlock"], "Landlock takes over from mounts that the tests cannot b
   const { validator } = await app.open({ testCommand });
   assert.deepEqual((await validator.baseline()).failing, ["test_goal"]);
   assert.equal((await validator.sandbox()).mechanism, "landlock");
-});
+  // The first Landlock, which lacks this too, allows no move between folders.
+}, ["processes"]);
 
 testUnder(BOTH, "a bug that sounds like a denial stays a target, and opens nothing", async (mechanism) => {
   await using app = sandboxed(mechanism, suiteOf({ test_admin: "[ $goal = 1 ] || ! echo Permission denied" }));
@@ -79,9 +115,12 @@ testUnder(BOTH, "a bug that sounds like a denial stays a target, and opens nothi
 });
 
 testUnder(BOTH, "an error that a test only makes up is no denial", async (mechanism) => {
-  await using app = sandboxed(mechanism, suiteOf({ test_mock: '! echo "open $HOME/.shoprc: read-only file system"' }));
+  const error = mechanism === "landlock" ? "permission denied" : "read-only file system";
+  await using app = sandboxed(mechanism, suiteOf({ test_mock: `! echo "open $HOME/.shoprc: ${error}"` }));
   const { validator } = await app.open({ testCommand });
-  assert.deepEqual([(await validator.baseline()).targets, app.run.warnings()], [["test_goal", "test_mock"], []]);
+  assert.deepEqual((await validator.baseline()).targets, ["test_goal", "test_mock"]);
+  const { failure } = await validator.validate([app.edit("lib.sh", "0", "1")]);
+  assert.deepEqual([failure.includes(error), failure.includes("sandbox"), app.run.warnings()], [true, false, []]);
 });
 
 testUnder(
@@ -138,7 +177,7 @@ testUnder(BOTH, "an edit that is denied or runs away is told as that", async (me
 });
 
 testUnder(
-  ["bubblewrap"],
+  HAS_LANDLOCK ? ["bubblewrap"] : [],
   "a wrapper that does not run inside the sandbox runs alone, and strict refuses it",
   async () => {
     await using app = sandboxed("landlock", suiteOf({}));

@@ -30,6 +30,10 @@ const ONLY_READS =
 const QUOTED_CODE = /^[>\s\d|]*(raise|throw|assert|with|expect|return|\S+ = )\b[^'"]*['"].*['"]/;
 const COMPLAINTS = [SIGNS.readOnly, SIGNS.refused, SIGNS.missing];
 const CREATING = /creat|mkdir|touch|writ|nonexistent/i;
+/** A program says "not found" and "permission denied" of its own routes and users too, but not in these words. */
+const OF_SYSTEM =
+  /no such file|read-only file|errno|os error|\bE(ACCES|PERM|ROFS|NOENT|BUSY)\b|(cannot|can't|could not|failed to|unable to) (create|open|make|write|touch|access|cd)|\b(open|mkdir|stat|sh:( \d+:)?) \/|java\.n?io\./i;
+const SOURCE_LINE = /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|php|cs|c|cc|cpp|sh):\d+(:\d+)?/g;
 const PORT = /(?<=[:/]|port[ =]|, ?|(?:localhost|\.\d+) )\d{2,5}\b(?!\.)/g;
 
 export function denialsIn(passages: readonly Passage[], scene: Scene): Denial[] {
@@ -61,23 +65,26 @@ function denialOf(passage: Passage, scene: Scene): Denial | undefined {
   if (layout.isStrict && !scene.mechanism.hasMounts && /out of pty devices|openpty/.test(passage.join())) {
     return { kind: "write", path: "/dev/pts", place: "/dev/pts" };
   }
+  const isOfSystem = OF_SYSTEM.test(line);
   const named = pathsIn(line, scene);
   if (!COMPLAINTS.some((sign) => sign.test(line))) {
     return named.map((path) => ofPath(path, line, scene)).find((denial) =>
       denial?.kind === "read" && SIGNS.key.test(denial.path)
     );
   }
-  const nearby = (): string[] =>
-    [...passage.slice(0, -1).reverse(), command].flatMap((text) =>
-      /^\s*(File "|at )/.test(text) ? [] : pathsIn(text, scene)
-    );
   const isPlain = SIGNS.readOnly.test(line) || SIGNS.refused.test(line);
+  const nearby = (): string[] =>
+    [...isOfSystem ? passage.slice(0, -1).reverse() : [], ...isOfSystem || isPlain ? [command] : []]
+      .flatMap((text) => /^\s*(File "|at )/.test(text) ? [] : pathsIn(text, scene));
+  const mayBeRoute = (path: string): boolean =>
+    path === "/" || !isOfSystem && (dirname(path) === "/" || !existsSync(dirname(path)));
   for (const path of named.length > 0 ? named : nearby()) {
+    if (mayBeRoute(path)) continue;
     const denial = ofPath(path, line, scene);
     // A program in the system's folders may stand near an error that has nothing to do with it.
     if (denial && (named.length > 0 || denial.kind === "read" || !infoOf(destinationOf(path))?.isFile)) return denial;
   }
-  return isPlain && (named.length === 0 || SIGNS.readOnly.test(line)) ? { kind: "unclear" } : undefined;
+  return isPlain && (named.every(mayBeRoute) || SIGNS.readOnly.test(line)) ? { kind: "unclear" } : undefined;
 }
 
 function ofNetwork(passage: Passage, { layout, mechanism, command }: Scene): Denial | undefined {
@@ -85,7 +92,12 @@ function ofNetwork(passage: Passage, { layout, mechanism, command }: Scene): Den
   if (layout.hasNetwork) {
     return layout.replacedCaches.length > 0 && SIGNS.offline.test(line) ? { kind: "unclear" } : undefined;
   }
-  if (SIGNS.offline.test(line) || !mechanism.hasMounts) return { kind: "network" };
+  if (SIGNS.offline.test(line)) return { kind: "network" };
+  if (!mechanism.hasMounts) {
+    // No connection gets as far as being refused, so a test has made that up.
+    if (/refused/i.test(line)) return undefined;
+    return { kind: portsIn(line).length > 0 || /:\/\/|localhost|\d\.\d+\.\d/.test(line) ? "network" : "connection" };
+  }
   // The command has a loopback interface of its own, where a server of its own may simply not be up.
   if (
     portsIn([...passage, command].join("\n")).some(isListening) ||
@@ -149,7 +161,7 @@ function mayWrite(path: string): boolean {
 }
 
 function portsIn(text: string): number[] {
-  return (text.match(PORT) ?? []).map(Number);
+  return (text.replace(SOURCE_LINE, "").match(PORT) ?? []).map(Number);
 }
 
 function isListening(port: number): boolean {

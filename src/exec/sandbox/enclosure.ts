@@ -5,10 +5,11 @@ import { type Exit, runShell, type ShellOptions } from "../process.ts";
 import { type Denial, denialsIn, silentDenial } from "./denials.ts";
 import { layOut, type LayoutRequest } from "./layout.ts";
 import { type Watcher, watchLimits } from "./limits.ts";
-import { homesOf } from "./places.ts";
+import { realOf } from "./paths.ts";
+import { homesOf, keyHomes } from "./places.ts";
 import { newWorkFolder } from "./scratch.ts";
 import { passagesIn, SignCollector, SIGNS } from "./signs.ts";
-import { LAUNCH_FAILURE, type Mechanism } from "./types.ts";
+import { type Environment, LAUNCH_FAILURE, type Mechanism } from "./types.ts";
 
 export interface EnclosedExit extends Exit {
   readonly denials: readonly Denial[];
@@ -21,6 +22,8 @@ type Options = Omit<ShellOptions, "cwd" | "env">;
 const KILLED_FOR_FILE_SIZE = 128 + 25;
 const BLOCKS_A_MEGABYTE = 2_048;
 const HAS_LIMITS = Deno.build.os !== "windows";
+/** Otherwise .NET 7 to 9 starts by making a file of 2 TB in memory, and the limit on files kills it. */
+const UNDER_LIMITS: Environment = HAS_LIMITS ? { DOTNET_EnableWriteXorExecute: "0" } : {};
 
 /** Without a mechanism only the limits hold. `shown` is the command as its author wrote it. */
 export async function runEnclosed(
@@ -42,7 +45,7 @@ export async function runEnclosed(
   const exit = await runShell(sizeLimit + command, {
     ...options,
     cwd: site.root,
-    env: { ...env, ...layout?.variables },
+    env: { ...UNDER_LIMITS, ...env, ...layout?.variables },
     launcher: launcher?.words,
     onStart: (tree) => watcher = HAS_LIMITS ? held.use(watchLimits(tree, limits)) : undefined,
     onOutput(bytes: Uint8Array): void {
@@ -91,12 +94,13 @@ export function confinementOf(
   name: Confinement["mechanism"],
   lacks?: readonly Protection[],
 ): Confinement {
-  const { isStrict, hasNetwork, grants } = request;
+  const { isStrict, hasNetwork, grants, env } = request;
+  const keys = keyHomes(env).flatMap((path) => realOf(path) ?? []);
   const isAsked: Readonly<Record<Protection, boolean>> = {
     writes: !grants.write.includes("/"),
     checkout: true,
     metadata: !grants.write.includes("/"),
-    keys: true,
+    keys: keys.length === 0 || !keys.every((path) => grants.read.includes(path) || grants.write.includes(path)),
     reads: isStrict && ![...grants.read, ...grants.write].includes("/"),
     network: !hasNetwork,
     sockets: isStrict,

@@ -6,7 +6,7 @@ import { provideCacheHome, provideCaches } from "./caches.ts";
 import { destinationOf, entriesIn, isUnder, isWithin, realOf } from "./paths.ts";
 import { devices, homesOf, keyHomes, SHARED_MEMORY, systemFolders, temporaryFolders } from "./places.ts";
 import { Rules } from "./rules.ts";
-import { made } from "./scratch.ts";
+import { made, TEMPORARY } from "./scratch.ts";
 import { toolchains } from "./toolchains.ts";
 import type { Environment, Grants, Layout, Mechanism, Site } from "./types.ts";
 
@@ -40,7 +40,7 @@ export function layOut(request: LayoutRequest, { hasMounts, hasOverlays }: Mecha
     work: hasOverlays ? work : undefined,
     writable: [root, ...grants.write],
   });
-  const temporary = made(join(scratch, "tmp"));
+  const temporary = made(join(scratch, TEMPORARY));
 
   const rules = new Rules();
   if (isStrict) startStrict(rules, request, hasMounts ? temporary : undefined);

@@ -20,7 +20,7 @@ const KEYS_IN_HOME = [
     .ssh .gnupg .aws .azure .kube .docker/config.json .oci .boto .s3cfg .mc .netrc .authinfo .git-credentials .pgpass
     .my.cnf .mylogin.cnf .pypirc .vault-token .password-store .pki .terraformrc .terraform.d/credentials.tfrc.json
     .pulumi/credentials.json .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings-security.xml
-    .composer/auth.json .huggingface/token .kaggle .ollama/id_ed25519 .claude .claude.json .codex .gemini .env .envrc
+    .composer/auth.json .huggingface/token .kaggle .ollama/id_ed25519 .claude .claude.json .codex .gemini .envrc
     .bash_history .zsh_history .python_history .psql_history .mysql_history .mozilla .thunderbird
     Library/Keychains Library/Cookies Library/Safari`),
   ...["Google/Chrome", "Firefox"].map((browser) => `Library/Application Support/${browser}`),
@@ -75,16 +75,30 @@ function accountHome(): string | undefined {
   }
 }
 
-export function keyHomes(env: Environment): string[] {
+function bothHomes(env: Environment): Homes[] {
   const given = homesOf(env);
-  const under = (folder: string, names: readonly string[]): string[] => names.map((name) => join(folder, name));
-  const holdsKey = (file: string): boolean => KEY_IN_SETTINGS.test(textOf(file));
-  const ofHomes = (given.home === given.account ? [given] : [given, homesOf({})]).flatMap((homes) => [
+  return given.home === given.account ? [given] : [given, homesOf({})];
+}
+
+function under(folder: string, names: readonly string[]): string[] {
+  return names.map((name) => join(folder, name));
+}
+
+/** The tools' settings that are among the homes of keys. */
+export function settingsWithKeys(env: Environment): string[] {
+  return bothHomes(env)
+    .flatMap(({ home, config }) => [...under(home, SETTINGS_IN_HOME), ...under(config, SETTINGS_IN_CONFIG)])
+    .filter((file) => KEY_IN_SETTINGS.test(textOf(file)));
+}
+
+export function keyHomes(env: Environment): string[] {
+  const ofHomes = bothHomes(env).flatMap((homes) => [
     ...under(homes.home, KEYS_IN_HOME),
+    // A folder of that name is a Python environment.
+    ...under(homes.home, [".env"]).filter(textOf),
     ...under(homes.config, KEYS_IN_CONFIG),
     ...under(homes.data, KEYS_IN_DATA),
     ...under(homes.cache, KEYS_IN_CACHE),
-    ...[...under(homes.home, SETTINGS_IN_HOME), ...under(homes.config, SETTINGS_IN_CONFIG)].filter(holdsKey),
   ]);
   const named = [
     ...KEY_VARIABLES.flatMap((name) => env[name]?.split(":") ?? []),
@@ -92,7 +106,8 @@ export function keyHomes(env: Environment): string[] {
     ...env.DOCKER_CONFIG ? [join(env.DOCKER_CONFIG, "config.json")] : [],
     ...env.HF_HOME ? under(env.HF_HOME, ["token", "stored_tokens"]) : [],
   ];
-  return [...ofHomes, ...KEYS_OF_SYSTEM, ...named.filter((path) => isAbsolute(path) && !path.startsWith("/dev/"))];
+  const files = named.filter((path) => isAbsolute(path) && !path.startsWith("/dev/"));
+  return [...ofHomes, ...settingsWithKeys(env), ...KEYS_OF_SYSTEM, ...files];
 }
 
 export function systemFolders(): string[] {

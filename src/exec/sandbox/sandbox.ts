@@ -10,7 +10,7 @@ import { type EnclosedExit, runEnclosed, withEnforced } from "./enclosure.ts";
 import { grantsOf, joinGrants } from "./grants.ts";
 import type { LayoutRequest } from "./layout.ts";
 import { SHARED_MEMORY } from "./places.ts";
-import { LASTING, removeScratch } from "./scratch.ts";
+import { LASTING, removeScratch, renewScratch, TEMPORARY } from "./scratch.ts";
 import type { Environment, Grants, Site } from "./types.ts";
 
 /** What decides a command's confinement. */
@@ -97,6 +97,11 @@ export class Sandbox {
   /** Removes the caches that earlier runs left. */
   async forgetEarlierRuns(): Promise<void> {
     if (this.#site) removeScratch(join((await this.#site).scratch, LASTING));
+  }
+
+  /** For when a command has added to the user's caches, which ours would hide. */
+  async renewCaches(): Promise<void> {
+    if (this.#site) renewScratch((await this.#site).scratch, [TEMPORARY]);
   }
 
   #isOff({ isModels }: Call): boolean {

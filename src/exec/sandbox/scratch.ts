@@ -4,6 +4,7 @@ import { entriesIn, infoOf } from "./paths.ts";
 
 /** The part that may stay for the next run. */
 export const LASTING: string = "lasting";
+export const TEMPORARY: string = "tmp";
 
 export function made(folder: string): string {
   Deno.mkdirSync(folder, { recursive: true });
@@ -11,8 +12,8 @@ export function made(folder: string): string {
 }
 
 /** Empties it for a new run, since what a cache of ours holds would hide what has come into the user's since. */
-export function renewScratch(scratch: string): string {
-  for (const { name } of entriesIn(scratch)) if (name !== LASTING) removeScratch(join(scratch, name));
+export function renewScratch(scratch: string, kept: readonly string[] = []): string {
+  for (const { name } of entriesIn(scratch)) if (![LASTING, ...kept].includes(name)) removeScratch(join(scratch, name));
   return made(scratch);
 }
 

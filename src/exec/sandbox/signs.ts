@@ -1,21 +1,36 @@
 // The words in which programs report what a sandbox did to them, and the lines of an output that hold some.
 
+/** An error's code must stand alone: ENOTFOUND is within FileNotFoundError, and EROFS within numberOfSeats. */
+const sign = (words: RegExp, ...codes: string[]): RegExp =>
+  new RegExp(`${words.source}|(?<![a-z])(${codes.join("|")})(?![a-z])`, "i");
+
 export const SIGNS = {
-  readOnly: /read-only file ?system|EROFS/i,
-  refused:
-    /permission denied|EACCES|operation not permitted|EPERM|AccessDenied|resource busy|EBUSY|out of pty devices/i,
-  missing: /no such file|ENOENT|not ?found|nonexistent|does not exist|can't cd|cannot find module/i,
-  offline:
-    /network is unreachable|ENETUNREACH|name resolution|name or service not known|nodename nor|EAI_AGAIN|ENOTFOUND|ENOTCACHED|could(n't| not) resolve (host|proxy)|unable to resolve host|UnknownHost|network (connectivity is|was) disabled|--offline was specified/i,
-  turnedAway: /connection refused|ECONNREFUSED|could(n't| not) connect to|failed to connect/i,
+  readOnly: sign(/read-only file ?system/, "EROFS"),
+  refused: sign(
+    /permission denied|operation not permitted|\bAccessDenied|resource busy|out of pty devices/,
+    "EACCES",
+    "EPERM",
+    "EBUSY",
+  ),
+  missing: sign(/no such file|not ?found|nonexistent|does not exist|can't cd|cannot find module/, "ENOENT"),
+  offline: sign(
+    /network is unreachable|failure in name resolution|name or service not known|nodename nor|could(n't| not) resolve (host|proxy)|unable to resolve host|\bUnknownHostException|network (connectivity is|was) disabled|--offline was specified/,
+    "ENETUNREACH",
+    "EAI_AGAIN",
+    "ENOTFOUND",
+    "ENOTCACHED",
+  ),
+  turnedAway: sign(/connection refused|could(n't| not) connect to|failed to connect/, "ECONNREFUSED"),
   /** A test may only look whether one is there, and then fail in its own words. */
   key: /\/\.(ssh|aws|gnupg|azure|kube|docker|netrc|pgpass|pypirc|npmrc|config\/(gh|gcloud))\b/,
-  noProcess: /no such process|ESRCH/i,
+  noProcess: sign(/no such process/, "ESRCH"),
   tooLarge:
     /^file size limit exceeded|\d file size limit exceeded|(Errno 27\]|(?<!Error):) file too large|file too large \(os error|signal: .*(SIGXFSZ|file size limit)/i,
   /** These may have other causes, and name nothing that could be looked up. */
-  vague:
-    /cross-device|EXDEV|readonly database|unable to open database|no new privileges|must be (setuid|owned by)|bad owner|is not writable|\bE40[13]\b|401 Unauthorized|ENEEDAUTH|host key verification|could not read Username|unable to locate credentials/i,
+  vague: sign(
+    /cross-device|readonly database|unable to open database|no new privileges|must be (setuid|owned by)|bad owner|is not writable|\bE40[13]\b|401 Unauthorized|ENEEDAUTH|host key verification|could not read Username|unable to locate credentials/,
+    "EXDEV",
+  ),
 } as const;
 
 const ANY_SIGN = new RegExp(Object.values(SIGNS).map(({ source }) => source).join("|"), "im");
