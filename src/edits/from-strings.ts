@@ -10,7 +10,7 @@ import { replaceLines, type Replacement } from "./match/replacement.ts";
 import { listOf, Refusal } from "./refusal.ts";
 import { isBlank, widthOf } from "./text/indentation.ts";
 import { isNotebook, searchableLines } from "./text/notebook.ts";
-import { type TextFile, textsOf } from "./text/text-file.ts";
+import { type TextFile, textsOf, withFinalNewline } from "./text/text-file.ts";
 
 export interface StringEdit {
   readonly old: string;
@@ -19,7 +19,8 @@ export interface StringEdit {
 }
 
 const LINE_NUMBER = /^ *\d+(\t|→|: ?|\| ?)/;
-const CLOSES_BLOCK = /^\s*([)\]}]|(else|elif|except|finally|end|case|default)\b)/;
+/** A line that is meant to stand further out than the one before it. */
+const STANDS_OUT = /^([\s)\]}@]|(else|elif|except|finally|end|case|default|def|class|func|function|export)\b)/;
 
 /** Returns the path of the file that was meant. */
 export async function replaceString(draft: Draft, name: string, given: StringEdit): Promise<string> {
@@ -52,7 +53,10 @@ export async function writeText(draft: Draft, name: string, text: string): Promi
   const file = await draft.has(name) ? await draft.read(name) : undefined;
   if (!file?.lines.length) return await create(draft, name, lines, text.endsWith("\n") || isCode(languageOf(name)));
   checkNoPlaceholder(file.path, textsOf(file), lines);
-  draft.write(replaceLines(file, 0, file.lines.length, lines));
+  const replaced = replaceLines(file, 0, file.lines.length, lines);
+  // Trailing spaces too are as given: they may be what is to change.
+  const exact = { ...replaced, lines: replaced.lines.map(({ ending }, at) => ({ text: lines[at], ending })) };
+  draft.write(text.endsWith("\n") ? withFinalNewline(exact, true) : exact);
   return file.path;
 }
 
@@ -96,14 +100,16 @@ function replacementsIn(file: TextFile, text: string, edit: StringEdit): Replace
   });
 }
 
-/** Where `part` stands without cutting a word or a number. */
+/** Where `part` stands without cutting a word or a number. Failing that, where one such as `old_` starts a word. */
 function offsetsOf(part: string, text: string): number[] {
-  const cutsWord = (at: number): boolean => at > 0 && /^(\w\w|\d\.\d)/.test(text.slice(at - 1, at + 2));
-  const offsets: number[] = [];
+  const cutsWord = (at: number): boolean =>
+    at > 0 && /^(\w\w|\d\.\d)/.test(text.slice(at - 1, at + 2)) && !/^\\[nt]$/.test(text.slice(at - 2, at));
+  const starts: number[] = [];
   for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) {
-    if (!cutsWord(at) && !cutsWord(at + part.length)) offsets.push(at);
+    if (!cutsWord(at)) starts.push(at);
   }
-  return offsets;
+  const whole = starts.filter((at) => !cutsWord(at + part.length));
+  return whole.length === 0 && part.endsWith("_") ? starts : whole;
 }
 
 /** Whether one line was quoted without its indentation, and all the new lines were written as if it had none. */
@@ -113,9 +119,9 @@ function lostItsIndentation(lead: string, { old, fresh }: StringEdit): boolean {
   const blank = others.findIndex(isBlank);
   const adjoining = others.slice(0, blank < 0 ? undefined : blank);
   const depth = widthOf(`${lead}x`);
-  const opensBlock = /[:{]\s*$/.test(first) && adjoining.length > 0 && widthOf(adjoining[0]) <= depth;
+  const opensBlock = /[:{([]\s*$/.test(first) && adjoining.length > 0 && widthOf(adjoining[0]) <= depth;
   const closes = adjoining.findIndex((line) => widthOf(line) < depth);
-  return opensBlock || (closes >= 0 && !CLOSES_BLOCK.test(adjoining[closes]));
+  return opensBlock || (closes >= 0 && !STANDS_OUT.test(adjoining[closes]));
 }
 
 function asLines({ old, fresh }: StringEdit): Replacement {
