@@ -1,5 +1,5 @@
 // What a task brings along beyond its own words: the earlier turns of its thread, and text that the user attached.
-import { clip, fenced, paragraphs, section } from "../core/prompt-text.ts";
+import { fenced, paragraphs, section } from "../core/prompt-text.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Pin } from "../retrieval/pins.ts";
 import type { Span } from "../retrieval/types.ts";
@@ -63,10 +63,19 @@ export function bothEnds(text: string, tokens: number): string {
   // No token is longer than this, so the rest need not be counted.
   const reach = Math.ceil(tokens) * 20;
   if (text.length <= reach && countTokens(text) <= tokens) return text;
-  const half = (tokens - countTokens(CUT_MARK)) / 2;
-  const kept = (part: string): string[] => clip(part, half).split("\n").filter((line) => !line.startsWith("[… "));
-  const tail = kept(text.slice(-reach).trimEnd().split("\n").reverse().join("\n")).reverse();
-  return [...kept(text.slice(0, reach)), CUT_MARK, ...tail].join("\n").toWellFormed();
+  const whole = text.trimEnd();
+  const ends = (length: number): string => {
+    const [head, tail] = [whole.slice(0, length), whole.slice(whole.length - length)];
+    // A line is cut only where it is so long that much would be lost with it.
+    return [head.replace(/\n.{0,200}$/, ""), CUT_MARK, tail.replace(/^.{0,200}\n/, "")].join("\n").toWellFormed();
+  };
+  let fits = 0;
+  for (let tooLong = Math.min(reach, whole.length) >> 1; tooLong - fits > 1;) {
+    const middle = (fits + tooLong) >> 1;
+    if (countTokens(ends(middle)) <= tokens) fits = middle;
+    else tooLong = middle;
+  }
+  return ends(fits);
 }
 
 /** Shows the code that the last turns were about, as it is now. */

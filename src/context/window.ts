@@ -29,7 +29,7 @@ export interface Step {
 }
 
 interface Shape {
-  /** Of the retrieved code. */
+  /** Of the retrieved code. Its best file stays, unless this is 0. */
   readonly sources: number;
   /** Of the budget, for the steps that stay whole. The last always does, unless this is absent. */
   readonly recent?: number;
@@ -47,10 +47,15 @@ const SHAPES: readonly Shape[] = [
   { sources: 1, recent: 0, scale: 1, limit: 0.7 },
   { sources: 0.5, recent: 0, scale: 1, limit: 0.7 },
   { sources: 0, recent: 0, scale: 1, limit: 0.8 },
+  // Where the last reply itself is what takes the room, as with a long `Write`.
+  { sources: 1, scale: 1, limit: 0.7 },
   { sources: 0, recent: 0, scale: 0.5, limit: 1 },
   ...[0.5, 0.2, 0.05].map((scale) => ({ sources: 0, scale, limit: 1 })),
 ];
-const FIRST_SHAPES: readonly Shape[] = [1, 0.7, 0.4].map((sources) => ({ sources, scale: 1, limit: 0.85 }));
+const FIRST_SHAPES: readonly Shape[] = [
+  ...[1, 0.7, 0.4].map((sources) => ({ sources, scale: 1, limit: 0.85 })),
+  { sources: 0.4, scale: 1, limit: 1 },
+];
 const SHARES = { stubs: 0.08, lastAnswer: 0.3 } as const;
 const MAX_STUBS = 60;
 
@@ -130,7 +135,8 @@ export class Window {
 
 function promptOf(opening: Opening, shape: Shape, progress: string): Prompt {
   const { instructions, notes, task, tools, request } = opening;
-  let room = opening.files.reduce((sum, { tokens }) => sum + tokens, 0) * shape.sources;
+  const all = opening.files.reduce((sum, { tokens }) => sum + tokens, 0);
+  let room = shape.sources && Math.max(all * shape.sources, opening.files[0]?.tokens ?? 0);
   const files = opening.files.filter(({ tokens }) => tokens <= room && (room -= tokens) >= 0);
   const sources = section(opening.filesHeading, files.map(({ text }) => text).join("\n"));
   return {

@@ -24,9 +24,11 @@ export async function finish(work: Work): Promise<SolveResult> {
   const { status, summary } = conclude(work, best);
   const escalation = halt?.by === "question" ? halt.escalation : null;
   if (best) work.options.onPatch?.(best.edit.changes);
+  // An agent that stops to ask has edits that no attempt holds.
+  const kept = declined?.patch ?? (halt && strategies.draft);
   const delivery = best
     ? await deliver(work, best)
-    : { ...NOT_DELIVERED, patch_path: declined ? await keepPatch(run, declined.patch) : null };
+    : { ...NOT_DELIVERED, patch_path: kept ? await keepPatch(run, kept) : null };
   const sandbox = await work.validator.sandbox();
   const unfinished = !["solved", "no_regression", "unverified"].includes(status);
   return {

@@ -1,5 +1,5 @@
 // The attempt loop: propose, prove, learn from the failure, and keep the best. It knows no strategy and no runner.
-import { throwIfInterrupted } from "../core/errors.ts";
+import { GenerationError, throwIfInterrupted } from "../core/errors.ts";
 import { compareCandidates } from "./candidates.ts";
 import { attemptAt, type Job } from "./job.ts";
 import { propose } from "./propose.ts";
@@ -31,11 +31,12 @@ export async function runAttempts(job: Job): Promise<LoopEnd> {
     }
     const { format, strategy } = await strategies.choose(attemptAt(job));
     const number = history.start(format);
-    const { halt, ...ending } = await unlessCancelled(job, async () => prove(job, await propose(job, strategy)));
+    const { halt, ...ending } = await unlessCancelled(job, async () => prove(job, await propose(job, strategy)))
+      .catch((error) => givenUp(job, error));
     history.record({ number, format, ...ending });
     const { isLast, stop } = ending.proposals.at(-1) ?? {};
 
-    if (!halt && !isLast && history.left > 0 && !isGoodEnough(job)) {
+    if (!halt && !isLast && history.left > 0 && !isGoodEnough(job, withoutUnheard(history.round))) {
       if (ending.tested) await refinements.followFailure(ending.tested, attemptAt(job), ending.failure);
       continue;
     }
@@ -48,12 +49,21 @@ export async function runAttempts(job: Job): Promise<LoopEnd> {
   }
 }
 
-function isGoodEnough({ baseline, history }: Job): boolean {
-  const { round } = history;
-  const isUnheard = round.findIndex(isWorthHearingOf) === round.length - 1;
-  return round.slice(0, isUnheard ? -1 : undefined).map(({ number }) => history.sameAs(number)[0]).some((
-    { outcome, tested },
-  ) =>
+/** An attempt that was only to add a test to a patch that will do must not cost that patch. */
+function givenUp(job: Job, error: unknown): Ending {
+  const { round } = job.history;
+  const mayDo = round.at(-1)?.proposals.at(-1)?.persists && isGoodEnough(job, round);
+  if (!(error instanceof GenerationError) || !mayDo) throw error;
+  job.run.emit({ type: "warning", message: `${error.message} The patch stays as it was.` });
+  return { outcome: "no_change", detail: "The model's server failed.", failure: "", proposals: [] };
+}
+
+function withoutUnheard(round: readonly PastAttempt[]): readonly PastAttempt[] {
+  return round.findIndex(isWorthHearingOf) === round.length - 1 ? round.slice(0, -1) : round;
+}
+
+function isGoodEnough({ baseline, history }: Job, attempts: readonly PastAttempt[]): boolean {
+  return attempts.map(({ number }) => history.sameAs(number)[0]).some(({ outcome, tested }) =>
     !tested?.verdict.tailoring.length && (outcome === "solved" || outcome === "no_regression" ||
       // Without a target, another attempt has nothing to do better than an unverified one.
       (outcome === "unverified" && baseline.targets.length === 0))

@@ -1,5 +1,6 @@
 // What `--mode auto` means.
-import { canUseTools } from "../context/model-size.ts";
+import { preambleOf } from "../context/conversation.ts";
+import { canUseTools, modelSize } from "../context/model-size.ts";
 import type { Baseline } from "../validation/types.ts";
 import type { Course } from "./strategies/choice.ts";
 import type { SolveOptions } from "./types.ts";
@@ -9,6 +10,7 @@ export function courseFor(options: SolveOptions, { targets }: Baseline): Course 
   // The agent needs a copy of its own.
   if (inPlace || mode === "pipeline") return "pipeline";
   if (mode === "agent") return "agent";
-  if (editFormat !== "auto" || !canUseTools(model, budget, task)) return "pipeline";
+  const preamble = preambleOf(options, budget.promptTokens, modelSize(model)).text;
+  if (editFormat !== "auto" || !canUseTools(model, budget, preamble + task)) return "pipeline";
   return targets.length > 0 ? "pipeline, then agent" : "agent";
 }
