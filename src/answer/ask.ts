@@ -81,10 +81,7 @@ async function converse(
   const made = new Set<string>();
   let [loops, isLast] = [0, false];
   for (let steps = 1;; steps++) {
-    for (const text of options.steps?.takeCorrections() ?? []) {
-      inquiry.say(`The user adds: ${text}`);
-      run.emit({ type: "agent.steered", text });
-    }
+    for (const text of options.steps?.takeCorrections() ?? []) inquiry.correct(text);
     isLast ||= steps >= maxSteps;
     if (isLast && steps > 1) inquiry.say(ANSWER_NOW);
     // A tiny model asks for more even with the right code before it.

@@ -1,7 +1,7 @@
 // The model at work on one question: what it is shown, and the tools with which it may look further.
 import type { PreparedTask } from "../context/prepared-task.ts";
 import { gapsSection, taskSection } from "../context/sections.ts";
-import { Window } from "../context/window.ts";
+import { type Opening, Window } from "../context/window.ts";
 import { paragraphs, section } from "../core/prompt-text.ts";
 import { newId, type RunContext } from "../core/run-context.ts";
 import { REQUEST_FORM } from "../edits/parse/context-request.ts";
@@ -16,6 +16,8 @@ import { listSources } from "../workspace/inventory.ts";
 import { type NumberedFile, numberedFiles, showOverview } from "./shown-code.ts";
 import type { AnswerStream } from "./stream.ts";
 import type { AskOptions } from "./types.ts";
+
+const NARROWING = { share: 0.75, times: 4 } as const;
 
 export function instructions(hasTools: boolean, mayRequest: boolean): string {
   return paragraphs(
@@ -55,14 +57,26 @@ export class Inquiry {
     const isWithheld = (path: string): boolean => isSecret(path) || context.dropped.includes(path);
     const site = new ReadSite({ run, root: run.repo, paths, isWithheld, knowledge: () => context.knowledge() }, true);
     const inquiry = new Inquiry(run, options, prepared, site, await showOverview(context, site.paths), hasTools);
-    inquiry.#files = await numberedFiles(context);
+    await inquiry.refresh();
     return inquiry;
   }
 
-  /** The context has changed, so the model starts over from it. */
+  /** The model starts over from the context. Where that is too large with its line numbers, less is retrieved. */
   async refresh(): Promise<void> {
-    this.#files = await numberedFiles(this.prepared.context);
+    const { context } = this.prepared;
+    for (let left: number = NARROWING.times;; left--) {
+      this.#files = await numberedFiles(context);
+      const { prompt } = await this.#newWindow().next(() => this.#opening(true));
+      if (prompt.files?.length === this.#files.length || left === 0) break;
+      await context.narrow(Math.floor(context.current.used * NARROWING.share));
+    }
     this.#window = this.#newWindow();
+  }
+
+  correct(text: string): void {
+    this.prepared.context.remark(text);
+    this.say(`The user adds: ${text}`);
+    this.run.emit({ type: "agent.steered", text });
   }
 
   say(text: string): void {
@@ -71,8 +85,24 @@ export class Inquiry {
 
   /** One reply. Its calls are made, unless it was to be the last. */
   async step(stream: AnswerStream, { isLast, mayRequest }: { isLast: boolean; mayRequest: boolean }): Promise<Reply> {
-    const { options: { model, temperature = 0, seed }, prepared: { context, notes, recovery, calls } } = this;
-    const fitted = await this.#window.next(() => ({
+    const { options: { model, temperature = 0, seed }, prepared: { calls } } = this;
+    const fitted = await this.#window.next(() => this.#opening(mayRequest));
+    for (const { path, spans, text } of this.#files) {
+      if (fitted.prompt.files?.some((file) => file.text === text)) {
+        spans.forEach((span) => this.site.noteShown(path, span, Infinity));
+      }
+    }
+    const callId = newId();
+    stream.expect(callId);
+    const reply = await calls.send(model, fitted, { purpose: "ask", callId, temperature, seed });
+    const wanted = isLast ? [] : reply.toolCalls?.slice(0, MAX_CALLS_IN_A_REPLY) ?? [];
+    this.#window.add(stepOf(reply, await this.#toolbox?.handleAll(wanted, callId) ?? []));
+    return reply;
+  }
+
+  #opening(mayRequest: boolean): Opening {
+    const { context, notes, recovery } = this.prepared;
+    return {
       instructions: instructions(this.#toolbox !== undefined, mayRequest),
       notes,
       task: taskSection(context, "Question:"),
@@ -85,18 +115,7 @@ export class Inquiry {
         "Answer the question.",
       ),
       standing: () => "",
-    }));
-    for (const { path, spans, text } of this.#files) {
-      if (fitted.prompt.files?.some((file) => file.text === text)) {
-        spans.forEach((span) => this.site.noteShown(path, span, Infinity));
-      }
-    }
-    const callId = newId();
-    stream.expect(callId);
-    const reply = await calls.send(model, fitted, { purpose: "ask", callId, temperature, seed });
-    const wanted = isLast ? [] : reply.toolCalls?.slice(0, MAX_CALLS_IN_A_REPLY) ?? [];
-    this.#window.add(stepOf(reply, await this.#toolbox?.handleAll(wanted, callId) ?? []));
-    return reply;
+    };
   }
 
   #newWindow(): Window {

@@ -2,6 +2,8 @@ import type { CraEvent, Emit } from "../core/events.ts";
 
 /** A reply that starts so may be a request for more context, which is no answer. */
 const MAY_BE_REQUEST = /^\s*(`{0,3}(j(s(on?)?)?)?\s*$|(```(json)?\s*)?\{)/;
+/** Shows that what came before it was reasoning, whose start the template had written. */
+const ENDS_REASONING = /<\/think/;
 
 /** Turns the pieces of the model's replies into those of an answer. */
 export class AnswerStream {
@@ -21,7 +23,7 @@ export class AnswerStream {
     if (event.type === "model.started") this.#restart();
     if (event.type !== "model.delta") return;
     this.#text += event.text;
-    if (!MAY_BE_REQUEST.test(this.#text)) this.#flush();
+    if (!MAY_BE_REQUEST.test(this.#text) && !ENDS_REASONING.test(this.#text)) this.#flush();
   }
 
   /** Sends what was held back, or all anew where the answer is not what was streamed. */

@@ -50,8 +50,9 @@ export class Thread implements Disposable {
       }
       const log = await this.#find({ continue: latest, resume });
       const call = await this.begin(screenCall);
-      using _lock = this.#held ? undefined : await log.lock();
-      const turn = new (await import("./turn.ts")).Turn(log, request.kind, attachments);
+      using turn = new (await import("./turn.ts")).Turn(log, request.kind, attachments, this.#held !== undefined);
+      // A new thread is nobody else's, and a request that is refused is to leave nothing behind.
+      if (await log.exists()) await turn.lock();
       const result = await take(turn, request, call).catch(async (error) => {
         await turn.failed(error);
         throw error;

@@ -18,18 +18,30 @@ import type { AskUser, TurnUnderWay } from "./call.ts";
 const MAX_KEPT_CHARS = 20_000;
 const UNCITED_PLACES = 2;
 
-export class Turn implements TurnUnderWay {
+export class Turn implements TurnUnderWay, Disposable {
   readonly #remarks: string[] = [];
   #changes: readonly FileChange[] = [];
   #run: RunContext | undefined;
+  #lock: Disposable | undefined;
 
   constructor(
     private readonly log: ThreadLog,
     private readonly kind: TurnKind,
     readonly attachments: readonly Attachment[],
+    /** Whether the caller holds the thread's lock. */
+    private readonly isHeld: boolean,
   ) {}
 
+  async lock(): Promise<void> {
+    if (!this.isHeld) this.#lock ??= await this.log.lock();
+  }
+
+  [Symbol.dispose](): void {
+    this.#lock?.[Symbol.dispose]();
+  }
+
   async begin(run: RunContext, text: string, answers: readonly string[]): Promise<Brought> {
+    await this.lock();
     const [turns, { attachments, kind }] = [await this.log.turns(), this];
     const follows = turns.length > 0 ? oneLine(turns.at(-1)!.text, 80) : null;
     this.#run = run;

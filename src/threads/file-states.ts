@@ -34,19 +34,19 @@ export function fatesOf(repo: string, turns: readonly Turn[]): Map<Turn, Fate> {
     return known.get(path) ?? null;
   };
   const fates = new Map<Turn, Fate>();
-  for (const turn of turns.toReversed()) {
+  for (const [at, turn] of [...turns.entries()].reverse()) {
     const files = Object.entries(turn.ended?.files ?? {});
     if (files.length === 0) continue;
-    const allAre = (side: 0 | 1): boolean => files.every(([path, states]) => stateOf(path) === states[side]);
-    // The user may have applied a kept patch by hand.
-    const isApplied = turn.ended?.applied || allAre(1);
-    const state = turn.undone || (isApplied && allAre(0)) ? "taken back" : isApplied ? "in place" : "never applied";
-    const side = state === "in place" ? 1 : 0;
-    fates.set(turn, {
-      state,
-      edited: files.filter(([path, states]) => stateOf(path) !== states[side]).map(([path]) => path),
-    });
-    for (const [path, [before]] of files) known.set(path, before);
+    // Several turns may have been taken back.
+    const isRewound = (path: string): boolean =>
+      turns.slice(0, at + 1).some(({ ended }) => ended?.files?.[path]?.[0] === stateOf(path));
+    const altered = files.filter(([path, [, after]]) => stateOf(path) !== after).map(([path]) => path);
+    const isGone = turn.undone || (turn.ended?.applied && files.every(([path]) => isRewound(path)));
+    // The user may have applied a patch by hand.
+    const isInPlace = altered.length === 0 || (turn.ended?.applied && !isGone);
+    const edited = isInPlace ? altered : files.map(([path]) => path).filter((path) => !isRewound(path));
+    fates.set(turn, { state: isInPlace ? "in place" : isGone ? "taken back" : "never applied", edited });
+    for (const [path, [before]] of files) if (isInPlace || edited.includes(path)) known.set(path, before);
   }
   return fates;
 }

@@ -1,6 +1,5 @@
 // A thread on disk: a file of JSON lines that only grows, so that a kill loses at most the line being written.
 import { join } from "node:path";
-import { decodeText } from "../core/decode.ts";
 import { StateError, UsageError } from "../core/errors.ts";
 import { exists, ifExists } from "../core/files.ts";
 import { shortId } from "../core/format.ts";
@@ -42,6 +41,10 @@ export class ThreadLog {
     return FILE_NAME.test(`${id}.jsonl`) && (await isThere("jsonl") || await isThere("lock"));
   }
 
+  exists(): Promise<boolean> {
+    return exists(this.#file);
+  }
+
   /** Keeps every other command out of this thread, until it is disposed of or the process ends. */
   async lock(): Promise<Disposable> {
     await ensureStateDir(this.repo);
@@ -54,10 +57,9 @@ export class ThreadLog {
   }
 
   async turns(): Promise<Turn[]> {
-    const bytes = await ifExists(Deno.readFile(this.#file));
-    const lines = (bytes && decodeText(bytes.filter(Boolean))?.text || "").split("\n").map((line) =>
-      Object(parseJson(line))
-    );
+    // A kill may have cut a character in two, and a power cut may have left zeros.
+    const text = new TextDecoder().decode(await ifExists(Deno.readFile(this.#file))).replaceAll("\0", "");
+    const lines = text.split("\n").map((line) => Object(parseJson(line)));
     if (lines[0].format > FORMAT) {
       throw new StateError(`The thread ${shortId(this.id)} has format ${lines[0].format}, from a later cra.`, {
         hint: "Upgrade cra, or start a new thread.",

@@ -46,11 +46,16 @@ export function recap(turns: readonly Turn[], fates: ReadonlyMap<Turn, Fate>, to
 function ordersWithin(turns: readonly Turn[], room: number): string[] {
   const said = turns.flatMap(({ text, ended }) => [text, ...ended?.remarks ?? []]).flatMap(ordersIn);
   const all = [...new Set(said.toReversed())];
-  const byWorth = [...all.filter(isLasting), ...all.filter((order) => !isLasting(order))];
+  const byWorth = [all.filter(isLasting), all.filter((order) => !isLasting(order))].flatMap(endsFirst);
   const kept = new Set(
     byWorth.filter((order) => countTokens(order) + 2 <= room && (room -= countTokens(order) + 2) >= 0),
   );
   return all.filter((order) => kept.has(order)).reverse();
+}
+
+/** Rules tend to be laid down at the start, so a run of later ones must not push those out. */
+function endsFirst(orders: readonly string[]): string[] {
+  return orders.map((_, at) => orders.at(at % 2 === 0 ? at / 2 : -(at + 1) / 2)!);
 }
 
 function inBrief(turn: Turn, fate: Fate | undefined, isRecent: boolean): string {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { openProject } from "../../mod.ts";
 import { countTokens } from "../../src/core/tokens.ts";
+import { ThreadLog } from "../../src/threads/log.ts";
 import { call, QUIET_SHOP, read } from "../solve/agent-support.ts";
 import { block, BUG, CART, FIX, SHOP, TASK } from "../solve/support.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -17,10 +19,10 @@ const ask = (question, rest) => ({ kind: "ask", question, ...rest });
 /** In place, so that no copy is left in the cache of whoever runs the tests. */
 const solve = (task, rest) => ({ kind: "solve", task, in_place: true, ...rest });
 
-async function setUp(replies, { files = SHOP, tools, ...settings } = {}) {
+async function setUp(replies, { files = SHOP, tools, protocol, ...settings } = {}) {
   await using stack = new AsyncDisposableStack();
   const repo = stack.use(tempRepo(files));
-  const server = stack.use(modelServer(replies, { tools }));
+  const server = stack.use(modelServer(replies, { tools, protocol }));
   const project = stack.use(
     await openProject(repo.root, {
       model: server.model,
@@ -61,13 +63,40 @@ Deno.test("a question is answered from numbered lines, streamed, with its citati
   assert.equal(it.repo.git("status", "--short"), "");
 });
 
+Deno.test("where numbered lines outgrow an estimated count, the best of a long file is still shown", async () => {
+  const more = Array.from(
+    { length: 400 },
+    (_, at) => `\n\ndef sum_${at}(items):\n    x = 1\n    return subtotal(items)\n`,
+  );
+  await using it = await setUp(["Prices."], {
+    files: { ...SHOP, "shop/cart.py": CART + more.join("") },
+    protocol: "openai",
+  });
+  await it.project.thread().send(ask("What does subtotal add up in the cart items?"));
+  assert.ok(it.lastPrompt().includes(BUG));
+});
+
+Deno.test("an answer after reasoning with no opening tag is streamed once", async () => {
+  await using it = await setUp(["Let me see.\n</think>\n\nIt adds prices."]);
+  let streamed = "";
+  const onEvent = ({ type, text }) => streamed += type === "answer.delta" ? text : "";
+  await it.project.thread().send(ask("What does subtotal add up?"), { onEvent });
+  assert.equal(streamed.split("It adds prices.").length, 2);
+});
+
+Deno.test("a request that is refused leaves nothing behind", async () => {
+  await using it = await setUp([], { max_attempts: undefined });
+  await assert.rejects(it.project.thread().send(solve(TASK)), { kind: "usage" });
+  assert.ok(!existsSync(it.repo.path(".clean_room")));
+});
+
 Deno.test("a question about the whole project, or one that matches nothing, shows its introduction and a map", async () => {
   await using it = await setUp(() => "A till.", {
     files: { ...SHOP, ...OTHERS, "README.md": "# Till\n\nSums up baskets.\n" },
   });
   for (const question of ["What does this project do?", "这个项目是做什么的？"]) {
     await it.project.thread().send(ask(question));
-    assert.match(it.lastPrompt(), /Sums up baskets[^]*geo\/ \(12 files\)/);
+    assert.match(it.lastPrompt(), /Sums up baskets[^]*repository holds:[^]*geo\//);
   }
 });
 
@@ -136,6 +165,22 @@ Deno.test("a follow-up sees the earlier task and the code as it is now, and each
   assert.deepEqual((await it.project.runs()).map(({ thread_id }) => thread_id), Array(4).fill(first.thread_id));
 });
 
+Deno.test("turns that are taken back together, by undo or by git, are not told as the user's edits", async () => {
+  await using it = await setUp([block(BUG, FIX), block(FIX, ROUNDED), "No.", "No.", "No."], {
+    test_command: undefined,
+  });
+  const thread = it.project.thread();
+  for (const task of [TASK, "now round that"]) await thread.send(solve(task, { no_test: true }));
+  const told = async () => (await thread.send(ask("Why?")), it.lastPrompt().match(/has (undone|edited)/g));
+  it.repo.git("checkout", ".");
+  assert.deepEqual(await told(), ["has undone", "has undone"]);
+  it.repo.write({ "shop/cart.py": CART.replace(BUG, ROUNDED) });
+  assert.equal(await told(), null);
+  await it.project.undo();
+  await it.project.undo();
+  assert.deepEqual(await told(), ["has undone", "has undone"]);
+});
+
 Deno.test('"do that" carries out what an answer proposed', async () => {
   const proposal = "Add a comment above the sum in shop/cart.py:3.";
   await using it = await setUp([proposal, block(BUG, `    # In cents.\n${BUG}`)], {
@@ -148,16 +193,21 @@ Deno.test('"do that" carries out what an answer proposed', async () => {
 });
 
 Deno.test("after many turns the prompt still fits, and holds the standing instructions", async () => {
-  await using it = await setUp(() => "It sums the prices of the items in the cart. ".repeat(40), { no_refresh: true });
-  await it.project.index();
-  await it.project.enrich();
-  const thread = it.project.thread();
+  const reply = "It sums the prices of the items in the cart. ".repeat(40);
+  await using it = await setUp(() => reply);
   const orders = { 0: "From now on, keep prices in cents.", 7: "Never add a dependency.", 20: "以后都用中文回答。" };
-  for (let turn = 0; turn < 55; turn++) {
-    await thread.send(
-      ask(`What is subtotal, take ${turn}? ${"Some words about it. ".repeat(20)}${orders[turn] ?? ""}`),
-    );
+  const textAt = (turn) =>
+    `What is subtotal, take ${turn}? ${"Some words about it. ".repeat(20)}` +
+    (orders[turn] ?? `Use ${turn} as the most items that a cart of that kind may hold at one time.`);
+  const thread = it.project.thread();
+  const log = new ThreadLog(it.repo.root, (await thread.send(ask(textAt(0)))).thread_id);
+  for (let turn = 1; turn < 54; turn++) {
+    await log.append({ type: "asked", task_id: `${turn}`, kind: "ask", text: textAt(turn) });
+    await log.append({ type: "ended", task_id: `${turn}`, status: "answered", reply });
   }
+  await thread.send(ask(textAt(54)));
+  assert.match(it.lastPrompt(), /- Use 1 as[^]*- Use 53 as/);
+  assert.doesNotMatch(it.lastPrompt(), /- Use 27 as/);
   assert.ok(countTokens(it.lastPrompt()) < 3_000);
   for (const order of Object.values(orders)) assert.ok(it.lastPrompt().includes(`- ${order}`), order);
   assert.match(
@@ -181,9 +231,10 @@ Deno.test("a thread that is open elsewhere, is missing, or comes from a later cr
     assert.doesNotMatch(it.lastPrompt(), /Earlier in this conversation/);
   }
   const file = `.clean_room/threads/${thread_id}.jsonl`;
-  it.repo.write({ [file]: `${it.repo.read(file)}\n{"type":"asked","task_id":"cut o` });
-  await send({ resume: thread_id });
-  assert.equal((await it.project.threads())[0].turns.length, 2);
+  const cutInCharacter = new TextEncoder().encode('\n{"type":"asked","text":"价').slice(0, -1);
+  Deno.writeFileSync(it.repo.path(file), cutInCharacter, { append: true });
+  await it.project.thread({ resume: thread_id }).send(ask("价格呢？"));
+  assert.deepEqual((await it.project.threads())[0].turns.slice(1).map(({ text }) => text), ["价格呢？"]);
   it.repo.write({ [file]: it.repo.read(file).replace('"format":1', '"format":2') });
   await assert.rejects(send({ resume: thread_id }), /from a later cra/);
   assert.equal((await it.project.threads()).length, 1);
