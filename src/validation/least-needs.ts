@@ -7,8 +7,9 @@ import { isRefusal } from "../exec/sandbox/denial-text.ts";
 import type { Denial } from "../exec/sandbox/denials.ts";
 import { joinGrants } from "../exec/sandbox/grants.ts";
 import { nearestExisting, realOf } from "../exec/sandbox/paths.ts";
-import { keyHomes, settingsWithKeys } from "../exec/sandbox/places.ts";
+import { homesOf, keyHomes, settingsWithKeys } from "../exec/sandbox/places.ts";
 import { passagesIn } from "../exec/sandbox/signs.ts";
+import { touchedIn } from "../exec/sandbox/touched.ts";
 import type { Grants } from "../exec/sandbox/types.ts";
 import { type Check, type CheckedTest, failuresOf } from "./checks.ts";
 import type { RunSandbox } from "./confinement.ts";
@@ -53,15 +54,20 @@ export async function tryMost({ needs, check }: Trial, run: Run, box: RunSandbox
 }
 
 export async function findLeast(first: Trial, run: Run, box: RunSandbox): Promise<Finding> {
+  const started = new Date();
   const most = await tryMost(first, run, box);
   const { check: goal, witness } = most;
   if (isAsGood(first.check, goal)) return { ...first, witness };
   const keys = existing(keyHomes(box.env));
-  const guesses: Partial<Grants>[] = most.needs.without ? [{ without: "mounts" }] : [
+  const home = existing([homesOf(box.env).home]).filter((path) => path !== "/");
+  const closed = [...keys, ...existing(await box.sandbox.guarded())];
+  const guesses: Partial<Grants>[] = most.needs.without ? [{ without: "mounts" }, { without: "guard" }] : [
+    { write: home.flatMap((folder) => touchedIn(folder, started, closed)) },
     { write: existing(cachesOf(box.env).map(({ folder }) => folder)) },
     { read: existing(settingsWithKeys(box.env)) },
     { read: keys.filter((path) => basename(path) === ".ssh") },
     { read: keys },
+    { write: home },
     { write: ["/"] },
   ];
   const blind = guesses.map((guess): Step => () => guess);

@@ -34,7 +34,7 @@ export async function runMeetingNeeds(box: RunSandbox, what: string, run: Run, n
   }
   const { needs, check } = trial;
   sandbox.needs = needs;
-  if (needs.without === "mounts" && await box.settle()) sandbox.needs = joinGrants(before, { without: "sandbox" });
+  if (needs.without && await box.settle()) sandbox.needs = joinGrants(before, { without: "sandbox" });
   const warning = !isSame(sandbox.needs, before) && describeNeeds(what, sandbox.needs);
   if (warning) box.warn(warning);
   sandbox.record.note(check.denials ?? []);
@@ -94,6 +94,11 @@ function isSame(one: Grants, other: Grants): boolean {
 function describeNeeds(what: string, { read, write, aliasesCheckout, without }: Grants): string | undefined {
   if (without === "sandbox") {
     return `${what} only without the sandbox, so the run goes on without it. ${setting("sandbox", "off")} settles it.`;
+  }
+  if (without === "guard") {
+    return `${what} only if new files can be made beside the checkout's git state, which Landlock then cannot guard. ` +
+      `For this run they can write to the checkout, its .git included. The rest of the sandbox holds, and ` +
+      `${setting("sandbox", "off")} gives that up too.`;
   }
   const needs = [
     write.length > 0 && [`write to ${write.join(", ")}`, setting("sandbox_write", write.join(","))],

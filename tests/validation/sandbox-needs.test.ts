@@ -1,6 +1,6 @@
 // What the first run learns that a project needs, and what becomes of a denial in a verdict.
 import assert from "node:assert/strict";
-import { connectTo, HAS_LANDLOCK, KEY, listener, perl, sandboxed, testUnder } from "../exec/support.ts";
+import { connectTo, HAS_LANDLOCK, KEY, listener, MODELS, perl, sandboxed, testUnder } from "../exec/support.ts";
 import { isThere } from "../workspace/support.ts";
 
 const BOTH = ["namespaces", "landlock"];
@@ -66,6 +66,28 @@ testUnder(["namespaces"], "tests that name no key get ssh's before all, and the 
     assert.deepEqual([enforced.includes("keys"), granted.read.includes(app.user.path(".netrc"))], [isKept, !isKept]);
   }
 });
+
+testUnder(BOTH, "tests that do not say where they write get that place, and no more", async (mechanism) => {
+  const save = "sleep 0.02; (echo 1 >> ~/.local/share/shop/db) 2>&- || ! echo unable to open database file";
+  await using app = sandboxed(mechanism, suiteOf({ test_save: save }), { ".local/share/shop/db": "" });
+  const { validator } = await app.open({ testCommand });
+  assert.deepEqual((await validator.baseline()).failing, ["test_goal"]);
+  assert.deepEqual((await validator.sandbox()).granted, { read: [], write: [app.user.path(".local/share/shop")] });
+});
+
+testUnder(
+  ["landlock"],
+  "in place, tests that make a file at the top cost only the guard on .git",
+  async (mechanism) => {
+    await using app = sandboxed(mechanism, suiteOf({ test_file: "touch ./out && rm out" }));
+    const { validator, sh } = await app.open({ testCommand, inPlace: true });
+    assert.deepEqual((await validator.baseline()).failing, ["test_goal"]);
+    assert.match(app.run.warnings()[0], /Landlock then cannot guard/);
+    assert.deepEqual((await validator.sandbox()).enforced, ["writes", "keys", "limits"]);
+    assert.notEqual((await sh("touch ~/.profile || cat ~/.netrc")).code, 0);
+    assert.notEqual((await sh("touch .git/hooks/pre-commit", MODELS)).code, 0);
+  },
+);
 
 testUnder(BOTH, "the trials run only the failing tests of a larger suite", async (mechanism) => {
   const file = (body) => `const test = require("node:test"), fs = require("node:fs");\n${body}\n`;

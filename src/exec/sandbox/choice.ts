@@ -59,7 +59,7 @@ async function candidates({ env, isStrict, grants }: LayoutRequest): Promise<Mec
     : Deno.build.os === "darwin" && !without.includes("seatbelt")
     ? [(await import("./seatbelt.ts")).SEATBELT]
     : [];
-  return all.filter(({ hasMounts }) => !(hasMounts && grants.without === "mounts"));
+  return all.filter(({ hasMounts }) => !(hasMounts && grants.without));
 }
 
 export function describeChoice(request: LayoutRequest, { mechanism, isWrapperAlone }: Choice): Confinement {

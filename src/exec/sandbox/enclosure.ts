@@ -98,7 +98,7 @@ export function confinementOf(
   const keys = keyHomes(env).flatMap((path) => realOf(path) ?? []);
   const isAsked: Readonly<Record<Protection, boolean>> = {
     writes: !grants.write.includes("/"),
-    checkout: true,
+    checkout: grants.without !== "guard",
     metadata: !grants.write.includes("/"),
     keys: keys.length === 0 || !keys.every((path) => grants.read.includes(path) || grants.write.includes(path)),
     reads: isStrict && ![...grants.read, ...grants.write].includes("/"),

@@ -29,7 +29,8 @@ const PYTHON_PROJECT = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg)$/;
 export function layOut(request: LayoutRequest, { hasMounts, hasOverlays }: Mechanism, work: string): Layout {
   const { site, env, isStrict, hasNetwork, grants } = request;
   const { root, checkout, scratch } = site;
-  const guarded = site.guarded.flatMap((path) => realOf(path) ?? []);
+  const guarded = site.guarded.flatMap((path) => realOf(path) ?? [])
+    .filter((path) => grants.without !== "guard" || isWithin(path, scratch));
   const keys = keyHomes(env).flatMap((path) => realOf(path) ?? []).filter((path) =>
     !isWithin(path, root) && !isWithin(root, path) && ![...grants.read, ...grants.write].includes(path)
   );
@@ -61,7 +62,7 @@ export function layOut(request: LayoutRequest, { hasMounts, hasOverlays }: Mecha
   rules.guard(guarded);
   if (root !== checkout) rules.set("write", [root]);
   if (grants.aliasesCheckout && hasMounts) rules.set("write", [checkout], { source: root });
-  rules.set("read", site.borrowed.filter((path) => rules.at(path)?.access !== "read"));
+  rules.set("read", site.borrowed.filter((path) => rules.at(path)?.access === "hidden" || rules.at(path)?.source));
 
   const isShown = (real: string): boolean =>
     rules.at(real)?.access !== "hidden" && !rules.at(real)?.isPrivate && !caches.replaced.includes(real) &&

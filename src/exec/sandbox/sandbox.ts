@@ -94,6 +94,10 @@ export class Sandbox {
     };
   }
 
+  async guarded(): Promise<readonly string[]> {
+    return (await (this.#site ??= this.openSite())).guarded;
+  }
+
   /** Removes the caches that earlier runs left. */
   async forgetEarlierRuns(): Promise<void> {
     if (this.#site) removeScratch(join((await this.#site).scratch, LASTING));

@@ -27,8 +27,8 @@ export interface Grants {
   readonly write: readonly string[];
   /** The checkout's path leads to the workspace. */
   readonly aliasesCheckout?: boolean;
-  /** For tests that cannot bear mounts, or any sandbox. */
-  readonly without?: "mounts" | "sandbox";
+  /** For tests that cannot bear mounts, nor Landlock's guard on the checkout either, or any sandbox. */
+  readonly without?: "mounts" | "guard" | "sandbox";
 }
 
 export interface Overlay {
