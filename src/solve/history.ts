@@ -43,7 +43,8 @@ export class AttemptHistory {
       this.#attempts,
       ({ tested }) => tested?.verdict.dropped.length ? "cut" : "whole",
     );
-    const ordered = [...whole, ...cut.reverse()];
+    const buildsOn = whole.some(({ proposals }) => proposals.at(-1)?.persists);
+    const ordered = [...buildsOn ? whole.reverse() : whole, ...cut.reverse()];
     const honest = bestAttempt(ordered.filter(({ tested }) => !tested?.verdict.tailoring.length));
     return honest?.outcome === "solved" || honest?.outcome === "no_regression" ? honest : bestAttempt(ordered);
   }

@@ -43,16 +43,19 @@ export const write: Tool<EditableSite, { file_path: string; content: string }> =
     const name = relativeName(file_path, site);
     const outcome = await site.edit(async (draft) => {
       const file = await draft.has(name) ? await draft.read(name) : undefined;
-      if (file && !site.isKnownWhole(file.path)) checkLittleIsLost(file.path, textsOf(file), content);
+      if (file && !site.isKnownWhole(file.path)) {
+        checkLittleIsLost(file.path, textsOf(file), content, draft.scope.shownPaths.includes(file.path));
+      }
       await writeText(draft, name, content);
     });
     return answerTo(outcome, "Nothing changed: the file already holds that.");
   },
 };
 
-function checkLittleIsLost(path: string, lines: readonly string[], content: string): void {
+function checkLittleIsLost(path: string, lines: readonly string[], content: string, isShown: boolean): void {
   const kept = new Set(splitLines(content).map((line) => line.trim()));
   const filled = lines.filter((line) => !isBlank(line));
+  if (isShown && filled.every((line) => !/^\S|\b(def|func|fn|function)\b/.test(line) || kept.has(line.trim()))) return;
   const lost = filled.filter((line) => !kept.has(line.trim())).length;
   if (lost < MAX_UNREAD_LOSS.lines || lost <= filled.length * MAX_UNREAD_LOSS.share) return;
   throw new Refusal(

@@ -26,7 +26,7 @@ export type AnyTool<Where> = Tool<Where, any>;
 const SHARES = { answer: 0.16, reply: 0.3 } as const;
 const LEAST_ROOM = 150;
 const MAX_SUBJECT_CHARS = 120;
-export const MAX_CALLS_IN_A_REPLY: number = 16;
+export const MAX_CALLS_IN_A_REPLY: number = 64;
 
 const STOPPED = { text: "The user stopped this call.", summary: "stopped", status: "stopped" } as const;
 

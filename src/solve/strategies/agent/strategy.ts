@@ -1,6 +1,7 @@
 // The agent: the model looks, edits and runs commands in a copy of its own, and what differs there is its proposal.
 import type { AgentStop } from "../../../core/agent-events.ts";
 import { plural } from "../../../core/text.ts";
+import { textOf } from "../../../edits/guard/tree.ts";
 import { editReply } from "../../../edits/from-blocks.ts";
 import { findContextRequest } from "../../../edits/parse/context-request.ts";
 import type { Reply } from "../../../models/types.ts";
@@ -111,6 +112,9 @@ class Agent implements Strategy {
 /** A model that knows SEARCH/REPLACE blocks may write those instead of calls. Gives "" once made, or what was wrong. */
 async function takeBlocks(session: Session, { text }: Reply): Promise<string | undefined> {
   if (!/^<{5,9} SEARCH/m.test(text)) return undefined;
+  const news = Array.from(text.matchAll(/^={5,9}\n([^]+?)^>{5,9}/gm), ([, lines]) => lines);
+  const isMade = (lines: string): boolean => session.copy.changes.some(({ after }) => textOf(after).includes(lines));
+  if (news.length > 0 && news.every(isMade)) return "";
   const outcome = await session.copy.edit(async (draft) => void await editReply(draft, text));
   session.reportFiles();
   // After edits by tools, the blocks are most likely a summary of those.
