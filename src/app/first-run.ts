@@ -11,7 +11,6 @@ import { pathOf, pickSettings, SETTING_NAMES, type Settings } from "../config/se
 import type { FoundServer } from "../models/discover.ts";
 import { isEmbeddedModel } from "../models/names.ts";
 import { parseAddress } from "../models/served/address.ts";
-import { PLAN, type TaskRequest } from "./requests.ts";
 
 export { CONFIG_FILE };
 export { discoverServers, type FoundServer, probeServer, serverAddresses } from "../models/discover.ts";
@@ -63,14 +62,6 @@ export async function proposeTests(repo: string, { test_command: saved }: Settin
 /** Each with its key in the config. */
 export function configEntries(settings: Settings): [key: string, value: string][] {
   return SETTING_NAMES.filter((name) => name in settings).map((name) => [pathOf(name).join("."), `${settings[name]}`]);
-}
-
-/** What was chosen and not saved goes with each request, as flags would. */
-export function withChosen(request: TaskRequest, { settings, noTest }: Chosen): TaskRequest {
-  if (request.kind === "solve") {
-    return { ...request, ...settings, ...noTest && { no_test: true, test_command: undefined } };
-  }
-  return { ...request, ...pickSettings(settings, (name) => PLAN.settings.some((used) => used === name)) };
 }
 
 /** A provider is named only to outweigh what the config says of an earlier model. */

@@ -12,6 +12,7 @@ type Syntax = Pick<Command, "arguments" | "flags" | "settings" | "examples"> & {
 
 const EXAMPLES: readonly string[] = [
   "cra    # the terminal UI, which sets itself up",
+  "cra --continue    # the same, on the latest thread",
   "cra demo",
   "cra init",
   'cra solve -c --prepare "Cart.total ignores the discount"',

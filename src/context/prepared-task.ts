@@ -11,6 +11,7 @@ import { bothEnds, type Brought, preambleOf, showEarlierPlaces } from "./convers
 import { explainConcept } from "./explain.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { type ModelSize, modelSize } from "./model-size.ts";
+import { showNamedCode } from "./named-code.ts";
 import { loadProjectNotes } from "./project-notes.ts";
 import { Recovery } from "./recovery/recovery.ts";
 import type { RecoverySettings } from "./recovery/types.ts";
@@ -102,6 +103,7 @@ export async function prepareTask(
   const context = stack.use(
     await TaskContext.open(run, request, { answers, preamble, background: conversation?.background }),
   );
+  await showNamedCode(context);
   if (conversation) await showEarlierPlaces(context, conversation);
   const setAside = { instructions: instructionTokens, task: countTokens(preamble + task), notes: allowance.notes };
   await reviewContext(context, askUser, setAside);

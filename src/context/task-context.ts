@@ -127,6 +127,11 @@ export class TaskContext implements AsyncDisposable {
     this.allAnswers.push(text);
   }
 
+  /** Retrieves anew, with these lines pinned too. */
+  async retrieveAround(pins: readonly Pin[]): Promise<void> {
+    await this.#retrieve([...await this.pins(), ...pins]);
+  }
+
   /** From now on the sources take at most this. */
   async narrow(sourceTokens: number): Promise<void> {
     if (sourceTokens >= this.room) return;

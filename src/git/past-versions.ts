@@ -15,6 +15,9 @@ export interface PastLimits {
 const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" } as const;
 const CHANGE = /:\d+ \d+ ([\da-f]+) ([\da-f]+) \w+\0([^\0]*)\0/g;
 
+/** What commits changed never changes, and each turn of a conversation asks again. */
+let lastHistory: { readonly commits: string; readonly changes: string } | undefined;
+
 /** Other contents that the index and the newest commits of any branch hold for the wanted paths, the newest first. */
 export async function readPastVersions(
   repo: string,
@@ -28,8 +31,11 @@ export async function readPastVersions(
   const changes = await Promise.all([
     ask(["diff-files", "-z"]),
     ask(["diff-index", "-z", "--cached", "HEAD", "--"]),
-    ask(["diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames", "--no-commit-id"], commits),
+    lastHistory?.commits === commits
+      ? lastHistory.changes
+      : ask(["diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames", "--no-commit-id"], commits),
   ]);
+  if (changes[2]) lastHistory = { commits, changes: changes[2] };
   const paths = new Map<string, string>();
   for (const [, before, after, path] of changes.join("").matchAll(CHANGE)) {
     if (isWanted(path)) { for (const blob of [after, before]) if (/[^0]/.test(blob)) paths.set(blob, path); }

@@ -33,10 +33,13 @@ export const bash: Tool<WorkingCopy, { command: string }> = {
   },
 };
 
-function report({ code, timeoutSeconds, output }: Ran, room: number): Answer & { isOfTests?: true } {
+function report({ code, timeoutSeconds, output, runsTests }: Ran, room: number): Answer & { isOfTests?: true } {
   const tests = timeoutSeconds === undefined ? output.tests(code) : undefined;
   if (tests) {
-    const text = [`Tests: ${tests.counts}.`, clip(tests.failure, room)].filter(Boolean).join("\n");
+    // The other commands in a list have their say too.
+    const printed = runsTests ? "" : output.text(tests.failure ? room / 2 : room, false).trimEnd();
+    const failure = printed && output.isWholeIn(room / 2) ? "" : clip(tests.failure, printed ? room / 2 : room);
+    const text = [printed, `Tests: ${tests.counts}.`, failure].filter(Boolean).join("\n");
     return { text, summary: tests.counts, failed: tests.failure !== "", isOfTests: true };
   }
   const failed = code !== 0 || timeoutSeconds !== undefined;

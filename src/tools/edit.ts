@@ -65,6 +65,9 @@ function checkLittleIsLost(path: string, lines: readonly string[], content: stri
 }
 
 function answerTo(outcome: EditOutcome, ifSame: string): Answer {
+  if (outcome.kind === "rejected" && outcome.editsTests) {
+    throw new Refusal(`${outcome.feedback} If the test itself is out of date, leave it, and say so at the end.`);
+  }
   if (outcome.kind === "rejected" || outcome.kind === "malformed") throw new Refusal(outcome.feedback);
   if (outcome.kind !== "changes") throw new Refusal(ifSame);
   const [change] = outcome.changes;

@@ -20,6 +20,8 @@ export interface Ran {
   readonly timeoutSeconds?: number;
   readonly denial?: string;
   readonly output: CommandOutput;
+  /** Whether it ran tests and nothing else. */
+  readonly runsTests: boolean;
 }
 
 export interface Files {
@@ -67,7 +69,7 @@ export class Shell {
     const options = { policy, timeout: seconds * 1000, signal: this.run.signal, onOutput: lines.write };
     const { code, timedOut, denial } = await this.executor.run(command, options);
     lines.end();
-    return { code, denial, output, ...timedOut && { timeoutSeconds: seconds } };
+    return { code, denial, output, runsTests, ...timedOut && { timeoutSeconds: seconds } };
   }
 
   async #requireLeave(command: string, reason: string | undefined): Promise<void> {

@@ -57,10 +57,15 @@ export class CommandOutput {
     return { counts: counts.filter(Boolean).join(", "), failure };
   }
 
+  isWholeIn(room: number): boolean {
+    const all = [...this.#head, ...this.#tail];
+    return all.length === this.#count && countTokens(all.join("\n")) <= room;
+  }
+
   /** All of it if that fits. Otherwise its start, its end, and of a failed command what looks like the failure. */
   text(room: number, hasFailed: boolean): string {
     const all = [...this.#head, ...this.#tail];
-    if (all.length === this.#count && countTokens(all.join("\n")) <= room) return all.join("\n");
+    if (this.isWholeIn(room)) return all.join("\n");
     const take = (lines: readonly string[], tokens: number): string[] =>
       truncateToTokens(lines.map((line) => `${line}\n`).join(""), tokens).split("\n").slice(0, -1);
     const free = room - MARK_TOKENS;

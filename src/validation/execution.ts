@@ -47,7 +47,7 @@ export class Execution {
 
   async verdictOn(patch: Patch, { check, lines }: WatchedRun): Promise<DraftVerdict> {
     if (patch.isInert) return unexecutable("The edit changes only comments or spacing, which cannot be executed");
-    if (patch.code.length === 0) return await this.#byBreaking(patch.tests, [], check, "tests_only");
+    if (patch.code.length === 0) return await this.#withoutCode(patch.tests, check);
     const { reached, unreached, notExecutable, unknown } = lines ?? (await this.runWatched(patch)).lines!;
     if (unreached.length > 0) {
       return { status: "unverified", summary: `No test reaches ${describeLines(unreached)}.`, unreached };
@@ -68,6 +68,17 @@ export class Execution {
     const what = `The edit changes only documents or comments (${notExecutable.join(", ")}), which cannot be executed`;
     const isAsked = asksForInertEdit(this.task) || notExecutable.some((path) => this.#names(path));
     return isAsked ? unexecutable(what) : { status: "unverified", summary: `${what}, and the task asks for more.` };
+  }
+
+  /** An example in a document counts as a test, though the test command may never run it. */
+  async #withoutCode(tests: Changes, check: Check): Promise<DraftVerdict> {
+    const verdict = await this.#byBreaking(tests, [], check, "tests_only");
+    const paths = tests.map(({ path }) => path);
+    const isAsked = paths.every((path) => /\.(md|rst|adoc)$/i.test(path)) &&
+      (asksForInertEdit(this.task) || paths.some((path) => this.#names(path)));
+    return verdict.status === "unverified" && isAsked
+      ? unexecutable(`The edit changes only documents (${paths.join(", ")}), whose examples the tests do not run`)
+      : verdict;
   }
 
   /** Whether the task names this document. A source file's name says nothing of its comments. */

@@ -253,3 +253,53 @@ Deno.test("a rename takes its tests along, needs no test of each line, and is no
   using mixed = await work([call("Rename", { symbol: "subtotal", new_name: "net_total" }), more], { files, task });
   assert.equal(mixed.result.status, "unverified");
 });
+
+Deno.test("a list of commands keeps what those beside the tests print", async () => {
+  using ran = await work([bash("echo before; python3 -S -m unittest; echo after"), MEND]);
+  assert.match(ran.answers[0], /^before\n[^]*5 != 15[^]*after\nTests: 1 passed, 1 failed\.$/);
+});
+
+Deno.test("the first prompt shows a definition that only a plain word names, and a test that the command runs", async () => {
+  const test = (name) =>
+    `import unittest\n\n\nclass T(unittest.TestCase):\n    def test_${name}(self):\n        pass\n`;
+  const files = { ...QUIET_SHOP, "tests/billing/__init__.py": "", "tests/billing/test_bills.py": test("bill") };
+  using ran = await work([MEND], {
+    files,
+    task:
+      "Write ParseAmount, an inverse of subtotal: strings such as twelve euros become numbers, anything odd throws.",
+    testCommand: "python3 -S -m unittest discover -t . -s tests/billing",
+    maxAttempts: 1,
+  });
+  assert.ok(ran.prompts[0].includes(BUG));
+  assert.match(ran.prompts[0], /Add it to tests\/billing\/test_bills.py/);
+});
+
+Deno.test("a section for the docs is asked for no test, and is applied though its example never runs", async () => {
+  const page = "Carts\n=====\n\n>>> 1 + 1\n2\n";
+  const files = {
+    ...QUIET_SHOP,
+    "doc/carts.rst": page,
+    "setup.cfg": "[tool:pytest]\naddopts = --doctest-glob=*.rst\n",
+  };
+  const task = "The docs on carts never mention subtotal. Add a short section with an example to that page.";
+  using ran = await work([write("doc/carts.rst", `${page}\nSums\n----\n\n>>> subtotal([])\n0\n`)], { files, task });
+  assert.doesNotMatch(ran.prompts[0], /write a test/);
+  assert.deepEqual([ran.result.status, ran.result.applied], ["no_regression", true]);
+});
+
+Deno.test("a tiny model is held to one call at a time, and all of a long reply's calls are made", async () => {
+  using tiny = await work([MEND], { name: "coder-3b", files: QUIET_SHOP, maxAttempts: 1 });
+  assert.deepEqual(tiny.requests.map(({ body }) => [body.tool_choice, body.parallel_tool_calls]), [
+    ["required", false],
+    [undefined, false],
+  ]);
+  const modules = Array.from({ length: 20 }, (_, at) => write(`shop/part_${at}.py`, "X = 1\n"));
+  using many = await work([together(MEND, ...modules)]);
+  assert.equal(many.result.files.length, 21);
+});
+
+Deno.test("blocks that only sum up the calls are not made again", async () => {
+  const noted = `    # Each item counts.\n    items = list(items)\n${FIX}`;
+  using ran = await work([edit(BUG, noted), block(FIX, noted)]);
+  assert.equal(ran.repo.read("shop/cart.py"), CART.replace(BUG, noted));
+});

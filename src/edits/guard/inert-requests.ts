@@ -20,6 +20,7 @@ const REQUESTS: readonly RegExp[] = [
   ),
   /(?:^|[.!?:]\s+|\bplease\s+)(document (?!(is|was|fails|does|upload)\b)|comment (the|this|each|every|all)\b|re-?(format|indent|wrap)\b)/im,
   /^(format|indent)\s+(the |this |all )?(code|files?|sources?|\S+\.\w+)|\b(run|apply) (black|prettier|gofmt|rustfmt|clang-format)\b/im,
+  /\b(docs?|documentation|readme|guide|manual|tutorial)\b[^]*\b(add|write|insert) (a|an|one) (\w+ )?(section|paragraph|chapter|sentence|note)\b|^(please )?(add|write) (a|an) (\w+ )?(section|paragraph|chapter)\b[^.]*\b(docs?|documentation|readme|guide|manual)\b/i,
   /\b(typos?|spelling|misspel\w+|grammar)\b.*\b(comments?|doc\w*)\b|^(fix|correct)( \w+)? (typos?|spelling|formatting)\W*$|\bpep ?8\b/im,
   /\b(doc ?strings?|comments?|documentation)\b( (of|for|in|on|above) \S+)? (is|are) (wrong|outdated|stale|misleading|out of date|unclear)\b/i,
 ];

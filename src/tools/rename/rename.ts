@@ -138,10 +138,11 @@ function withDoubts(head: string, doubts: readonly Doubt[], name: string, room: 
   const lines = [head];
   let unshown = 0;
   for (const { title, isPast, most } of sections) {
-    const left = room - countTokens([...lines, title, more(doubts.length), ""].join("\n"));
+    const left = room - countTokens([...lines, title, more(doubts.length), "and 000 more"].join("\n"));
     const listing = listHits(doubts.filter(({ kind }) => (kind === "history") === isPast), Math.min(most, left));
     if (listing.lines.length > 0) lines.push(title, ...listing.lines);
     if (!isPast) unshown = listing.rest.length;
+    else if (listing.lines.length > 0 && listing.rest.length > 0) lines.push(`and ${listing.rest.length} more`);
   }
   return [...lines, ...unshown > 0 ? [more(unshown)] : []].join("\n");
 }

@@ -1,6 +1,6 @@
 // Whether the model is asked for a test of its own, and where that test belongs.
 import { posix } from "node:path";
-import { isTestPath } from "../../../core/path-kinds.ts";
+import { isTestName, isTestPath } from "../../../core/path-kinds.ts";
 import { asksForInertEdit } from "../../../edits/guard/inert-requests.ts";
 import { Refusal } from "../../../edits/refusal.ts";
 import { codeOf } from "../../../edits/text/chunks.ts";
@@ -47,7 +47,9 @@ export async function findTestPlace(attempt: Attempt, subject: Subject): Promise
   const related = (await attempt.inquiry.testsOf(subject.path)).filter((path) =>
     kin.includes(path) && (language !== "go" || posix.dirname(path) === posix.dirname(subject.path))
   );
-  const own = await patternsIn(attempt, [...language === "rust" ? [subject.path] : [], ...related], names);
+  const covered = coveredBy(testCommand, kin);
+  const run = covered.length > 0 && !related.some((path) => covered.includes(path)) ? covered : related;
+  const own = await patternsIn(attempt, [...language === "rust" ? [subject.path] : [], ...run], names);
   const uses = ({ source }: Pattern): boolean => names.some((name) => mentions(source.masked.join("\n"), name));
   const pattern = own.find(({ source }) => named.includes(source.path)) ?? own.find(uses) ?? own[0];
   if (pattern) return { path: pattern.source.path, isNew: false, pattern };
@@ -59,6 +61,14 @@ export async function findTestPlace(attempt: Attempt, subject: Subject): Promise
   const isUsable = path && !paths.includes(path) && !(nearest && named.includes(nearest.source.path));
   if (isUsable) return { path, isNew: true, pattern: nearest };
   return nearest && { path: nearest.source.path, isNew: false, pattern: nearest };
+}
+
+/** The test files in the folders that a command names by their path or by a label, as Django's runner takes them. */
+function coveredBy(command: string, tests: readonly string[]): string[] {
+  const words = command.replace(/--(ignore|deselect|exclude)\S*?[= ]\S+/g, "").split(/[\s"']+/).slice(1)
+    .filter((word) => /^\w[\w./-]*$/.test(word) && !/^(tests?|spec|run|unittest|pytest)\/?$/.test(word));
+  const folders = words.map((word) => `/${word.replace(/\/$/, "").replaceAll(".", "/")}/`);
+  return tests.filter((path) => isTestName(path) && folders.some((folder) => `/${path}`.includes(folder)));
 }
 
 type Pattern = NonNullable<TestPlace["pattern"]>;
