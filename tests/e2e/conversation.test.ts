@@ -44,7 +44,10 @@ terminalTest("a question, a fix, a follow-up and an undo are one thread, which a
   {
     await using ui = watching(craInTerminal(repo, []));
     await ui.answer(after(/Index/), `What does total do?${ENTER}`);
-    await ui.answer(after(/It taxes the price \(\S+:4, \S+:70 \(unverified\)\)\.\n\n {4}return addTax/), TASK + ENTER);
+    await ui.answer(
+      after(/It taxes the price \(\S+:4, \S+:70.*\)\.\n\n {4}return addTax[^]*Unverified: \S+:70/),
+      TASK + ENTER,
+    );
     await ui.answer(/What the model will see/, ENTER);
     await ui.answer(/Apply this/, "a");
     await ui.answer(after(/Applied to[^]*Sandbox/), `/inspect${ENTER}`);

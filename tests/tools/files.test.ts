@@ -78,11 +78,11 @@ Deno.test("no tool leaves the workspace or shows a withheld file", async () => {
   const asked = [
     call("Glob", { pattern: "*.py" }),
     call("Search", { query: "MARGIN" }),
-    bash("cat -n pricing.py .env; git show HEAD:pricing.py"),
+    bash("cat -n pricing.py .env; base64 pricing.py"),
   ];
   using ran = await make([...refused, ...asked], files, { prepare });
   assert.deepEqual(ran.statuses.slice(0, refused.length), refused.map(() => "failed"));
-  assert.doesNotMatch(ran.prompts.join("\n"), /canary/);
+  assert.doesNotMatch(ran.prompts.join("\n"), /canary|TUFSR0lO/);
   assert.doesNotMatch(ran.answers[refused.length], /pricing/);
   assert.ok(!existsSync(outside.path("new.txt")));
 });

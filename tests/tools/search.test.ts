@@ -10,7 +10,9 @@ const placesOf = async (site, query) => listedIn((await textOf(site, query)).spl
 
 Deno.test("a name gives its definitions, then its uses, with source before tests and documents", async () => {
   using site = await siteOf({ ...STORE, "README.md": "Use `Cart`.\n", "shop/api.py": "# A Cart.\nCart()\n" });
-  assert.deepEqual(await search.run({ query: "tax_for" }, site), {
+  const { quoted, ...answer } = await search.run({ query: "tax_for" }, site);
+  assert.deepEqual(quoted.map(({ line }) => line), [4, 4, 20]);
+  assert.deepEqual(answer, {
     summary: "1 definition, 2 uses",
     text: "Defined:\nshop/tax.py:4: def tax_for(amount)\nUsed:\nshop/cart.py\n 4: from .tax import tax_for\n" +
       " 20: return math.ceil(net + tax_for(net))",

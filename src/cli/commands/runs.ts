@@ -32,12 +32,12 @@ export const command: Command<typeof FLAGS> = {
     if (runs.length === 0) return { json: { runs }, text: ["There are no runs yet."] };
     const rows = runs.map(({ task_id, started_at, command, status, task, thread_id }) => [
       shortId(task_id),
+      shortId(thread_id ?? "-"),
       localTime(started_at),
       command,
       status ?? "unfinished",
-      shortId(thread_id ?? ""),
-      oneLine(task ?? "", 50),
+      oneLine(task ?? "", 60),
     ]);
-    return { json: { runs }, text: table([["ID", "STARTED", "COMMAND", "STATUS", "THREAD", "TASK"], ...rows]) };
+    return { json: { runs }, text: table([["ID", "THREAD", "STARTED", "COMMAND", "STATUS", "TASK"], ...rows]) };
   },
 };
