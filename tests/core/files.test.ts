@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { StateError } from "../../src/core/errors.ts";
-import { atomicWrite } from "../../src/core/files.ts";
+import { atomicWrite, isForbidden, readOnlyFolder } from "../../src/core/files.ts";
 import { isSecretPath, isTestPath } from "../../src/core/path-kinds.ts";
 import { tempDir } from "../support/repo.ts";
 
@@ -55,4 +55,16 @@ Deno.test("tests are known by their paths", () => {
   ];
   const ordinary = ["latest.py", "contest/a.py", "Request.java", "attest.go", "inspect.ts"];
   assert.deepEqual([...tests, ...ordinary].filter(isTestPath), tests);
+});
+
+Deno.test("a folder that takes a new file is not called read-only, even before it exists", async () => {
+  using folder = tempDir();
+  assert.equal(await readOnlyFolder(folder.path("not/there/yet.txt")), undefined);
+  assert.deepEqual([...Deno.readDirSync(folder.root)], []);
+  const errors = [
+    new Deno.errors.PermissionDenied(),
+    new Error("Read-only file system (os error 30)"),
+    new Error("No"),
+  ];
+  assert.deepEqual(errors.map(isForbidden), [true, true, false]);
 });

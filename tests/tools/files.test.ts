@@ -127,6 +127,7 @@ Deno.test("an edit that is ambiguous, misses, breaks the syntax, omits code or w
     write("shop/cart.py", "def refund(fee):\n    return -fee\n"),
     write("shop/tax.py", "def rate():\n    # ... rest of the code ...\n    return 1\n"),
     write("data.json", "{broken"),
+    edit(BUG, FIX, "shop/carts.py"),
   ]);
   const lessons = [
     /2 places of shop\/cart.py, at lines 3, 7.*replace_all/,
@@ -137,6 +138,7 @@ Deno.test("an edit that is ambiguous, misses, breaks the syntax, omits code or w
     /would delete 5 lines/,
     /leaves something out/,
     /breaks the syntax of data.json/,
+    /does not exist\. Did you mean shop\/cart.py\?/,
   ];
   lessons.forEach((lesson, at) => assert.match(ran.answers[at], lesson));
   assert.equal(ran.result.status, "no_change");

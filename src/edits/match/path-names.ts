@@ -1,5 +1,6 @@
 // Turns what a model wrote above an edit into the path of a file.
 import { posix } from "node:path";
+import { editDistance } from "../../core/edit-distance.ts";
 import type { Draft } from "../draft.ts";
 import { normalizePath } from "../guard/path-safety.ts";
 import { searchableLines } from "../text/notebook.ts";
@@ -92,6 +93,7 @@ export function notFound(draft: Draft, name: string): Refusal {
   const base = posix.basename(normalizePath(name)).toLowerCase();
   const similar = draft.paths().filter((path) => posix.basename(path).toLowerCase() === base);
   const { shownPaths } = draft.scope;
+  if (similar.length === 0) similar.push(...shownPaths.filter((path) => editDistance(path, normalizePath(name)) === 1));
   if (similar.length > 0) return new Refusal(`${name} does not exist. Did you mean ${listOf(similar)}?`);
   return new Refusal(`${name} does not exist.${shownPaths.length ? ` You were shown ${listOf(shownPaths)}.` : ""}`);
 }

@@ -1,5 +1,5 @@
 // The text of every file that a tool may look into: the indexed ones, under the model's own edits.
-import { Buffer, isAscii } from "node:buffer";
+import { isAscii } from "node:buffer";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { decodeText } from "../../core/decode.ts";
 import { isTestPath } from "../../core/path-kinds.ts";
@@ -26,6 +26,7 @@ interface Cache {
 /** Beyond this, a huge repository's files are read anew for each query. */
 const MAX_CACHED_CHARACTERS: number = 96_000_000;
 const FILES_AT_A_TIME: number = 100;
+const BYTEWISE: TextDecoder = new TextDecoder("latin1");
 const caches: WeakMap<KnowledgeBase, Cache> = new WeakMap();
 
 export class Corpus {
@@ -97,7 +98,7 @@ export class Corpus {
   text(path: string): string {
     const content = this.#content(path);
     if (content.isDecoded) return content.text;
-    const text = decodeText(Buffer.from(content.text, "latin1"))?.text ?? "";
+    const text = decodeText(readBytes(`${this.site.run.repo}/${path}`))?.text ?? "";
     if (this.cache.contents.has(path)) this.cache.contents.set(path, { text, isDecoded: true });
     return text;
   }
@@ -147,14 +148,17 @@ export async function readCopy({ root }: Site, paths: readonly string[]): Promis
 }
 
 function readContent(file: string): Content {
+  const bytes = readBytes(file);
+  if (getBOMEncoding(bytes)) return { text: decodeText(bytes)?.text ?? "", isDecoded: true };
+  return { text: BYTEWISE.decode(bytes), isDecoded: isAscii(bytes) };
+}
+
+function readBytes(file: string): Uint8Array {
   try {
-    const bytes = Deno.readFileSync(file);
-    if (getBOMEncoding(bytes)) return { text: decodeText(bytes)?.text ?? "", isDecoded: true };
-    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
-    return { text, isDecoded: isAscii(bytes) };
+    return Deno.readFileSync(file);
   } catch {
     // It has gone since it was indexed.
-    return { text: "", isDecoded: true };
+    return new Uint8Array();
   }
 }
 

@@ -1,5 +1,5 @@
 // Finds the lines that match a pattern, however slow the pattern is.
-import { runInNewContext } from "node:vm";
+import { createContext, Script } from "node:vm";
 import { escapeRegExp } from "../../core/text.ts";
 import type { Corpus } from "./corpus.ts";
 import { type Hit, sourceFirst } from "./listing.ts";
@@ -25,6 +25,10 @@ const BATCH_DEADLINE_MS: number = 1_000;
 const BATCH_CHARACTERS: number = 2_000_000;
 const DEADLINE_MS: number = 10_000;
 
+/** One for all queries, as each context holds its memory long after its use. */
+const TIMED = createContext({});
+const DO_WORK = new Script("work()");
+
 export async function scan(corpus: Corpus, pattern: Pattern, among?: readonly string[]): Promise<Scan> {
   const { regex, anchors, words } = pattern;
   const paths = among ?? await corpus.holding(words);
@@ -49,12 +53,14 @@ export async function scan(corpus: Corpus, pattern: Pattern, among?: readonly st
 /** Nothing but the engine itself can stop a regular expression that backtracks without end. */
 function inTime(work: () => void): boolean {
   try {
-    runInNewContext("work()", { work }, { timeout: BATCH_DEADLINE_MS });
+    DO_WORK.runInContext(Object.assign(TIMED, { work }), { timeout: BATCH_DEADLINE_MS });
     return true;
   } catch (error) {
     if ((error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
     if (error instanceof RangeError || error instanceof SyntaxError) return false;
     throw error;
+  } finally {
+    TIMED.work = undefined;
   }
 }
 
