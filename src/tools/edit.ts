@@ -68,7 +68,10 @@ function answerTo(outcome: EditOutcome, ifSame: string): Answer {
   if (outcome.kind === "rejected" && outcome.editsTests) {
     throw new Refusal(`${outcome.feedback} If the test itself is out of date, leave it, and say so at the end.`);
   }
-  if (outcome.kind === "rejected" || outcome.kind === "malformed") throw new Refusal(outcome.feedback);
+  // Shown how a file would read, a small model takes it to read so.
+  if (outcome.kind === "rejected" || outcome.kind === "malformed") {
+    throw new Refusal(`${outcome.feedback}\nNothing was written.`);
+  }
   if (outcome.kind !== "changes") throw new Refusal(ifSame);
   const [change] = outcome.changes;
   const summary = lineCounts(change);

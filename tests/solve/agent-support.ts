@@ -23,7 +23,9 @@ export const ADD_TEST = edit(
 /** `solveWith` as an agent. Once the script has run out, the model says that it is done. */
 export async function work(script, settings = {}) {
   const replies = typeof script === "function" ? script : (_, index) => script[index] ?? "Done.";
-  const ran = await solveWith(replies, { mode: "agent", tools: true, window: 16_384, ...settings });
+  // For a machine that has no sandbox.
+  const askUser = { runCommand: () => Promise.resolve(true), ...settings.askUser };
+  const ran = await solveWith(replies, { mode: "agent", tools: true, window: 16_384, ...settings, askUser });
   const answers = ran.eventsOf("tool.completed");
   return {
     ...ran,

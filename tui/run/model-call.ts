@@ -5,6 +5,7 @@ import { dim, dotted, type Text } from "../../src/present/text.ts";
 
 const LABELS: Readonly<Record<string, string>> = {
   solve: "Write",
+  test: "New test",
   pick: "Pick",
   diagnose: "Diagnose",
   request: "Ask",

@@ -114,6 +114,9 @@ export class Session implements AsyncDisposable {
     await this.#toolbox.handleAll(calls, callId, (one) => handled.push(this.#note(one)));
     this.circles.noteStep(handled);
     this.window.add(stepOf(reply, handled));
+    if (calls.length < (reply.toolCalls?.length ?? 0)) {
+      this.window.say(`Only your first ${calls.length} calls were made.`);
+    }
     if (reply.finish === "cut_off") this.window.say(CUT_OFF);
     throwIfInterrupted(run.signal);
     return reply;
