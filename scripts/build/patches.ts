@@ -1,4 +1,4 @@
-// Each place where a package looks for a file of its own, and what it does in the binary instead.
+// Each place where a package looks for a file of its own or for a global of Node's, and what it does in the binary instead.
 // The lock file fixes their text, and the build fails if an upgrade leaves one without effect.
 import { join } from "node:path";
 
@@ -26,6 +26,12 @@ export const PATCHES: readonly Patch[] = [
     prelude: `import { loadAddon } from ${CARRIED};`,
     find: WHOLE_FILE,
     replace: 'export const { ResolverFactory } = loadAddon("resolver");',
+  },
+  {
+    // Bundled for an earlier Deno, it gets the web's timers, and throws before it has ended its server.
+    file: "/sdk/dist/esm/client/stdio.js",
+    find: /setTimeout\(resolve, 2000\)\.unref\(\)/g,
+    replace: "setTimeout(resolve, 2000)",
   },
   {
     file: "/node-llama-cpp/dist/config.js",

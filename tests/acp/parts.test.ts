@@ -9,7 +9,8 @@ import { Editor } from "../../src/acp/editor.ts";
 import { bold } from "../../src/present/text.ts";
 import { formatPatch } from "../../src/workspace/patch.ts";
 import { tempDir } from "../support/repo.ts";
-import { isRunning, mcpServer, pick, text } from "./support.ts";
+import { isRunning } from "../workspace/support.ts";
+import { mcpServer, pick, text } from "./support.ts";
 
 const bytes = (text) => text === undefined ? undefined : new TextEncoder().encode(text);
 

@@ -5,7 +5,8 @@ import { block, BUG, CART, FIX, SHOP, TASK } from "../solve/support.ts";
 import { startCra } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
-import { flagsFor, inEditor, isRunning, mcpServer, pick, startEditor, text } from "./support.ts";
+import { isRunning } from "../workspace/support.ts";
+import { flagsFor, inEditor, mcpServer, pick, startEditor, text } from "./support.ts";
 
 const PIPELINE = ["--mode", "pipeline", "--edit-format", "search-replace"];
 const NEED = JSON.stringify({

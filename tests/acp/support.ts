@@ -27,10 +27,6 @@ export function mcpServer(name, mode = "works") {
   return { name, command: Deno.execPath(), args: ["run", "-A", "--no-config", script, mode, `${name}.pid`], env };
 }
 
-export function isRunning(pid) {
-  return new Deno.Command("sh", { args: ["-c", `kill -0 ${pid}`], stderr: "null" }).outputSync().success;
-}
-
 /** A repository, a scripted model and an editor. `script` may be added to later. */
 export async function inEditor(script, { files = SHOP, tools, flags = [], tests, ...options } = {}) {
   await using stack = new AsyncDisposableStack();

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { flagsFor, inEditor, isRunning, mcpServer, pick, startEditor } from "../acp/support.ts";
+import { flagsFor, inEditor, mcpServer, pick, startEditor } from "../acp/support.ts";
 import { call } from "../solve/agent-support.ts";
 import { block, BUG, CART, FIX, SHOP, TASK } from "../solve/support.ts";
 import { cra } from "../support/cli.ts";
 import { tempRepo } from "../support/repo.ts";
+import { isRunning } from "../workspace/support.ts";
 
 const ANSWER = "It adds the prices, in shop/cart.py:3.";
 
