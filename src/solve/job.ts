@@ -78,6 +78,7 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
     scope,
     inquiry: context,
     round,
+    planned: step?.files,
     means: meansOf(job),
     ...known,
   };

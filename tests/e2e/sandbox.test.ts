@@ -4,7 +4,7 @@ import { dropPrivileges } from "../../src/exec/sandbox/linux/privileges.ts";
 import { Program } from "../../src/exec/sandbox/linux/program.ts";
 import { filterCalls } from "../../src/exec/sandbox/linux/seccomp.ts";
 import { ONLY, testUnder } from "../exec/support.ts";
-import { cra, solveFlags, startCra } from "../support/cli.ts";
+import { cra, solveFlags, startCra, withHome } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 import { isThere, until } from "../workspace/support.ts";
@@ -26,10 +26,6 @@ test("own server", async () => {
 });
 `;
 const solve = (server, ...more) => ["solve", TASK, ...solveFlags(server), "--format", "json", ...more];
-/** Deno and the toolchains keep their places, which they would look for under the new home. */
-const DENO_DIR = JSON.parse(
-  new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
-).denoDir;
 
 /** As a container's runtime does: few capabilities, and no new namespace. */
 function container() {
@@ -57,7 +53,7 @@ testUnder(
     await using server = modelServer([edit(JAVASCRIPT, writes + JAVASCRIPT.fix)]);
     using runtime = container();
     const launcher = mechanism === "landlock" ? [runtime.path, "sh", "-c", 'exec "$@"', "sh"] : [];
-    const env = { HOME: home.root, DENO_DIR, ...mechanism !== "landlock" && { CRA_SANDBOX_WITHOUT: ONLY[mechanism] } };
+    const env = { ...withHome(home), ...mechanism !== "landlock" && { CRA_SANDBOX_WITHOUT: ONLY[mechanism] } };
     const { json, stderr } = await startCra(repo, solve(server, "--test-command", "node --test", "--dry-run"), {
       env,
       launcher,

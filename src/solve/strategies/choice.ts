@@ -1,7 +1,6 @@
 import { memoize } from "../../core/maps.ts";
 import type { EditFormat } from "../../core/solve-events.ts";
 import { SEARCH_REPLACE } from "./blocks/strategy.ts";
-import type { StepAttempt } from "./files/leads.ts";
 import { isGood } from "./past-attempts.ts";
 import { STRATEGIES } from "./registry.ts";
 import type { Attempt, Strategy } from "./strategy.ts";
@@ -43,22 +42,13 @@ export class StrategyChoice implements AsyncDisposable {
   }
 
   /** `files` are those that a step of the plan is to change. */
-  async choose(attempt: Attempt, files?: readonly string[]): Promise<Chosen> {
+  async choose(attempt: Attempt, files: readonly string[] = []): Promise<Chosen> {
     const isTakenOver = this.course === "pipeline, then agent" && attempt.history.some((past) => !isGood(past));
     if (this.course === "agent" || isTakenOver) return await this.#named(AGENT);
-    const { format, strategy } = await this.#inPipeline(inStep(attempt, files), files ?? []);
-    return { format, strategy: files ? { propose: (later) => strategy.propose(inStep(later, files)) } : strategy };
-  }
-
-  async #inPipeline(attempt: Attempt, files: readonly string[]): Promise<Chosen> {
     if (this.asked !== "auto") return await this.#named(this.asked);
     const preferred = await this.#named(preferredFormat(attempt));
     return await preferred.strategy.reaches?.(attempt, files) ?? true ? preferred : await this.#named("search-replace");
   }
-}
-
-function inStep(attempt: Attempt, planned: readonly string[] | undefined): StepAttempt {
-  return { ...attempt, planned };
 }
 
 /** That of the model's size, and the other one after a malformed reply. */

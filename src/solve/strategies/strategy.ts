@@ -52,6 +52,8 @@ export interface Attempt extends Pick<PromptSizing, "size" | "allowance" | "note
   readonly means: Means;
   /** The files and symbols that refinement has asked for. */
   readonly requested: ReadonlySet<string>;
+  /** Under a plan, the files that it names for this step. */
+  readonly planned?: readonly string[];
   readonly scope: EditScope;
   readonly baseline: Baseline;
   /** The attempts so far, in order. */

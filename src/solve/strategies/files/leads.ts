@@ -15,11 +15,6 @@ import { readWording, type Wording } from "./wording.ts";
 
 export type Lead = MissingModule;
 
-export interface StepAttempt extends Attempt {
-  /** Under a plan, the files that it names for this step. */
-  readonly planned?: readonly string[];
-}
-
 /** For an ordinary bug both lists are empty, and there is no other file. */
 export interface Leads {
   /** These are written without asking. */
@@ -37,7 +32,7 @@ const QUOTED_FILE = /(?<=["'`/])[\w.-]+\.[a-z]\w*(?=["'`])/g;
 
 /** `code` is what the model could write anew, the likeliest first. */
 export async function findLeads(
-  attempt: StepAttempt,
+  attempt: Attempt,
   code: readonly { readonly path: string; readonly definition: { readonly name: string } }[],
 ): Promise<Leads> {
   const { scope, baseline, history, context, inquiry, planned } = attempt;

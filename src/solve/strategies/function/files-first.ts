@@ -1,6 +1,7 @@
 // Files are written before any definition, which may then use them.
 import { isProse } from "../files/file-names.ts";
-import type { Leads, StepAttempt } from "../files/leads.ts";
+import type { Leads } from "../files/leads.ts";
+import type { Attempt } from "../strategy.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Choice, pickDefinitions } from "./pick.ts";
 import type { Setback, TextEdits } from "./text-edits.ts";
@@ -9,7 +10,7 @@ const NO_MORE: Choice = { kind: "picked", candidates: [] };
 
 /** Writes the files that are due or picked into `texts`, and returns the definitions that are left to write. */
 export async function writeFilesAndPick(
-  attempt: StepAttempt,
+  attempt: Attempt,
   ranked: readonly Candidate[],
   leads: Leads,
   texts: TextEdits,
@@ -36,7 +37,7 @@ export async function writeFilesAndPick(
 
 /** Which definitions must change too. The model is not asked where the task or the plan says. */
 async function pickAfterFiles(
-  attempt: StepAttempt,
+  attempt: Attempt,
   ranked: readonly Candidate[],
   { due, other, wording: { code } }: Leads,
   texts: TextEdits,

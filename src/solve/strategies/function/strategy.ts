@@ -1,7 +1,7 @@
 import { isTestPath } from "../../../core/path-kinds.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
 import { readAnswer } from "../files/answer.ts";
-import { findLeads, type Leads, type StepAttempt } from "../files/leads.ts";
+import { findLeads, type Leads } from "../files/leads.ts";
 import { type FixedSubject, withOwnTest } from "../own-test/test-step.ts";
 import { isGood } from "../past-attempts.ts";
 import { codeIn } from "../source-lines.ts";
@@ -21,7 +21,7 @@ import { TextEdits } from "./text-edits.ts";
 export function createStrategy(): Strategy {
   const proofreader = new Proofreader();
   return {
-    async propose(attempt: StepAttempt): Promise<Proposal> {
+    async propose(attempt: Attempt): Promise<Proposal> {
       const ranked = await findCandidates(attempt);
       const leads = await findLeads(attempt, ranked);
       const { size, model, baseline, history } = attempt;
@@ -34,7 +34,7 @@ export function createStrategy(): Strategy {
 }
 
 /** Blocks do in one call what takes several here, so a model that can write them does, until it fails to. */
-async function reaches(attempt: StepAttempt, files: readonly string[]): Promise<boolean> {
+async function reaches(attempt: Attempt, files: readonly string[]): Promise<boolean> {
   const ranked = await findCandidates(attempt);
   const { due, offered, other, wording } = await findLeads(attempt, ranked);
   if (wording.movesFiles && !attempt.planned) return false;
@@ -54,7 +54,7 @@ function turnsToFiles(attempt: Attempt, { due, offered, other }: Leads): boolean
 }
 
 /** Builds on the best partial success so far. */
-async function pickAndWrite(attempt: StepAttempt, ranked: readonly Candidate[], leads: Leads): Promise<Proposal> {
+async function pickAndWrite(attempt: Attempt, ranked: readonly Candidate[], leads: Leads): Promise<Proposal> {
   const texts = new TextEdits(attempt, ranked, settledFiles(attempt.history));
   const written: DefinitionRewrite[] = [];
   const ending = (outcome: Proposal["outcome"], kept: readonly DefinitionRewrite[] = []): Proposal => {
