@@ -5,7 +5,7 @@ import { Refusal } from "../edits/refusal.ts";
 import { type Executor, shellQuote } from "../exec/executor.ts";
 import { splitIntoLines } from "../exec/lines.ts";
 import { CommandOutput } from "../validation/command-output.ts";
-import { replaceFolder } from "../workspace/relocate.ts";
+import { relativeTo } from "../workspace/relocate.ts";
 
 export interface ShellSettings {
   /** The user's test command, with the `cd` that it needs. */
@@ -63,9 +63,7 @@ export class Shell {
     const seconds = timeoutSeconds ?? DEFAULT_SECONDS[runsTests ? "tests" : "other"];
     const { gate } = this.run;
     await gate?.open();
-    const relative = (line: string): string =>
-      line.includes(root) ? replaceFolder(line.replaceAll(`${root}/`, ""), root, ".") : line;
-    const lines = splitIntoLines((line) => relative(gate?.redact(line) ?? line), (line) => output.add(line));
+    const lines = splitIntoLines((line) => relativeTo(root, gate?.redact(line) ?? line), (line) => output.add(line));
     const options = { policy, timeout: seconds * 1000, signal: this.run.signal, onOutput: lines.write };
     const { code, timedOut, denial } = await this.executor.run(command, options);
     lines.end();

@@ -45,8 +45,12 @@ export class Toolbox<Where extends Site & { room: number }> {
     this.#room = Math.min(appetite, Math.floor(promptTokens * SHARES.answer));
   }
 
-  /** In order. Once the run's signal has aborted, the remaining calls are answered as stopped. */
-  async handleAll(calls: readonly ToolCall[], callId: string, onEach?: (handled: Handled) => void): Promise<Handled[]> {
+  /** In order, each passing `amend` before the next. Once the run's signal has aborted, the remaining calls are answered as stopped. */
+  async handleAll(
+    calls: readonly ToolCall[],
+    callId: string,
+    amend = (handled: Handled): Handled => handled,
+  ): Promise<Handled[]> {
     const all: Handled[] = [];
     let left = Math.floor(this.promptTokens * SHARES.reply);
     for (const [at, call] of calls.entries()) {
@@ -54,8 +58,7 @@ export class Toolbox<Where extends Site & { room: number }> {
       this.site.room = Math.max(LEAST_ROOM, Math.min(this.#room, left - needed));
       const handled = await this.#handle(call, callId);
       left -= countTokens(handled.text);
-      all.push(handled);
-      onEach?.(handled);
+      all.push(amend(handled));
     }
     return all;
   }

@@ -8,7 +8,7 @@ import { stop } from "../exec/sandbox/denial-text.ts";
 import type { Denial } from "../exec/sandbox/denials.ts";
 import { createRedactor } from "../exec/secrets.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
-import { replaceFolder } from "../workspace/relocate.ts";
+import { relativeTo } from "../workspace/relocate.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { RunSandbox } from "./confinement.ts";
 import { Excerpt } from "./excerpt.ts";
@@ -220,9 +220,4 @@ function byName(reports: readonly TestReport[]): Map<string, CheckedTest> {
     tests.set(name, { ...test, name, reportedName: test.name });
   }
   return tests;
-}
-
-function relativeTo(root: string, line: string): string {
-  if (!line.includes(root)) return line;
-  return replaceFolder(line.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, ""), root, ".");
 }

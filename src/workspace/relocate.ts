@@ -76,3 +76,9 @@ _point_at_copy()
 _run_hidden_sitecustomize()
 `;
 }
+
+/** A line of output with its paths into `root` made relative. */
+export function relativeTo(root: string, line: string): string {
+  if (!line.includes(root)) return line;
+  return replaceFolder(line.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, ""), root, ".");
+}

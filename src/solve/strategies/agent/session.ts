@@ -109,9 +109,8 @@ export class Session implements AsyncDisposable {
     const oneCall = size === "tiny";
     const reply = await model.send(prompt, { purpose: "agent", callId, retries, mustCall, oneCall })
       .finally(() => clearTimeout(copying));
-    const handled: Handled[] = [];
     const calls = reply.toolCalls?.slice(0, MAX_CALLS_IN_A_REPLY) ?? [];
-    await this.#toolbox.handleAll(calls, callId, (one) => handled.push(this.#note(one)));
+    const handled = await this.#toolbox.handleAll(calls, callId, (one) => this.#note(one));
     this.circles.noteStep(handled);
     this.window.add(stepOf(reply, handled));
     if (calls.length < (reply.toolCalls?.length ?? 0)) {
