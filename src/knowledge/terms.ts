@@ -86,6 +86,11 @@ export function definedNameTerm(name: string): number {
   return hashTerm(`=${name}`);
 }
 
+/** The same for a name in any case, with or without underscores, and in any inflection: `getSizeOf` is `getsizeof`. */
+export function foldedNameTerm(name: string): number {
+  return hashTerm(`~${stemmer(name.toLowerCase().replace(/[_-]/g, ""))}`);
+}
+
 function splitWord(word: string): string[] {
   if (SPACED_FOREIGN_WORD.test(word)) return word.length > 1 ? [word.toLowerCase()] : [];
   if (/\W/.test(word)) return [...word.matchAll(ANY_PART)].flatMap(splitForeignPart);

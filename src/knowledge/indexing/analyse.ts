@@ -5,7 +5,7 @@ import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { Definition } from "../../languages/types.ts";
 import { encodeOutline, encodeReferences } from "../content.ts";
-import { countTerms, definedNameTerm } from "../terms.ts";
+import { countTerms, definedNameTerm, foldedNameTerm } from "../terms.ts";
 import { encodeVector } from "../vectors.ts";
 import { MAX_LINE_LENGTH, SkipReason } from "./limits.ts";
 
@@ -63,7 +63,7 @@ function isMinified(lines: readonly string[], length: number): boolean {
   return lines.reduce((sum, line) => line.length > MAX_LINE_LENGTH ? sum + line.length : sum, 0) > length / 2;
 }
 
-/** The words of the names that a file defines, and each name exactly, alone and with its owner. */
+/** The words of the names that a file defines, and each name: exactly, alone and with its owner, and folded. */
 function nameTerms(definitions: readonly Definition[]): Map<number, number> {
   const counts = new Map<number, number>();
   for (const { name, qualifiedName, kind } of definitions) {
@@ -71,6 +71,7 @@ function nameTerms(definitions: readonly Definition[]): Map<number, number> {
     countTerms(name, counts);
     if (kind === "section") continue;
     counts.set(definedNameTerm(name), 1);
+    counts.set(foldedNameTerm(name), 1);
     counts.set(definedNameTerm(qualifiedName.split(".").slice(-2).join(".")), 1);
   }
   return counts;
