@@ -98,7 +98,18 @@ export async function prepareTask(
   const { answers, conversation, attachments = [] } = options;
   const attached = attachments.map(({ text }) => bothEnds(text, ATTACHED_EVIDENCE_TOKENS));
   const evidence = [failure, ...attached].filter(Boolean).join("\n") || undefined;
-  const request = { task, budget, sourceTokens: allowance.sources, stages, files, symbols, exclude, model, evidence };
+  const request = {
+    task,
+    budget,
+    sourceTokens: allowance.sources,
+    stages,
+    files,
+    symbols,
+    exclude,
+    model,
+    evidence,
+    stopsEarly: true,
+  };
   await using stack = new AsyncDisposableStack();
   const context = stack.use(
     await TaskContext.open(run, request, { answers, preamble, background: conversation?.background }),

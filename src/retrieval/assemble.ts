@@ -24,6 +24,8 @@ export async function assemble(state: RetrievalState, context: StageContext): Pr
     .map(({ path, score, reasons }) => ({ path, score: Number(score.toPrecision(4)), reasons }));
   return {
     ranking,
+    confidence: Number((state.confidence ?? 0).toFixed(2)),
+    isWeak: state.isWeak ?? true,
     files,
     context: text,
     used: countTokens(text),

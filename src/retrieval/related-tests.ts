@@ -52,8 +52,8 @@ export async function relatedTests(
   const isPinned = Boolean(request.files?.length || request.symbols?.length);
   const isAboutAll = request.task.length <= SHORT_TASK && request.task.split(/[.!;:]\s/).some(asksForAllTests);
   if (isAboutAll || (said.size === 0 && !isPinned)) return all;
-  const { repository, ranking } = await rank(run, knowledge, request);
-  if (ranking.length === 0) return all;
+  const { repository, ranking, isTied } = await rank(run, knowledge, request);
+  if (!isTied || ranking.length === 0) return all;
 
   const focus = focusOf(ranking.filter(({ path }) => repository.isSource(repository.positions.get(path)!)));
   const tests = await locateTests(knowledge, failing);

@@ -16,9 +16,15 @@ const TINY = 1e-12;
 /** What a likely file lends its imports, which a change to any part of it may have to extend. */
 const IMPORTS_SHARE = 0.02;
 
-export function probabilitiesOf(rows: readonly Signals[], weights: Readonly<Signals>): number[] {
+export function probabilitiesOf(
+  rows: readonly Signals[],
+  weights: Readonly<Signals>,
+  offsets: readonly number[] = [],
+): number[] {
   const terms = Object.entries(weights);
-  const logits = rows.map((row) => terms.reduce((sum, [signal, weight]) => sum + (row[signal] ?? 0) * weight, 0));
+  const logits = rows.map((row, i) =>
+    terms.reduce((sum, [signal, weight]) => sum + (row[signal] ?? 0) * weight, offsets[i] ?? 0)
+  );
   const highest = logits.reduce((a, b) => Math.max(a, b), -Infinity);
   const shares = logits.map((logit) => Math.exp(logit - highest));
   const total = shares.reduce((a, b) => a + b, 0);

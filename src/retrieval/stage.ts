@@ -25,6 +25,15 @@ export interface RetrievalState {
   /** Best first. */
   readonly ranking: readonly ScopedFile[];
   readonly namedTests: readonly NamedTest[];
+  /** As in a result. Undefined until a stage has ranked. */
+  readonly confidence?: number;
+  readonly isWeak?: boolean;
+  /** Whether the task names, or shares enough words with, anything in the repository. */
+  readonly isTied?: boolean;
+  /** The candidates that were not read, best first. They follow `ranking`. */
+  readonly runnersUp?: readonly string[];
+  /** Reads some of `runnersUp`, and ranks them with the rest. */
+  readonly rankWith?: (paths: readonly string[]) => Promise<readonly ScopedFile[]>;
   /** What to show, most important first. Undefined until a stage has chosen. */
   readonly choices?: readonly Choice[];
 }

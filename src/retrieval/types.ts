@@ -20,6 +20,10 @@ export interface RetrievalRequest {
   readonly exclude?: readonly string[];
   /** More evidence than the task gives, such as the output of failing tests. */
   readonly evidence?: string;
+  /** More words to search by, such as a model's for a task that shares none with the code. */
+  readonly searchWords?: string;
+  /** Whether to stop once what is left is unlikely to matter, though there is room. */
+  readonly stopsEarly?: boolean;
   /** For stages that need one. */
   readonly model?: Model;
 }
@@ -55,6 +59,10 @@ export interface ContextFile {
 export interface RetrievalResult {
   /** Empty when nothing in the repository matches the task. */
   readonly ranking: readonly RankedFile[];
+  /** The estimated probability that the first file of the ranking is one to change. */
+  readonly confidence: number;
+  /** Whether so little ties the task to the code that the ranking is a guess. */
+  readonly isWeak: boolean;
   readonly files: readonly ContextFile[];
   readonly context: string;
   /** The tokens of `context`. */

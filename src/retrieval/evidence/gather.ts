@@ -35,15 +35,16 @@ const NAMING_SIGNALS: readonly string[] = ["definesNamed", "definesUsed", "pathN
 /** `pinnedPaths` are candidates whatever the task says. */
 export async function gatherEvidence(
   repository: Repository,
-  question: Pick<RetrievalRequest, "task" | "evidence">,
+  question: Pick<RetrievalRequest, "task" | "evidence" | "searchWords">,
   pinnedPaths: readonly string[] = [],
 ): Promise<Evidence> {
   const { knowledge, paths, positions } = repository;
-  const asWritten = analyseTask(question.task, question.evidence);
+  const text = [question.task, question.searchWords].filter(Boolean).join("\n");
+  const asWritten = analyseTask(text, question.evidence);
   const namedTests = await findNamedTests(repository, asWritten);
   const task = namedTests.length === 0
     ? asWritten
-    : analyseTask(question.task, question.evidence, namedTests.map(({ text }) => text).join("\n"));
+    : analyseTask(text, question.evidence, namedTests.map(({ text }) => text).join("\n"));
   const queries = buildQueries(task);
   const inFiles = await knowledge.matchFiles(queries.terms);
   const inMetadata = await knowledge.matchMetadata(queries.terms);

@@ -3,6 +3,7 @@ import { compareText } from "../../core/text.ts";
 import { type Evidence, gatherEvidence } from "../evidence/gather.ts";
 import { readCandidates } from "../evidence/reading.ts";
 import type { Candidate } from "../evidence/types.ts";
+import { gatherHints, type Hints } from "../hints/hints.ts";
 import { reasonsFor } from "../reasons.ts";
 import { jointSignals, probabilitiesOf, readingSignals, signalsOf, worthReading } from "../scoring.ts";
 import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
@@ -15,28 +16,60 @@ export const scope: Stage = {
   needsModel: false,
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
     const { repository, request, pins } = context;
-    const found = await gatherEvidence(repository, request, pins.map(({ path }) => path));
+    const hints = await gatherHints(context);
+    const found = await gatherEvidence(repository, request, [...pins.map(({ path }) => path), ...hints.paths]);
     const isWanted = ({ path }: { path: string }): boolean => !request.exclude?.includes(path);
-    const ranking = (await rankFiles(found, context)).filter(isWanted);
-    return { ...state, ranking, namedTests: found.namedTests.filter(isWanted) };
+    const rankWith = async (paths: readonly string[]): Promise<ScopedFile[]> =>
+      (await rankFiles(found, hints, paths, context)).filter(isWanted);
+    const ranking = await rankWith([]);
+    const confidence = ranking[0]?.score ?? 0;
+    const runnersUp = found.candidates.filter(isWanted).map(({ path }) => path).filter((path) =>
+      !ranking.some((file) => file.path === path)
+    );
+    const namedTests = found.namedTests.filter(isWanted);
+    return {
+      ...state,
+      ranking,
+      namedTests,
+      confidence,
+      isWeak: confidence < 0.2,
+      isTied: ranking.length > 0,
+      runnersUp,
+      rankWith,
+    };
   },
 };
 
-async function rankFiles(evidence: Evidence, { repository, weights, pins }: StageContext): Promise<ScopedFile[]> {
+async function rankFiles(
+  evidence: Evidence,
+  hints: Hints,
+  alsoRead: readonly string[],
+  { repository, weights, pins }: StageContext,
+): Promise<ScopedFile[]> {
   const { candidates, namedTests } = evidence;
   const pinReasons = new Map(pins.map(({ path, reason }) => [path, reason]));
   const assurances = assuredFiles(candidates);
-  const needed = new Set([...pinReasons.keys(), ...assurances.keys(), ...namedTests.map(({ path }) => path)]);
+  const needed = new Set([
+    ...alsoRead,
+    ...pinReasons.keys(),
+    ...assurances.keys(),
+    ...namedTests.map(({ path }) => path),
+  ]);
 
   const priors = probabilitiesOf(signalsOf(candidates), weights.file);
+  const hinted = probabilitiesOf(signalsOf(candidates), weights.file, candidates.map(({ path }) => hints.ofFile(path)));
   const chosen = [
-    ...worthReading(candidates, priors),
+    ...worthReading(candidates, hinted),
     ...candidates.keys().filter((i) => needed.has(candidates[i].path)),
   ];
   const files = await readCandidates(repository, evidence, chosen);
   const afterReading = readingSignals(candidates, priors, files);
   const joint = jointSignals(files, probabilitiesOf(afterReading, weights.reading), weights.piece);
-  const probabilities = probabilitiesOf(joint, weights.joint);
+  const probabilities = probabilitiesOf(
+    joint,
+    weights.joint,
+    files.flatMap(({ source, pieces }) => hints.ofPieces(source, pieces, evidence)),
+  );
 
   let offset = 0;
   const ofPieces = files.map(({ pieces }) => probabilities.slice(offset, offset += pieces.length));
@@ -46,7 +79,10 @@ async function rankFiles(evidence: Evidence, { repository, weights, pins }: Stag
   return files
     .map(({ candidate, source, pieces }, i): ScopedFile => {
       const { path } = source;
-      const reasons = reasonsFor(candidate, candidates, priors, afterReading[i], weights);
+      const reasons = [
+        ...hints.reasonsFor(path),
+        ...reasonsFor(candidate, candidates, priors, afterReading[i], weights),
+      ];
       if (pinReasons.has(path)) reasons.unshift(pinReasons.get(path)!);
       return {
         path,
