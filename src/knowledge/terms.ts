@@ -88,7 +88,17 @@ export function definedNameTerm(name: string): number {
 
 /** The same for a name in any case, with or without underscores, and in any inflection: `getSizeOf` is `getsizeof`. */
 export function foldedNameTerm(name: string): number {
-  return hashTerm(`~${stemmer(name.toLowerCase().replace(/[_-]/g, ""))}`);
+  return spellingTerms(foldName(name)).asName;
+}
+
+export function foldName(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, "");
+}
+
+/** The terms that a folded name has as a definition and as a whole word. Nothing is remembered, so guesses are cheap. */
+export function spellingTerms(folded: string): { readonly asName: number; readonly asWord: number } {
+  const stem = stemmer(folded);
+  return { asName: hashTerm(`~${stem}`), asWord: hashTerm(stem) };
 }
 
 function splitWord(word: string): string[] {
