@@ -7,7 +7,7 @@ import type { Piece } from "./evidence/types.ts";
 import type { Choice } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
 import type { Weights } from "./scoring.ts";
-import type { RankedFile, RetrievalRequest } from "./types.ts";
+import type { RankedFile, RetrievalRequest, Span } from "./types.ts";
 
 export interface LikelyPiece extends Piece {
   /** That the change falls here, if it falls in this file. */
@@ -21,10 +21,21 @@ export interface ScopedFile extends RankedFile {
   readonly assured?: string;
 }
 
+/** Lines that a task plainly needs, whatever the fitted models make of them. */
+export interface AskedFor {
+  readonly source: SourceFile;
+  /** The most important first. */
+  readonly spans: readonly Span[];
+  readonly reason: string;
+  /** Whether the lines are to be changed. If not, they are only worth a look, and get little room. */
+  readonly isToChange: boolean;
+}
+
 export interface RetrievalState {
   /** Best first. */
   readonly ranking: readonly ScopedFile[];
   readonly namedTests: readonly NamedTest[];
+  readonly askedFor?: readonly AskedFor[];
   /** As in a result. Undefined until a stage has ranked. */
   readonly confidence?: number;
   readonly isWeak?: boolean;
