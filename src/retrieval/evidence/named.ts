@@ -1,12 +1,14 @@
 // Evidence from what the task names outright: definitions, paths and stack frames.
 import { posix } from "node:path";
-import { type Query, rarityAmong } from "../../knowledge/bm25.ts";
-import { definedNameTerm, termsOfWord } from "../../knowledge/terms.ts";
+import { definedNameTerm } from "../../knowledge/terms.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
 import { type TaskAnalysis, whoWrote } from "../task/analyse.ts";
+import { isOrder } from "../task/intent.ts";
+import type { TaskQueries } from "../task/queries.ts";
 import type { Frame } from "../task/stack-traces.ts";
 import type { Repository } from "./repository.ts";
 import type { SignalSheet } from "./sheet.ts";
+import type { TermWorth } from "./telling-words.ts";
 
 export interface PlacedFrame extends Frame {
   readonly file: number;
@@ -16,6 +18,10 @@ export interface PlacedFrame extends Frame {
 
 /** A plain word may be a name by chance. */
 export const PLAIN_WORD_WORTH: number = 0.3;
+/** A word that is worth this much is surely meant as the name. */
+const TELLING_NAME = 5;
+/** Many folders have one, but "the README" is that of the root. */
+const README = /^readme(?:\.\w+)?$/i;
 
 export function addDefinedNames(
   sheet: SignalSheet,
@@ -42,32 +48,37 @@ export function addNamedPaths(sheet: SignalSheet, repository: Repository, task: 
   const inTraces = new Set(
     task.frames.filter(({ name }) => name).map(({ path }) => posix.basename(path.replaceAll("\\", "/"))),
   );
-  for (const mention of task.paths) {
+  const readme = isOrder(task) && /\breadme\b(?!\.\w)/i.test(task.prose);
+  for (const mention of [...task.paths, ...readme ? repository.paths.filter((path) => README.test(path)) : []]) {
     if (inTraces.has(mention.split(/[\\/]/).at(-1)!)) continue;
-    const files = plausibleFiles(repository, mention);
+    const files = README.test(mention) && repository.positions.has(mention)
+      ? [repository.positions.get(mention)!]
+      : plausibleFiles(repository, mention);
+    const writer = task.paths.includes(mention) ? whoWrote(task, mention) : "the task";
     for (const file of files) {
-      sheet.raise("pathNamed", file, 1 / files.length, `${whoWrote(task, mention)} names ${mention}`);
+      sheet.raise("pathNamed", file, 1 / files.length, `${writer} names ${mention}`);
     }
   }
 }
 
-/** A file named after a word of the task, such as `duration.js` for "Duration rounds wrongly", by how rare the word is. */
-export function addNamesakes(
+/** A name counts in any case, and as people write it in prose: "bulk update" for `bulk_update`. */
+export function addSpelledNames(
   sheet: SignalSheet,
-  { kinds, isSource, sourcesNamed }: Repository,
-  query: Query,
-  inFiles: Matches,
+  { isSource }: Repository,
+  { spelled }: TaskQueries,
+  names: Matches,
+  telling: TermWorth,
 ): void {
-  const sources = kinds.filter((kind) => kind === "source").length;
-  for (const [name, files] of sourcesNamed) {
-    const term = termsOfWord(name).at(-1);
-    if (term === undefined || !query.has(term)) continue;
-    const holding = inFiles.documentsWith(term).filter(isSource).length;
-    const rarity = rarityAmong(sources, holding) / Math.log(1 + sources);
-    for (const file of files) {
-      sheet.add("namesake", file, rarity * query.get(term)!, "is named after a word of the task");
+  for (const [term, { words, inTitle, wholeTerm }] of spelled) {
+    const definers = names.documentsWith(term);
+    const inSource = definers.filter(isSource).length;
+    const worth = Math.min(1, telling(wholeTerm) / TELLING_NAME);
+    for (const file of definers) {
+      const share = worth / (isSource(file) ? inSource : definers.length);
+      sheet.add(inTitle ? "spelledInTitle" : "spelled", file, share, `defines what the task calls "${words}"`);
     }
   }
+  for (const signal of ["spelled", "spelledInTitle"]) sheet.columns.set(signal, sheet.column(signal).map(Math.log1p));
 }
 
 export function placeFrames(repository: Repository, task: TaskAnalysis): PlacedFrame[] {

@@ -3,6 +3,7 @@ import type { Signals } from "./types.ts";
 /** Signals of every file in the repository, a column each, with plain words for the strongest contribution. */
 export class SignalSheet {
   readonly columns: Map<string, Float64Array> = new Map();
+  readonly scales: Signals = {};
   readonly #details = new Map<number, Map<string, { amount: number; words: string }>>();
 
   constructor(private readonly size: number) {}
@@ -28,6 +29,7 @@ export class SignalSheet {
   /** Sets a column to scores as shares of the best among the files that `counts`, so that tasks compare. */
   setRelative(signal: string, scores: Float64Array, counts: (file: number) => boolean): void {
     this.columns.set(signal, relativeToBest(scores, counts));
+    this.scales[signal] = scores.reduce((best, score, file) => score > best && counts(file) ? score : best, 0);
   }
 
   signalsOf(file: number): Signals {

@@ -9,12 +9,18 @@ const BEST_OF_EACH_SIGNAL = 2;
 const SEEDS = 4;
 const NEIGHBOURS = 10;
 
-export function shortlist(sheet: SignalSheet, repository: Repository, pinned: readonly number[]): number[] {
+export function shortlist(
+  sheet: SignalSheet,
+  repository: Repository,
+  pinned: readonly number[],
+  tests: readonly number[],
+): number[] {
   const { kinds, paths, isSource } = repository;
   const columns = [...sheet.columns.values()];
   const total = Float64Array.from(paths, (_, file) => columns.reduce((sum, column) => sum + column[file], 0));
   const chosen = new Set([
     ...pinned,
+    ...tests,
     ...Object.entries(PLACES).flatMap(([kind, places]) => bestOf(total, places, (file) => kinds[file] === kind)),
     ...columns.flatMap((column) => bestOf(column, BEST_OF_EACH_SIGNAL, isSource)),
     ...bestOf(sheet.column("pathNamed"), PLACES.test),

@@ -56,11 +56,15 @@ export async function calleeSignatures(focus: Focus, { knowledge, graph }: Repos
   });
 }
 
-/** Tests of `focus`, nearest first: those that use its name, and among those the ones most like the task. */
+/**
+ * Tests of `focus`, nearest first: those that use its name, and among those the ones most like the task.
+ * With `anyWillDo`, the other tests of its file follow, since a new test needs a place and an example.
+ */
 export async function nearestTests(
   focus: Focus,
   ranking: readonly ScopedFile[],
   repository: Repository,
+  anyWillDo: boolean,
 ): Promise<Choice[]> {
   const { knowledge, paths, kinds, graph, history } = repository;
   const related = testsOf(focus.file.path, paths.filter((_, file) => kinds[file] === "test"), graph, history);
@@ -85,7 +89,7 @@ export async function nearestTests(
       )?.probability ?? 0;
       const nearness = names.filter((name) => words.has(name)).length / 4 + likeness;
       const spans: Span[] = [[startLine, endLine], ...headsOf(source, position)];
-      return nearness > 0 ? [{ source, spans, nearness }] : [];
+      return nearness > 0 || anyWillDo ? [{ source, spans, nearness }] : [];
     })
   ).sort((a, b) => b.nearness - a.nearness).map(({ source, spans }) => ({ source, spans, tier: "supporting", reason }));
 }

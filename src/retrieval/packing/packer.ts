@@ -39,11 +39,19 @@ export class Packer {
     return isPinned || score >= best * PRIMARY_SHARE ? "primary" : "supporting";
   }
 
-  /** Adds the best pieces that fit within `limit`, from all files or from those that `among` admits. */
-  fill(limit: number, among?: (offer: Offer) => boolean, reason?: string): void {
+  /** Adds the best pieces that fit within `limit`, as long as each token brings at least this much probability. */
+  fillWhileWorth(leastWorth: number, limit: number): void {
+    this.fill(limit, ({ file, piece }) => {
+      const probability = file.score * piece.probability;
+      return probability >= Math.max(MIN_PROBABILITY, leastWorth * (piece.tokens + OVERHEAD_TOKENS));
+    });
+  }
+
+  /** Adds the best pieces that fit within `limit`, of those that `among` admits. */
+  fill(limit: number, among: (offer: Offer) => boolean, reason?: string): void {
     for (const offer of this.#offers) {
       const { file, piece } = offer;
-      if (among ? !among(offer) : file.score * piece.probability < MIN_PROBABILITY) continue;
+      if (!among(offer)) continue;
       if (this.selection.shows(file.path, ...piece.span)) continue;
       if (this.selection.tokens + piece.tokens / 2 > limit) continue;
       this.show(file, piece.span, piece.definition, limit, reason);

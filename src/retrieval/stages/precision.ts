@@ -3,17 +3,29 @@ import { tokensOf } from "../../knowledge/source-file.ts";
 import { calleeSignatures, importsOf, nearestTests } from "../packing/companions.ts";
 import { loadNotes } from "../packing/notes.ts";
 import { Packer } from "../packing/packer.ts";
-import { type Choice, Selection, signatureOf } from "../packing/selection.ts";
+import { type Choice, headsOf, Selection, signatureOf } from "../packing/selection.ts";
 import type { Pin } from "../pins.ts";
-import { likeliestDefinitions, type RetrievalState, type ScopedFile, type Stage, type StageContext } from "../stage.ts";
+import {
+  type AskedFor,
+  likeliestDefinitions,
+  type RetrievalState,
+  type ScopedFile,
+  type Stage,
+  type StageContext,
+} from "../stage.ts";
+import { analyseTask } from "../task/analyse.ts";
+import { asksForFeature, asksForSweep, isOrder } from "../task/intent.ts";
 import type { Span } from "../types.ts";
 
 /** The most of the budget that each purpose may take. What one leaves goes to the likeliest pieces. */
 const SHARE = {
   pins: 0.85,
+  toChange: 0.65,
+  toSee: 0.05,
   likeliestFunction: 0.2,
   namedTests: 0.25,
   assured: 0.05,
+  ordered: 0.2,
   firstFill: 0.75,
   imports: 0.05,
   callees: 0.02,
@@ -21,7 +33,14 @@ const SHARE = {
   demoted: 0.01,
 } as const;
 /** In a small budget a share would hold nothing whole. */
-const MIN_TOKENS = { likeliestFunction: 900, companion: 120 } as const;
+const MIN_TOKENS = { likeliestFunction: 900, ordered: 500, testToImitate: 400, companion: 120 } as const;
+/**
+ * When stopping early, the probability that a token must bring. It is far higher once the lines to change are known, as
+ * in a rename. docs/benchmarks.md has what it saves and what it loses.
+ */
+const LEAST_WORTH = { open: 4e-6, settled: 1e-4 } as const;
+/** Stopping below this would save no time worth a risk. */
+const CHEAP_TOKENS = 2_000;
 const DEMOTED_FILES = 5;
 const SIGNATURES_WHEN_DEMOTED = 2;
 
@@ -29,20 +48,29 @@ export const precision: Stage = {
   name: "precision",
   needsModel: false,
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
-    const { ranking } = state;
-    const { tokens, pins } = context;
+    const { ranking, askedFor = [] } = state;
+    const { tokens, pins, request } = context;
+    const task = analyseTask(request.task);
     const notes = await loadNotes(context, ranking.map(({ path }) => path));
     const packer = new Packer(new Selection(notes.lines), ranking, context);
+    const isSettled = asksForSweep(task) && askedFor.some(({ isToChange }) => isToChange);
+    const leastWorth = !request.stopsEarly ? 0 : isSettled ? LEAST_WORTH.settled : LEAST_WORTH.open;
+    const fill = (limit: number): void => {
+      packer.fillWhileWorth(leastWorth, limit);
+      if (leastWorth > 0) packer.fillWhileWorth(0, Math.min(limit, CHEAP_TOKENS));
+    };
 
     showPins(packer, pins, tokens * SHARE.pins);
-    showEssentials(packer, state);
-    packer.fill(tokens * SHARE.firstFill);
-    await showCompanions(packer, context);
+    showAskedFor(packer, askedFor.filter(({ isToChange }) => isToChange), SHARE.toChange);
+    showEssentials(packer, state, isOrder(task) ? SHARE.ordered : SHARE.assured);
+    showAskedFor(packer, askedFor.filter(({ isToChange }) => !isToChange), SHARE.toSee);
+    fill(tokens * SHARE.firstFill);
+    await showCompanions(packer, context, asksForFeature(task));
     showDemoted(packer);
-    packer.fill(tokens);
+    fill(tokens);
     // The index's counts run high, so an exact count frees a little more.
     packer.selection.recount();
-    packer.fill(tokens);
+    fill(tokens);
     return { ...state, choices: packer.selection.choices };
   },
 };
@@ -77,8 +105,25 @@ function showPins(packer: Packer, pins: readonly Pin[], room: number): void {
   });
 }
 
+/** Each file's first lines go before any file's second, so that none is missed for want of room. */
+function showAskedFor(packer: Packer, askedFor: readonly AskedFor[], share: number): void {
+  const limit = packer.limitFor(share, MIN_TOKENS.companion);
+  const turns = askedFor.flatMap((asked) => asked.spans.map((span, turn) => ({ ...asked, span, turn })));
+  for (const { source, span, reason, isToChange } of turns.sort((a, b) => a.turn - b.turn)) {
+    const around = source.definitions.findLastIndex(({ startLine, endLine }) =>
+      startLine <= span[0] && span[1] <= endLine
+    );
+    const tier = isToChange ? "primary" : "supporting";
+    packer.selection.add({ source, spans: [span, ...headsOf(source, around)], tier, reason }, limit);
+  }
+}
+
 /** The likeliest function whole, the tests that the task names, and the files that it is plainly about. */
-function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState): void {
+function showEssentials(
+  packer: Packer,
+  { ranking, namedTests, askedFor = [] }: RetrievalState,
+  assuredShare: number,
+): void {
   const focus = packer.focus();
   if (focus) {
     const limit = packer.limitFor(SHARE.likeliestFunction, MIN_TOKENS.likeliestFunction);
@@ -90,11 +135,20 @@ function showEssentials(packer: Packer, { ranking, namedTests }: RetrievalState)
     const position = file?.source.definitions.findIndex(({ startLine }) => startLine === span[0]) ?? -1;
     if (file) packer.show(file, span, position, testLimit, `has ${name}, a test that the task or a failure names`);
   }
-  const assuredLimit = packer.limitFor(SHARE.assured, MIN_TOKENS.companion);
-  for (const file of ranking) if (file.assured) packer.fill(assuredLimit, (offer) => offer.file === file, file.assured);
+  const isSettled = ({ path }: ScopedFile): boolean =>
+    askedFor.some(({ source, isToChange }) => isToChange && source.path === path);
+  const assured = ranking.filter((file) => file.assured && !isSettled(file));
+  const least = assuredShare === SHARE.ordered ? MIN_TOKENS.ordered : MIN_TOKENS.companion;
+  for (const file of assured) {
+    packer.fill(packer.limitFor(assuredShare / assured.length, least), (offer) => offer.file === file, file.assured);
+  }
 }
 
-async function showCompanions(packer: Packer, { repository, request }: StageContext): Promise<void> {
+async function showCompanions(
+  packer: Packer,
+  { repository, request }: StageContext,
+  isFeature: boolean,
+): Promise<void> {
   const wanted = (choices: Choice[]): Choice[] =>
     choices.filter(({ source }) => !request.exclude?.includes(source.path));
   const limitFor = (share: number): number => packer.limitFor(share, MIN_TOKENS.companion);
@@ -106,8 +160,10 @@ async function showCompanions(packer: Packer, { repository, request }: StageCont
   if (!focus || !packer.selection.shows(focus.file.path, focus.definition.declarationLine)) return;
   packer.addSome(wanted(await calleeSignatures(focus, repository)), limitFor(SHARE.callees));
   const { kinds, positions } = repository;
-  if (packer.selection.choices.some(({ source }) => kinds[positions.get(source.path)!] === "test")) return;
-  packer.addSome(wanted(await nearestTests(focus, packer.ranking, repository)), limitFor(SHARE.nearestTest), 1);
+  const showsTest = packer.selection.choices.some(({ source }) => kinds[positions.get(source.path)!] === "test");
+  if (showsTest && !isFeature) return;
+  const tests = wanted(await nearestTests(focus, packer.ranking, repository, isFeature));
+  packer.addSome(tests, packer.limitFor(SHARE.nearestTest, MIN_TOKENS[isFeature ? "testToImitate" : "companion"]), 1);
 }
 
 /** A file near the top whose bodies found no room is shown by its likeliest signatures rather than dropped. */

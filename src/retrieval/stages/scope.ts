@@ -1,5 +1,7 @@
 // Scope: which files, and how likely each is to need the change.
+import { posix } from "node:path";
 import { compareText } from "../../core/text.ts";
+import { findAskedFor } from "../asked-for/asked-for.ts";
 import { type Evidence, gatherEvidence } from "../evidence/gather.ts";
 import { readCandidates } from "../evidence/reading.ts";
 import type { Candidate } from "../evidence/types.ts";
@@ -7,6 +9,7 @@ import { gatherHints, type Hints } from "../hints/hints.ts";
 import { reasonsFor } from "../reasons.ts";
 import { jointSignals, probabilitiesOf, readingSignals, signalsOf, worthReading } from "../scoring.ts";
 import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
+import { isOrder } from "../task/intent.ts";
 
 /** The most that a failing test's file may score, as a share of the best other file. */
 const FAILING_TEST_SHARE = 0.05;
@@ -31,9 +34,10 @@ export const scope: Stage = {
       ...state,
       ranking,
       namedTests,
+      askedFor: await findAskedFor(context, found, ranking),
       confidence,
       isWeak: confidence < 0.2,
-      isTied: ranking.length > 0,
+      isTied: found.isTied || pins.length > 0,
       runnersUp,
       rankWith,
     };
@@ -48,7 +52,7 @@ async function rankFiles(
 ): Promise<ScopedFile[]> {
   const { candidates, namedTests } = evidence;
   const pinReasons = new Map(pins.map(({ path, reason }) => [path, reason]));
-  const assurances = assuredFiles(candidates);
+  const assurances = assuredFiles(evidence);
   const needed = new Set([
     ...alsoRead,
     ...pinReasons.keys(),
@@ -60,6 +64,7 @@ async function rankFiles(
   const hinted = probabilitiesOf(signalsOf(candidates), weights.file, candidates.map(({ path }) => hints.ofFile(path)));
   const chosen = [
     ...worthReading(candidates, hinted),
+    ...evidence.matchingTests,
     ...candidates.keys().filter((i) => needed.has(candidates[i].path)),
   ];
   const files = await readCandidates(repository, evidence, chosen);
@@ -117,14 +122,15 @@ function sum(values: readonly number[]): number {
  * The weights were fitted on changes to code, so they rank every document last. A task about the docs, a schema or a
  * configuration file must still get its file.
  */
-function assuredFiles(candidates: readonly Candidate[]): Map<string, string> {
+function assuredFiles({ candidates, task }: Evidence): Map<string, string> {
   const matchOf = ({ signals }: Candidate): number => signals.title + signals.text + signals.metadata;
   const isOtherKind = ({ signals }: Candidate): boolean => signals.document + signals.peripheral > 0;
   const assurances = new Map<string, string>();
   const [best] = candidates.filter(({ signals }) => !signals.test).sort((a, b) => matchOf(b) - matchOf(a));
   if (best && isOtherKind(best)) assurances.set(best.path, "matches the task's words better than any source file");
-  for (const { path, signals, details } of candidates.filter(isOtherKind)) {
-    if (signals.pathNamed === 1) assurances.set(path, details.pathNamed);
+  for (const { path, signals, details } of candidates.filter(({ signals }) => signals.pathNamed === 1)) {
+    const isOrdered = isOrder(task) && task.prose.includes(posix.basename(path));
+    if (isOrdered || signals.document || signals.peripheral) assurances.set(path, details.pathNamed);
   }
   return assurances;
 }
