@@ -157,7 +157,7 @@ export class Narrator implements Disposable {
 
   #endCheck(check: EventOf<"check.completed">): void {
     const passed = check.exit_code === 0 && check.failed === 0 && !check.timed_out;
-    const isMeantToFail = check.purpose === "without_edit" || check.purpose === "broken_on_purpose";
+    const isMeantToFail = ["traced", "without_edit", "broken_on_purpose"].includes(check.purpose);
     this.editor.updateCall(check.check_id, {
       title: render(describeCheck(check), false),
       status: passed || isMeantToFail ? "completed" : "failed",

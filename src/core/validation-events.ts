@@ -2,6 +2,8 @@
 export type CheckPurpose =
   | "setup"
   | "baseline"
+  /** The targets, or passing tests like them, to learn which lines they execute. */
+  | "traced"
   | "lint"
   | "targets"
   /** The tests nearest to the edit, ahead of a slow suite. */

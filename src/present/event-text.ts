@@ -101,6 +101,7 @@ function describeContext({ decisions, used, available }: EventOf<"retrieval.comp
 const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   setup: "Setup",
   baseline: "Tests before any edit",
+  traced: "Tests traced, to see what they run",
   lint: "Lint",
   targets: "Target tests",
   likely: "Nearest tests",
@@ -110,9 +111,9 @@ const CHECKS: Readonly<Record<CheckPurpose, string>> = {
   without_edit: "Tests without the edit",
   broken_on_purpose: "Tests with the edited files broken on purpose",
 };
-const BEFORE_ATTEMPTS: readonly CheckPurpose[] = ["setup", "baseline"];
+const BEFORE_ATTEMPTS: readonly CheckPurpose[] = ["setup", "baseline", "traced"];
 /** Failing is what these are meant to do, so it is no cause for alarm. */
-const CONTROLS: readonly CheckPurpose[] = ["without_edit", "broken_on_purpose"];
+const CONTROLS: readonly CheckPurpose[] = ["traced", "without_edit", "broken_on_purpose"];
 
 export function describeCheck(check: EventOf<"check.completed">): Text {
   const { passed, failed, exit_code } = check;

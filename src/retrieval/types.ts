@@ -6,6 +6,26 @@ import type { Model } from "../models/types.ts";
 /** Lines, 1-based and inclusive. */
 export type Span = readonly [number, number];
 
+/** A line; or a function's name, where the code that ran was compiled and its lines are not the file's. */
+export type CodePlace = number | string;
+
+/** A file that failing tests loaded. */
+export interface ExecutedFile {
+  readonly path: string;
+  /** What ran during the tests, and not on import. */
+  readonly places: readonly CodePlace[];
+  /** Those of them that passing tests nearby do not run. Absent where none could be traced. */
+  readonly distinct?: readonly CodePlace[];
+}
+
+/** What the user has been changing. */
+export interface RecentWork {
+  /** The files that differ from the last commit, each with its changed lines where those are known. */
+  readonly uncommitted: ReadonlyMap<string, readonly Span[]>;
+  /** The hashes of the user's own latest commits. */
+  readonly commits: readonly string[];
+}
+
 export interface RetrievalRequest {
   readonly task: string;
   readonly budget: BudgetConfig;
@@ -20,6 +40,8 @@ export interface RetrievalRequest {
   readonly exclude?: readonly string[];
   /** More evidence than the task gives, such as the output of failing tests. */
   readonly evidence?: string;
+  readonly executed?: readonly ExecutedFile[];
+  readonly recentWork?: RecentWork;
   /** More words to search by, such as a model's for a task that shares none with the code. */
   readonly searchWords?: string;
   /** Whether to stop once what is left is unlikely to matter, though there is room. */

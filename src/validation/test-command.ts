@@ -11,7 +11,10 @@ export interface TestCommand {
   readonly full: string;
   /** For every run. They reach a runner that a script or a Makefile starts. */
   readonly variables: Variables;
-  select(names: readonly string[]): string | undefined;
+  /** Set where the command starts just one runner. */
+  readonly call?: RunnerCall;
+  /** `more` is a further change to the arguments. */
+  select(names: readonly string[], more?: Selection): string | undefined;
   /** Runs the tests that the command covers in these files, which need not exist yet, and few others. */
   selectFiles(paths: readonly string[]): string | undefined;
 }
@@ -44,7 +47,12 @@ export function readTestCommand(command: string, root: string, paths: readonly s
       const isHidden = (runner: Runner): boolean => !isComplete && !calls.some((found) => found.runner === runner);
       return Object.assign({}, ...RUNNERS.map((runner) => runner.variables?.(env, folder, isHidden(runner))));
     },
-    select: (names) => narrow(names, ({ runner, call }) => runner.selectTests?.(names, call)),
+    call: calls.length === 1 ? calls[0] : undefined,
+    select: (names, { add = [], drop = [] } = {}) =>
+      narrow(names, ({ runner, call }) => {
+        const own = runner.selectTests?.(names, call);
+        return own && { ...own, add: [...add, ...own.add ?? []], drop: [...drop, ...own.drop ?? []] };
+      }),
     selectFiles: (files) =>
       narrow(files, ({ runner, call, folder }) => {
         const within = folder === undefined ? [] : pathsWithin(folder, files);

@@ -23,19 +23,19 @@ const EDIT_TIMEOUT = { factor: 5, floorMs: 60_000 };
 
 export class TestRuns {
   readonly all: Selection;
-  readonly #command: TestCommand;
+  readonly command: TestCommand;
   readonly #paths: readonly string[];
   #limitMs: (request: SuiteRun) => number | undefined = () => undefined;
 
   constructor(private readonly checker: Checker, workspace: Workspace, command: string, readonly folder: string) {
     this.#paths = this.#local(workspace.paths);
-    this.#command = readTestCommand(command, join(workspace.root, folder), this.#paths);
-    this.all = this.#selection(this.#command.full, false);
+    this.command = readTestCommand(command, join(workspace.root, folder), this.#paths);
+    this.all = this.#selection(this.command.full, false);
   }
 
   /** Whether the command plainly starts a runner whose results can be read. */
   get isKnown(): boolean {
-    return this.#command.runners.length === 1;
+    return this.command.runners.length === 1;
   }
 
   /** Sets the time limits of later runs by the first. `isUsual` says that it shows how long the suite takes. */
@@ -50,7 +50,7 @@ export class TestRuns {
     const tests = names.map((name) => seen.tests.get(name));
     if (tests.some((test) => test && !test.reportedName)) return undefined;
     const reported = names.map((name, at) => tests[at]?.reportedName ?? name);
-    const command = tests.some((test) => test?.whole) ? undefined : this.#command.select(reported);
+    const command = tests.some((test) => test?.whole) ? undefined : this.command.select(reported);
     if (command !== undefined) return this.#selection(command, true);
     const files = reported.map((name) => this.fileOf(name));
     return files.every((file) => file !== undefined) ? this.inFiles(files) : undefined;
@@ -59,7 +59,7 @@ export class TestRuns {
   /** Undefined where the runner cannot select by file. */
   inFiles(paths: readonly string[]): Selection | undefined {
     const local = this.#local([...new Set(paths)]);
-    const command = local.length > 0 ? this.#command.selectFiles(local) : undefined;
+    const command = local.length > 0 ? this.command.selectFiles(local) : undefined;
     return command === undefined ? undefined : this.#selection(command, true);
   }
 
@@ -75,7 +75,7 @@ export class TestRuns {
   }
 
   #selection(command: string, isPartial: boolean): Selection {
-    const { runners, variables } = this.#command;
+    const { runners, variables } = this.command;
     return async (request) => {
       const { purpose, changes, onLine } = request;
       const [folder, timeoutMs] = [this.folder, this.#limitMs(request)];

@@ -1,6 +1,7 @@
 import type { SandboxSettings } from "../config/sandbox.ts";
 import type { SandboxReport } from "../core/sandbox-report.ts";
 import type { Executor } from "../exec/executor.ts";
+import type { ExecutedFile } from "../retrieval/types.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import type { Workspace } from "../workspace/types.ts";
 
@@ -36,6 +37,8 @@ export interface Validator {
   baseline(): Promise<Baseline>;
   /** The baseline, with the targets narrowed to those that the task is about. Call it before `validate`. */
   consult(guide: TestGuide): Promise<Baseline>;
+  /** What the targets execute before any edit. Empty where the runner cannot tell, and in place. */
+  trace(): Promise<readonly ExecutedFile[]>;
   /** Tests changes made against the original files, and leaves the workspace reset. */
   validate(changes: Changes, options?: { readonly editsTests?: boolean }): Promise<Verdict>;
   /** Whether the code of one patch passes the tests that proved another. Undefined if the two cannot be combined. */

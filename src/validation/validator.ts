@@ -4,12 +4,14 @@ import { isSecretPath } from "../core/path-kinds.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { asksForInertEdit } from "../edits/guard/inert-requests.ts";
 import { plainLine } from "../exec/lines.ts";
+import type { ExecutedFile } from "../retrieval/types.ts";
 import { sameBytes } from "../workspace/file-change.ts";
 import { readTextIfFile } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Check, Checker, failuresOf } from "./checks.ts";
 import { namingDenials, refusalsOf, withoutDenied } from "./denied-tests.ts";
 import { distillFailures } from "./distill.ts";
+import { traceTests } from "./executed/trace.ts";
 import { resolvePrinted } from "./frames.ts";
 import { Leftovers } from "./leftovers.ts";
 import {
@@ -100,6 +102,15 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
     const related = asksForInertEdit(task) ? [] : await guide.relatedAmong(named);
     evidence.targets = { names: [...related, ...commandFailure ? [commandFailure.name] : []], isGuessed: true };
     return await baseline();
+  }
+
+  async function trace(): Promise<readonly ExecutedFile[]> {
+    const { evidence } = await start();
+    // In place, the reports and whatever else the run leaves would lie among the user's files.
+    if (!evidence || workspace.root === run.repo) return [];
+    const executed = await traceTests(checker, workspace, evidence.suite, evidence.targets.names);
+    await checker.resetIfUsed();
+    return executed;
   }
 
   async function validate(changes: Changes, { editsTests = false } = {}): Promise<Verdict> {
@@ -232,6 +243,7 @@ export function createValidator(run: RunContext, workspace: Workspace, options: 
   return {
     baseline,
     consult,
+    trace,
     validate,
     passes,
     executorIn: (fork) => checker.box.executorIn(fork),

@@ -54,6 +54,7 @@ export interface RunState {
 export const CHECKS: Readonly<Record<CheckPurpose, { label: string; note?: string; control?: true }>> = {
   setup: { label: "Setup" },
   baseline: { label: "Baseline", note: "before any edit", control: true },
+  traced: { label: "Trace", note: "to see what the tests run", control: true },
   lint: { label: "Lint" },
   targets: { label: "Tests", note: "the targets" },
   likely: { label: "Tests", note: "the nearest" },
