@@ -99,7 +99,7 @@ export async function cloneOf(
   });
 }
 
-function commitReader(clone: string, commit: string): FileReader {
+export function commitReader(clone: string, commit: string): FileReader {
   return async (paths) => {
     if (paths.length === 0) return [];
     const { stdout } = await tryGit(clone, ["cat-file", "--batch"], {
