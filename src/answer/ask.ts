@@ -10,6 +10,7 @@ import type { Reply } from "../models/types.ts";
 import type { RefinementRequest } from "../retrieval/types.ts";
 import { citationsIn } from "./citations.ts";
 import { Inquiry, instructions } from "./inquiry.ts";
+import { isAboutTheWhole } from "./shown-code.ts";
 import { AnswerStream } from "./stream.ts";
 import type { AskOptions, AskResult } from "./types.ts";
 
@@ -40,7 +41,8 @@ export async function ask(whole: RunContext, options: AskOptions): Promise<AskRe
   const plain = await sizePrompts(run, options, instructions(hasTools, true));
   const { allowance, ...sizing } = hasTools ? sizedForTools(plain) : plain;
   const sources = Math.floor(Math.min(allowance.sources, MAX_SOURCE_TOKENS) * CODE_SHARE);
-  await using prepared = await prepareTask(run, options, { ...sizing, allowance: { ...allowance, sources } });
+  const question = { ...options, isAboutTheWhole: isAboutTheWhole(task) };
+  await using prepared = await prepareTask(run, question, { ...sizing, allowance: { ...allowance, sources } });
   const inquiry = await Inquiry.open(run, options, prepared, hasTools);
   const { steps, reply, escalation } = await converse(run, options, prepared, inquiry, stream);
 

@@ -2,7 +2,7 @@
 import type { PreparedTask } from "../context/prepared-task.ts";
 import { gapsSection, taskSection } from "../context/sections.ts";
 import { type Opening, Window } from "../context/window.ts";
-import { paragraphs, section } from "../core/prompt-text.ts";
+import { paragraphs } from "../core/prompt-text.ts";
 import { newId, type RunContext } from "../core/run-context.ts";
 import { REQUEST_FORM } from "../edits/parse/context-request.ts";
 import { fitAsIs } from "../models/fit-prompt.ts";
@@ -38,7 +38,6 @@ export class Inquiry {
     private readonly options: AskOptions,
     private readonly prepared: PreparedTask,
     readonly site: ReadSite,
-    private readonly map: string,
     hasTools: boolean,
   ) {
     const tools = [
@@ -56,7 +55,8 @@ export class Inquiry {
     const [{ paths }, isSecret] = await Promise.all([listSources(run.repo, run.signal), withheldPaths(run.repo)]);
     const isWithheld = (path: string): boolean => isSecret(path) || context.dropped.includes(path);
     const site = new ReadSite({ run, root: run.repo, paths, isWithheld, knowledge: () => context.knowledge() }, true);
-    const inquiry = new Inquiry(run, options, prepared, site, await showOverview(context, site.paths), hasTools);
+    await showOverview(context, site.paths);
+    const inquiry = new Inquiry(run, options, prepared, site, hasTools);
     await inquiry.refresh();
     return inquiry;
   }
@@ -108,12 +108,9 @@ export class Inquiry {
       task: taskSection(context, "Question:"),
       files: this.#files,
       filesHeading: "Code:",
+      preface: context.current.preface,
       tools: this.#toolbox?.specs,
-      request: paragraphs(
-        section("The repository holds:", this.map),
-        gapsSection(recovery.ledger.openGaps),
-        "Answer the question.",
-      ),
+      request: paragraphs(gapsSection(recovery.ledger.openGaps), "Answer the question."),
       standing: () => "",
     };
   }

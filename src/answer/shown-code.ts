@@ -2,7 +2,6 @@
 import type { TaskContext } from "../context/task-context.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { ContextFile } from "../retrieval/types.ts";
-import { mapOf } from "../tools/listing.ts";
 import { numbered } from "../tools/read.ts";
 
 export type NumberedFile = Pick<ContextFile, "path" | "tier" | "tokens" | "text" | "spans">;
@@ -12,7 +11,8 @@ const ABOUT_THE_WHOLE =
 const INTRODUCTIONS = [/^readme(\.\w+)?$/i, /^(docs?\/)?(architecture|overview|index)\.(md|rst|txt)$/i];
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.(py|cfg)|Cargo\.toml|go\.mod|pom\.xml|composer\.json|deno\.jsonc?)$/;
-const SHARES = { introduction: 0.35, manifest: 0.1, map: 0.15 } as const;
+const SHARES = { introduction: 0.35, manifest: 0.1 } as const;
+const BESIDE_A_GUESS = 0.4;
 
 export async function numberedFiles(context: TaskContext): Promise<NumberedFile[]> {
   const { files } = context.current;
@@ -26,23 +26,28 @@ export async function numberedFiles(context: TaskContext): Promise<NumberedFile[
   });
 }
 
-/**
- * For a question about the project as a whole, or one that no word ties to any code: shows how the project introduces
- * itself, and returns a map of its folders. Otherwise "".
- */
-export async function showOverview(context: TaskContext, paths: readonly string[]): Promise<string> {
-  if (context.current.files.length > 0 && !ABOUT_THE_WHOLE.test(context.request.task.slice(0, 500))) return "";
+export function isAboutTheWhole(question: string): boolean {
+  return ABOUT_THE_WHOLE.test(question.slice(0, 500));
+}
+
+/** Beside a map, shows how the project introduces itself. */
+export async function showOverview(context: TaskContext, paths: readonly string[]): Promise<void> {
+  const { current: { files, hasMap }, request } = context;
+  if (!hasMap && !request.isAboutTheWhole) return;
   const knowledge = await context.knowledge();
   const introduction = INTRODUCTIONS.flatMap((name) => paths.filter((path) => name.test(path))).slice(0, 1);
   const graph = await knowledge.graph();
   // With no introduction, the code that most other code uses says most.
   const central = paths.toSorted((a, b) => graph.dependentsOf(b).length - graph.dependentsOf(a).length).slice(0, 3);
-  const wanted = [...introduction, ...paths.filter((path) => MANIFEST.test(path)).slice(0, 1), ...central];
-  await context.ensure((await knowledge.sources([...new Set(wanted)])).flatMap(({ path, lineTokens }) => {
-    let room = context.room * SHARES[introduction.includes(path) ? "introduction" : "manifest"];
+  const isFull = request.isAboutTheWhole || files.length === 0;
+  const others = isFull ? [...paths.filter((path) => MANIFEST.test(path)).slice(0, 1), ...central] : [];
+  const sources = await knowledge.sources([...new Set([...introduction, ...others])]);
+  // A map that is all there is must keep most of its room.
+  const scale = request.isAboutTheWhole ? 1 : BESIDE_A_GUESS;
+  await context.ensure(sources.flatMap(({ path, lineTokens }) => {
+    let room = context.room * scale * SHARES[introduction.includes(path) ? "introduction" : "manifest"];
     const end = [...lineTokens].findIndex((tokens) => (room -= tokens) < 0);
     const last = end < 0 ? lineTokens.length : end;
     return last > 0 ? [{ path, span: [1, last] as const, reason: "it introduces the project" }] : [];
   }));
-  return mapOf(paths, context.room * SHARES.map);
 }

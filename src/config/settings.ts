@@ -76,7 +76,7 @@ const TABLE = {
     table: "retrieval",
     type: LIST,
     placeholder: "NAMES",
-    help: "the retrieval stages, in order (default: scope,precision)",
+    help: "the retrieval stages, in order (default: scope,precision, with judge for a large model in doubt)",
   },
   max_attempts: {
     table: "solve",

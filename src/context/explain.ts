@@ -1,6 +1,7 @@
+import { ownFailure } from "../core/errors.ts";
 import { shorten } from "../core/prompt-text.ts";
 import type { Model } from "../models/types.ts";
-import { type ModelCalls, ownFailure } from "./model-calls.ts";
+import type { ModelCalls } from "./model-calls.ts";
 
 const EXPLANATION_TOKENS = 120;
 const REFUSAL = /UNKNOWN|\b([Ss]orry|I('m| am) (unable|not)|I (can(no|')t|could not|do(n't| not)))\b/;

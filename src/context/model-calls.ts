@@ -1,7 +1,7 @@
-import { CraError, InterruptedError } from "../core/errors.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import { newId, type RunContext } from "../core/run-context.ts";
 import { fitPrompt, type FittedPrompt, type Prompt } from "../models/fit-prompt.ts";
+import { lentTo } from "../models/open.ts";
 import type { GenerateRequest, Model, Reply, Usage } from "../models/types.ts";
 
 export type CallSettings = Omit<GenerateRequest, "messages" | "prefill" | "tools" | "maxTokens"> & {
@@ -28,15 +28,20 @@ export class ModelCalls {
     const [{ messages, prefill, budget, prompt: { tools } }, { signal, emit }] = [fitted, this.run];
     emit({ type: "prompt.fitted", call_id: callId, purpose: call.purpose, ...budget });
     const maxTokens = Math.min(call.maxTokens ?? Infinity, this.budget.reservedTokens);
-    const reply = await model.generate({ ...call, messages, prefill, tools, maxTokens }, { signal, emit, callId });
+    return this.#count(
+      await model.generate({ ...call, messages, prefill, tools, maxTokens }, { signal, emit, callId }),
+    );
+  }
+
+  /** The model for those who fit their own prompts, as retrieval's stages do. Its calls count too. */
+  counting(model: Model): Model {
+    const lent = lentTo(this.run, model);
+    return { ...lent, generate: async (request, call) => this.#count(await lent.generate(request, call)) };
+  }
+
+  #count(reply: Reply): Reply {
     const { prompt, completion } = this.#usage;
     this.#usage = { prompt: prompt + reply.usage.prompt, completion: completion + reply.usage.completion };
     return reply;
   }
-}
-
-/** The message of a failure that concerns one call and need not end the run. */
-export function ownFailure(error: unknown): string {
-  if (!(error instanceof CraError) || error instanceof InterruptedError) throw error;
-  return error.message;
 }

@@ -1,6 +1,6 @@
 import type { BudgetConfig } from "../core/limits.ts";
 import { countTokens } from "../core/tokens.ts";
-import { billionsIn } from "../models/profile.ts";
+import { nominalBillions } from "../models/size.ts";
 import type { Model } from "../models/types.ts";
 
 /** `tiny`: up to 3 billion parameters. `small`: up to 10 billion. */
@@ -31,10 +31,4 @@ export function canUseTools(
 /** Whether it is so small that, asked to fix code that it sees, it mostly copies it. */
 export function copiesCode(model: Sized): boolean {
   return (nominalBillions(model) ?? Infinity) <= 2;
-}
-
-/** Rounded, since a model that is sold as 3B has 3.1 or 3.2. */
-function nominalBillions({ name, profile }: Sized): number | undefined {
-  const billions = profile?.billions?.value ?? billionsIn(name);
-  return billions === undefined ? undefined : Math.round(billions);
 }

@@ -11,7 +11,6 @@ import { bothEnds, type Brought, preambleOf, showEarlierPlaces } from "./convers
 import { explainConcept } from "./explain.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { type ModelSize, modelSize } from "./model-size.ts";
-import { showNamedCode } from "./named-code.ts";
 import { loadProjectNotes } from "./project-notes.ts";
 import { Recovery } from "./recovery/recovery.ts";
 import type { RecoverySettings } from "./recovery/types.ts";
@@ -21,7 +20,9 @@ import { warnOfNamedSecrets } from "./withheld.ts";
 
 /** What `ask`, `plan` and `solve` all take. */
 export interface TaskOptions
-  extends Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols" | "exclude">, Brought {
+  extends
+    Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols" | "exclude" | "isAboutTheWhole">,
+    Brought {
   /** The user's answers to an earlier run's questions. */
   readonly answers?: readonly string[];
   /** Lent to the run, like the voters' models. */
@@ -95,9 +96,10 @@ export async function prepareTask(
 ): Promise<PreparedTask> {
   const { task, budget, stages, files, symbols, exclude, model, askUser } = options;
   const { size, allowance, instructionTokens, preamble } = sizing;
-  const { answers, conversation, attachments = [] } = options;
+  const { answers, conversation, attachments = [], isAboutTheWhole } = options;
   const attached = attachments.map(({ text }) => bothEnds(text, ATTACHED_EVIDENCE_TOKENS));
   const evidence = [failure, ...attached].filter(Boolean).join("\n") || undefined;
+  const calls = new ModelCalls(run, budget);
   const request = {
     task,
     budget,
@@ -106,7 +108,8 @@ export async function prepareTask(
     files,
     symbols,
     exclude,
-    model,
+    isAboutTheWhole,
+    model: calls.counting(model),
     evidence,
     stopsEarly: true,
   };
@@ -114,11 +117,9 @@ export async function prepareTask(
   const context = stack.use(
     await TaskContext.open(run, request, { answers, preamble, background: conversation?.background }),
   );
-  await showNamedCode(context);
   if (conversation) await showEarlierPlaces(context, conversation);
   const setAside = { instructions: instructionTokens, task: countTokens(preamble + task), notes: allowance.notes };
   await reviewContext(context, askUser, setAside);
-  const calls = new ModelCalls(run, budget);
   // A tiny model's explanations mislead more than they help.
   const explain = size === "tiny" ? undefined : (concept: string) => explainConcept(calls, model, concept);
   const recovery = new Recovery(run, context, { ...options.recovery, askUser, explain });

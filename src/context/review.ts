@@ -18,7 +18,7 @@ export async function reviewContext(
 }
 
 async function describe(context: TaskContext): Promise<Omit<ContextReview, "setAside" | "problems">> {
-  const { current: { files, decisions, ranking, used }, request: { budget } } = context;
+  const { current: { files, decisions, ranking, used, isWeak, hasMap }, request: { budget } } = context;
   const pins = await context.pins();
   return {
     files: files.map(({ path, tier, tokens }) => ({
@@ -31,6 +31,8 @@ async function describe(context: TaskContext): Promise<Omit<ContextReview, "setA
     candidates: ranking.filter(({ path }) => !files.some((file) => file.path === path)).slice(0, MAX_CANDIDATES)
       .map(({ path, reasons }) => ({ path, reason: reasons[0] ?? "" })),
     dropped: context.dropped,
+    isWeak,
+    hasMap,
     used,
     available: context.room,
     contextWindow: budget.maxTokens,

@@ -5,7 +5,7 @@ import { resolveIndexedPath } from "../knowledge/paths.ts";
 import { workingTreeReader } from "../knowledge/source-file.ts";
 import { testsOf } from "../knowledge/test-subjects.ts";
 import type { Pin } from "../retrieval/pins.ts";
-import { buildContext, retrieve } from "../retrieval/retrieve.ts";
+import { buildContext, completion, retrieve } from "../retrieval/retrieve.ts";
 import type { RetrievalRequest, RetrievalResult } from "../retrieval/types.ts";
 import { showsSpan, widen } from "../retrieval/widen.ts";
 import type { Session } from "../store/session.ts";
@@ -90,10 +90,10 @@ export class TaskContext implements AsyncDisposable {
   /** Shows these lines too, within the same budget. */
   async widen(added: readonly Pin[]): Promise<void> {
     const pins = [...added, ...await this.pins()];
-    const widening = { current: this.result, pins: this.#stillValid(pins, added), tokens: this.room };
+    const exclude = [...this.#dropped, ...this.request.exclude ?? []];
+    const widening = { current: this.result, pins: this.#stillValid(pins, added), tokens: this.room, exclude };
     const result = await widen(await this.knowledge(), widening);
-    const { used, decisions } = result;
-    this.run.emit({ type: "retrieval.completed", task: this.request.task, used, available: this.room, decisions });
+    this.run.emit(completion(this.request.task, result, this.room));
     await this.#keep(result, pins);
   }
 
@@ -119,17 +119,12 @@ export class TaskContext implements AsyncDisposable {
   /** The answer goes into every later prompt, and its words guide retrieval. */
   async addAnswer(text: string): Promise<void> {
     this.allAnswers.push(text);
-    await this.#retrieve(await this.pins());
+    await this.#retrieve(await this.pins(), { isNewTask: true });
   }
 
   /** The same, for a model that can search for itself. */
   remark(text: string): void {
     this.allAnswers.push(text);
-  }
-
-  /** Retrieves anew, with these lines pinned too. */
-  async retrieveAround(pins: readonly Pin[]): Promise<void> {
-    await this.#retrieve([...await this.pins(), ...pins]);
   }
 
   /** From now on the sources take at most this. */
@@ -142,7 +137,7 @@ export class TaskContext implements AsyncDisposable {
   /** Retrieves for one step of the plan. */
   async focusOn(focus: Focus): Promise<void> {
     this.#focus = focus;
-    await this.#retrieve(await this.pins());
+    await this.#retrieve(await this.pins(), { isNewTask: true });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -150,7 +145,7 @@ export class TaskContext implements AsyncDisposable {
     await this.session.close();
   }
 
-  async #retrieve(pins: readonly Pin[]): Promise<void> {
+  async #retrieve(pins: readonly Pin[], { isNewTask = false }: { isNewTask?: boolean } = {}): Promise<void> {
     const knowledge = await this.knowledge();
     const { description, files = [] } = this.#focus ?? {};
     const indexed = (await knowledge.files()).map(({ path }) => path);
@@ -159,7 +154,9 @@ export class TaskContext implements AsyncDisposable {
     const task = [description, this.request.task, ...this.allAnswers, this.background].filter(Boolean).join("\n");
     const isPinned = (path: string): boolean => [...planned, ...pins].some((pin) => pin.path === path);
     const exclude = [...this.#dropped, ...this.request.exclude?.filter((path) => !isPinned(path)) ?? []];
-    const request = { ...this.request, task, exclude };
+    // The model is not asked again what it has answered.
+    const { searchWords, judged } = this.result;
+    const request = { ...this.request, task, exclude, searchWords, judged: isNewTask ? undefined : judged };
     await this.#keep(await buildContext(this.run, knowledge, request, [...planned, ...this.#stillValid(pins)]), pins);
   }
 

@@ -5,11 +5,11 @@ import type { Emit } from "../core/events.ts";
 import type { BudgetConfig } from "../core/limits.ts";
 import { clip, paragraphs, section } from "../core/prompt-text.ts";
 import { plural } from "../core/text.ts";
-import { countTokens } from "../core/tokens.ts";
+import { countTokens, truncateToTokens } from "../core/tokens.ts";
 import { type FittedPrompt, type Prompt, tokensOfMessage } from "../models/fit-prompt.ts";
 import type { Message, ToolResult } from "../models/types.ts";
 
-/** What the conversation starts with. All but `files` and `standing` always stays whole. */
+/** What the conversation starts with. All but `files`, `preface` and `standing` always stays whole. */
 export interface Opening extends Pick<Prompt, "tools" | "request"> {
   readonly instructions: string;
   readonly notes: string;
@@ -17,6 +17,8 @@ export interface Opening extends Pick<Prompt, "tools" | "request"> {
   /** The retrieved code, best first. */
   readonly files: NonNullable<Prompt["files"]>;
   readonly filesHeading: string;
+  /** What retrieval says above the code. It shrinks as the code does. */
+  readonly preface: string;
   /** What must not be lost of the work so far, in about this share of its usual room. */
   standing(scale: number): string;
 }
@@ -138,7 +140,10 @@ function promptOf(opening: Opening, shape: Shape, progress: string): Prompt {
   const all = opening.files.reduce((sum, { tokens }) => sum + tokens, 0);
   let room = shape.sources && Math.max(all * shape.sources, opening.files[0]?.tokens ?? 0);
   const files = opening.files.filter(({ tokens }) => tokens <= room && (room -= tokens) >= 0);
-  const sources = section(opening.filesHeading, files.map(({ text }) => text).join("\n"));
+  const sources = paragraphs(
+    truncateToTokens(opening.preface, countTokens(opening.preface) * shape.sources),
+    section(opening.filesHeading, files.map(({ text }) => text).join("\n")),
+  );
   return {
     parts: { instructions, project_notes: notes, task, sources, previous_attempt: progress },
     files,

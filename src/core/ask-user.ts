@@ -50,6 +50,9 @@ export interface ContextReview {
   /** Ranked files that are not shown, best first. */
   readonly candidates: readonly { readonly path: string; readonly reason: string }[];
   readonly dropped: readonly string[];
+  /** As `weak` and `map` of the event `retrieval.completed`. */
+  readonly isWeak?: boolean;
+  readonly hasMap?: boolean;
   /** The tokens that the sources take, and may take. */
   readonly used: number;
   readonly available: number;

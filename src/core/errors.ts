@@ -132,3 +132,9 @@ export function throwIfInterrupted(signal: AbortSignal | undefined): void {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The message of a failure that concerns one call and need not end the run. */
+export function ownFailure(error: unknown): string {
+  if (!(error instanceof CraError) || error instanceof InterruptedError) throw error;
+  return error.message;
+}

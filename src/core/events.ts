@@ -91,6 +91,12 @@ export type CraEvent =
     readonly task: string;
     readonly used: number;
     readonly available: number;
+    /** The estimated probability that the first file of the ranking is one to change. */
+    readonly confidence: number;
+    /** Whether so little ties the task to the code that the ranking is a guess. */
+    readonly weak: boolean;
+    /** Whether the context holds a map of the repository. */
+    readonly map: boolean;
     readonly decisions: readonly RetrievalDecision[];
   }
   /** Comes just before the `model.started` of its prompt. */

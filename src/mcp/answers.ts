@@ -16,14 +16,15 @@ const RANKED = 10;
 
 export async function answerRetrieve(project: Project, input: RetrieveInput, call: ScreenCall): Promise<Answer> {
   const { task, max_tokens, files: file, symbols: symbol } = input;
-  const { task_id, budget: { used }, ranking, files, context } = await project.retrieve(
+  const { task_id, budget: { used }, confidence, weak, ranking, files, context } = await project.retrieve(
     { task, max_tokens, file, symbol },
     { ...call, loggedAs: { command: "mcp" } },
   );
   const whyEmpty = ranking.length > 0
     ? "Files match the task, but none fits so few tokens. Ask for more."
     : "Nothing in the repository matches the task. Name what matters in `files` or `symbols`.";
-  return { text: context || whyEmpty, json: { task_id, used, ranking: ranking.slice(0, RANKED), files, context } };
+  const json = { task_id, used, confidence, weak, ranking: ranking.slice(0, RANKED), files, context };
+  return { text: context || whyEmpty, json };
 }
 
 export async function answerQuery(project: Project, request: QueryRequest, call: ScreenCall): Promise<Answer> {

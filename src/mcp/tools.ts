@@ -15,6 +15,7 @@ export const INSTRUCTIONS: string = "cra knows this repository's code, imports, 
 
 export const RETRIEVE_DESCRIPTION: string = "Finds the code that a task needs, and returns it within a token budget: " +
   "the definitions most likely to change in full, with the code and tests around them. " +
+  "With weak evidence it says so, and gives a map of the repository. " +
   "Quote error messages, stack traces and names as they stand.";
 
 export const RETRIEVE_INPUT = z.strictObject({

@@ -1,6 +1,6 @@
 // Has each voter judge a plan, in the way that its model can.
-import { ownFailure } from "../context/model-calls.ts";
 import { modelSize } from "../context/model-size.ts";
+import { ownFailure } from "../core/errors.ts";
 import { memoize } from "../core/maps.ts";
 import type { QuorumResult, Subtask, Vote } from "../core/recovery-events.ts";
 import { objectIn } from "../models/json.ts";

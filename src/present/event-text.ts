@@ -91,11 +91,20 @@ function describeIndex({ summary }: EventOf<"index.completed">, { command, verbo
   ];
 }
 
-function describeContext({ decisions, used, available }: EventOf<"retrieval.completed">): Text[] {
+function describeContext(event: EventOf<"retrieval.completed">): Text[] {
+  const { decisions, used, available } = event;
   const tiers = new Map(decisions.map(({ path, tier }) => [path, tier]));
   const paths = [...tiers.keys()].filter((path) => tiers.get(path) !== "excluded");
-  if (paths.length === 0) return [];
-  return [[`Context: ${some(paths)} `, dim(`(${count(used)} of ${plural(available, "token")})`)]];
+  const held = [event.map && "a map of the repository", paths.length > 0 && some(paths)].filter(Boolean);
+  if (held.length === 0) return [];
+  const figures = [`${count(used)} of ${plural(available, "token")}`, describeConfidence(event)].filter(Boolean);
+  return [[`Context: ${held.join(", and ")} `, dim(`(${figures.join(", ")})`)]];
+}
+
+/** "" for an event from before there was a confidence. */
+export function describeConfidence({ confidence, weak }: { confidence?: number; weak?: boolean }): string {
+  if (confidence === undefined) return "";
+  return `${weak ? "weak evidence, " : ""}confidence ${Math.round(confidence * 100)}%`;
 }
 
 const CHECKS: Readonly<Record<CheckPurpose, string>> = {

@@ -2,35 +2,42 @@
 import type { RetrievalDecision } from "../core/events.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Definition } from "../languages/types.ts";
+import { withFallback } from "./map/fallback.ts";
+import { roomUnder, underPreface } from "./map/preface.ts";
 import { contextFile } from "./packing/context-file.ts";
 import { loadNotes } from "./packing/notes.ts";
 import { type Choice, filesWithin, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
-import type { RetrievalState, ScopedFile, StageContext } from "./stage.ts";
+import { isGuess, type RetrievalState, type ScopedFile, type StageContext } from "./stage.ts";
 import type { RetrievalResult, Span } from "./types.ts";
 
 const MAX_RANKED = 50;
 
 export async function assemble(state: RetrievalState, context: StageContext): Promise<RetrievalResult> {
   const notes = await loadNotes(context, state.ranking.map(({ path }) => path));
-  const choices = state.choices ?? wholeFiles(state.ranking, new Selection(notes.lines), context);
-  const selected = filesWithin(context.tokens, choices, notes.lines);
+  const chosen = state.choices ?? wholeFiles(state.ranking, new Selection(notes.lines), context);
+  const { preface, hasMap, choices } = await withFallback(state, context, chosen, notes.lines);
+  const selected = filesWithin(roomUnder(preface, context.tokens), choices, notes.lines);
 
   const places = new Map(state.ranking.map(({ path }, place) => [path, place]));
   const placeOf = ({ source }: SelectedFile): number => places.get(source.path) ?? places.size;
   const files = selected.map((file) => contextFile(file, scoreIn(state.ranking[placeOf(file)])));
-  const text = joinFiles(files);
+  const text = underPreface(preface, joinFiles(files));
   const ranking = state.ranking.slice(0, MAX_RANKED)
     .map(({ path, score, reasons }) => ({ path, score: Number(score.toPrecision(4)), reasons }));
   return {
     ranking,
-    confidence: Number((state.confidence ?? 0).toFixed(2)),
-    isWeak: state.isWeak ?? true,
+    confidence: Number((state.confidence ?? state.ranking[0]?.score ?? 0).toFixed(2)),
+    isWeak: isGuess(state, context),
     files,
+    preface,
+    hasMap,
     context: text,
     used: countTokens(text),
     decisions: decide(state, selected, context.pins),
     stalenessNotes: files.flatMap(({ path }) => notes.staleness.get(path) ?? []),
+    searchWords: state.searchWords,
+    judged: state.judged,
   };
 }
 

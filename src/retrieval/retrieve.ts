@@ -1,3 +1,4 @@
+import type { EventOf } from "../core/events.ts";
 import type { RunContext } from "../core/run-context.ts";
 import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { Session } from "../store/session.ts";
@@ -7,7 +8,7 @@ import { type Pin, pinsOf } from "./pins.ts";
 import { runStages } from "./runner.ts";
 import { FITTED_WEIGHTS, type Weights } from "./scoring.ts";
 import type { StageContext } from "./stage.ts";
-import { stagesNamed } from "./stages/registry.ts";
+import { stagesFor, stagesNamed } from "./stages/registry.ts";
 import type { RetrievalRequest, RetrievalResult } from "./types.ts";
 
 /** Throws unless these stages can run in this order. */
@@ -25,6 +26,7 @@ export async function retrieve(
   const pins = await pinsOf(knowledge, request);
   const result = await buildContext(run, knowledge, request, pins);
   for (const message of shortfalls(result, pins)) run.emit({ type: "warning", message });
+  if (result.isWeak) run.emit({ type: "notice", message: weakness(result) });
   const session = await Session.create(run.repo, run.taskId, run.gate);
   // Kept so that a refinement adds to what was asked for before.
   await session.put("final_context", { context: result.context, pins });
@@ -41,6 +43,15 @@ function shortfalls({ ranking, files, decisions }: RetrievalResult, pins: readon
     .map(({ path }) => `${path} is pinned, but is left out: the budget is too small for it.`);
 }
 
+function weakness({ ranking, files, hasMap }: RetrievalResult): string {
+  const why = ranking.length > 0
+    ? "Little in the task points to any code"
+    : "Nothing in the repository matches the task";
+  const map = files.length > 0 ? "a guess and a map of the repository" : "a map of the repository";
+  const given = hasMap ? `, and the context is ${map}` : files.length > 0 ? ", and the context is all of the code" : "";
+  return `${why}, so the evidence is weak${given}. Name the files or definitions that matter, if you know them.`;
+}
+
 /** Runs the stages and assembles their choices. It reads the knowledge base and writes nothing. */
 export async function buildContext(
   run: RunContext,
@@ -49,16 +60,15 @@ export async function buildContext(
   pins: readonly Pin[] = [],
   weights: Weights = FITTED_WEIGHTS,
 ): Promise<RetrievalResult> {
-  const stages = stagesNamed(request.stages);
+  const stages = stagesFor(request);
   const tokens = Math.min(request.sourceTokens ?? Infinity, request.budget.promptTokens);
   const context: StageContext = { run, request, repository: await loadRepository(knowledge), pins, weights, tokens };
   const result = await assemble(await runStages(stages, context), context);
-  run.emit({
-    type: "retrieval.completed",
-    task: request.task,
-    used: result.used,
-    available: tokens,
-    decisions: result.decisions,
-  });
+  run.emit(completion(request.task, result, tokens));
   return result;
+}
+
+export function completion(task: string, result: RetrievalResult, available: number): EventOf<"retrieval.completed"> {
+  const { used, confidence, isWeak: weak, hasMap: map, decisions } = result;
+  return { type: "retrieval.completed", task, used, available, confidence, weak, map, decisions };
 }

@@ -3,10 +3,11 @@ import type { RetrievalState, Stage, StageContext } from "./stage.ts";
 
 export async function runStages(stages: readonly Stage[], context: StageContext): Promise<RetrievalState> {
   const { emit, signal } = context.run;
-  let state: RetrievalState = { ranking: [], namedTests: [] };
+  let state: RetrievalState = { ranking: [], namedTests: [], searchWords: context.request.searchWords };
   let files = context.repository.files.length;
   for (const stage of stages) {
     throwIfInterrupted(signal);
+    if (await stage.isNeeded?.(state, context) === false) continue;
     emit({ type: "stage.started", stage: stage.name });
     const started = performance.now();
     state = await stage.run(state, context);

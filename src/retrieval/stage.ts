@@ -45,6 +45,9 @@ export interface RetrievalState {
   readonly runnersUp?: readonly string[];
   /** Reads some of `runnersUp`, and ranks them with the rest. */
   readonly rankWith?: (paths: readonly string[]) => Promise<readonly ScopedFile[]>;
+  /** As in a result. */
+  readonly searchWords?: string;
+  readonly judged?: readonly string[];
   /** What to show, most important first. Undefined until a stage has chosen. */
   readonly choices?: readonly Choice[];
 }
@@ -62,7 +65,14 @@ export interface StageContext {
 export interface Stage {
   readonly name: string;
   readonly needsModel: boolean;
+  /** Where this says no, the stage is passed over, and no event tells of it. */
+  isNeeded?(state: RetrievalState, context: StageContext): boolean | Promise<boolean>;
   run(state: RetrievalState, context: StageContext): Promise<RetrievalState>;
+}
+
+/** Whether the evidence is weak. A pin settles where to look, and a question about the whole needs no evidence. */
+export function isGuess({ ranking, isWeak }: RetrievalState, { request, pins }: StageContext): boolean {
+  return pins.length === 0 && !request.isAboutTheWhole && (isWeak === true || ranking.length === 0);
 }
 
 /** The positions of the definitions that a file's pieces lie in, likeliest first. */

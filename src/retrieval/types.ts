@@ -44,9 +44,13 @@ export interface RetrievalRequest {
   readonly recentWork?: RecentWork;
   /** More words to search by, such as a model's for a task that shares none with the code. */
   readonly searchWords?: string;
+  /** What the judge picked for this same task before, so that it is not asked again. */
+  readonly judged?: readonly string[];
+  /** Set for a question about the project as a whole, which needs a map and no search. */
+  readonly isAboutTheWhole?: boolean;
   /** Whether to stop once what is left is unlikely to matter, though there is room. */
   readonly stopsEarly?: boolean;
-  /** For stages that need one. */
+  /** For stages that need one. With it, weak evidence brings a call for search words, and doubt may bring the judge. */
   readonly model?: Model;
 }
 
@@ -86,12 +90,18 @@ export interface RetrievalResult {
   /** Whether so little ties the task to the code that the ranking is a guess. */
   readonly isWeak: boolean;
   readonly files: readonly ContextFile[];
+  /** What `context` says above its files: that the evidence is weak, and a map. "" where the files can be relied on. */
+  readonly preface: string;
+  readonly hasMap: boolean;
   readonly context: string;
   /** The tokens of `context`. */
   readonly used: number;
   readonly decisions: readonly RetrievalDecision[];
   /** One sentence for each out-of-date model summary that `context` holds. */
   readonly stalenessNotes: readonly string[];
+  /** What a model has said, for a later request. Each is empty where it was asked in vain. */
+  readonly searchWords?: string;
+  readonly judged?: readonly string[];
 }
 
 /** What solve writes to the session when it needs more than it was shown. */

@@ -4,6 +4,8 @@ import { countTokens } from "../core/tokens.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
 import { type SourceFile, tokensOf } from "../knowledge/source-file.ts";
 import { type Definition, isFunction } from "../languages/types.ts";
+import { loadRepository } from "./evidence/repository.ts";
+import { type Preface, roomUnder, underPreface, writePreface } from "./map/preface.ts";
 import { contextFile } from "./packing/context-file.ts";
 import { OVERHEAD_TOKENS } from "./packing/packer.ts";
 import { type Choice, filesWithin, headsOf, joinFiles, Selection } from "./packing/selection.ts";
@@ -16,13 +18,16 @@ export interface Widening {
   readonly pins: readonly Pin[];
   /** What the sources may take. */
   readonly tokens: number;
+  /** Paths to keep off a map. */
+  readonly exclude?: readonly string[];
 }
 
 /** Lines outside any whole definition count for this share of their file's probability. */
 const LOOSE_LINES_SHARE = 0.05;
+const MAP_SHARE_WHEN_FULL = 0.15;
 
 export async function widen(knowledge: KnowledgeBase, widening: Widening): Promise<RetrievalResult> {
-  const { current, pins, tokens } = widening;
+  const { current, pins } = widening;
   const paths = [...new Set([...current.files, ...pins].map(({ path }) => path))];
   const sources = new Map((await knowledge.sources(paths)).map((source) => [source.path, source]));
   const shown = new Map(current.files.map((file) => [file.path, file]));
@@ -33,6 +38,8 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
   });
 
   const notes = new Map(current.files.flatMap(({ path, note }) => note ? [[path, note]] : []));
+  const { preface, hasMap } = await prefaceBeside(new Selection(notes, pinned).tokens, knowledge, widening);
+  const tokens = roomUnder(preface, widening.tokens);
   const selection = new Selection(notes);
   const choices = [...pinned, ...partsByWorth(current, sources)];
   const left = choices.filter((choice) => !selection.add(choice, tokens));
@@ -44,8 +51,19 @@ export async function widen(knowledge: KnowledgeBase, widening: Widening): Promi
   const placeOf = ({ source }: Choice): number => paths.indexOf(source.path);
   const files = filesWithin(tokens, selection.choices, notes, (a, b) => placeOf(a) - placeOf(b))
     .map((file) => contextFile(file, scoreIn(shown.get(file.source.path))));
-  const context = joinFiles(files);
-  return { ...current, files, context, used: countTokens(context), decisions: decide(files, widening) };
+  const context = underPreface(preface, joinFiles(files));
+  const decisions = decide(files, widening);
+  return { ...current, files, preface, hasMap, context, used: countTokens(context), decisions };
+}
+
+/** A map gives way to what was asked for, and to nothing else. */
+async function prefaceBeside(pinned: number, knowledge: KnowledgeBase, widening: Widening): Promise<Preface> {
+  const { current, current: { preface, isWeak, hasMap, ranking }, tokens, exclude } = widening;
+  if (!preface || pinned <= roomUnder(preface, tokens)) return current;
+  const likely = ranking.map(({ path }) => path);
+  // Pins beyond all the room may not fit at all, and a model must never be left with nothing.
+  const left = pinned <= tokens ? tokens - pinned : Math.min(countTokens(preface), tokens * MAP_SHARE_WHEN_FULL);
+  return await writePreface(await loadRepository(knowledge), { tokens: left, isWeak, hasMap, likely, exclude });
 }
 
 export function showsSpan({ files }: RetrievalResult, path: string, [start, end]: Span): boolean {

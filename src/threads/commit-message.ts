@@ -1,6 +1,7 @@
 // The message for a commit of what a thread has changed.
-import { type ModelCalls, ownFailure } from "../context/model-calls.ts";
+import type { ModelCalls } from "../context/model-calls.ts";
 import { bullets } from "../context/sections.ts";
+import { ownFailure } from "../core/errors.ts";
 import { oneLine, some } from "../core/format.ts";
 import { clip, fenced, paragraphs, section } from "../core/prompt-text.ts";
 import type { Model } from "../models/types.ts";

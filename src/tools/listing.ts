@@ -1,5 +1,4 @@
 import { count } from "../core/format.ts";
-import { isTestPath } from "../core/path-kinds.ts";
 import { plural } from "../core/text.ts";
 import { countTokens } from "../core/tokens.ts";
 
@@ -21,13 +20,4 @@ export function entriesOf(folder: string, paths: readonly string[]): string[] {
     Map.groupBy(inside, (path) => /^[^/]*\/?/.exec(path.slice(prefix.length))![0]),
     ([name, files]) => name.endsWith("/") ? `${prefix}${name} (${plural(files.length, "file")})` : prefix + name,
   );
-}
-
-/** The files of a small repository. Of a larger one, its top folder and the largest folder of source in that. */
-export function mapOf(paths: readonly string[], room: number): string {
-  const plain = paths.filter((path) => !path.startsWith("."));
-  if (plain.length <= MAX_LISTED / 2) return listWithin(plain, room, "");
-  const nested = plain.filter((path) => path.includes("/") && !isTestPath(path) && !/^docs?\//.test(path));
-  const [largest] = [...Map.groupBy(nested, (path) => path.split("/")[0])].sort(([, a], [, b]) => b.length - a.length);
-  return listWithin([...entriesOf(".", plain), ...largest ? entriesOf(largest[0], plain) : []], room, "");
 }

@@ -63,11 +63,14 @@ export function ContextInspector({ inspection, onAnswer }: InspectorProps): Reac
   const now = useNow(!!startsAt);
   useInput(() => inspection.update({ startsAt: undefined }));
   useEffect(() => void (startsAt && now >= startsAt && onAnswer?.({ action: "continue" })));
-  const { files, used, available, problems } = review;
+  const { files, used, available, problems, isWeak, hasMap } = review;
   const [items, shares, roomy] = [itemsOf(review), sharesOfReview(review), rows >= ROOMY];
   const heading = dotted(
     bold("What the model will see"),
-    dim(`${plural(files.length, "file")}, ${count(used)} of ${plural(available, "token")}`),
+    dim(
+      `${plural(files.length, "file")}${hasMap ? " and a map" : ""}, ${count(used)} of ${plural(available, "token")}`,
+    ),
+    !!isWeak && yellow("weak evidence"),
     !onAnswer && dim("fitting…"),
     !!startsAt && yellow(`starts in ${Math.max(1, Math.ceil((startsAt - now) / 1000))} s`),
   );

@@ -5,6 +5,7 @@ import { count, oneLine, some } from "../../src/core/format.ts";
 import type { RequestOutcome, Vote } from "../../src/core/recovery-events.ts";
 import { plural, splitLines } from "../../src/core/text.ts";
 import { tokensInAndOut } from "../../src/present/amounts.ts";
+import { describeConfidence } from "../../src/present/event-text.ts";
 import { withheldLines } from "../../src/present/knowledge-text.ts";
 import { bold, cyan, dim, dotted, green, red, type Text, yellow } from "../../src/present/text.ts";
 import { barWithTotal, shifts } from "../components/budget-bar.tsx";
@@ -54,7 +55,14 @@ function finishedBy(event: CraEvent, state: RunState, now: number): ReactElement
       // A recovery retrieves without stages, and has a row of its own.
       if (funnel.length === 0) return undefined;
       return (
-        <Row label="Context" ms={now - activity.since}>{dotted(funnelText(funnel), plural(event.used, "token"))}</Row>
+        <Row label="Context" ms={now - activity.since}>
+          {dotted(
+            funnelText(funnel),
+            event.map && "a map",
+            plural(event.used, "token"),
+            event.confidence !== undefined && (event.weak ? yellow : dim)(describeConfidence(event)),
+          )}
+        </Row>
       );
     case "model.completed": {
       const { call } = activity;

@@ -132,8 +132,8 @@ export function reduce(state: RunState, event: CraEvent, now: number): Partial<R
     case "prompt.fitted":
       return fitted(state, event);
     case "model.started": {
-      // Voters write at the same time, and a judge is part of a stage.
-      if (event.purpose === "vote" || event.purpose === "judge") return {};
+      // Voters write at the same time, and the others are part of a stage.
+      if (["vote", "judge", "words"].includes(event.purpose)) return {};
       const call = startedCall(event.purpose, event.prompt_tokens);
       return { activity: begin(call.label, { call }) };
     }

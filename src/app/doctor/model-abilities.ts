@@ -1,7 +1,7 @@
 // What a model that answers can do, and what `solve` will make of that.
 import type { Settings } from "../../config/settings.ts";
 import { canUseTools, copiesCode, modelSize } from "../../context/model-size.ts";
-import { ownFailure } from "../../context/model-calls.ts";
+import { ownFailure } from "../../core/errors.ts";
 import type { BudgetConfig } from "../../core/limits.ts";
 import type { RunContext } from "../../core/run-context.ts";
 import type { Calling, Known } from "../../models/traits.ts";

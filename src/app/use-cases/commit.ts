@@ -1,7 +1,7 @@
 // Showing and committing what a thread has changed.
-import { ModelCalls, ownFailure } from "../../context/model-calls.ts";
+import { ModelCalls } from "../../context/model-calls.ts";
 import type { Settings } from "../../config/settings.ts";
-import { StateError } from "../../core/errors.ts";
+import { ownFailure, StateError } from "../../core/errors.ts";
 import { plainLine } from "../../exec/lines.ts";
 import { commitPaths } from "../../git/commit.ts";
 import { type Position, readPosition } from "../../git/position.ts";

@@ -18,6 +18,10 @@ import { budgetOf, limitsOf, readConfig, resolveSettings } from "../settings.ts"
 export interface RetrieveResult {
   readonly task_id: string;
   readonly budget: { readonly context_window: number; readonly reserved_tokens: number; readonly used: number };
+  /** The estimated probability that the first file of the ranking is one to change. */
+  readonly confidence: number;
+  /** Whether the ranking is a guess. `context` then says so, and holds a map or all of the code. */
+  readonly weak: boolean;
   readonly ranking: readonly RankedFile[];
   readonly files: readonly Pick<ContextFile, "path" | "tier" | "tokens" | "spans">[];
   readonly context: string;
@@ -53,6 +57,8 @@ export async function retrieve(call: ProjectCall, given: RetrieveRequest): Promi
     return {
       task_id: run.taskId,
       budget: { context_window: budget.contextWindow, reserved_tokens: budget.reservedTokens, used },
+      confidence: result.confidence,
+      weak: result.isWeak,
       ranking: result.ranking,
       files: result.files.map(({ path, tier, tokens, spans }) => ({ path, tier, tokens, spans })),
       context,

@@ -25,9 +25,6 @@ export const command: Command<typeof FLAGS> = {
     const project = await invocation.project();
     const request = { ...requestOf(invocation, RETRIEVE), task: () => readTask(invocation) };
     const { decisions, ...result } = await project.retrieve(request, invocation.call);
-    if (result.ranking.length === 0) {
-      reporter.note("Nothing in the repository matches the task. Name what matters with --file or --symbol.");
-    }
     if (explain) {
       reporter.note(...table(decisions.map(({ stage, tier, path, reason }) => [stage, tier, `${path}: ${reason}`])));
     }

@@ -1,7 +1,7 @@
 import { count, duration, indented, localTime } from "../../core/format.ts";
 import { tokensInAndOut } from "../../present/amounts.ts";
 import { diffLines } from "../../present/diff.ts";
-import { describeCheck, describeEvent } from "../../present/event-text.ts";
+import { describeCheck, describeConfidence, describeEvent } from "../../present/event-text.ts";
 import { bold, cyan, type Text } from "../../present/text.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Command, Outcome } from "../command.ts";
@@ -43,8 +43,9 @@ function describe(event: RunRecord["events"][number], isSequel: boolean): Text[]
     }
     case "retrieval.completed": {
       const kept = event.decisions.filter(({ tier }) => tier !== "excluded");
+      const figures = [`${count(event.used)} of ${count(event.available)} tokens`, describeConfidence(event)];
       return section(
-        `Files chosen (${count(event.used)} of ${count(event.available)} tokens)`,
+        `Files chosen (${figures.filter(Boolean).join(", ")})`,
         kept.map(({ path, tier, reason }) => `${path} (${tier}): ${reason}`).join("\n"),
       );
     }

@@ -1,7 +1,6 @@
 // All that the agent is told, beyond the task and what its tools answer.
-import { paragraphs, section } from "../../../core/prompt-text.ts";
+import { paragraphs } from "../../../core/prompt-text.ts";
 import { REQUEST_FORM } from "../../../edits/parse/context-request.ts";
-import { mapOf } from "../../../tools/listing.ts";
 import { commandIn } from "../../../tools/shell.ts";
 import { orderTest } from "../own-test/test-section.ts";
 import type { Attempt, PastAttempt } from "../strategy.ts";
@@ -24,14 +23,12 @@ export function testCommandOf({ scope: { testCommand, testDir = "" } }: Attempt)
 }
 
 /** The end of the first message. */
-export async function requestFor(attempt: Attempt, paths: readonly string[]): Promise<string> {
+export async function requestFor(attempt: Attempt): Promise<string> {
   const command = testCommandOf(attempt);
   const others = attempt.baseline.unrelated.length > 0 && "Some tests already fail for other reasons. Leave those.";
   // Asked for two things at once, a tiny model does neither. It hears later if no test reaches its change.
   const test = attempt.size === "tiny" ? undefined : await orderTest(attempt);
   return paragraphs(
-    attempt.context.files.length === 0 &&
-      section("The repository holds:", mapOf(paths, attempt.allowance.agentSources / 2)),
     test?.shown,
     [command && `The tests run with: ${command}`, others].filter(Boolean).join("\n"),
     ["Do the task.", test?.demand].filter(Boolean).join(" "),

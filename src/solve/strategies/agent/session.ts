@@ -65,7 +65,7 @@ export class Session implements AsyncDisposable {
       isWithheld: (path) => isSecret(path) || inquiry.dropped.includes(path),
       knowledge: () => inquiry.knowledge(),
     });
-    const session = new Session(attempt, copy, await requestFor(attempt, copy.paths), predecessors);
+    const session = new Session(attempt, copy, await requestFor(attempt), predecessors);
     session.standing.testsSaid(await describeFailure(attempt, { last: predecessors ? undefined : history.at(-1) }));
     return session;
   }
@@ -99,6 +99,7 @@ export class Session implements AsyncDisposable {
       task: paragraphs(this.attempt.task, ...this.#corrections.map((text) => `The user adds: ${text}`)),
       files: this.attempt.context.files,
       filesHeading: "Code that may matter, as it was at the start:",
+      preface: this.attempt.context.preface,
       tools: this.#toolbox.specs,
       request: this.request,
       standing: (scale) => this.standing.text(scale),

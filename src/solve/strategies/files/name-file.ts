@@ -1,6 +1,6 @@
 // Asks the model which file a task needs, where nothing else says so.
 import { posix } from "node:path";
-import { clip, paragraphs, section } from "../../../core/prompt-text.ts";
+import { clip, section } from "../../../core/prompt-text.ts";
 import { describeFailure } from "../failure-report.ts";
 import type { Attempt } from "../strategy.ts";
 import { fileMeant, type FileTarget } from "./file-names.ts";
@@ -12,7 +12,7 @@ const PATH_TOKENS = 40;
 
 /** The reply, less what was begun for it. */
 export async function askForPath(attempt: Attempt): Promise<string> {
-  const { model, scope, history } = attempt;
+  const { model, scope, history, context } = attempt;
   const top = scope.paths.map((path) => path.replace(/\/.*/, "/"));
   const listing = [...new Set([...scope.shownPaths, ...top])].join("\n");
   const prefill = model.capabilities.prefill ? OPENING : undefined;
@@ -21,7 +21,9 @@ export async function askForPath(attempt: Attempt): Promise<string> {
       instructions: FILE_INSTRUCTIONS,
       project_notes: attempt.notes,
       task: attempt.task,
-      sources: paragraphs(section("Some of the repository's files:", clip(listing, LISTING_TOKENS))),
+      sources: context.hasMap
+        ? context.preface
+        : section("Some of the repository's files:", clip(listing, LISTING_TOKENS)),
       previous_attempt: await describeFailure(attempt, { last: history.at(-1) }),
     },
     request: "Which file must be created or changed? Answer with its path and nothing else.",

@@ -42,6 +42,8 @@ export const DONE: string = "done: the task needs no other change";
 
 const EDITS = /```|<{4}/;
 const MAX_OFFERED: Readonly<Record<ModelSize, number>> = { tiny: 3, small: 10, large: 40 };
+/** With weak evidence their order says little, so the model must be able to pick any that it sees. */
+const MAX_OFFERED_AS_GUESS: Readonly<Record<ModelSize, number>> = { tiny: 9, small: 120, large: 200 };
 const MAX_PICKED = 5;
 /** How many times likelier a tiny model's pick makes a candidate. A larger model's pick stands. */
 const TINY_TRUST = 3;
@@ -62,15 +64,17 @@ export async function pickDefinitions(
   ranked: readonly Candidate[],
   { files = [], mayNameFile, done }: Alternatives = {},
 ): Promise<Choice> {
-  const { model, size, history, scope } = attempt;
+  const { model, size, history, scope, context } = attempt;
   const tiny = size === "tiny";
-  const offered = ranked.slice(0, MAX_OFFERED[size]).filter(({ weight }) =>
+  const offered = ranked.slice(0, (context.isWeak ? MAX_OFFERED_AS_GUESS : MAX_OFFERED)[size]).filter(({ weight }) =>
     !tiny || weight * TINY_TRUST > ranked[0].weight
   );
   const nothing: Picked = { kind: "picked", candidates: [] };
   const likeliest = done ? nothing : { ...nothing, ...ranked[0] ? { candidates: [ranked[0]] } : { files: [files[0]] } };
   const ways = [...mayNameFile ? [OTHER_FILE] : [], ...done ? [DONE] : []];
-  if (offered.length + files.length + ways.length === 1) return likeliest;
+  // Beside a map, even a lone definition is a guess, until the model has asked for something.
+  const isGuess = context.hasMap && attempt.requested.size === 0;
+  if (offered.length + files.length + ways.length === 1 && !isGuess) return likeliest;
 
   const labels = labelsOf(offered);
   const fileLabels = new Map(files.map((file) => [file.isNew ? `${file.path} (a new file)` : file.path, file]));
@@ -101,7 +105,7 @@ export async function pickDefinitions(
   if (done && /^\W*(done|none|nothing)\b/i.test(reply.text)) return nothing;
   if (/^\W*none\b/i.test(reply.text)) {
     // A tiny model says this of the right code too, so it is believed only once an attempt has failed.
-    if (tiny && history.length === 0) return likeliest;
+    if (tiny && history.length === 0 && !(isGuess && context.isWeak)) return likeliest;
     return { kind: "insufficient_context", request: await askWhatIsMissing(attempt, parts) };
   }
   const most = tiny ? 1 : MAX_PICKED;
@@ -144,7 +148,7 @@ async function partsOf(
       fixed && `Already changed, which fixed some of the tests: ${fixed}.`,
       done && `Already written: ${done.join(", ")}.`,
     ),
-    sources: size === "tiny" ? paragraphs(...bodies) : context.context,
+    sources: size === "tiny" ? paragraphs(...bodies, context.preface) : context.context,
     staleness_notes: stalenessSection(context),
     previous_attempt: await describeFailure(attempt, { base: partialSuccess(history), last }),
   };

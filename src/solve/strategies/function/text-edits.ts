@@ -130,6 +130,7 @@ export class TextEdits {
       const block = `${path}\n${fenced(code, languageOf(path))}`;
       if (countTokens(paragraphs(...blocks, block)) <= allowance.related * 2) blocks.push(block);
     }
-    return paragraphs(section("For reference:", paragraphs(...blocks)), this.shown);
+    const map = isNew && blocks.length === 0 && context.preface;
+    return paragraphs(map, section("For reference:", paragraphs(...blocks)), this.shown);
   }
 }

@@ -1,5 +1,5 @@
 // A narrow step after a fix: the model writes one test, and we put it in its place.
-import { ownFailure } from "../../../context/model-calls.ts";
+import { ownFailure } from "../../../core/errors.ts";
 import { clip, fenced, paragraphs, section } from "../../../core/prompt-text.ts";
 import { areInert } from "../../../edits/guard/inert.ts";
 import type { EditChanges } from "../../../edits/types.ts";
