@@ -3,6 +3,15 @@
 import { pathToFileURL } from "node:url";
 import { DETECTOR_MODULE, loadDetector, RANKS_FILE, RANKS_MODULE, unpacked } from "./carried.ts";
 
+declare const require: (specifier: string) => unknown;
+
+/** Spelt out, so that the bundler takes them in. Each still runs only when it is asked for. */
+const BUNDLED: Readonly<Record<string, () => unknown>> = {
+  "@orama/stemmers/greek": () => require("@orama/stemmers/greek"),
+  "@orama/stemmers/indian": () => require("@orama/stemmers/indian"),
+  "@orama/stemmers/russian": () => require("@orama/stemmers/russian"),
+};
+
 function resolve(specifier: string): string {
   if (!specifier.endsWith(".wasm")) throw notCarried(specifier);
   return pathToFileURL(unpacked("grammars", specifier)).href;
@@ -12,6 +21,7 @@ export { resolve as "import.meta.resolve" };
 
 export function createRequire(): (specifier: string) => unknown {
   return (specifier: string): unknown => {
+    if (specifier in BUNDLED) return BUNDLED[specifier]();
     if (specifier === DETECTOR_MODULE) return loadDetector();
     if (specifier !== RANKS_MODULE) throw notCarried(specifier);
     return { default: JSON.parse(Deno.readTextFileSync(unpacked("ranks", RANKS_FILE))) };

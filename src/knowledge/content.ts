@@ -3,7 +3,7 @@ import { EXTRACTOR_VERSION, languageOf } from "../languages/registry.ts";
 import type { DefinitionKind, FileFacts, Import } from "../languages/types.ts";
 
 /** Raise the last part when terms, token counts or the encodings here change: every file is then read again. */
-export const CONTENT_VERSION: string = `${EXTRACTOR_VERSION}.2`;
+export const CONTENT_VERSION: string = `${EXTRACTOR_VERSION}.3`;
 
 export async function hashContent(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes), 0, 15);

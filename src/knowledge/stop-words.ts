@@ -1,4 +1,7 @@
 // Words that say nothing about where in a repository to look: English glue, and what every bug report says.
+import { isAscii } from "./scripts/letters.ts";
+import { isForeignStopWord } from "./scripts/stop-words.ts";
+
 const STOP_WORDS: ReadonlySet<string> = new Set(
   `a about above actual actually after again all already also although always am an and another any anyone anything
   appears are aren as at be because been before behavior behaviour being believe below better both bug but by can cannot
@@ -15,5 +18,5 @@ const STOP_WORDS: ReadonlySet<string> = new Set(
 );
 
 export function isStopWord(word: string): boolean {
-  return STOP_WORDS.has(word.toLowerCase());
+  return isAscii(word) ? STOP_WORDS.has(word.toLowerCase()) : isForeignStopWord(word);
 }

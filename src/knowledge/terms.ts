@@ -1,18 +1,13 @@
 // Search terms: identifiers split at case and underscores, stemmed, plus the joined identifier. The index stores hashes.
 import { stemmer } from "stemmer";
 import { SliceCache } from "../core/slice-cache.ts";
+import { isAscii, isForeignLetter, withoutAccents } from "./scripts/letters.ts";
+import { splitForeignWord } from "./scripts/split.ts";
 
 /** A term's hash has this many bits; the rest of its 32-bit word in a vector holds its count. */
 export const TERM_BITS: number = 27;
 
 const ASCII_PART = /[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+/g;
-/** The common case, ahead of the slow pattern below: letters before Thai in Unicode, not all of them ASCII. */
-const SPACED_FOREIGN_WORD = /^[A-Za-z]*[\u00c0-\u0dff][A-Za-z\u00c0-\u0dff]*$/;
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
-const ANY_PART = new RegExp(
-  String.raw`([${UNSPACED}]+)|\w+(?![^${UNSPACED}\P{L}])|(?:(?![${UNSPACED}])[\p{L}\p{M}])+`,
-  "gu",
-);
 /** Longer runs are data, such as hashes and base64. */
 const MAX_WORD_LENGTH = 80;
 const MAX_REMEMBERED_WORDS = 200_000;
@@ -30,16 +25,16 @@ export function wordsOf(text: string): string[] {
 export function forEachWord(text: string, visit: (start: number, end: number) => void): void {
   for (let start = 0; start < text.length; start++) {
     let end = start;
-    while (end < text.length && isWordCode(text.charCodeAt(end))) end++;
+    while (end < text.length && isWordCode(text.charCodeAt(end), end === start)) end++;
     if (end > start) visit(start, end);
     start = end;
   }
 }
 
-/** Letters, digits and the underscore; beyond ASCII, roughly the blocks that hold letters. */
-function isWordCode(code: number): boolean {
-  if (code < 0xc0) return ((code | 0x20) - 0x61) >>> 0 < 26 || (code - 0x30) >>> 0 < 10 || code === 0x5f;
-  return code < 0x2000 || (code >= 0x3040 && code < 0xd800) || (code >= 0xf900 && code < 0xfe00);
+/** Letters, digits and the underscore. */
+function isWordCode(code: number, isFirst: boolean): boolean {
+  if (code < 0x80) return ((code | 0x20) - 0x61) >>> 0 < 26 || (code - 0x30) >>> 0 < 10 || code === 0x5f;
+  return isForeignLetter(code, isFirst);
 }
 
 /** The parts of an identifier in lower case: `parseHTTPDate` has `parse`, `http` and `date`. */
@@ -92,7 +87,7 @@ export function foldedNameTerm(name: string): number {
 }
 
 export function foldName(name: string): string {
-  return name.toLowerCase().replace(/[_-]/g, "");
+  return (isAscii(name) ? name : withoutAccents(name)).toLowerCase().replace(/[_-]/g, "");
 }
 
 /** The terms that a folded name has as a definition and as a whole word. Nothing is remembered, so guesses are cheap. */
@@ -102,18 +97,14 @@ export function spellingTerms(folded: string): { readonly asName: number; readon
 }
 
 function splitWord(word: string): string[] {
-  if (SPACED_FOREIGN_WORD.test(word)) return word.length > 1 ? [word.toLowerCase()] : [];
-  if (/\W/.test(word)) return [...word.matchAll(ANY_PART)].flatMap(splitForeignPart);
+  return /\W/.test(word) ? splitForeignWord(word, splitAsciiWord) : splitAsciiWord(word);
+}
+
+function splitAsciiWord(word: string): string[] {
   if (word.length > MAX_WORD_LENGTH) return [];
   const parts = partsOf(word);
   const terms = parts.length > 1 ? [...parts.filter((part) => !/^\d/.test(part)), parts.join("")] : parts;
   return terms.filter((term) => term.length > 1).map(stemmer);
-}
-
-/** Scripts that are written without spaces are searched by pairs of characters. */
-function splitForeignPart([part, unspaced]: RegExpExecArray): string[] {
-  if (!unspaced) return /\W/.test(part) ? [part.toLowerCase()] : splitWord(part);
-  return part.length === 1 ? [part] : Array.from({ length: part.length - 1 }, (_, i) => part.slice(i, i + 2));
 }
 
 function hashTerm(term: string): number {

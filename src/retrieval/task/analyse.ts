@@ -1,4 +1,6 @@
 import { isStopWord } from "../../knowledge/stop-words.ts";
+import { detectLanguage, type Language, withoutGlue } from "./latin-languages.ts";
+import { foreignNames, foreignPaths, normalised, spacedOut, withoutForeignWords } from "./other-scripts.ts";
 import { findFrames, type Frame } from "./stack-traces.ts";
 
 export interface Mention {
@@ -14,6 +16,9 @@ export interface Mention {
 export interface TaskAnalysis {
   /** The task alone, without what was added to it as evidence. */
   readonly written: string;
+  /** Set for a language other than English that is written in Latin letters. */
+  readonly language?: Language;
+  /** Like the prose, it is for searching: the stop words of other languages may be gone from it. */
   readonly title: string;
   /** Everything outside code blocks, the title included. */
   readonly prose: string;
@@ -42,7 +47,7 @@ const LOOKS_LIKE_CODE =
 const FORM_LINE =
   /^\s*(?:#{1,6} [^`]*|\*\*[^*`]+\*\*:?|[-*] \[[ xX]\] .*|[-*]? ?[\w .-]{1,30}\s*(?::|==)\s*(?:v?\d+\.\d[\w.+-]*|None))\s*$/;
 const HASH = /\b(?=[0-9a-f]*\d)[0-9a-f]{7,64}\b/g;
-const QUOTATION = /"([^"\n]+)"|“([^”\n]+)”|`([^`\n]+)`/g;
+const QUOTATION = /"([^"\n]+)"|[“„«「『]([^”“»」』\n]+)[”“»」』]|`([^`\n]+)`/g;
 const ERROR_MESSAGE = /(?:Error|Exception|Warning|error|panic|fatal|warning)\b[\])]?: +(.+)/g;
 const TEST_NAME = /\b(?:test_\w+|[Tt]est[A-Z]\w*)\b/g;
 const TEST_TITLE = /^\s*(?:not ok \d+ -|✖|✕|×|●|FAILED:?|FAIL:?|--- FAIL:) +(.+?)(?: \([\d.]+ ?m?s\))?\s*$/gm;
@@ -52,20 +57,23 @@ const TEST_TITLE = /^\s*(?:not ok \d+ -|✖|✕|×|●|FAILED:?|FAIL:?|--- FAIL:
  * tests that it concerns; but what they use counts as named by the author, since a failing test states the task.
  */
 export function analyseTask(task: string, evidence: string = "", tests: string = ""): TaskAnalysis {
-  const { title, prose, code: blocks } = separate(clean(task));
-  const code = `${blocks}\n${clean(evidence)}\n${tests}`;
-  const whole = `${prose}\n${code}`;
+  const parts = separate(clean(task));
+  const language = detectLanguage(parts.prose);
+  const [title, prose] = [parts.title, parts.prose].map((text) => language ? withoutGlue(text, language) : text);
+  const code = `${parts.code}\n${clean(evidence)}\n${tests}`;
+  const whole = `${parts.prose}\n${code}`;
   const withoutLinks = (text: string): string => text.replace(/\bhttps?:\/\/\S+/g, (url) => url.split(/[/#]/).at(-1)!);
   return {
     written: task,
-    title,
-    prose: withoutLinks(prose),
+    language,
+    title: spacedOut(title),
+    prose: spacedOut(withoutLinks(prose)),
     code: withoutLinks(code),
     mentions: findMentions(title, withoutLinks(prose), withoutLinks(code), tests),
-    paths: distinct(whole.match(PATH) ?? []),
+    paths: distinct([...withoutForeignWords(whole).match(PATH) ?? [], ...foreignPaths(whole)]),
     hashes: distinct(whole.match(HASH) ?? []),
     frames: findFrames(whole),
-    messages: findMessages(prose, whole),
+    messages: findMessages(parts.prose, whole),
     testNames: distinct([
       ...whole.match(TEST_NAME) ?? [],
       ...[...whole.matchAll(TEST_TITLE)].map(([, name]) => name.split(/ [›>] /).at(-1)!),
@@ -80,7 +88,7 @@ export function whoWrote({ written }: TaskAnalysis, words: string): string {
 
 function clean(text: string): string {
   const bounded = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH / 2)}\n${text.slice(-MAX_LENGTH / 2)}` : text;
-  return bounded
+  return normalised(bounded)
     .replace(/<!--[^]*?(?:-->|$)/g, (comment) => comment.endsWith("-->") ? "" : comment)
     .split(/\r\n|\r|\n/)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
@@ -96,7 +104,7 @@ function separate(text: string): Pick<TaskAnalysis, "title" | "prose" | "code"> 
     else if (fenced || LOOKS_LIKE_CODE.test(line)) code.push(line);
     else if (!isFormLine(line)) prose.push(line);
   }
-  const title = first.length > MAX_TITLE_LENGTH ? first.split(/(?<=[.!?])\s/, 1)[0] : first;
+  const title = first.length > MAX_TITLE_LENGTH ? first.split(/(?<=[.!?])\s|(?<=[。！？।؟])/, 1)[0] : first;
   return {
     title,
     prose: prose.join("\n"),
@@ -111,22 +119,25 @@ function isFormLine(line: string): boolean {
 
 function findMentions(title: string, prose: string, code: string, tests: string): Mention[] {
   const mentions = new Map<string, Mention>();
+  const add = (name: string, asCode: boolean, place: Omit<Mention, "name">): void => {
+    const known = mentions.get(name);
+    mentions.set(name, {
+      name,
+      asCode: asCode || !!known?.asCode,
+      inTitle: place.inTitle || !!known?.inTitle,
+      inProse: place.inProse || !!known?.inProse,
+    });
+  };
   const collect = (text: string, place: Omit<Mention, "name">): void => {
-    for (const { 0: chain, index } of text.matchAll(CHAIN)) {
+    for (const { 0: chain, index, input } of withoutForeignWords(text).matchAll(CHAIN)) {
       const names = chain.split(/\.|::|#|->/);
-      const marked = place.asCode || names.length > 1 || text[index + chain.length] === "(";
+      const marked = place.asCode || names.length > 1 || input[index + chain.length] === "(";
       for (const name of [...names, ...names.slice(1).map((member, i) => `${names[i]}.${member}`)]) {
         const asCode = marked || /_|.[A-Z]/.test(name);
-        if (name.length < 2 || (!asCode && isStopWord(name))) continue;
-        const known = mentions.get(name);
-        mentions.set(name, {
-          name,
-          asCode: asCode || !!known?.asCode,
-          inTitle: place.inTitle || !!known?.inTitle,
-          inProse: place.inProse || !!known?.inProse,
-        });
+        if (name.length > 1 && (asCode || !isStopWord(name))) add(name, asCode, place);
       }
     }
+    for (const { name, asCode } of foreignNames(text, place.asCode)) if (name.length > 1) add(name, asCode, place);
   };
   collect(title, { asCode: false, inTitle: true, inProse: true });
   collect(prose, { asCode: false, inTitle: false, inProse: true });
@@ -139,7 +150,9 @@ function findMentions(title: string, prose: string, code: string, tests: string)
 function findMessages(prose: string, whole: string): string[] {
   const quoted = [...prose.matchAll(QUOTATION)].map((match) => match[1] ?? match[2] ?? match[3]);
   const errors = [...whole.matchAll(ERROR_MESSAGE)].map(([, text]) => text);
-  return distinct([...errors, ...quoted].filter((text) => (text.match(/[A-Za-z]{2,}\s/g)?.length ?? 0) >= 2));
+  const isSentence = (text: string): boolean =>
+    (text.match(/[A-Za-z\u00c0-\u1fff\uac00-\ud7a3]{2,}\s/g)?.length ?? 0) >= 2 || /[\u3040-\u9fff]{4}/.test(text);
+  return distinct([...errors, ...quoted].filter(isSentence));
 }
 
 function distinct(items: readonly string[]): string[] {

@@ -2,9 +2,11 @@
 import { countTokens } from "../../core/tokens.ts";
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
 import { isStopWord } from "../../knowledge/stop-words.ts";
-import { foldName, partsOf, spellingTerms, wordsOf } from "../../knowledge/terms.ts";
+import { foldName, forEachWord, partsOf, spellingTerms, wordsOf } from "../../knowledge/terms.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { TaskAnalysis } from "./analyse.ts";
+import { otherForms } from "./inflections.ts";
+import { normalised, withoutForeignWords } from "./other-scripts.ts";
 
 /** A shorter word is one slip away from too many others. */
 const MIN_LETTERS = 5;
@@ -20,7 +22,8 @@ const AFFIXES = [/s$/, /es$/, /e?d$/, /ing$/, /ly$/, /ers?$/, /(?<=(.))\1(?:ed|i
 type Guesses = ReadonlyMap<string, ReturnType<typeof spellingTerms>>;
 
 /**
- * For each word of the task that the repository lacks, the defined name or the word that it is a typo of.
+ * For each word of the task that the repository lacks, the defined name or the word that it is a typo of. In a
+ * language other than English, a word is also followed by the forms in which the repository has it.
  * `known`, the matches of the task's own terms, saves a pass over the index.
  */
 export async function correctSpelling(
@@ -28,8 +31,9 @@ export async function correctSpelling(
   task: TaskAnalysis,
   known?: FileMatches,
 ): Promise<Map<string, string>> {
-  const corrections = new Map<string, string>();
-  const suspects = await lackingWords(repository, unusualWords(task), known);
+  const forms = task.language ? await otherForms(repository, task, task.language) : [];
+  const corrections = new Map([...forms].map(([word, others]) => [word, [word, ...others].join(" ")]));
+  const suspects = await lackingWords(repository, unusualWords(task).filter((word) => !corrections.has(word)), known);
   if (suspects.length === 0) return corrections;
   const guesses = suspects.map((word): Guesses => new Map(slipsOf(foldName(word)).map((s) => [s, spellingTerms(s)])));
   const terms = guesses.flatMap((each) => [...each.values()].flatMap(({ asName, asWord }) => [asName, asWord]));
@@ -43,9 +47,29 @@ export async function correctSpelling(
   return corrections;
 }
 
+/** A name with a typo in one of its parts may be new, so it stays beside its correction. */
+export function withCorrections(task: string, corrections: ReadonlyMap<string, string>): string {
+  const inWord = (word: string): string => {
+    const parts = /\W/.test(word) ? [] : partsOf(word);
+    const inParts = parts.map((part) => corrections.get(part) ?? part).join("_");
+    return corrections.get(word) ?? (inParts === parts.join("_") ? word : `${word} ${inParts}`);
+  };
+  const text = normalised(task);
+  let [corrected, done] = ["", 0];
+  forEachWord(text, (start, end) => {
+    const word = text.slice(start, end);
+    const isGlued = /\W/.test(word) && withoutForeignWords(word) === word;
+    corrected += text.slice(done, start) + (isGlued ? word.replace(/\w+/g, inWord) : inWord(word));
+    done = end;
+  });
+  return corrected + text.slice(done);
+}
+
 /** Each identifier is followed by its parts: the typo may be in a name that does not exist yet. */
-function unusualWords({ title, prose }: TaskAnalysis): string[] {
-  const words = wordsOf(`${title}\n${prose}`).filter((word) => /^[A-Za-z_]\w*$/.test(word));
+function unusualWords({ title, prose, language, mentions }: TaskAnalysis): string[] {
+  const all = wordsOf(`${title}\n${prose}`).filter((word) => /^[A-Za-z_]\w*$/.test(word));
+  // The plain words of another language are often one slip away from English ones, and seldom mean the same.
+  const words = language ? all.filter((word) => mentions.some(({ name, asCode }) => asCode && name === word)) : all;
   const withParts = words.flatMap((word) => partsOf(word).length > 1 ? [word, ...partsOf(word)] : [word]);
   return [...new Set(withParts)].filter((word) => {
     const letters = word.replace(/[\d_]/g, "").length;
