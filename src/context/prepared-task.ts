@@ -5,6 +5,7 @@ import type { RunContext } from "../core/run-context.ts";
 import type { Steps } from "../core/steps.ts";
 import { countTokens } from "../core/tokens.ts";
 import type { Model } from "../models/types.ts";
+import { readRecentWork } from "../retrieval/hints/recent-work.ts";
 import type { RetrievalRequest } from "../retrieval/types.ts";
 import { allowanceFor, type TokenAllowance } from "./allowance.ts";
 import { bothEnds, type Brought, preambleOf, showEarlierPlaces } from "./conversation.ts";
@@ -19,10 +20,12 @@ import { TaskContext } from "./task-context.ts";
 import { warnOfNamedSecrets } from "./withheld.ts";
 
 /** What `ask`, `plan` and `solve` all take. */
-export interface TaskOptions
-  extends
-    Pick<RetrievalRequest, "task" | "budget" | "stages" | "files" | "symbols" | "exclude" | "isAboutTheWhole">,
-    Brought {
+export interface TaskOptions extends
+  Pick<
+    RetrievalRequest,
+    "task" | "budget" | "stages" | "files" | "symbols" | "exclude" | "executed" | "isAboutTheWhole"
+  >,
+  Brought {
   /** The user's answers to an earlier run's questions. */
   readonly answers?: readonly string[];
   /** Lent to the run, like the voters' models. */
@@ -111,6 +114,8 @@ export async function prepareTask(
     isAboutTheWhole,
     model: calls.counting(model),
     evidence,
+    executed: options.executed,
+    recentWork: await readRecentWork(run),
     stopsEarly: true,
   };
   await using stack = new AsyncDisposableStack();

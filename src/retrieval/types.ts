@@ -20,8 +20,10 @@ export interface ExecutedFile {
 
 /** What the user has been changing. */
 export interface RecentWork {
-  /** The files that differ from the last commit, each with its changed lines where those are known. */
+  /** The source files that differ from the last commit, with their changed lines. Empty where they are too many. */
   readonly uncommitted: ReadonlyMap<string, readonly Span[]>;
+  /** Any other indexed file is new. Git takes ten times as long to list those. */
+  readonly tracked?: ReadonlySet<string>;
   /** The hashes of the user's own latest commits. */
   readonly commits: readonly string[];
 }

@@ -2,6 +2,7 @@ import { prepareTask, sizedForTools, sizePrompts, type TaskOptions } from "../co
 import type { RunContext } from "../core/run-context.ts";
 import { makePlan } from "../planning/plan.ts";
 import type { PlanResult } from "../planning/types.ts";
+import { sourceExceeds } from "../retrieval/hints/execution.ts";
 import { IndexedTests } from "../retrieval/test-guide.ts";
 import type { Baseline, Validator } from "../validation/types.ts";
 import { createValidator } from "../validation/validator.ts";
@@ -52,7 +53,14 @@ async function work(run: RunContext, options: SolveOptions): Promise<Work> {
     const exclude = await tests.distractions(baseline.unrelated, baseline.failure);
     const course = courseFor(options, baseline);
     const sized = course === "agent" ? sizedForTools(sizing) : sizing;
-    await using prepared = await prepareTask(run, { ...options, exclude }, sized, baseline.failure || undefined);
+    const isWorthTracing = baseline.targets.length > 0 && await sourceExceeds(run.repo, sized.allowance.sources);
+    const executed = isWorthTracing ? await validator.trace() : undefined;
+    await using prepared = await prepareTask(
+      run,
+      { ...options, exclude, executed },
+      sized,
+      baseline.failure || undefined,
+    );
     await using strategies = new StrategyChoice(course, options.editFormat);
     const plan = options.quorum ? await makePlan(run, options, prepared, options.quorum) : null;
     const history = new AttemptHistory(run.emit, options.maxAttempts, options.candidates);

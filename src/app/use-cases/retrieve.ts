@@ -5,6 +5,7 @@ import { type BudgetConfig, createBudget, DEFAULT_LIMITS } from "../../core/limi
 import type { RunContext } from "../../core/run-context.ts";
 import { countTokens, tokensAreEstimated } from "../../core/tokens.ts";
 import { prepareKnowledge } from "../../knowledge/prepare.ts";
+import { readRecentWork } from "../../retrieval/hints/recent-work.ts";
 import { checkStages, retrieve as retrieveContext } from "../../retrieval/retrieve.ts";
 import type { ContextFile, RankedFile } from "../../retrieval/types.ts";
 import type { ProjectCall } from "../call.ts";
@@ -47,9 +48,9 @@ export async function retrieve(call: ProjectCall, given: RetrieveRequest): Promi
   const outcome = ({ context }: RetrieveResult): { context: string } => ({ context });
 
   return await loggedRun(call, { command: "retrieve", task, config, budget, outcome }, async (run) => {
-    await prepareRetrieval(run, request);
+    const [recentWork] = await Promise.all([readRecentWork(run), prepareRetrieval(run, request)]);
     using loan = model && await call.models.borrow(run, { models: [model], budget, download: call.askUser.download });
-    const wanted = { task, budget, stages, files, symbols: request.symbol, model: loan?.models[0] };
+    const wanted = { task, budget, stages, files, symbols: request.symbol, recentWork, model: loan?.models[0] };
     const { result, session } = await retrieveContext(run, wanted);
     await session.close();
     const context = run.gate?.clean(result.context) ?? result.context;
