@@ -6,6 +6,7 @@ import { STATE_FOLDER } from "../core/locations.ts";
 import { isSecretPath } from "../core/path-kinds.ts";
 import { splitLines } from "../core/text.ts";
 import { KnowledgeBase } from "../knowledge/knowledge-base.ts";
+import { textToShow } from "../languages/notebook.ts";
 import { type PathTest, withheldPaths } from "../secrets/withheld.ts";
 import { readSmallFile } from "../workspace/inventory.ts";
 import type { ScreenCall } from "./call.ts";
@@ -84,10 +85,11 @@ async function sort({ path, span, text }: AttachedFile, repository: Repository):
   const shown = text ?? (span && saved ? splitLines(saved).slice(span[0] - 1, span[1]).join("\n") : saved);
   const pin = indexed.has(name) ? join(root, name) : undefined;
   if (shown === undefined) return pin ? { pin } : { problem: bytes ? NOT_TEXT : "it is gone, unreadable or too large" };
-  if (span) return { pin, attachment: { name: `${name}, lines ${span[0]}-${span[1]}`, text: shown } };
-  if (!pin) return { attachment: { name, text: shown } };
+  const attached = (label: string): Attachment => ({ name: label, text: textToShow(name, shown) });
+  if (span) return { pin, attachment: attached(`${name}, lines ${span[0]}-${span[1]}`) };
+  if (!pin) return { attachment: attached(name) };
   const isSaved = comparable(shown) === comparable(saved ?? "");
-  return isSaved ? { pin } : { pin, attachment: { name: `${name}, as the user's editor has it`, text: shown } };
+  return isSaved ? { pin } : { pin, attachment: attached(`${name}, as the user's editor has it`) };
 }
 
 function isKeptBack(name: string, { isWithheld }: Repository): boolean {

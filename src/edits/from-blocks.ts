@@ -1,4 +1,5 @@
 import { FENCE } from "../core/edit-markers.ts";
+import { isNotebook } from "../languages/notebook.ts";
 import { isCode, languageOf } from "../languages/registry.ts";
 import type { RefinementRequest } from "../retrieval/types.ts";
 import type { Draft } from "./draft.ts";
@@ -16,7 +17,7 @@ import {
 import { applyReplacement, type Replacement } from "./match/replacement.ts";
 import { existingName, newName, renamedTo } from "./match/respelt-paths.ts";
 import { editNotebook } from "./match/cell-edits.ts";
-import { isNotebook, searchableLines } from "./text/notebook.ts";
+import { searchableLines } from "./text/notebook.ts";
 import { editOutcome } from "./outcome.ts";
 import { findContextRequest } from "./parse/context-request.ts";
 import type { Block, Hunk, Operation } from "./parse/operations.ts";

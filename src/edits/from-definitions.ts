@@ -1,4 +1,5 @@
 // The `function` format: the model writes a definition anew, and we find its place by parsing.
+import { isNotebook, placeInCell, readNotebook } from "../languages/notebook.ts";
 import type { Definition } from "../languages/types.ts";
 import type { Draft } from "./draft.ts";
 import { replaceLines } from "./match/replacement.ts";
@@ -11,9 +12,10 @@ import { readPieces } from "./place/pieces.ts";
 import { placePieces } from "./place/placement.ts";
 import { valueImportSplices } from "./place/type-imports.ts";
 import { Refusal } from "./refusal.ts";
+import { cellsOf, withContent } from "./text/notebook.ts";
 import { inOldSpelling, withOldLines } from "./text/respelling.ts";
 import { lineage, parseSource, type Placement, type Source, type Splice } from "./text/source.ts";
-import type { TextFile } from "./text/text-file.ts";
+import { type TextFile, wholeText } from "./text/text-file.ts";
 import type { DefinitionRewrite, EditOutcome, EditScope } from "./types.ts";
 
 /** The changes that the replies for some picked definitions ask for: all of them, or none. */
@@ -25,7 +27,9 @@ function outcomeOf(rewrites: readonly DefinitionRewrite[], scope: EditScope, spe
   return editOutcome(scope, async (draft) => {
     for (const [path, ofFile] of Map.groupBy(rewrites, ({ path }) => path)) {
       try {
-        await rewriteFile(draft, path, ofFile, spelling);
+        const file = await draft.read(path);
+        const rewrite = isNotebook(file.path) ? rewriteCells : rewriteFile;
+        draft.write(await rewrite(draft, file, ofFile, spelling));
       } catch (error) {
         const isMalformed = error instanceof Refusal && error.kind === "malformed";
         const request = isMalformed && ofFile.map(({ code }) => findContextRequest(code)).find(Boolean);
@@ -36,14 +40,31 @@ function outcomeOf(rewrites: readonly DefinitionRewrite[], scope: EditScope, spe
   });
 }
 
-async function rewriteFile(
+/** Each cell is a file of its own. From the last to the first, so that those above keep their place in the JSON. */
+async function rewriteCells(
   draft: Draft,
-  path: string,
+  file: TextFile,
   rewrites: readonly DefinitionRewrite[],
   spelling: Spelling,
-): Promise<void> {
-  const file = await draft.read(path);
-  const source = await parseSource(file);
+): Promise<TextFile> {
+  const notebook = readNotebook(wholeText(file));
+  const located = rewrites.map((rewrite) => ({ ...rewrite, ...placeInCell(notebook, rewrite.startLine) }));
+  for (const cell of cellsOf(file).reverse()) {
+    const own = located.filter(({ number }) => number === cell.number);
+    if (own.length === 0) continue;
+    file = withContent(file, cell, await rewriteFile(draft, cell.content, own, spelling, notebook.language));
+  }
+  return file;
+}
+
+async function rewriteFile(
+  draft: Draft,
+  file: TextFile,
+  rewrites: readonly DefinitionRewrite[],
+  spelling: Spelling,
+  language?: string,
+): Promise<TextFile> {
+  const source = await parseSource(file, language);
   const targets = rewrites.map((rewrite) => findTarget(source, rewrite));
   const respell = (
     restore: typeof inOldSpelling,
@@ -81,7 +102,7 @@ async function rewriteFile(
   for (const placement of changed) checkStandsAlone(source, placement, changed);
   const code = placements.flatMap(({ lines }) => lines).join("\n");
   const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code)];
-  draft.write(applySplices(file, [...imported, ...changed]));
+  return applySplices(file, [...imported, ...changed]);
 }
 
 /** A model makes up a helper that it cannot see, and its version must not replace the real one. */

@@ -1,5 +1,6 @@
 // Edits in the form that tools give them: one string for another, or a file's whole text.
 import { splitLines } from "../core/text.ts";
+import { isNotebook } from "../languages/notebook.ts";
 import { isCode, languageOf } from "../languages/registry.ts";
 import type { Draft } from "./draft.ts";
 import { applyEdit, create } from "./from-blocks.ts";
@@ -9,7 +10,7 @@ import { readMeantFile } from "./match/path-names.ts";
 import { replaceLines, type Replacement } from "./match/replacement.ts";
 import { listOf, Refusal } from "./refusal.ts";
 import { isBlank, widthOf } from "./text/indentation.ts";
-import { isNotebook, searchableLines } from "./text/notebook.ts";
+import { searchableLines } from "./text/notebook.ts";
 import { type TextFile, textsOf, withFinalNewline } from "./text/text-file.ts";
 
 export interface StringEdit {

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { decodeText } from "../core/decode.ts";
 import { splitLines } from "../core/text.ts";
+import { isNotebook, textToShow } from "../languages/notebook.ts";
 import { PARSE_DEADLINE_MS } from "../languages/registry.ts";
-import { decodeOutline, hashContent, hashOfKey, type Outline, type StoredOutline } from "./content.ts";
-import { MAX_FILE_BYTES } from "./indexing/limits.ts";
+import { contentKey, decodeOutline, hashContent, hashOfKey, type Outline, type StoredOutline } from "./content.ts";
+import { isTooLarge } from "./indexing/limits.ts";
 
 /** A file as it is on disk now, with what the index knows of exactly that text. */
 export interface SourceFile extends Outline {
@@ -25,7 +26,7 @@ export function workingTreeReader(repo: string): FileReader {
     const absolute = join(repo, path);
     try {
       const info = Deno.lstatSync(absolute);
-      const readable = info.isFile && info.size <= MAX_FILE_BYTES && Deno.realPathSync(absolute) === absolute;
+      const readable = info.isFile && !isTooLarge(path, info.size) && Deno.realPathSync(absolute) === absolute;
       return readable ? Deno.readFileSync(absolute) : undefined;
     } catch {
       return undefined;
@@ -41,13 +42,15 @@ export async function loadSource(
   [key, outline, lineTokens]: StoredFacts,
 ): Promise<SourceFile | undefined> {
   const hash = await hashContent(bytes);
-  if (hash !== hashOfKey(key)) {
+  // An older index has the lines of a notebook's JSON.
+  if (hash !== hashOfKey(key) || (isNotebook(path) && key !== contentKey(path, hash))) {
     const { analyse } = await import("./indexing/analyse.ts");
     const analysis = await analyse({ path, bytes, deadlineMs: PARSE_DEADLINE_MS });
     if ("skipped" in analysis) return undefined;
     [outline, lineTokens] = [JSON.parse(analysis.outline), JSON.parse(analysis.lineTokens)];
   }
-  return { path, hash, lines: splitLines(decodeText(bytes)?.text ?? ""), lineTokens, ...decodeOutline(outline) };
+  const lines = splitLines(textToShow(path, decodeText(bytes)?.text ?? ""));
+  return { path, hash, lines, lineTokens, ...decodeOutline(outline) };
 }
 
 /** The tokens of some lines, 1-based and inclusive. */

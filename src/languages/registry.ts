@@ -23,6 +23,7 @@ const SCRIPT: Family = {
   linker: () => import("./linkers/javascript.ts"),
 };
 const C: Family = { syntax: () => import("./syntax/c.ts"), linker: () => import("./linkers/c.ts") };
+const COMPONENT: Family = { ...SCRIPT, syntax: () => import("./syntax/component.ts") };
 const namespaces: Family["linker"] = () => import("./linkers/namespaces.ts");
 
 export const CODE_LANGUAGES: Readonly<Record<string, CodeLanguage>> = {
@@ -59,14 +60,60 @@ export const CODE_LANGUAGES: Readonly<Record<string, CodeLanguage>> = {
     linker: () => import("./linkers/ruby.ts"),
   },
   php: { extensions: "php phtml", grammar: "php", syntax: () => import("./syntax/php.ts"), linker: namespaces },
+  kotlin: { extensions: "kt kts", grammar: "kotlin", syntax: () => import("./syntax/kotlin.ts"), linker: namespaces },
+  scala: { extensions: "scala sc", grammar: "scala", syntax: () => import("./syntax/scala.ts"), linker: namespaces },
+  swift: {
+    extensions: "swift",
+    grammar: "swift",
+    syntax: () => import("./syntax/swift.ts"),
+    linker: () => import("./linkers/swift.ts"),
+  },
+  dart: {
+    extensions: "dart",
+    grammar: "dart",
+    syntax: () => import("./syntax/dart.ts"),
+    linker: () => import("./linkers/dart.ts"),
+  },
+  elixir: {
+    extensions: "ex exs",
+    grammar: "elixir",
+    syntax: () => import("./syntax/elixir.ts"),
+    linker: () => import("./linkers/elixir.ts"),
+  },
+  lua: {
+    extensions: "lua",
+    grammar: "lua",
+    syntax: () => import("./syntax/lua.ts"),
+    linker: () => import("./linkers/lua.ts"),
+  },
+  bash: {
+    extensions: "sh bash bats",
+    grammar: "bash",
+    syntax: () => import("./syntax/bash.ts"),
+    linker: () => import("./linkers/bash.ts"),
+  },
+  zig: {
+    extensions: "zig",
+    grammar: "zig",
+    syntax: () => import("./syntax/zig.ts"),
+    linker: () => import("./linkers/zig.ts"),
+  },
+  vue: { extensions: "vue", grammar: "typescript", ...COMPONENT },
+  svelte: { extensions: "svelte", grammar: "typescript", ...COMPONENT },
+  astro: { extensions: "astro", grammar: "typescript", ...COMPONENT },
 };
 
 const BY_EXTENSION: ReadonlyMap<string, string> = new Map(
-  Object.entries({ ...CODE_LANGUAGES, markdown: { extensions: "md markdown mdx" }, rst: { extensions: "rst rest" } })
+  Object.entries({
+    ...CODE_LANGUAGES,
+    markdown: { extensions: "md markdown mdx" },
+    rst: { extensions: "rst rest" },
+    notebook: { extensions: "ipynb" },
+  })
     .flatMap(([language, { extensions }]) => extensions.split(" ").map((extension) => [extension, language] as const)),
 );
 
-/** A key of `CODE_LANGUAGES`, "markdown", "rst", or "text" for all else. */
+/** A key of `CODE_LANGUAGES`, "markdown", "rst", "notebook", or "text" for all else. */
 export function languageOf(path: string): string {
   const name = path.slice(path.lastIndexOf("/") + 1);
   const dot = name.lastIndexOf(".");
@@ -76,4 +123,14 @@ export function languageOf(path: string): string {
 
 export function isCode(language: string): boolean {
   return Object.hasOwn(CODE_LANGUAGES, language);
+}
+
+/** Whether the language is markup that holds scripts. */
+export function isComponent(language: string): boolean {
+  return CODE_LANGUAGES[language]?.syntax === COMPONENT.syntax;
+}
+
+/** A shell script often has no extension, and is known by its first line. */
+export function languageOfScript(language: string, text: string): string {
+  return language === "text" && /^#! ?(\S*\/|\S*\/env (-\S+ )*)((ba|da)?sh|bats)(\s|$)/.test(text) ? "bash" : language;
 }

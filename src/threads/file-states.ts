@@ -5,8 +5,8 @@ import { diffLines } from "diff";
 import type { Place } from "../context/conversation.ts";
 import { isTestPath } from "../core/path-kinds.ts";
 import { textOf } from "../edits/guard/tree.ts";
-import { extractFacts } from "../languages/extract.ts";
-import { languageOf } from "../languages/registry.ts";
+import { factsOfFile } from "../languages/notebook-facts.ts";
+import { textToShow } from "../languages/notebook.ts";
 import { isFunction } from "../languages/types.ts";
 import type { FileChange } from "../workspace/file-change.ts";
 import { readSmallFile } from "../workspace/inventory.ts";
@@ -58,11 +58,11 @@ export async function placesIn(changes: readonly FileChange[]): Promise<Place[]>
   );
   const places: Place[] = [];
   for (const { path, before, after } of kept.slice(0, MAX_PLACES.files)) {
-    const text = textOf(after);
-    const definitions = await extractFacts(languageOf(path), text).then((facts) => facts.definitions, () => []);
+    const [old, text] = [before, after].map((bytes) => textToShow(path, textOf(bytes)));
+    const definitions = await factsOfFile(path, textOf(after)).then((facts) => facts.definitions, () => []);
     const found = new Map<string, Place>();
     let line = 1;
-    for (const { added, removed, count, value } of diffLines(textOf(before), text, { maxEditLength: 2_000 }) ?? []) {
+    for (const { added, removed, count, value } of diffLines(old, text, { maxEditLength: 2_000 }) ?? []) {
       const first = line + (added ? /^\s*/.exec(value)![0].split("\n").length - 1 : 0);
       if (!removed) line += count;
       if (!added && !removed) continue;

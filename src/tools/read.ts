@@ -5,11 +5,11 @@ import { paragraphs, section } from "../core/prompt-text.ts";
 import { plural, splitLines } from "../core/text.ts";
 import { countTokens, truncateToTokens } from "../core/tokens.ts";
 import { Refusal } from "../edits/refusal.ts";
-import { cellsOf, isNotebook } from "../edits/text/notebook.ts";
-import { decodeFile, textsOf } from "../edits/text/text-file.ts";
 import { cutMiddle } from "../exec/lines.ts";
-import { extractFacts, ParseTimeout } from "../languages/extract.ts";
-import { languageOf } from "../languages/registry.ts";
+import { isTooLarge } from "../knowledge/indexing/limits.ts";
+import { ParseTimeout } from "../languages/extract.ts";
+import { factsOfFile } from "../languages/notebook-facts.ts";
+import { textToShow } from "../languages/notebook.ts";
 import { type Definition, isFunction } from "../languages/types.ts";
 import { entriesOf, listWithin } from "./listing.ts";
 import { readablePlace } from "./locate.ts";
@@ -35,9 +35,12 @@ export const read: Tool<Site, Request> = {
   async run(request, site): Promise<Answer> {
     const { path, info } = await readablePlace(request.file_path || ".", site);
     if (info.isDirectory) return listFolder(path, site);
-    if (info.size > MAX_BYTES) throw new Refusal(`${path} has ${size(info.size)}, which is too much to read.`);
-    const lines = linesOf(path, await Deno.readFile(join(site.root, path)));
-    return lines.length > 0 ? await show(path, lines, request, site) : { text: `${path} is empty.`, summary: "empty" };
+    if (info.size > MAX_BYTES && isTooLarge(path, info.size)) {
+      throw new Refusal(`${path} has ${size(info.size)}, which is too much to read.`);
+    }
+    const saved = decodeText(await Deno.readFile(join(site.root, path)))?.text;
+    if (saved === undefined) throw new Refusal(`${path} is not a text file.`);
+    return await show(path, saved, request, site);
   },
 };
 
@@ -47,20 +50,14 @@ function listFolder(path: string, { paths, room }: Site): Answer {
   return { text, summary: `a folder of ${plural(entries.length, "entry", "entries")}` };
 }
 
-function linesOf(path: string, bytes: Uint8Array): string[] {
-  const text = decodeText(bytes)?.text;
-  if (text === undefined) throw new Refusal(`${path} is not a text file.`);
-  const cells = isNotebook(path) ? cellsOf(decodeFile(path, bytes)) : [];
-  if (cells.length === 0) return splitLines(text);
-  return cells.flatMap(({ number, content }) => [`# %% cell ${number}`, ...textsOf(content)]);
-}
-
 export function numbered(lines: readonly string[], first: number): string[] {
   return lines.map((line, at) => `${first + at}|${line}`);
 }
 
 /** Lines that may be edited come without numbers beside them, since a model copies what it is shown. */
-async function show(path: string, lines: readonly string[], request: Request, site: Site): Promise<Answer> {
+async function show(path: string, saved: string, request: Request, site: Site): Promise<Answer> {
+  const lines = splitLines(textToShow(path, saved));
+  if (lines.length === 0) return { text: `${path} is empty.`, summary: "empty" };
   const { offset = 1, limit } = request;
   const start = offset < 0 ? Math.max(1, lines.length + offset + 1) : Math.max(1, offset);
   if (start > lines.length) throw new Refusal(`${path} has only ${plural(lines.length, "line")}.`);
@@ -76,7 +73,7 @@ async function show(path: string, lines: readonly string[], request: Request, si
     );
   const wanted = site.numbersLines ? numbered(part, start) : part;
   const isLong = start === 1 && !limit && (wanted.length < lines.length || countTokens(wanted.join("")) > room);
-  const outline = isLong ? await outlineOf(path, lines, room * OUTLINE_SHARE) : "";
+  const outline = isLong ? await outlineOf(path, saved, room * OUTLINE_SHARE) : "";
   const body = truncateToTokens(wanted.join(""), room - countTokens(outline)) || wanted[0];
   const end = start + body.split("\n").length - 2;
   site.noteShown(path, [start, end], lines.length);
@@ -86,8 +83,8 @@ async function show(path: string, lines: readonly string[], request: Request, si
   return { text: paragraphs(`==> ${path} (${summary}) <==\n${body}${resume}`, outline), summary };
 }
 
-async function outlineOf(path: string, lines: readonly string[], room: number): Promise<string> {
-  const { definitions } = await extractFacts(languageOf(path), lines.join("\n")).catch((error) => {
+async function outlineOf(path: string, saved: string, room: number): Promise<string> {
+  const { definitions } = await factsOfFile(path, saved).catch((error) => {
     if (error instanceof ParseTimeout) return { definitions: [] as Definition[] };
     throw error;
   });

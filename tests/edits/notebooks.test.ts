@@ -113,3 +113,39 @@ Deno.test("the rest of a notebook may change while it stays valid", async () => 
   assertRefused(await edit({}, block("b.ipynb", "", "{}")), /a notebook needs "cells"/);
   assert.equal(written(await edit({}, block("b.ipynb", "", text.trimEnd())))["b.ipynb"], text);
 });
+
+const sourcesOf = (text) => JSON.parse(text).cells.map(({ source }) => [source].flat().join(""));
+
+Deno.test("an edit may quote the headings that cells are shown under", async () => {
+  const text = notebook(["n = 1", "n = 1\nm = 2", ""]);
+  const second = notebook(["n = 1", "n = 5\nm = 2", ""]);
+  assert.equal(await changed(text, "# %% cell 2\nn = 1", "# %% cell 2\nn = 5"), second);
+  assert.equal(await changed(text, "# %% cell 2\nn = 1", "n = 5"), second);
+  assert.equal(
+    await changed(text, "n = 1\n# %% cell 2\nn = 1", "n = 0\n\n# %% cell 2\nn = 5"),
+    notebook(["n = 0", "n = 5\nm = 2", ""]),
+  );
+  assert.deepEqual(sourcesOf(await changed(text, "# %% cell 3", "# %% cell 3\nk = 3")).at(-1), "k = 3");
+  assertRefused(await change(text, "n = 1\n# %% cell 2\nn = 1", "n = 7"), /Keep the line "# %% cell 2"/);
+});
+
+Deno.test("a new heading adds a cell, laid out like the others", async () => {
+  for (const indent of [1, 2, 0]) {
+    const text = notebook(["a = 1", "b = 2"], { indent });
+    const added = await changed(text, "a = 1", "a = 1\n\n# %% new cell [markdown]\nSay hi.\n# %% cell 2\nc = 3\nd = 4");
+    const { cells } = JSON.parse(added);
+    assert.deepEqual(sourcesOf(added), ["a = 1", "Say hi.", "c = 3\nd = 4", "b = 2"]);
+    assert.deepEqual(cells.map(({ outputs }) => outputs?.length), [1, undefined, 0, 1]);
+    assert.equal(added.replace("1.0", "1"), `${JSON.stringify(JSON.parse(added), null, indent)}\n`);
+  }
+  const first = await changed(notebook(["a = 1"]), "# %% cell 1", "# %% new cell\nimport os\n# %% cell 1");
+  assert.deepEqual(sourcesOf(first), ["import os", "a = 1"]);
+});
+
+Deno.test("a cell's code must still parse, magics aside", async () => {
+  const text = notebook(["%matplotlib inline\na = 1", "%%bash\nls -l | wc"]);
+  assertRefused(await change(text, "a = 1", "a = (1"), /breaks the syntax of a\.ipynb/);
+  const magics = "a = 2\nif a:\n    !pip install \\\n  -q x\nfiles = !ls *.py\n%time b = a\nlen?";
+  assert.match(sourcesOf(await changed(text, "a = 1", magics))[0], /len\?$/);
+  assert.match(await changed(text, "ls -l | wc", "echo $(ls) && if"), /echo/);
+});

@@ -2,8 +2,8 @@
 import { parseJsonc } from "../../core/jsonc.ts";
 import { splitLines } from "../../core/text.ts";
 import { tomlProblem } from "../../core/toml.ts";
+import { isNotebook } from "../../languages/notebook.ts";
 import type { SyntaxProblem } from "../../languages/types.ts";
-import { isNotebook } from "../text/notebook.ts";
 import { notebookProblems } from "./notebook-validity.ts";
 
 /** For each level of a format's rules, what breaks it. The first is whether the text parses at all. */

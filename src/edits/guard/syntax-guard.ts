@@ -1,6 +1,7 @@
 import { decodeText } from "../../core/decode.ts";
 import { splitLines } from "../../core/text.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
+import { codeOfCells, isNotebook, readNotebook } from "../../languages/notebook.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { SyntaxProblem } from "../../languages/types.ts";
 import type { FileChange } from "../../workspace/file-change.ts";
@@ -14,7 +15,8 @@ export async function checkSyntax({ path, after }: FileChange, origin: FileChang
   const format = dataFormatOf(path, oldText);
   if (format) {
     const hadFormat = dataFormatOf(origin.path, oldText)?.name === format.name;
-    return await checkData(path, format, hadFormat ? oldText : "", newText);
+    await checkData(path, format, hadFormat ? oldText : "", newText);
+    return isNotebook(path) ? await checkCells(path, oldText, newText) : undefined;
   }
   if (!newText || newText === oldText) return;
   const problems = await problemsIn(path, newText);
@@ -33,6 +35,13 @@ async function checkData(path: string, format: DataFormat, oldText: string, newT
     // Nothing finer is known of a file that did not parse.
     if (oldLevels[0]?.length) return;
   }
+}
+
+async function checkCells(path: string, oldText: string, newText: string): Promise<void> {
+  const [old, fresh] = [oldText, newText].map(readNotebook);
+  const problems = await problemsIn(path, codeOfCells(fresh), fresh.language);
+  if (problems.length === 0) return;
+  checkNoMore(path, [old.text, fresh.text], await problemsIn(path, codeOfCells(old), fresh.language), problems);
 }
 
 function checkNoMore(
@@ -57,10 +66,10 @@ export async function countSyntaxErrors(path: string, code: string): Promise<num
   return (await problemsIn(path, code)).length;
 }
 
-async function problemsIn(path: string, text: string): Promise<SyntaxProblem[]> {
+async function problemsIn(path: string, text: string, language: string = languageOf(path)): Promise<SyntaxProblem[]> {
   if (MAKEFILE.test(path)) return recipeProblems(splitLines(text));
   try {
-    return await syntaxErrors(languageOf(path), text);
+    return await syntaxErrors(language, text);
   } catch (error) {
     if (error instanceof ParseTimeout) return [{ line: 1, message: "it takes too long to parse" }];
     throw error;

@@ -2,7 +2,7 @@
 import type { TreeCursor } from "web-tree-sitter";
 import { decodeText } from "../../core/decode.ts";
 import { ParseTimeout, withParser } from "../../languages/parser.ts";
-import { CODE_LANGUAGES, isCode, languageOf, PARSE_DEADLINE_MS } from "../../languages/registry.ts";
+import { CODE_LANGUAGES, languageOf, PARSE_DEADLINE_MS } from "../../languages/registry.ts";
 
 /** Anything deeper is one token, so that no walk overflows the stack. */
 const MAX_DEPTH: number = 200;
@@ -76,10 +76,15 @@ export function textOf(bytes: Uint8Array | undefined): string {
   return (bytes && decodeText(bytes)?.text) ?? "";
 }
 
-/** Undefined if the path is in no parsed language, or parsing takes too long. */
+/** Whether the guards know the node types of a language. They judge any other by its lines. */
+export function hasTree(language: string): boolean {
+  return /^(python|typescript|tsx|javascript|go|rust|java|c|cpp|csharp|ruby|php)$/.test(language);
+}
+
+/** Undefined if the path is in no such language, or parsing takes too long. */
 export async function parseFile(path: string, text: string): Promise<ParsedFile | undefined> {
   const language = languageOf(path);
-  if (!isCode(language)) return undefined;
+  if (!hasTree(language)) return undefined;
   const remarks: Tree[] = [];
   try {
     const root = await withParser(

@@ -8,6 +8,7 @@ import { maskLines } from "../text/masking.ts";
 import { type TextFile, textsOf, wholeText } from "../text/text-file.ts";
 import { type Cell, cellsOf, withContent } from "../text/notebook.ts";
 import { fromEscaped, fromListItems } from "./cell-escapes.ts";
+import { editUnderHeadings, usesHeadings } from "./cell-headings.ts";
 
 interface CellEdit {
   readonly cell: Cell;
@@ -18,6 +19,7 @@ export function editNotebook(file: TextFile, edit: Replacement, notes: Set<strin
   const cells = cellsOf(file);
   const lines = textsOf(file);
   if (cells.length === 0 || edit.search.length === 0) return applyReplacement(file, edit, notes);
+  if (usesHeadings(edit)) return editUnderHeadings(file, edit, notes);
   const found = isJson(file, cells, edit) ? inSourceList(file, cells, edit) : inCell(file, cells, edit);
   if (found) return withContent(file, found.cell, applyReplacement(found.cell.content, found.edit, notes));
   if (closestFit(lines, edit.search) || edit.search.some((line) => /^\s*"/.test(line))) {
@@ -89,7 +91,8 @@ function inCell(file: TextFile, cells: readonly Cell[], edit: Replacement): Cell
 const SHELL_OR_MAGIC = /^\s*[!%]/;
 
 /** A SEARCH with nothing to escape reads the same both ways, so only the result tells whether REPLACE is escaped. */
-function withoutStrayEscapes({ content, isCode }: Cell, edit: Replacement): Replacement {
+function withoutStrayEscapes({ content, type }: Cell, edit: Replacement): Replacement {
+  const isCode = type === "code";
   if (edit.search.some((line) => /["\\]/.test(line)) || !edit.replace.some((line) => line.includes("\\"))) return edit;
   const strays = (text: TextFile): number =>
     (isCode ? maskLines("python", textsOf(text).filter((line) => !SHELL_OR_MAGIC.test(line))) : textsOf(text)).join(

@@ -15,7 +15,7 @@ const IMPORTS: Readonly<Record<string, RegExp>> = {
 };
 
 export function isImport({ language, masked }: Code): boolean {
-  return IMPORTS[familyOf(language)].test(masked.join(" ").trim());
+  return IMPORTS[familyOf(language)]?.test(masked.join(" ").trim()) ?? false;
 }
 
 export interface Binding {

@@ -25,9 +25,8 @@ export interface Placement extends Splice {
   readonly original: Definition | undefined;
 }
 
-export async function parseSource(file: TextFile): Promise<Source> {
+export async function parseSource(file: TextFile, language: string = languageOf(file.path)): Promise<Source> {
   const { path } = file;
-  const language = languageOf(path);
   if (!isCode(language)) throw new Refusal(`${path} has no definitions to rewrite.`, "malformed");
   const lines = textsOf(file);
   return { ...codeOf(language, lines), path, facts: await factsOf(language, lines) };

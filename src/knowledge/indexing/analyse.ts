@@ -2,12 +2,14 @@ import { decodeText } from "../../core/decode.ts";
 import { splitLines } from "../../core/text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
+import { notebookFacts } from "../../languages/notebook-facts.ts";
+import { readNotebook } from "../../languages/notebook.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { Definition } from "../../languages/types.ts";
 import { encodeOutline, encodeReferences } from "../content.ts";
 import { countTerms, definedNameTerm, foldedNameTerm } from "../terms.ts";
 import { encodeVector } from "../vectors.ts";
-import { MAX_LINE_LENGTH, SkipReason } from "./limits.ts";
+import { MAX_FILE_BYTES, MAX_LINE_LENGTH, SkipReason } from "./limits.ts";
 
 export interface AnalysisJob {
   readonly path: string;
@@ -35,13 +37,16 @@ const PROSE: ReadonlySet<string> = new Set(["markdown", "rst"]);
 
 export async function analyse({ path, bytes, deadlineMs }: AnalysisJob): Promise<Analysis> {
   const language = languageOf(path);
-  const text = decodeText(bytes)?.text;
-  if (text === undefined) return { skipped: SkipReason.binary };
+  const saved = decodeText(bytes)?.text;
+  if (saved === undefined) return { skipped: SkipReason.binary };
+  const notebook = language === "notebook" ? readNotebook(saved) : undefined;
+  const text = notebook?.text ?? saved;
+  if (text.length > MAX_FILE_BYTES) return { skipped: SkipReason.tooLarge };
   if (PRIVATE_KEY.test(text)) return { skipped: SkipReason.secret };
   const lines = splitLines(text);
   if (!PROSE.has(language) && isMinified(lines, text.length)) return { skipped: SkipReason.minified };
   try {
-    const facts = await extractFacts(language, text, deadlineMs);
+    const facts = await (notebook ? notebookFacts(notebook, deadlineMs) : extractFacts(language, text, deadlineMs));
     const lineTokens = lines.map((line) => countTokens(`${line}\n`));
     return {
       lines: lines.length,

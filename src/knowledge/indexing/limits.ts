@@ -1,9 +1,17 @@
+import { isNotebook } from "../../languages/notebook.ts";
+
 export const MAX_FILE_BYTES: number = 4 * 1024 * 1024;
+/** With its outputs. The text of its cells has the limit of any file. */
+const MAX_NOTEBOOK_BYTES: number = 100 * 1024 * 1024;
 /** A file that is mostly lines longer than this is minified. */
 export const MAX_LINE_LENGTH: number = 5_000;
 export const MAX_COMMITS: number = 5_000;
 /** A commit that changes more files says nothing about which of them belong together. */
 export const MAX_FILES_PER_COMMIT: number = 30;
+
+export function isTooLarge(path: string, bytes: number): boolean {
+  return bytes > MAX_FILE_BYTES && (!isNotebook(path) || bytes > MAX_NOTEBOOK_BYTES);
+}
 
 export const SkipReason = {
   secret: "secret",

@@ -4,14 +4,15 @@ import { ifExists } from "../../core/files.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
 import { splitLines } from "../../core/text.ts";
 import { indentOf } from "../../edits/text/indentation.ts";
+import { isNotebook, textToShow } from "../../languages/notebook.ts";
 
 const MAX_FILE_BYTES = 4 << 20;
 
 /** The lines of a file that may be quoted in a prompt: none for a link, a secret, or what is not text. */
 export async function sourceLines(root: string, path: string): Promise<string[]> {
   const info = isSecretPath(path) ? undefined : await ifExists(Deno.lstat(join(root, path)));
-  if (!info?.isFile || info.size > MAX_FILE_BYTES) return [];
-  return splitLines(decodeText(await Deno.readFile(join(root, path)))?.text ?? "");
+  if (!info?.isFile || (info.size > MAX_FILE_BYTES && !isNotebook(path))) return [];
+  return splitLines(textToShow(path, decodeText(await Deno.readFile(join(root, path)))?.text ?? ""));
 }
 
 /** What the first code block of a reply holds, closed or not; without one, the reply. */

@@ -8,7 +8,8 @@ import type { KnowledgeBase } from "../../knowledge/knowledge-base.ts";
 import { workingTreeReader } from "../../knowledge/source-file.ts";
 import { definedNameTerm, termsOfWord } from "../../knowledge/terms.ts";
 import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
-import { isCode, languageOf } from "../../languages/registry.ts";
+import { codeLanguageOf, isNotebook, textToShow } from "../../languages/notebook.ts";
+import { isCode } from "../../languages/registry.ts";
 import type { Definition } from "../../languages/types.ts";
 import type { Site } from "../tool.ts";
 
@@ -138,18 +139,20 @@ export class Corpus {
   }
 }
 
-/** The text of those files that the model's copy holds, and that are neither links nor binary. */
+/** The text of those files that the model's copy holds, and that are neither links nor binary. A notebook's is its cells. */
 export async function readCopy({ root }: Site, paths: readonly string[]): Promise<Map<string, string>> {
   const contents = await workingTreeReader(await Deno.realPath(root))(paths);
   return new Map(paths.flatMap((path, at) => {
     const text = contents[at] && decodeText(contents[at])?.text;
-    return text === undefined ? [] : [[path, text] as const];
+    return text === undefined ? [] : [[path, textToShow(path, text)] as const];
   }));
 }
 
 function readContent(file: string): Content {
   const bytes = readBytes(file);
-  if (getBOMEncoding(bytes)) return { text: decodeText(bytes)?.text ?? "", isDecoded: true };
+  if (getBOMEncoding(bytes) || isNotebook(file)) {
+    return { text: textToShow(file, decodeText(bytes)?.text ?? ""), isDecoded: true };
+  }
   return { text: BYTEWISE.decode(bytes), isDecoded: isAscii(bytes) };
 }
 
@@ -164,7 +167,7 @@ function readBytes(file: string): Uint8Array {
 
 async function definitionsIn(path: string, text: string): Promise<readonly Definition[]> {
   try {
-    return (await extractFacts(languageOf(path), text)).definitions;
+    return (await extractFacts(codeLanguageOf(path), text)).definitions;
   } catch (error) {
     if (error instanceof ParseTimeout) return [];
     throw error;
@@ -175,5 +178,5 @@ const VENDORED = /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules)\/|\.min\.js
 
 /** Source comes first, then tests, then documents, data and other people's code. */
 export function rankOf(path: string): number {
-  return (isCode(languageOf(path)) && !VENDORED.test(path) ? 0 : 2) + (isTestPath(path) ? 1 : 0);
+  return (isCode(codeLanguageOf(path)) && !VENDORED.test(path) ? 0 : 2) + (isTestPath(path) ? 1 : 0);
 }

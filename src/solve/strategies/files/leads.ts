@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import { isTestPath } from "../../../core/path-kinds.ts";
 import { Refusal } from "../../../edits/refusal.ts";
-import { isNotebook } from "../../../edits/text/notebook.ts";
 import { factsOf } from "../../../edits/text/source.ts";
+import { isNotebook } from "../../../languages/notebook.ts";
 import { languageOf } from "../../../languages/registry.ts";
 import { withheldPaths } from "../../../secrets/withheld.ts";
 import { isGood } from "../past-attempts.ts";
@@ -102,7 +102,7 @@ function afterMiss({ scope, history, context }: Attempt, cited: Lead[], likelies
   ];
 }
 
-/** Leaves out what no model is to see, and notebooks, whose text is no use to one. */
+/** Leaves out what no model is to see, and notebooks, which are edited cell by cell. */
 export async function visible({ run, inquiry }: Attempt, leads: readonly Lead[]): Promise<Lead[]> {
   if (leads.length === 0) return [];
   const isWithheld = await withheldPaths(run.repo);

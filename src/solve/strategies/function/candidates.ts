@@ -3,7 +3,7 @@ import { compareText } from "../../../core/text.ts";
 import { countTokens } from "../../../core/tokens.ts";
 import { familyOf } from "../../../edits/text/masking.ts";
 import { mentions } from "../../../edits/text/source.ts";
-import { languageOf } from "../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../languages/notebook.ts";
 import { type DefinitionKind, isFunction } from "../../../languages/types.ts";
 import type { ContextFile, ShownDefinition } from "../../../retrieval/types.ts";
 import { framesIn } from "../../../validation/frames.ts";
@@ -58,7 +58,7 @@ export async function findCandidates(attempt: Attempt): Promise<Candidate[]> {
     ...framesIn(tested?.verdict.failure ?? "", scope.root, scope.paths)
       .filter(({ path }) => !tested?.edit.changes.some((change) => change.path === path)),
   ];
-  const testedFamilies = new Set(frames.map(({ path }) => familyOf(languageOf(path))));
+  const testedFamilies = new Set(frames.map(({ path }) => familyOf(codeLanguageOf(path))));
   const blamed = found.map((candidate) => {
     const { path, definition } = candidate;
     const tracedLines = frames.filter((frame) => frame.path === path).map(({ line }) => line)
@@ -69,7 +69,7 @@ export async function findCandidates(attempt: Attempt): Promise<Candidate[]> {
       isPinned(candidate, attempt) ? PINNED : 1,
       isTestPath(path) ? IN_A_TEST : 1,
       failure && !isFunction(definition) ? NO_FUNCTION : 1,
-      testedFamilies.size > 0 && !testedFamilies.has(familyOf(languageOf(path))) ? IN_ANOTHER_LANGUAGE : 1,
+      testedFamilies.size > 0 && !testedFamilies.has(familyOf(codeLanguageOf(path))) ? IN_ANOTHER_LANGUAGE : 1,
     ];
     return { ...candidate, tracedLines, prior: factors.reduce((product, factor) => product * factor, candidate.prior) };
   });

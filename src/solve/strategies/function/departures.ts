@@ -1,7 +1,7 @@
 // Asked to fix code that it sees, a tiny model often copies it. Its odds along that copy show where it came closest to
 // writing something else, and a reply that starts with such a departure cannot be a copy.
 import { depthChange, maskCode } from "../../../edits/text/masking.ts";
-import { languageOf } from "../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../languages/notebook.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { WeighedToken } from "../../../models/types.ts";
 import type { Attempt } from "../strategy.ts";
@@ -45,7 +45,7 @@ export async function steer(attempt: Attempt, prompt: Prompt, { candidate, body,
 
 /** The likeliest first. Comments, spacing and another way to spell the same text change nothing. */
 export function findDepartures(path: string, code: string, tokens: readonly WeighedToken[]): Departure[] {
-  const masked = maskCode(languageOf(path), code);
+  const masked = maskCode(codeLanguageOf(path), code);
   const bare = code.replace(/[^]/g, (character, at: number) => masked[at] === " " ? " " : character);
   let copied = 0;
   return tokens.flatMap(({ at, text: found, rivals }) => {
@@ -66,7 +66,7 @@ export function findDepartures(path: string, code: string, tokens: readonly Weig
 }
 
 function opensComment(path: string, token: string): boolean {
-  return token.trim() !== "" && maskCode(languageOf(path), token).trim() === "";
+  return token.trim() !== "" && maskCode(codeLanguageOf(path), token).trim() === "";
 }
 
 function departs(line: string, rest: string, found: string, rival: string): boolean {

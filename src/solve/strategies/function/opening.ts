@@ -1,4 +1,4 @@
-import { languageOf } from "../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../languages/notebook.ts";
 import type { Definition } from "../../../languages/types.ts";
 
 export interface SourceDefinition {
@@ -40,7 +40,7 @@ export interface Abridged {
 
 export function abridge(candidate: SourceDefinition): Abridged {
   const bare = headOf(candidate);
-  const match = languageOf(candidate.path) === "python" && DOCSTRING.exec(candidate.code.slice(bare.length));
+  const match = codeLanguageOf(candidate.path) === "python" && DOCSTRING.exec(candidate.code.slice(bare.length));
   const docstring = match ? match[0] : "";
   const summary = docstring.replace(/(?<=[^\s"'].*)\n[ \t]*\n[^]*?(?=\n?[ \t]*("""|''')$)/, "");
   const fullHead = bare + docstring;

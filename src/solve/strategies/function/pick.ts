@@ -2,7 +2,7 @@ import type { ModelSize } from "../../../context/model-size.ts";
 import { stalenessSection } from "../../../context/sections.ts";
 import { clip, fenced, paragraphs } from "../../../core/prompt-text.ts";
 import { findContextRequest, REQUEST_FORM } from "../../../edits/parse/context-request.ts";
-import { languageOf } from "../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../languages/notebook.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import { objectSchema } from "../../../planning/object-schema.ts";
 import type { RefinementRequest } from "../../../retrieval/types.ts";
@@ -136,7 +136,7 @@ async function partsOf(
 ): Promise<Prompt["parts"]> {
   const { task, context, history, size } = attempt;
   const bodies = offered.map(({ path, code }) =>
-    `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), languageOf(path))}`
+    `${path}\n${fenced(clip(code, TINY_CANDIDATE_TOKENS), codeLanguageOf(path))}`
   );
   const fixed = settledRewrites(history).map(({ qualifiedName }) => qualifiedName).join(", ");
   const last = size === "tiny" ? undefined : history.at(-1);

@@ -5,7 +5,7 @@ import { definitionIsComplete } from "../../../edits/place/completion.ts";
 import { maskCode } from "../../../edits/text/masking.ts";
 import { mentions } from "../../../edits/text/source.ts";
 import type { DefinitionRewrite } from "../../../edits/types.ts";
-import { languageOf } from "../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../languages/notebook.ts";
 import type { Prompt } from "../../../models/fit-prompt.ts";
 import type { Reply } from "../../../models/types.ts";
 import { describeFailure, failureLines } from "../failure-report.ts";
@@ -122,7 +122,7 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
   const failure = await describeFailure(attempt, focus);
   const output = failureLines(attempt, focus).join("\n");
   // In Python the import of a new file is supplied.
-  const mustImport = Boolean(order.newFiles) && languageOf(path) !== "python";
+  const mustImport = Boolean(order.newFiles) && codeLanguageOf(path) !== "python";
   const lacksName = mustImport || (UNKNOWN_NAME.test(output) && !lostOwnName(output, candidate, attempt));
   // The head is written for the model, until it may be the head that must change or imports that must precede it.
   const { prefill: canPrefill } = attempt.model.capabilities;
@@ -133,7 +133,7 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
     retries < (!tiny || lacksName ? 1 : avoided ? 3 : 2);
   const current = earlier ? codeIn(earlier.code) : candidate.code;
   const { code, head } = keepsHead ? withHead(candidate, current, tiny) : { code: current, head: "" };
-  const prefill = canPrefill ? fenceFor(code) + languageOf(path) + (head && `\n${head}`) : undefined;
+  const prefill = canPrefill ? fenceFor(code) + codeLanguageOf(path) + (head && `\n${head}`) : undefined;
   const [heading, demand] = tiny && hasBug(attempt) && !order.newFiles
     ? [`This code in ${path} has a bug:`, `Fix the bug in \`${qualifiedName}\`.`]
     : [
@@ -148,7 +148,7 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
       sources: paragraphs(relatedCode(attempt, order), order.newFiles),
       previous_attempt: failure,
     },
-    subject: section(heading, fenced(code, languageOf(path))),
+    subject: section(heading, fenced(code, codeLanguageOf(path))),
     request: [
       demand,
       !(tiny && prefill) && "Give all of it, in one code block.",
@@ -163,7 +163,7 @@ async function promptFor(attempt: Attempt, order: RewriteOrder, retries: number)
 /** Whether the unknown name is one that the code had, until an attempt dropped what defined it. No import mends that. */
 function lostOwnName(output: string, { path, code }: Candidate, attempt: Attempt): boolean {
   const name = UNDEFINED_NAME.exec(output)?.slice(1).find(Boolean);
-  const variables = maskCode(languageOf(path), code).replace(/\.\w+/g, "");
+  const variables = maskCode(codeLanguageOf(path), code).replace(/\.\w+/g, "");
   return name !== undefined && mentions(variables, name) && !UNKNOWN_NAME.test(failureLines(attempt, {}).join("\n"));
 }
 
@@ -175,7 +175,7 @@ function withHead(candidate: Candidate, code: string, tiny: boolean): { code: st
 
 /** For a large model the whole context; otherwise the definitions that this one uses, or that were asked for. */
 function relatedCode(attempt: Attempt, { candidate, ranked, settled }: RewriteOrder): string {
-  const block = (path: string, code: string): string => `${path}\n${fenced(code, languageOf(path))}`;
+  const block = (path: string, code: string): string => `${path}\n${fenced(code, codeLanguageOf(path))}`;
   const changed = settled.filter((other) => !isOf(candidate, other));
   const changedCode = section(
     "Already changed:",

@@ -1,7 +1,7 @@
 // Finds likely slips in code, from how surprised the model was by each of its tokens. Most surprise is innocent: a
 // new name, or another way to go on. What is left is a token in place of a much likelier one of its own kind.
 import { depthChange, maskCode } from "../../../../edits/text/masking.ts";
-import { languageOf } from "../../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../../languages/notebook.ts";
 import type { WeighedToken } from "../../../../models/types.ts";
 
 export interface Doubt {
@@ -32,7 +32,7 @@ const NAME_DISCOUNT = 1;
 
 /** The most surprising first. */
 export function findDoubts(path: string, code: string, tokens: readonly WeighedToken[]): Doubt[] {
-  const masked = maskCode(languageOf(path), code);
+  const masked = maskCode(codeLanguageOf(path), code);
   const words = new Set(code.match(/[A-Za-z_]\w*/g));
   return tokens.flatMap(({ at, text: found, logprob, rivals }) => {
     const start = at + found.length - found.trimStart().length;

@@ -1,6 +1,6 @@
 // Shown faulty code, a tiny model copies it. Made to recite code that it has not seen, it shows what it expected instead.
 import { fenceFor } from "../../../../core/prompt-text.ts";
-import { languageOf } from "../../../../languages/registry.ts";
+import { codeLanguageOf } from "../../../../languages/notebook.ts";
 import type { Prompt } from "../../../../models/fit-prompt.ts";
 import { describeFailure } from "../../failure-report.ts";
 import type { Attempt } from "../../strategy.ts";
@@ -43,7 +43,7 @@ export async function mendLine(attempt: Attempt, candidate: Candidate, doubt: Do
 }
 
 function openingOf({ path, code }: Candidate): string {
-  return `${fenceFor(code)}${languageOf(path)}\n`;
+  return `${fenceFor(code)}${codeLanguageOf(path)}\n`;
 }
 
 async function promptFor(attempt: Attempt, { path, definition }: Candidate, prefill: string): Promise<Prompt> {
