@@ -5,6 +5,7 @@ import { countTokens } from "../../src/core/tokens.ts";
 import { ThreadLog } from "../../src/threads/log.ts";
 import { call, QUIET_SHOP, read } from "../solve/agent-support.ts";
 import { block, BUG, CART, FIX, SHOP, TASK } from "../solve/support.ts";
+import { crowd } from "../support/crowd.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tempRepo } from "../support/repo.ts";
 
@@ -92,11 +93,11 @@ Deno.test("a request that is refused leaves nothing behind", async () => {
 
 Deno.test("a question about the whole project, or one that matches nothing, shows its introduction and a map", async () => {
   await using it = await setUp(() => "A till.", {
-    files: { ...SHOP, ...OTHERS, "README.md": "# Till\n\nSums up baskets.\n" },
+    files: { ...SHOP, ...crowd(), "README.md": "# Till\n\nSums up baskets.\n" },
   });
   for (const question of ["What does this project do?", "这个项目是做什么的？"]) {
     await it.project.thread().send(ask(question));
-    assert.match(it.lastPrompt(), /Sums up baskets[^]*repository holds:[^]*geo\//);
+    assert.match(it.lastPrompt(), /repository holds:[^]*geo\/[^]*Sums up baskets/);
   }
 });
 

@@ -48,7 +48,7 @@ Deno.test("index, enrich, retrieve and query work on one repository", async (t) 
   await t.step("retrieve prints the keys of the contract, and reads a piped task", async () => {
     assert.equal((await cra(repo, ["enrich"])).code, 0);
     const result = (await cra(repo, ["retrieve", ...BUDGET, ...JSON_FORMAT], { input: TASK })).json();
-    assert.deepEqual(Object.keys(result), ["task_id", "budget", "ranking", "files", "context"]);
+    assert.deepEqual(Object.keys(result), ["task_id", "budget", "confidence", "weak", "ranking", "files", "context"]);
     assert.deepEqual(Object.keys(result.files[0]), ["path", "tier", "tokens", "spans"]);
     assert.equal(result.ranking[0].path, PYTHON.path);
     assert.ok(result.context.includes(PYTHON.bug) && result.budget.used > 0);
@@ -63,9 +63,10 @@ Deno.test("index, enrich, retrieve and query work on one repository", async (t) 
     assert.ok(lines.at(-1).decisions.some(({ path, reason }) => path === PYTHON.path && reason));
   });
 
-  await t.step("an open and silent stdin is left alone, and a task that matches nothing gets no context", async () => {
+  await t.step("an open and silent stdin is left alone, and a task that matches nothing is told so", async () => {
     const { code, stdout, stderr } = await startCra(repo, ["retrieve", "zebra xylophone", ...BUDGET]).finished;
-    assert.deepEqual([code, stdout], [0, ""]);
+    assert.equal(code, 0);
+    assert.match(stdout, /^The evidence is weak[^]*def total/);
     assert.match(stderr, /Nothing in the repository matches/);
   });
 

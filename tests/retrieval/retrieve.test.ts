@@ -137,9 +137,9 @@ Deno.test("retrieval", async (t) => {
     assert.deepEqual(ranking[0].reasons, ["pinned with --file"]);
   });
 
-  await t.step("gives nothing when nothing matches", async () => {
+  await t.step("gives a map when nothing matches", async () => {
     const result = await contextFor(repo, "Please fix the kubernetes ingress, it does not work");
-    assert.deepEqual([result.context, result.files, result.ranking, result.used], ["", [], [], 0]);
+    assert.deepEqual([result.isWeak, result.hasMap, result.ranking], [true, true, []]);
   });
 
   await t.step("without precision shows whole files, and refuses stages that cannot run", async () => {

@@ -13,8 +13,9 @@ export interface Folder {
 const DEPTH_DISCOUNT = 0.5;
 /** Whatever a folder at the top holds, a reader wants to know that it is there. */
 const AT_THE_TOP = 8;
+const NEARLY_ALL = 0.9;
 
-/** Those with the most source first. A folder that holds only one other, as `src/main/java/com/` does, is left out. */
+/** Those with the most source first. One that holds little but another, as `src/main/java/com/` does, is left out. */
 export function mainFolders(files: readonly WeighedFile[]): Folder[] {
   const folders = new Map<string, { files: number; weight: number }>();
   for (const { path, kind } of files) {
@@ -25,8 +26,11 @@ export function mainFolders(files: readonly WeighedFile[]): Folder[] {
     }
   }
   const passages = new Set(
-    [...folders].filter(([path, { files }]) => folders.get(parentOf(path))?.files === files)
-      .map(([path]) => parentOf(path)),
+    [...folders].flatMap(([path, { files }]) => {
+      const parent = parentOf(path);
+      const share = files / (folders.get(parent)?.files ?? Infinity);
+      return share >= (folders.has(parentOf(parent)) ? NEARLY_ALL : 1) ? [parent] : [];
+    }),
   );
   const depthOf = (path: string): number =>
     folders.has(parentOf(path)) ? depthOf(parentOf(path)) + Number(!passages.has(parentOf(path))) : 0;

@@ -1,9 +1,9 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Stage } from "../stage.ts";
 import type { RetrievalRequest } from "../types.ts";
+import { scopeInAnyLanguage as scope } from "./any-language.ts";
 import { judge, judgeWhereItPays } from "./model-ranking.ts";
 import { precision } from "./precision.ts";
-import { scope } from "./scope.ts";
 import { searchWords } from "./search-words.ts";
 
 /** In the order in which they can run. */

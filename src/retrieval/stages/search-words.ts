@@ -9,9 +9,7 @@ import type { Repository } from "../evidence/repository.ts";
 import { drawMap } from "../map/map.ts";
 import { wholeCode } from "../map/whole-code.ts";
 import { isGuess, type RetrievalState, type Stage, type StageContext } from "../stage.ts";
-import { analyseTask } from "../task/analyse.ts";
-import { isForeign } from "../task/foreign.ts";
-import { scope } from "./scope.ts";
+import { needsTranslating, scopeInAnyLanguage } from "./any-language.ts";
 import { taskInBrief } from "./task-in-brief.ts";
 
 const INSTRUCTIONS = "You help to find the code that a task is about. You do not do the task.";
@@ -24,8 +22,6 @@ const MAX_REPLY_LENGTH = 2_000;
 /** What a reply says of itself, and of being unable to reply. */
 const TALK =
   /^\W*((here (are|is) )?[\w ]{0,30}(search (words|terms)|key ?words)[\w ]{0,30}"?:|(I'm |I am )?sorry\b.*|I (can(no|')t|am unable)\b.*)/gim;
-/** A task in another language that names code is placed by that, from this confidence on. */
-const SURE = 0.5;
 /** A tiny model chooses among a few definitions, however many fit. */
 const TINY = { billions: 3, definitions: 9 } as const;
 
@@ -36,7 +32,7 @@ export const searchWords: Stage = {
     const { request, repository, pins } = context;
     if (request.searchWords !== undefined || request.isAboutTheWhole || pins.length > 0) return false;
     if (isGuess(state, context)) return repository.files.length > 0 && !seesAllCode(context);
-    return !isPlacedByName(state, context) && await isForeign(request.task, repository);
+    return await needsTranslating(state, context);
   },
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
     const { run, request, repository } = context;
@@ -47,9 +43,10 @@ export const searchWords: Stage = {
       return "";
     });
     const searchWords = (await knownWords(reply, repository)).join(" ");
-    if (!searchWords) return { ...state, searchWords };
+    if (!searchWords) return { ...state, isWeak: true, searchWords };
     run.emit({ type: "notice", message: `Searching by the model's words too: ${searchWords}` });
-    return { ...await scope.run(state, { ...context, request: { ...request, searchWords } }), searchWords };
+    const ranked = await scopeInAnyLanguage.run(state, { ...context, request: { ...request, searchWords } });
+    return { ...ranked, searchWords };
   },
 };
 
@@ -58,11 +55,6 @@ function seesAllCode(context: StageContext): boolean {
   if (!whole) return false;
   const isTiny = (nominalBillions(context.request.model!) ?? Infinity) <= TINY.billions;
   return !isTiny || whole.files.reduce((sum, { definitions }) => sum + definitions, 0) <= TINY.definitions;
-}
-
-function isPlacedByName({ confidence = 0 }: RetrievalState, { request }: StageContext): boolean {
-  const { mentions, paths } = analyseTask(request.task, request.evidence);
-  return confidence >= SURE && (paths.length > 0 || mentions.some(({ asCode }) => asCode));
 }
 
 async function ask(model: Model, { request, repository }: StageContext): Promise<string> {
