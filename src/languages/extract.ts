@@ -3,7 +3,7 @@ import { memoize } from "../core/maps.ts";
 import { readDocument } from "./documents.ts";
 import { factsOf } from "./facts.ts";
 import { withParser } from "./parser.ts";
-import { CODE_LANGUAGES, isCode, PARSE_DEADLINE_MS } from "./registry.ts";
+import { CODE_LANGUAGES, isCode, languageOfScript, PARSE_DEADLINE_MS } from "./registry.ts";
 import { SourceFile, type Syntax } from "./source-file.ts";
 import type { FileFacts, SyntaxProblem } from "./types.ts";
 
@@ -18,12 +18,13 @@ export async function extractFacts(
   text: string,
   deadlineMs: number = PARSE_DEADLINE_MS,
 ): Promise<FileFacts> {
+  language = languageOfScript(language, text);
   if (!isCode(language)) return readDocument(language, text);
   const syntax = await syntaxOf(language);
   const masked = new Uint8Array(text.length);
   const prepared = syntax.prepare?.(text) ?? text;
   const skimmed = syntax.skim?.(prepared, masked) ?? prepared;
-  return await withParser(CODE_LANGUAGES[language].grammar, skimmed, deadlineMs, (parse) => {
+  return await withParser(grammarOf(language, syntax, text), skimmed, deadlineMs, (parse) => {
     const file = new SourceFile(text, masked, syntax, parse);
     file.read();
     return factsOf(file);
@@ -32,11 +33,28 @@ export async function extractFacts(
 
 /** In source order. A grammar also rejects some valid code, so compare with the text before an edit. */
 export async function syntaxErrors(language: string, text: string): Promise<SyntaxProblem[]> {
+  language = languageOfScript(language, text);
   if (!isCode(language)) return [];
-  const { prepare, check } = await syntaxOf(language);
-  const prepared = (prepare?.(text) ?? text).replace(/^\uFEFF/, "");
-  const problemsIn = (root: Node): SyntaxProblem[] => root.hasError ? problemsUnder(root) : check?.(root) ?? [];
-  return await withParser(CODE_LANGUAGES[language].grammar, prepared, PARSE_DEADLINE_MS, (parse) => parse(problemsIn));
+  const syntax = await syntaxOf(language);
+  const prepared = (syntax.prepare?.(text) ?? text).replace(/^\uFEFF/, "");
+  const problemsIn = (root: Node): SyntaxProblem[] => {
+    if (!root.hasError) return syntax.check?.(root) ?? [];
+    return syntax.isBroken?.(bareCode(prepared, root, syntax), prepared) === false ? [] : problemsUnder(root);
+  };
+  const grammar = grammarOf(language, syntax, text);
+  return await withParser(grammar, prepared, PARSE_DEADLINE_MS, (parse) => parse(problemsIn));
+}
+
+function grammarOf(language: string, { grammarFor }: Syntax, text: string): string {
+  return grammarFor?.(text) ?? CODE_LANGUAGES[language].grammar;
+}
+
+function bareCode(text: string, root: Node, { comments, literals }: Syntax): string {
+  let code = "";
+  for (const { startIndex, endIndex } of root.descendantsOfType(`${comments} ${literals}`.split(/\s+/))) {
+    if (startIndex >= code.length) code += text.slice(code.length, startIndex) + " ".repeat(endIndex - startIndex);
+  }
+  return code + text.slice(code.length);
 }
 
 function problemsUnder(root: Node): SyntaxProblem[] {

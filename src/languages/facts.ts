@@ -9,9 +9,10 @@ import { type Definition, type FileFacts, isFunction, type Linkage } from "./typ
 const keywordsOf = memoize(({ keywords }: Syntax): ReadonlySet<string> => new Set(keywords.match(/\S+/g)));
 
 export function factsOf(file: SourceFile): FileFacts {
-  const layout = new Layout(file.text, file.remarks);
+  const layout = new Layout(file.text, file.remarks, file.syntax.commentMarks);
   const modules = file.imports.flatMap(({ dependency }) => file.syntax.modulesBoundBy?.(dependency) ?? []);
   const usage = scanReferences(file.text, file.masked, keywordsOf(file.syntax), modules);
+  const { punctuatedNames } = file.syntax;
   return {
     definitions: definitionsOf(file, layout),
     imports: file.imports.map(({ dependency, start, end }) => ({
@@ -20,11 +21,20 @@ export function factsOf(file: SourceFile): FileFacts {
       startLine: layout.lineAt(start),
       endLine: layout.lineAt(layout.trimEnd(end) - 1),
     })),
-    references: usage.references,
+    references: punctuatedNames ? withNames(usage, punctuatedNames, file, layout) : usage.references,
     doc: file.doc || leadingDoc(file, layout),
     namespace: file.namespace,
     linkage: linkageOf(file, usage),
   };
+}
+
+function withNames(usage: Usage, pattern: RegExp, { text, masked }: SourceFile, layout: Layout): Usage["references"] {
+  const found = [...text.matchAll(pattern)].filter(({ index }) => masked[index] === 0);
+  const references = new Map(usage.references);
+  for (const [name, places] of Map.groupBy(found, ([name]) => name)) {
+    references.set(name, [...new Set(places.map(({ index }) => layout.lineAt(index)))]);
+  }
+  return references;
 }
 
 function definitionsOf(file: SourceFile, layout: Layout): Definition[] {

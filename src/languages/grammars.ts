@@ -2,7 +2,11 @@
 
 export const RUNTIME_WASM: string = "web-tree-sitter/web-tree-sitter.wasm";
 
+/** Few repositories need one of these, so the binary carries each in a pack of its own. */
+export const RARER_GRAMMARS: readonly string[] = ["kotlin", "swift", "scala", "dart", "elixir", "lua", "bash", "zig"];
+
 export function grammarWasm(grammar: string): string {
+  if (RARER_GRAMMARS.includes(grammar)) return `@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`;
   return `${grammar === "c" ? "tree-sitter-c" : "@vscode/tree-sitter-wasm/wasm"}/tree-sitter-${grammar}.wasm`;
 }
 

@@ -7,7 +7,7 @@ export class Layout {
   readonly #byStart: Map<number, Remark> = new Map();
   readonly #byEnd: Map<number, Remark> = new Map();
 
-  constructor(readonly text: string, remarks: readonly Remark[]) {
+  constructor(readonly text: string, remarks: readonly Remark[], private readonly commentMarks?: RegExp) {
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
     for (const remark of remarks) {
       this.#byStart.set(remark.start, remark);
@@ -76,8 +76,9 @@ export class Layout {
   }
 
   commentText(remarks: readonly Remark[]): string {
-    return remarks.filter(({ isComment }) => isComment).map(({ start, end }) => this.text.slice(start, end).trimEnd())
-      .join("\n");
+    const text = remarks.filter(({ isComment }) => isComment)
+      .map(({ start, end }) => this.text.slice(start, end).trimEnd()).join("\n");
+    return this.commentMarks ? text.replace(this.commentMarks, "") : text;
   }
 
   #afterLicence(remarks: readonly Remark[]): Remark[] {

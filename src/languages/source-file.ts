@@ -29,6 +29,19 @@ export interface Syntax {
   readonly prepare?: (text: string) => string;
   /** Blanks code that defines nothing, to save parsing it, and masks the comments and strings there. Keeps offsets. */
   readonly skim?: (text: string, masked: Uint8Array) => string;
+  /** For a language whose text decides which grammar reads it. */
+  readonly grammarFor?: (text: string) => string;
+  /** Gathers what lies outside the code that the grammar reads. */
+  readonly readRest?: (file: SourceFile) => void;
+  /** What opens and closes a comment, unless it is written with `/` or `#`. */
+  readonly commentMarks?: RegExp;
+  /** Matches the names that hold more than letters, digits and underscores. */
+  readonly punctuatedNames?: RegExp;
+  /**
+   * For a grammar that rejects much valid code: its errors count only where this holds too. `code` is the
+   * text with its comments and literals blanked.
+   */
+  readonly isBroken?: (code: string, text: string) => boolean;
   /** Finds errors that the grammar lets through. */
   readonly check?: (root: Node) => SyntaxProblem[];
   /** The names that an import may bind to a module. What the file takes from them goes into its linkage. */
@@ -37,16 +50,19 @@ export interface Syntax {
   readonly linkage?: (file: SourceFile, usage: Usage) => Linkage;
 }
 
+/** A node, or a stretch of text for which the grammar has no node of its own. */
+export type Span = Pick<Node, "startIndex" | "endIndex">;
+
 /** What a rule says of a definition. */
 export interface Declaration {
   /** All of it. Comments and attributes just above are added later. */
-  readonly node: Node;
+  readonly node: Span;
   /** With null, as in broken code, nothing is defined. */
   readonly name: Node | string | null | undefined;
   /** A function directly inside a type becomes a method. */
   readonly kind: DefinitionKind;
   readonly exported: boolean;
-  readonly body?: Node | null;
+  readonly body?: Pick<Span, "startIndex"> | null;
   /** The owner that the declaration itself names: `A` in `A::b`. */
   readonly qualifier?: string;
   /** For languages that keep it inside the body. */
@@ -117,6 +133,7 @@ export class SourceFile {
 
   read(): void {
     this.#parse((root) => this.#walk(root));
+    this.syntax.readRest?.(this);
   }
 
   /** Reads what lies between a node's brackets as code of its own, if it is valid as such. */
@@ -157,7 +174,7 @@ export class SourceFile {
   }
 
   /** Tests a sticky pattern at the start of a node, which is far cheaper than looking at its children. */
-  startsWith(node: Node, pattern: RegExp): boolean {
+  startsWith(node: Span, pattern: RegExp): boolean {
     pattern.lastIndex = node.startIndex;
     return pattern.test(this.text);
   }
@@ -184,7 +201,7 @@ export class SourceFile {
     );
   }
 
-  depend(node: Node, dependency: Dependency): void {
+  depend(node: Span, dependency: Dependency): void {
     const { as, names } = dependency;
     const isRenamed = as?.some((local, index) => local !== names?.[index]);
     this.imports.push({
@@ -194,7 +211,7 @@ export class SourceFile {
     });
   }
 
-  mask(node: Node): void {
+  mask(node: Span): void {
     this.masked.fill(1, node.startIndex, node.endIndex);
   }
 

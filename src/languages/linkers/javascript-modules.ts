@@ -3,7 +3,9 @@
 import { join, relative, sep } from "node:path";
 import type { NapiResolveOptions, ResolverFactory } from "oxc-resolver";
 import { memoize } from "../../core/maps.ts";
+import { isComponent, languageOf } from "../registry.ts";
 import type { Resolution } from "../types.ts";
+import { createAliases } from "./component-aliases.ts";
 import { folderOf, foldersUp, nearest, type Project, within } from "./linker.ts";
 
 /** A specifier leads to at most one file. */
@@ -28,6 +30,8 @@ const OPTIONS: NapiResolveOptions = {
 const RELATIVE = /^\.\.?(\/|$)/;
 /** Images and the like are not indexed, so an import of one is no fault. */
 const ASSET = /\.(png|jpe?g|gif|webp|avif|ico|svg|woff2?|ttf|wasm|node|mp[34])$/;
+/** What SvelteKit and Nuxt write during a build. */
+const GENERATED = /\/\$types(\.js)?$|^#(app|imports|components|build)(\/|$)/;
 
 interface Manifest {
   readonly name?: unknown;
@@ -62,7 +66,15 @@ export async function createLocator(project: Project, paths: readonly string[]):
     const source = within(home, `src/${subpath.replace(/^(dist|lib|build|esm?)\//, "")}`);
     return found(resolve!(home, specifier) ?? fileAt(within(home, subpath)) ?? fileAt(source), false);
   };
-  const byFolder = memoize((folder) => memoize((specifier) => locate(folder, specifier.replace(/\?.*/, ""))));
+  const aliases = paths.some((path) => isComponent(languageOf(path))) ? createAliases(project) : undefined;
+  const locateAliased = (folder: string, specifier: string): Resolution => {
+    const plain = locate(folder, specifier);
+    if (!aliases || typeof plain !== "string") return plain;
+    if (GENERATED.test(specifier) || ASSET.test(specifier)) return "external";
+    const file = aliases(folder, specifier).map(fileAt).find(Boolean);
+    return found(file, plain === "external" && !specifier.startsWith("$lib/"));
+  };
+  const byFolder = memoize((folder) => memoize((specifier) => locateAliased(folder, specifier.replace(/\?.*/, ""))));
   return (path, specifier) => byFolder(folderOf(path))(specifier);
 }
 

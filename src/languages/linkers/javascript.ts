@@ -1,7 +1,7 @@
 import { memoize } from "../../core/maps.ts";
 import type { Dependency, Resolution } from "../types.ts";
 import { createLocator, type Locate } from "./javascript-modules.ts";
-import { type Linker, membersOf, type Project } from "./linker.ts";
+import { type Linker, membersOf, nearest, type Project } from "./linker.ts";
 
 export async function createLinker(project: Project, paths: readonly string[]): Promise<Linker> {
   const locate = await createLocator(project, paths);
@@ -13,7 +13,16 @@ export async function createLinker(project: Project, paths: readonly string[]): 
       const taken = [...names.filter((name) => name !== "*"), ...membersOf(project.linkage(path), alias)];
       return [...found, ...taken.flatMap((name) => originOf(found[0])(name) ?? [])];
     },
+    // Vue's components may be registered for a whole application, or imported by the build.
+    implicit: (path: string): string[] =>
+      (project.linkage(path).uses ?? []).flatMap((name) => nearest(path, componentsNamed(project, name)) ?? []),
   };
+}
+
+function componentsNamed(project: Project, name: string): string[] {
+  const stems = [name, name.replace(/(?<=.)(?=[A-Z])/g, "-").toLowerCase()];
+  return stems.flatMap((stem) => [...project.named(`${stem}.vue`), ...project.endingWith(`${stem}/index.vue`)])
+    .filter((path) => /(^|\/)components\//.test(path));
 }
 
 /** Follows a name through barrels to the file that defines it. */
