@@ -101,10 +101,10 @@ export class Inquiry {
   }
 
   #opening(mayRequest: boolean): Opening {
-    const { context, notes, recovery } = this.prepared;
+    const { context, notesFor, recovery } = this.prepared;
     return {
       instructions: instructions(this.#toolbox !== undefined, mayRequest),
-      notes,
+      notes: notesFor(),
       task: taskSection(context, "Question:"),
       files: this.#files,
       filesHeading: "Code:",

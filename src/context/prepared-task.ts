@@ -1,6 +1,6 @@
 // What `ask`, `plan` and `solve` start from: the room in a prompt, the context, and the means to widen it.
 import type { AskUser } from "../core/ask-user.ts";
-import { clip, paragraphs, section } from "../core/prompt-text.ts";
+import { paragraphs, section } from "../core/prompt-text.ts";
 import type { RunContext } from "../core/run-context.ts";
 import type { Steps } from "../core/steps.ts";
 import { countTokens } from "../core/tokens.ts";
@@ -12,7 +12,7 @@ import { bothEnds, type Brought, preambleOf, showEarlierPlaces } from "./convers
 import { explainConcept } from "./explain.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { type ModelSize, modelSize } from "./model-size.ts";
-import { loadProjectNotes } from "./project-notes.ts";
+import { likelyTargets, ProjectNotes } from "./project-notes.ts";
 import { Recovery } from "./recovery/recovery.ts";
 import type { RecoverySettings } from "./recovery/types.ts";
 import { reviewContext } from "./review.ts";
@@ -43,8 +43,7 @@ export interface PromptSizing {
   readonly size: ModelSize;
   readonly allowance: TokenAllowance;
   readonly instructionTokens: number;
-  /** The project's notes under their heading, and cut to their allowance. */
-  readonly notes: string;
+  readonly projectNotes: ProjectNotes;
   /** The earlier turns and the attachments, cut to their room. */
   readonly preamble: string;
 }
@@ -53,6 +52,8 @@ export interface PreparedTask extends PromptSizing, AsyncDisposable {
   readonly context: TaskContext;
   readonly recovery: Recovery;
   readonly calls: ModelCalls;
+  /** The notes for these files and for the context as it is now, under their heading and within their allowance. */
+  readonly notesFor: (paths?: readonly string[]) => string;
 }
 
 /** The most that the instructions and the descriptions of our tools take together. */
@@ -65,18 +66,18 @@ export async function sizePrompts(run: RunContext, options: TaskOptions, instruc
   const { task, answers = [], model, budget } = options;
   warnOfNamedSecrets(run, task);
   const size = modelSize(model);
-  const notes = section("Project notes:", await loadProjectNotes(run));
+  const projectNotes = await ProjectNotes.load(run);
   const { text: preamble, cut } = preambleOf(options, budget.promptTokens, size);
   for (const name of cut) {
     run.emit({ type: "warning", message: `${name} is too long for the window, so its middle is cut.` });
   }
   const answeredTask = paragraphs(preamble, section("Task:", task), ...answers);
-  const allowance = allowanceFor(budget, size, { instructions, task: answeredTask, notes });
+  const allowance = allowanceFor(budget, size, { instructions, task: answeredTask, notes: projectNotes.all });
   return {
     size,
     allowance,
     instructionTokens: countTokens(instructions),
-    notes: clip(notes, allowance.notes),
+    projectNotes,
     preamble,
   };
 }
@@ -128,6 +129,8 @@ export async function prepareTask(
   // A tiny model's explanations mislead more than they help.
   const explain = size === "tiny" ? undefined : (concept: string) => explainConcept(calls, model, concept);
   const recovery = new Recovery(run, context, { ...options.recovery, askUser, explain });
+  const notesFor = (paths: readonly string[] = []): string =>
+    sizing.projectNotes.near([...paths, ...likelyTargets(context)], allowance.notes);
   const owned = stack.move();
-  return { ...sizing, context, recovery, calls, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { ...sizing, context, recovery, calls, notesFor, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

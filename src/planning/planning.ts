@@ -16,13 +16,13 @@ export const DEFAULT_THRESHOLD: number = 0.75;
 const INSTRUCTIONS = "You plan and review changes to a repository, of which you see a part. You answer in JSON.";
 const SEED_LIMIT = 2 ** 31;
 
-export function promptBase({ context, recovery, notes }: Planning): Omit<Prompt, "request"> {
+export function promptBase({ context, recovery, notesFor }: Planning): Omit<Prompt, "request"> {
   const { context: sources, files } = context.current;
   return {
     files,
     parts: {
       instructions: INSTRUCTIONS,
-      project_notes: notes,
+      project_notes: notesFor(),
       task: taskSection(context),
       sources,
       staleness_notes: stalenessSection(context.current),

@@ -47,7 +47,8 @@ export function intentOf({ task, conversation }: SolveOptions): string {
 
 /** The job as a strategy sees it now. */
 export function attemptAt(job: Job, step?: PlanStep): Attempt {
-  const { run, options, model, baseline, workspace, prepared: { context, size, allowance, notes } } = job;
+  const { run, options, model, baseline, workspace, prepared: { context, size, allowance, projectNotes, notesFor } } =
+    job;
   const changes = step?.changes ?? [];
   const created = changes.filter(({ before }) => !before).map(({ path }) => path);
   const kept = workspace.paths.filter((path) => !changes.some((change) => change.path === path && !change.after));
@@ -66,13 +67,16 @@ export function attemptAt(job: Job, step?: PlanStep): Attempt {
   };
   const task = paragraphs(taskSection(context), step?.orders);
   const known = { context: context.current, requested: job.refinements.requested, history: job.history.attempts };
+  const lastEdited = known.history.at(-1)?.tested?.edit.changes ?? [];
   const round = known.history.length - job.history.round.length;
   return {
     run,
     model,
     size,
     allowance,
-    notes,
+    notes: notesFor([...step?.files ?? [], ...lastEdited.map(({ path }) => path)]),
+    projectNotes,
+    notesFor,
     baseline,
     task,
     scope,

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { modelSize } from "../../src/context/model-size.ts";
-import { loadProjectNotes } from "../../src/context/project-notes.ts";
+import { ProjectNotes } from "../../src/context/project-notes.ts";
 import { UsageError } from "../../src/core/errors.ts";
 import { createBudget } from "../../src/core/limits.ts";
 import { clip } from "../../src/core/prompt-text.ts";
 import { countTokens } from "../../src/core/tokens.ts";
 import { fitPrompt } from "../../src/models/fit-prompt.ts";
 import { framesIn } from "../../src/validation/frames.ts";
-import { tempDir, testRun } from "../support/repo.ts";
+import { tempDir, tempRepo, testRun } from "../support/repo.ts";
 import { testWith } from "../support/tools.ts";
 import { block, BUG, SHOP, solveWith, WRONG } from "./support.ts";
 
@@ -67,12 +67,12 @@ Deno.test("clipping one endless line keeps the lines after it", () => {
 
 Deno.test("project notes are never read through a link to the outside or to a secret", async () => {
   using outside = tempDir({ "private.md": "canary" });
-  using repo = tempDir({ ".env": "canary", "docs/notes.md": "Use tabs.\n" });
+  using repo = tempRepo({ ".env": "canary", "docs/notes.md": "Use tabs.\n" });
   Deno.symlinkSync(outside.path("private.md"), repo.path("AGENTS.md"));
   Deno.symlinkSync(".env", repo.path("CLAUDE.md"));
   Deno.symlinkSync("docs/notes.md", repo.path("CONVENTIONS.md"));
   const run = testRun(repo);
-  assert.equal(await loadProjectNotes(run), "Use tabs.");
+  assert.equal((await ProjectNotes.load(run)).near([], 100), "Project notes:\nUse tabs.");
   assert.deepEqual(run.warnings().map((warning) => warning.split(" ")[0]), ["AGENTS.md", "CLAUDE.md"]);
 });
 

@@ -1,5 +1,5 @@
 // What a strategy is, and what it and the attempt loop tell each other.
-import type { PromptSizing } from "../../context/prepared-task.ts";
+import type { PreparedTask } from "../../context/prepared-task.ts";
 import type { TaskContext } from "../../context/task-context.ts";
 import type { AgentStop } from "../../core/agent-events.ts";
 import type { RunContext } from "../../core/run-context.ts";
@@ -38,7 +38,9 @@ export interface Means extends Pick<Origin, "fork" | "executorIn" | "timeoutSeco
 }
 
 /** All that a strategy knows when it asks the model for an edit. */
-export interface Attempt extends Pick<PromptSizing, "size" | "allowance" | "notes"> {
+export interface Attempt extends Pick<PreparedTask, "size" | "allowance" | "projectNotes" | "notesFor"> {
+  /** Those that apply as the attempt starts. */
+  readonly notes: string;
   readonly run: RunContext;
   readonly model: TaskModel;
   /** Under its heading, ready for a prompt. */

@@ -6,6 +6,7 @@ import { paragraphs, section } from "../../../core/prompt-text.ts";
 import { newId } from "../../../core/run-context.ts";
 import type { Reply } from "../../../models/types.ts";
 import { withheldPaths } from "../../../secrets/withheld.ts";
+import { relativeName } from "../../../tools/locate.ts";
 import { affordable, ALL_TOOLS } from "../../../tools/tool-sets.ts";
 import { prepareSearch } from "../../../tools/search/search.ts";
 import { stepOf } from "../../../tools/step.ts";
@@ -31,6 +32,10 @@ export class Session implements AsyncDisposable {
   /** What the user has added since `attempt` was made. */
   #corrections: string[] = [];
   #gaps = "";
+  /** The project's notes that the window holds. */
+  #notes = "";
+  /** The files of the latest calls that named any. */
+  #visited: readonly string[] = [];
   #readying: Promise<unknown> | undefined;
 
   private constructor(
@@ -95,7 +100,11 @@ export class Session implements AsyncDisposable {
     const { model, run, size } = this.attempt;
     const prompt = await this.window.next(() => ({
       instructions: instructionsFor(this.attempt),
-      notes: this.attempt.notes,
+      notes: this.#notes = this.attempt.notesFor([
+        ...this.copy.changed,
+        ...this.attempt.planned ?? [],
+        ...this.#visited,
+      ]),
       task: paragraphs(this.attempt.task, ...this.#corrections.map((text) => `The user adds: ${text}`)),
       files: this.attempt.context.files,
       filesHeading: "Code that may matter, as it was at the start:",
@@ -114,6 +123,7 @@ export class Session implements AsyncDisposable {
     const handled = await this.#toolbox.handleAll(calls, callId, (one) => this.#note(one));
     this.circles.noteStep(handled);
     this.window.add(stepOf(reply, handled));
+    this.#addNotes(handled);
     if (calls.length < (reply.toolCalls?.length ?? 0)) {
       this.window.say(`Only your first ${calls.length} calls were made.`);
     }
@@ -142,6 +152,18 @@ export class Session implements AsyncDisposable {
   /** While the model writes. A failure shows again once a tool needs the same. */
   #getReady(): void {
     this.#readying ??= Promise.allSettled([this.copy.open(), prepareSearch(this.copy)]);
+  }
+
+  /** A folder's notes come when the model first reads or changes a file in it. */
+  #addNotes(handled: readonly Handled[]): void {
+    const { projectNotes, allowance } = this.attempt;
+    const named = handled.flatMap(({ status, given: { file_path } }) =>
+      status === "done" && typeof file_path === "string" ? relativeName(file_path, this.copy) : []
+    );
+    if (named.length > 0) this.#visited = named;
+    const fresh = projectNotes.beyond(this.#notes, [...named, ...this.copy.changed], allowance.notes);
+    this.#notes += `\n${fresh}`;
+    if (fresh) this.window.say(section("More project notes:", fresh));
   }
 
   #note(handled: Handled): Handled {
