@@ -1,7 +1,10 @@
 // Tests need only Deno, Node and git. One that needs more is skipped where that is absent, and its name says why.
 
 /** Tools that `command -v` cannot find. */
-const PROBES = { pytest: "python3 -c 'import pytest'" };
+const PROBES = {
+  "pytest": "python3 -c 'import pytest'",
+  "@vitest/coverage-v8": `test -d "$(dirname "$(command -v vitest)")/../@vitest/coverage-v8"`,
+};
 const known = new Map();
 
 function isInstalled(tool) {

@@ -36,8 +36,8 @@ const TRACERS: ReadonlyMap<Runner, Tracer> = new Map([
 ]);
 
 const MAX_TESTS = { failing: 10, passing: 10 } as const;
-/** For both runs together. */
-const LIMIT_MS = 30_000;
+/** For both runs together. Between the two it is what the first run took, which tells how long a build may take. */
+const LIMIT_MS = { least: 30_000, most: 120_000 } as const;
 
 interface Trace {
   readonly check: Check;
@@ -55,7 +55,7 @@ export async function traceTests(
   // A file that does not load runs no test.
   const names = failuresOf(baseline).filter(({ name, whole }) => !whole && targets.includes(name))
     .flatMap(({ reportedName }) => reportedName ?? []).slice(0, MAX_TESTS.failing);
-  const limitMs = Math.min(LIMIT_MS, baseline.limitMs);
+  const limitMs = Math.min(Math.max(LIMIT_MS.least, baseline.durationMs), LIMIT_MS.most, baseline.limitMs);
   const failing = await trace(checker, workspace, suite, names, limitMs);
   if (!failing || failing.places.size === 0) return [];
   const leftMs = limitMs - failing.check.durationMs;
