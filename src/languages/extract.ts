@@ -21,6 +21,8 @@ export async function extractFacts(
   language = languageOfScript(language, text);
   if (!isCode(language)) return readDocument(language, text);
   const syntax = await syntaxOf(language);
+  const unparsed = syntax.readUnparsed && new SourceFile(text, new Uint8Array(text.length), syntax);
+  if (unparsed && syntax.readUnparsed(unparsed)) return factsOf(unparsed);
   const masked = new Uint8Array(text.length);
   const prepared = syntax.prepare?.(text) ?? text;
   const skimmed = syntax.skim?.(prepared, masked) ?? prepared;

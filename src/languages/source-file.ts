@@ -29,6 +29,8 @@ export interface Syntax {
   readonly prepare?: (text: string) => string;
   /** Blanks code that defines nothing, to save parsing it, and masks the comments and strings there. Keeps offsets. */
   readonly skim?: (text: string, masked: Uint8Array) => string;
+  /** Gathers all that the rules would, without the grammar. If it returns false, the text is parsed after all. */
+  readonly readUnparsed?: (file: SourceFile) => boolean;
   /** For a language whose text decides which grammar reads it. */
   readonly grammarFor?: (text: string) => string;
   /** Gathers what lies outside the code that the grammar reads. */
@@ -126,7 +128,7 @@ export class SourceFile {
   #typeNames: Set<string> | undefined;
 
   /** `masked` is 1 at each offset that holds no reference. */
-  constructor(readonly text: string, readonly masked: Uint8Array, readonly syntax: Syntax, parse: Parse) {
+  constructor(readonly text: string, readonly masked: Uint8Array, readonly syntax: Syntax, parse: Parse = noTree) {
     this.#roles = rolesOf(syntax);
     this.#parse = parse;
   }
@@ -246,6 +248,10 @@ export class SourceFile {
       TYPE_KINDS.has(this.#innermost.kind);
     this.#ancestors.push({ node, type, end, isLocal: isFunction || (wasLocal && !opensType) });
   }
+}
+
+function noTree(): never {
+  throw new TypeError("This file is read without its grammar.");
 }
 
 const rolesOf = memoize((syntax: Syntax): ReadonlyMap<string, Role> => {

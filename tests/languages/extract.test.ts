@@ -133,7 +133,39 @@ Deno.test("hiding the preprocessor keeps every offset and line", () => {
   fc.assert(holds, { seed: 1, numRuns: 5_000 });
 });
 
-Deno.test("Python bodies that are skipped end where they end, and still yield their references", async () => {
+Deno.test("Python has the same outline whether it is read by its lines or, being broken, by the grammar", async () => {
+  const oddities = [
+    "import a.b as c, \\",
+    "    d; from . import (e as f,  # g",
+    "    h)",
+    "if x[1:2]: one = two = lambda three=3: 0; four: int",
+    "[five, (six, seven)], eight = nine.ten = eleven = 1",
+    "type Pair[T] = tuple[T, T]",
+    'async def short(a={1: 2}) -> "x:y": "Doc."',
+    "def outer():",
+    '    "Not" "a docstring"',
+    "    local = 1",
+    "    class Inner:",
+    "        field = 1",
+    "        # Of the class.",
+    "    # Of the function.",
+    "# Of what follows.",
+    "last == 1; final = 2",
+    "",
+  ].join("\n");
+  for (const text of [read("python.py"), oddities]) {
+    const [whole, broken] = [await extractFacts("python", text), await extractFacts("python", `${text}\npass\n)\n`)];
+    assert.ok(whole.definitions.length > 5);
+    assert.deepEqual([whole.definitions, whole.imports, whole.doc], [broken.definitions, broken.imports, broken.doc]);
+  }
+});
+
+Deno.test("a Python decorator with a comment belongs to its definition, and a lazy import counts", async () => {
+  const { definitions, imports } = await extractFacts("python", "lazy from a import b\n@b  # noqa\ndef f(): pass\n");
+  assert.deepEqual([definitions[0].startLine, definitions[0].doc, imports[0].names], [2, "", ["b"]]);
+});
+
+Deno.test("Python bodies end where they end, whatever their strings hold, and yield their references", async () => {
   const text = [
     "def first(a):",
     '    text = """',

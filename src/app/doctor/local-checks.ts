@@ -9,12 +9,12 @@ import { headCommit } from "../../git/repository.ts";
 import { git } from "../../git/run.ts";
 import { KnowledgeBase } from "../../knowledge/knowledge-base.ts";
 import { hasIndex } from "../../knowledge/readiness.ts";
-import { extractFacts } from "../../languages/extract.ts";
+import { syntaxErrors } from "../../languages/extract.ts";
 import { ok, type Verdict, warning } from "./finding.ts";
 
 export async function checkInstall(): Promise<Verdict> {
   await requireWritableCache();
-  await extractFacts("python", "def loads_a_parser(): pass\n");
+  await syntaxErrors("python", "def loads_a_parser(): pass\n");
   if (tokensAreEstimated()) {
     return warning("The tokenizer does not load, so token counts are estimates.", "Install cra again.");
   }

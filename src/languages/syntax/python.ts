@@ -1,8 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import { firstParagraph, isLicence } from "../prose.ts";
+import { isLicence } from "../prose.ts";
 import type { SourceFile } from "../source-file.ts";
 import type { SyntaxProblem } from "../types.ts";
-import { skim } from "./python-skim.ts";
+import { bindingOf, docOf, isPublic, readOutline } from "./python-outline.ts";
 import { field, type Rule, type Syntax } from "./syntax.ts";
 
 export const syntax: Syntax = {
@@ -45,7 +45,7 @@ export const syntax: Syntax = {
     },
   },
   prepare: joinLongComments,
-  skim,
+  readUnparsed: readOutline,
   check: indentationProblems,
   modulesBoundBy: ({ alias, names, as = names }) => alias ?? as?.filter((name) => !/^[A-Z][a-z]/.test(name)),
   linkage: (file) => ({
@@ -77,15 +77,11 @@ function docstring(body: Node | null, file: SourceFile): string {
   let first = body.firstNamedChild;
   while (first?.type === "comment") first = first.nextNamedSibling;
   const literal = first?.firstNamedChild;
-  return literal?.type === "string" ? firstParagraph(literal.text.replace(/^\w?("""|'''|"|')([^]*)\1$/, "$2")) : "";
+  return literal?.type === "string" ? docOf(literal.text) : "";
 }
 
-/** Each imported name with what the file calls it. */
 function bindings(statement: Node): [string, string][] {
-  return statement.childrenForFieldName("name").map((node) => {
-    const [name, alias] = node.text.split(/[\s\\]+as[\s\\]+/);
-    return [name, alias ?? name];
-  });
+  return statement.childrenForFieldName("name").map(({ text }) => bindingOf(text));
 }
 
 function indentationProblems(root: Node): SyntaxProblem[] {
@@ -102,8 +98,4 @@ function indentationProblems(root: Node): SyntaxProblem[] {
       )
       .slice(0, 1).map(({ startPosition }) => ({ line: startPosition.row + 1, message: "unexpected indentation" }));
   }).sort((a, b) => a.line - b.line);
-}
-
-function isPublic(name: string): boolean {
-  return !name.startsWith("_") || name.endsWith("__");
 }
