@@ -1,5 +1,5 @@
-// deno task bench:index --repo DIR [--cra COMMAND] [--map-peer COMMAND] [--answer-peer COMMAND] [--edit PATH]
-//   [--task-file FILE] [--runs N] [--copies N]
+// deno task bench:index --repo DIR [--cra COMMAND] [--previous COMMAND] [--map-peer COMMAND] [--answer-peer COMMAND]
+//   [--edit PATH] [--task-file FILE] [--runs N] [--copies N]
 // Times whole processes in throwaway clones of DIR. Commands are shell lines, run in the clone with the task in $TASK.
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { decodeText } from "../src/core/decode.ts";
 import { StateError, UsageError } from "../src/core/errors.ts";
 import { removeIfExists } from "../src/core/files.ts";
+import { stateDir } from "../src/core/locations.ts";
 import { listFiles } from "../src/git/repository.ts";
 import { git } from "../src/git/run.ts";
 import { runScript } from "./script.ts";
@@ -14,6 +15,7 @@ import { runScript } from "./script.ts";
 const OPTIONS = {
   repo: { type: "string" },
   cra: { type: "string", default: `"${fileURLToPath(new URL("../dist/cra", import.meta.url))}"` },
+  previous: { type: "string" },
   "map-peer": { type: "string" },
   "answer-peer": { type: "string" },
   edit: { type: "string", default: "django/core/paginator.py" },
@@ -22,6 +24,8 @@ const OPTIONS = {
   copies: { type: "string", default: "10" },
 } as const;
 const DEFAULT_TASK = "Paginator.get_page() returns the wrong page when the last page is empty";
+const ANSWER = 'retrieve --prepare --context-window 12288 --reserved-tokens 4096 -- "$TASK"';
+const WARM_ANSWERS = 7;
 
 interface Cost {
   readonly seconds: number;
@@ -43,16 +47,23 @@ async function benchmark(
   options: ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"] & { repo: string },
   scratch: string,
 ): Promise<void> {
-  const clone = join(scratch, "clone");
-  await git(scratch, ["clone", "--quiet", "--shared", options.repo, clone]);
+  // The previous version has a clone to itself, so that its warm answers can take turns with ours.
+  const [clone, previousClone] = [join(scratch, "clone"), join(scratch, "other")];
+  for (const folder of options.previous ? [clone, previousClone] : [clone]) {
+    await git(scratch, ["clone", "--quiet", "--shared", options.repo, folder]);
+  }
   const task = options["task-file"] ? await Deno.readTextFile(options["task-file"]) : DEFAULT_TASK;
-  const index = `${options.cra} index`;
-  const retrieve = `${options.cra} retrieve --prepare --context-window 12288 --reserved-tokens 4096 -- "$TASK"`;
+  const [index, retrieve] = [`${options.cra} index`, `${options.cra} ${ANSWER}`];
   const costs = new Map<string, Cost[]>();
   const record = async (label: string, command: string | undefined, folder: string = clone): Promise<void> => {
     if (command) costs.set(label, [...costs.get(label) ?? [], await time(command, folder, task)]);
   };
-  const makeFresh = (): Promise<string> => git(clone, ["clean", "-ffdxq"]);
+  const makeFresh = (folder: string = clone): Promise<string> => git(folder, ["clean", "-ffdxq"]);
+  const recordPrevious = async (label: string, args: string, start?: "fresh"): Promise<void> => {
+    if (!options.previous) return;
+    if (start) await makeFresh(previousClone);
+    await record(`previous: ${label}`, `${options.previous} ${args}`, previousClone);
+  };
 
   // The contenders take turns, so that a machine that slows down slows them alike.
   for (let run = 0; run < Number(options.runs); run++) {
@@ -66,18 +77,26 @@ async function benchmark(
       await record("one file changed", index);
     }
     await git(clone, ["checkout", "--quiet", "--", "."]);
+    await recordPrevious("cold index", "index", "fresh");
     await makeFresh();
     await record("peer: cold map", options["map-peer"]);
     await makeFresh();
     await record("first answer", retrieve);
-    for (let repeat = 0; repeat < 3; repeat++) await record("warm answer", retrieve);
+    await recordPrevious("first answer", ANSWER, "fresh");
+    for (let repeat = 0; repeat < WARM_ANSWERS; repeat++) {
+      await record("warm answer", retrieve);
+      await recordPrevious("warm answer", ANSWER);
+    }
     await makeFresh();
     await record("peer: first answer", options["answer-peer"]);
     await record("peer: warm answer", options["answer-peer"]);
   }
   const copies = Number(options.copies);
   if (copies > 1) {
-    await record(`cold index, ${copies} copies`, index, await multiply(clone, join(scratch, "large"), copies));
+    const [label, large] = [`cold index, ${copies} copies`, await multiply(clone, join(scratch, "large"), copies)];
+    await record(label, index, large);
+    await removeIfExists(stateDir(large));
+    await record(`previous: ${label}`, options.previous && `${options.previous} index`, large);
   }
   printTable(costs, copies);
 }
@@ -90,6 +109,7 @@ function printTable(costs: ReadonlyMap<string, readonly Cost[]>, copies: number)
     "first answer": "peer: first answer",
     "warm answer": "peer: warm answer",
     [`cold index, ${copies} copies`]: "cold index",
+    [`previous: cold index, ${copies} copies`]: "previous: cold index",
   };
   const sorted = (label: string): number[] =>
     (costs.get(label) ?? []).map(({ seconds }) => seconds).sort((a, b) => a - b);
@@ -98,9 +118,8 @@ function printTable(costs: ReadonlyMap<string, readonly Cost[]>, copies: number)
   for (const [label, runs] of costs) {
     const range = `${sorted(label)[0].toFixed(2)}–${sorted(label).at(-1)!.toFixed(2)}`;
     const peak = Math.round(Math.max(...runs.map(({ megabytes }) => megabytes)));
-    const ratio = costs.has(against[label])
-      ? `${(median(label) / median(against[label])).toPrecision(2)} of ${against[label]}`
-      : "";
+    const ratio = [against[label], `previous: ${label}`].filter((other) => costs.has(other))
+      .map((other) => `${(median(label) / median(other)).toPrecision(2)} of ${other}`).join("; ");
     console.log(`| ${[label, median(label).toFixed(2), range, peak, ratio].join(" | ")} |`);
   }
 }
