@@ -1,6 +1,6 @@
-import { build, type Plugin, stop } from "esbuild";
+import { build, type BuildOptions, type Plugin, stop } from "esbuild";
 import { isBuiltin } from "node:module";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { GPU_PACKAGE } from "../../src/models/embedded/gpu/packages.ts";
 import { type Patch, PATCHES } from "./patches.ts";
 
@@ -8,6 +8,7 @@ import { type Patch, PATCHES } from "./patches.ts";
 const LEFT_OUT = /^(@node-llama-cpp\/|@reflink\/|react-devtools-core$)/;
 
 const ENTRY = join(import.meta.dirname!, "entry.ts");
+const AT_START = join(import.meta.dirname!, "at-start.ts");
 const STAND_INS = join(import.meta.dirname!, "stand-ins.ts");
 
 /** The indexer asks for its worker by this name, which the bundler does not rewrite. */
@@ -16,9 +17,9 @@ export const WORKER_FILE: string = "worker.ts";
 /** Writes main.js, the worker and a chunk for each dynamic import to `outdir`. */
 export async function bundle(project: string, packages: string, outdir: string): Promise<void> {
   const unused = new Set(PATCHES);
-  await build({
+  const plugins = [resolving(join(project, "src")), patching(unused)];
+  const options: BuildOptions = {
     absWorkingDir: project,
-    entryPoints: { main: ENTRY, worker: join("src", "knowledge", "indexing", WORKER_FILE) },
     nodePaths: [packages],
     outdir,
     bundle: true,
@@ -35,9 +36,13 @@ export async function bundle(project: string, packages: string, outdir: string):
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
     inject: [STAND_INS],
-    plugins: [resolving(join(project, "src")), patching(unused)],
     logLevel: "error",
-  }).finally(stop);
+  };
+  const worker = join("src", "knowledge", "indexing", WORKER_FILE);
+  await Promise.all([
+    build({ ...options, entryPoints: { main: ENTRY }, plugins: [keepingStartWhole(project), ...plugins] }),
+    build({ ...options, entryPoints: { worker }, chunkNames: "worker-[hash]", plugins }),
+  ]).finally(stop);
   if (unused.size > 0) throw new Error(`No longer bundled: ${[...unused].map(({ file }) => file).join(", ")}`);
   await Deno.writeTextFile(join(outdir, WORKER_FILE), 'import "./worker.js";\n');
 }
@@ -56,6 +61,23 @@ function resolving(source: string): Plugin {
       onResolve({ filter: GPU_PACKAGE }, () => ({ path: join(source, "models", "embedded", "gpu", "bins.ts") }));
       onResolve({ filter: LEFT_OUT }, () => ({ path: "left-out", namespace: "empty" }));
       onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "export default {};" }));
+    },
+  };
+}
+
+/** The bundler groups modules by the dynamic imports that reach them, so each of ours is made to reach all of `AT_START`. */
+function keepingStartWhole(project: string): Plugin {
+  const namespace = "after-start";
+  return {
+    name: namespace,
+    setup({ onResolve, onLoad }): void {
+      onResolve({ filter: /^\..*\.tsx?$/ }, ({ path, resolveDir, kind }) => {
+        return kind === "dynamic-import" ? { path: relative(project, join(resolveDir, path)), namespace } : undefined;
+      });
+      onLoad({ filter: /./, namespace }, ({ path }) => ({
+        contents: `import ${JSON.stringify(AT_START)}; export * from ${JSON.stringify(join(project, path))};`,
+        resolveDir: project,
+      }));
     },
   };
 }

@@ -1,5 +1,5 @@
 // The one module that touches @libsql/client, and keeps its traps from the rest of the code.
-import { type Client, createClient, type Transaction } from "@libsql/client/sqlite3";
+import type { Client, Transaction } from "@libsql/client/sqlite3";
 import { CraError, messageOf, StateError } from "../core/errors.ts";
 import { readOnlyFolder } from "../core/files.ts";
 
@@ -146,6 +146,7 @@ export class Database implements Disposable {
     const slashed = Deno.build.os === "windows" ? this.path.replaceAll("\\", "/") : this.path;
     const path = slashed.replace(/[%?#]/g, encodeURIComponent);
     const url = `file:${encodeURIComponent(`file:${path}?mode=${this.options.readOnly ? "ro" : "rwc"}`)}`;
+    const { createClient } = await import("@libsql/client/sqlite3");
     // Pragmas hold per connection, so the pool gets exactly one.
     const client = createClient({ url, concurrency: 1, timeout: BUSY_TURN_MS });
     await client.executeMultiple("PRAGMA synchronous = NORMAL; PRAGMA recursive_triggers = ON");
