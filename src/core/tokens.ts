@@ -4,10 +4,16 @@ import { countPiece, loadVocabulary, type Vocabulary } from "./vocabulary.ts";
 // How o200k_base splits text before it merges bytes: words with one leading sign, short numbers, signs, white space.
 const UPPER = String.raw`\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}`;
 const LOWER = String.raw`\p{Ll}\p{Lm}\p{Lo}\p{M}`;
-const PIECE = piecePattern(UPPER, LOWER, String.raw`\p{L}`, String.raw`\p{N}`, String.raw`\p{White_Space}`, "uy");
-// The same pattern runs several times faster without Unicode classes.
+let unicodePiece: RegExp | undefined;
+// Without Unicode classes the same pattern runs several times faster, and takes no 20 ms to compile.
 const ASCII_PIECE = piecePattern("A-Z", "a-z", "A-Za-z", "0-9", String.raw`\t-\r `, "y");
-const NON_ASCII = /[\u0080-\uffff]/;
+/** Dashes, quotes, arrows and mathematical signs are plain signs to either pattern. */
+const NEEDS_UNICODE = /[\u0080-\u200f\u2028-\u218f\u2308-\uffff]/;
+
+function pieceFor(chunk: string): RegExp {
+  if (!NEEDS_UNICODE.test(chunk)) return ASCII_PIECE;
+  return unicodePiece ??= piecePattern(UPPER, LOWER, "\\p{L}", "\\p{N}", "\\p{White_Space}", "uy");
+}
 
 function piecePattern(
   upper: string,
@@ -75,7 +81,7 @@ function isAsciiWordCode(code: number): boolean {
 }
 
 function countChunk(chunk: string): number {
-  const pattern = NON_ASCII.test(chunk) ? PIECE : ASCII_PIECE;
+  const pattern = pieceFor(chunk);
   let count = 0;
   for (let start = 0; start < chunk.length; start = pattern.lastIndex) {
     pattern.lastIndex = start;

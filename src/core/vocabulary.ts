@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { cacheDir } from "./locations.ts";
 
 export interface Vocabulary {
-  /** Open addressing by hash of a token's bytes: its rank plus one, or 0 for an empty slot. */
+  /** Open addressing by hash of a token's bytes: its rank plus one below more of the hash, or 0 for an empty slot. */
   readonly slots: Uint32Array;
   /** Where each rank's bytes start in `bytes`, and one more entry for the end. */
   readonly offsets: Uint32Array;
@@ -13,6 +13,7 @@ export interface Vocabulary {
 }
 
 const SLOT_COUNT = 1 << 19;
+const RANK_MASK = (1 << 18) - 1;
 const NO_RANK = 0x7fffffff;
 /** Merging is quadratic, so a longer unbroken run is counted in parts, on the high side. */
 const MAX_PIECE_BYTES = 256;
@@ -23,6 +24,8 @@ const encoder = new TextEncoder();
 const scratch = new Uint8Array(MAX_PIECE_BYTES);
 const boundaries = new Int32Array(MAX_PIECE_BYTES + 1);
 const pairRanks = new Int32Array(MAX_PIECE_BYTES + 1);
+/** The rank of each two bytes once it has been looked up, and 0 before: the first 256 ranks are single bytes. */
+const ranksOfTwo = new Int32Array(1 << 16);
 
 /** The tokens of `text[start, end)`, which is one piece of the pre-tokenizer's split. */
 export function countPiece(vocabulary: Vocabulary, text: string, start: number, end: number): number {
@@ -49,7 +52,9 @@ export function countPiece(vocabulary: Vocabulary, text: string, start: number, 
 function countScratch(vocabulary: Vocabulary, length: number): number {
   if (length === 1 || rankOf(vocabulary, 0, length) !== NO_RANK) return 1;
   for (let i = 0; i <= length; i++) boundaries[i] = i;
-  for (let i = 0; i < length - 1; i++) pairRanks[i] = rankOf(vocabulary, i, i + 2);
+  for (let i = 0; i < length - 1; i++) {
+    pairRanks[i] = ranksOfTwo[scratch[i] << 8 | scratch[i + 1]] ||= rankOf(vocabulary, i, i + 2);
+  }
   let parts = length;
   while (parts > 1) {
     let best = 0;
@@ -67,8 +72,10 @@ function countScratch(vocabulary: Vocabulary, length: number): number {
 }
 
 function rankOf({ slots, offsets, bytes }: Vocabulary, start: number, end: number): number {
-  for (let slot = firstSlot(scratch, start, end); slots[slot] !== 0; slot = (slot + 1) % SLOT_COUNT) {
-    const rank = slots[slot] - 1;
+  const hash = hashOf(scratch, start, end);
+  for (let slot = hash & SLOT_COUNT - 1; slots[slot] !== 0; slot = (slot + 1) % SLOT_COUNT) {
+    if ((slots[slot] ^ hash) & ~RANK_MASK) continue;
+    const rank = (slots[slot] & RANK_MASK) - 1;
     const offset = offsets[rank];
     if (offsets[rank + 1] - offset !== end - start) continue;
     let i = start;
@@ -78,15 +85,15 @@ function rankOf({ slots, offsets, bytes }: Vocabulary, start: number, end: numbe
   return NO_RANK;
 }
 
-function firstSlot(bytes: Uint8Array, start: number, end: number): number {
+function hashOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0x811c9dc5 | 0;
   for (let i = start; i < end; i++) hash = Math.imul(hash ^ bytes[i], 0x01000193);
-  return (hash ^ (hash >>> 15)) & (SLOT_COUNT - 1);
+  return hash ^ (hash >>> 15);
 }
 
 /** Reads the table from the cache, or builds it from gpt-tokenizer and keeps it there. */
 export function loadVocabulary(): Vocabulary {
-  const path = join(cacheDir(), "o200k_base.v1.table");
+  const path = join(cacheDir(), "o200k_base.v2.table");
   try {
     return parseTable(Deno.readFileSync(path));
   } catch {
@@ -98,6 +105,8 @@ export function loadVocabulary(): Vocabulary {
 
 // The table's layout, in 32-bit words: token count, checksum of the rest, slots, offsets, bytes.
 const HEADER_WORDS = 2;
+/** A file is cut short or loses whole sectors, so a few words of each sector tell. */
+const CHECKSUM_STRIDE = 31;
 
 function buildTable(tokens: readonly (string | readonly number[])[]): Uint8Array {
   const encoded = tokens.map((token) => typeof token === "string" ? encoder.encode(token) : Uint8Array.from(token));
@@ -108,9 +117,10 @@ function buildTable(tokens: readonly (string | readonly number[])[]): Uint8Array
   encoded.forEach((token, rank) => {
     bytes.set(token, offsets[rank]);
     offsets[rank + 1] = offsets[rank] + token.length;
-    let slot = firstSlot(token, 0, token.length);
+    const hash = hashOf(token, 0, token.length);
+    let slot = hash & SLOT_COUNT - 1;
     while (slots[slot] !== 0) slot = (slot + 1) % SLOT_COUNT;
-    slots[slot] = rank + 1;
+    slots[slot] = hash & ~RANK_MASK | rank + 1;
   });
   words[1] = checksum(words);
   return new Uint8Array(words.buffer);
@@ -133,8 +143,8 @@ function viewsOf(words: Uint32Array): Vocabulary {
 }
 
 function checksum(words: Uint32Array): number {
-  let sum = words[0];
-  for (let i = HEADER_WORDS; i < words.length; i++) sum = (Math.imul(sum, 31) + words[i]) | 0;
+  let sum = words[0] ^ words.length;
+  for (let i = HEADER_WORDS; i < words.length; i += CHECKSUM_STRIDE) sum = (Math.imul(sum, 31) + words[i]) | 0;
   return sum >>> 0;
 }
 

@@ -71,7 +71,7 @@ function countInNewProcess(cache, args) {
 }
 
 Deno.test("a damaged token table is built again", () => {
-  using cache = tempDir({ "o200k_base.v1.table": new Uint8Array(3_000_000).fill(7) });
+  using cache = tempDir({ "o200k_base.v2.table": new Uint8Array(3_000_000).fill(7) });
   const config = new URL("../../deno.json", import.meta.url).pathname;
   assert.deepEqual(countInNewProcess(cache, ["--config", config]), [4, false]);
 });
