@@ -6,6 +6,9 @@ import { git, type GitOptions, tryGit } from "./run.ts";
 /** Git waits for ever on a `.gitignore` that is a named pipe. */
 const LISTING_TIMEOUT_MS = 60_000;
 
+/** By run, the listing that git is working on. A run's gate and its indexer ask within moments, and share the walk. */
+const listings = new WeakMap<AbortSignal, { readonly repo: string; readonly paths: Promise<readonly string[]> }>();
+
 /** The real path of the top folder of the repository around `folder`. */
 export async function findRepository(folder: string): Promise<string> {
   if (!(await ifExists(Deno.stat(folder)))?.isDirectory) {
@@ -36,8 +39,13 @@ export async function objectAt(repo: string, name: string): Promise<string | und
  * Git's own list of tracked and untracked, unignored paths, sorted. It may name deleted files, links, submodules and
  * nested repositories (those with a final slash).
  */
-export async function listFiles(repo: string, signal?: AbortSignal): Promise<string[]> {
-  return (await listPaths(repo, ["--cached", "--others"], { signal })).sort();
+export function listFiles(repo: string, signal?: AbortSignal): Promise<readonly string[]> {
+  const underWay = signal && listings.get(signal);
+  if (underWay?.repo === repo) return underWay.paths;
+  const paths = listPaths(repo, ["--cached", "--others"], { signal })
+    .then((paths) => paths.sort()).finally(() => signal && listings.delete(signal));
+  if (signal) listings.set(signal, { repo, paths });
+  return paths;
 }
 
 /**

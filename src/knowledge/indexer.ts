@@ -7,11 +7,19 @@ import { PARSE_DEADLINE_MS } from "../languages/registry.ts";
 import type { Database } from "../store/database.ts";
 import { CONTENT_VERSION } from "./content.ts";
 import { applyHistory, type HistoryUpdate, planHistory } from "./indexing/commits.ts";
-import { affectLinks, applyFileChanges, diffFiles, type FileChanges, loadFileRows } from "./indexing/file-rows.ts";
+import {
+  affectLinks,
+  applyFileChanges,
+  diffFiles,
+  dropOtherVersions,
+  type FileChanges,
+  loadFileRows,
+} from "./indexing/file-rows.ts";
 import { ingestFiles, type IngestSettings } from "./indexing/ingest.ts";
 import { SkipReason } from "./indexing/limits.ts";
 import { surveyFiles } from "./indexing/survey.ts";
 import { type IndexState, readMeta, writeMeta } from "./meta.ts";
+import { renewMetadataTerms } from "./metadata.ts";
 import { writeCurated } from "./writer.ts";
 
 const DEFAULT_SETTINGS: IngestSettings = { version: CONTENT_VERSION, parseDeadlineMs: PARSE_DEADLINE_MS };
@@ -25,15 +33,15 @@ export async function indexRepository(run: RunContext, settings: Partial<IngestS
 
 async function update(run: RunContext, db: Database, settings: IngestSettings): Promise<IndexSummary> {
   const started = performance.now();
-  const [paths, head, previous, known] = await Promise.all([
-    listFiles(run.repo, run.signal),
+  const [previous, known] = [await readMeta(db, "index"), await loadFileRows(db)];
+  const isSameVersion = previous?.version === settings.version;
+  const [head, { settled, unread }] = await Promise.all([
     headCommit(run.repo),
-    readMeta(db, "index"),
-    loadFileRows(db),
+    surveyFiles(run.repo, listFiles(run.repo, run.signal), isSameVersion ? known : []),
   ]);
-  const trusted = previous?.version === settings.version ? known : new Map();
-  const { settled, unread } = await surveyFiles(run.repo, paths, trusted);
-  const storedCommits = previous && previous.head === head
+  const storedCommits = !isSameVersion
+    ? []
+    : previous.head === head
     ? undefined
     : await db.rows<string>("SELECT json_quote(hash) FROM commits");
   const [history, ingested] = await Promise.all([
@@ -42,7 +50,7 @@ async function update(run: RunContext, db: Database, settings: IngestSettings): 
   ]);
   throwIfInterrupted(run.signal);
 
-  const rows = [...settled, ...ingested.rows];
+  const rows = settled.concat(ingested.rows);
   const changes = diffFiles(known, rows);
   const state = previous && !history && changes.rows.length + changes.gone.length === 0
     ? previous
@@ -53,7 +61,8 @@ async function update(run: RunContext, db: Database, settings: IngestSettings): 
     run.emit({ type: "warning", message: `Skipped ${path}: parsing it took over ${settings.parseDeadlineMs} ms.` });
   }
   const skipped = rows
-    .flatMap(({ path, skipped }) => skipped ? [{ path, reason: skipped }] : [])
+    .filter((row) => row.skipped)
+    .map(({ path, skipped }) => ({ path, reason: skipped! }))
     .sort((a, b) => compareText(a.path, b.path));
   return {
     files: rows.length - skipped.length,
@@ -84,6 +93,10 @@ async function publish(
   const linksAffected = await affectLinks(db, changes);
   await applyFileChanges(db, changes);
   if (history) await applyHistory(db, history);
+  if (previous && previous.version !== version) {
+    await dropOtherVersions(db, version);
+    await renewMetadataTerms(db);
+  }
   const count = async (sql: string): Promise<number> => await db.json<number>(sql) ?? 0;
   const state: IndexState = {
     version,

@@ -1,4 +1,4 @@
-import type { SqlValue } from "../store/database.ts";
+import type { Database, SqlValue } from "../store/database.ts";
 import { countTerms } from "./terms.ts";
 import { encodeVector } from "./vectors.ts";
 
@@ -45,4 +45,13 @@ export function metadataRow(path: string, content: string, description: Descript
   const vector = encodeVector([countTerms([purpose, domain, ...concepts].join(" "))]);
   const origin = by ? "model" : "code";
   return [path, origin, content, by?.model ?? null, by?.generatedAt ?? null, vector, JSON.stringify(description)];
+}
+
+/** For when terms are made in a new way. A model's summaries cannot be made again, but their terms can. */
+export async function renewMetadataTerms(db: Database): Promise<void> {
+  const promoted = await db.rows<[string, string, Description, Provenance]>(
+    `SELECT json_array(path, content, json(description), json_object('model', model, 'generatedAt', generated_at))
+     FROM file_metadata WHERE origin = 'model'`,
+  );
+  await db.insert("INSERT OR REPLACE INTO file_metadata", promoted.map((row) => metadataRow(...row)));
 }

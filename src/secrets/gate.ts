@@ -139,11 +139,16 @@ export class Gate implements TextGate {
     this.#shapes = shapes;
     this.#withheld = new WithheldFiles(repo, this.isWithheld, (path, bytes) => this.#learnFile(path, bytes));
     this.#withheld.readAtOnce(survey);
-    this.#visible = new VisibleFiles(repo, survey.visible, Object.values(survey).flat(), (text) => {
-      this.#lines.admit(text);
-      if (!this.#hasDoubtfulValues) return;
-      for (const { value } of this.#values.findUncut(text)) this.#visibleValues.add(value.text);
-    });
+    this.#visible = new VisibleFiles(
+      repo,
+      survey.visible,
+      survey.secret.concat(survey.ignored, survey.visible),
+      (text) => {
+        this.#lines.admit(text);
+        if (!this.#hasDoubtfulValues) return;
+        for (const { value } of this.#values.findUncut(text)) this.#visibleValues.add(value.text);
+      },
+    );
     this.#memo.clear();
   }
 

@@ -9,11 +9,12 @@ export function mapStrings<Value>(value: Value, map: (text: string) => string, e
   if (typeof value === "string") return map(value) as Value;
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, map, exact)) as Value;
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const entries = Object.entries(value).map(([key, item]) => {
-    const stays = key === exact || typeof item === "string" && OWN_KEY.test(key);
-    return [key, stays ? item : mapStrings(item, map, exact)];
-  });
-  return Object.fromEntries(entries);
+  const copy = { ...value };
+  for (const key in copy) {
+    const stays = key === exact || typeof copy[key] === "string" && OWN_KEY.test(key);
+    if (!stays) copy[key] = mapStrings(copy[key], map, exact);
+  }
+  return copy;
 }
 
 /** Remembers what recent texts became, since an agent sends its whole conversation again at each step. */

@@ -27,11 +27,14 @@ export async function surveyCheckout(
     ...[...listed, ...unlisted].filter(isFolder).map((path) => path.slice(0, -1)),
   ];
   const own = listed.filter((path) => !isFolder(path));
-  const all = [...new Set([...own, ...unlisted.filter((path) => !isFolder(path)), ...walk(repo, folders, isIgnored)])];
+  const others = new Set([...unlisted.filter((path) => !isFolder(path)), ...walk(repo, folders, isIgnored)]);
+  if (others.size > 0) { for (const path of own) others.delete(path); }
+  const all = own.concat([...others]);
   const secret = all.filter(isSecretPath);
   const ignored = isIgnored ? all.filter((path) => isIgnored(path) && !isSecretPath(path)) : [];
   const hidden = new Set([...secret, ...ignored, ...secret.flatMap((path) => linkedFile(repo, path) ?? [])]);
-  return { secret: byDepth(secret), ignored: byDepth(ignored), visible: own.filter((path) => !hidden.has(path)) };
+  const visible = hidden.size > 0 ? own.filter((path) => !hidden.has(path)) : own;
+  return { secret: byDepth(secret), ignored: byDepth(ignored), visible };
 }
 
 /** Breadth first, as secrets lie near the top of a folder. */

@@ -6,8 +6,8 @@ const MAX_FILE_BYTES = 4 << 20;
 
 /** The files that a model may see. They are read only to settle whether one of them holds a line or a value too. */
 export class VisibleFiles {
-  #unread = new Set<string>();
-  #hasReadNames = false;
+  /** Undefined until the first reading, which most runs never need. */
+  #unread: Set<string> | undefined;
 
   /** `names` are those of all files, withheld ones too: a name is never a secret. */
   constructor(
@@ -15,25 +15,22 @@ export class VisibleFiles {
     private readonly paths: readonly string[],
     private readonly names: readonly string[],
     private readonly onText: (text: string) => void,
-  ) {
-    this.startOver();
-  }
+  ) {}
 
   get isRead(): boolean {
-    return this.#unread.size === 0;
+    return (this.#unread?.size ?? this.paths.length) === 0;
   }
 
   /** For when there is more to look for. */
   startOver(): void {
-    this.#unread = new Set(this.paths);
-    this.#hasReadNames = false;
+    this.#unread = undefined;
   }
 
   /** Reads on from where it last stopped, starting with the files that `text` names. */
   readUntil(isSettled: () => boolean, text: string): void {
     if (isSettled()) return;
-    if (!this.#hasReadNames) this.onText(this.names.join("\n"));
-    this.#hasReadNames = true;
+    if (!this.#unread) this.onText(this.names.join("\n"));
+    this.#unread ??= new Set(this.paths);
     if (this.#unread.size === 0) return;
     for (const paths of [pathsIn(text), this.#unread]) {
       for (const path of paths) {

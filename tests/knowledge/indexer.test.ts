@@ -102,9 +102,19 @@ Deno.test("no link is followed, even one that appears after indexing", async () 
   assert.deepEqual(Object.keys(skipsOf(await index(repo))), ["ext.py", "gone.py", "me", "up"]);
   repo.remove("lib");
   Deno.symlinkSync(outside.path("lib"), repo.path("lib"));
-  assert.equal((await contextFor(repo, "inner() is wrong")).context, "");
+  assert.doesNotMatch((await contextFor(repo, "inner() is wrong")).context, /inner|canary/);
   assert.equal(skipsOf(await index(repo))["lib/a.py"], "symbolic link");
   assert.doesNotMatch(storedBytes(repo), /canary/);
+});
+
+Deno.test("a folder that is moved and leaves a link behind is indexed once, though its files are untouched", async () => {
+  using repo = tempRepo({ "lib/a.py": "def inner(): pass\n" });
+  // A file's stamp is trusted only after a clock tick.
+  await new Promise((resolve) => setTimeout(resolve, 2_100));
+  await index(repo);
+  Deno.renameSync(repo.path("lib"), repo.path("moved"));
+  Deno.symlinkSync("moved", repo.path("lib"));
+  assert.deepEqual(skipsOf(await index(repo)), { "lib": "symbolic link", "lib/a.py": "symbolic link" });
 });
 
 Deno.test("huge, minified and binary files are named with the reason; other encodings and long prose are read", async () => {

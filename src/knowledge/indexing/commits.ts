@@ -42,7 +42,7 @@ export async function planHistory(
 export async function applyHistory(db: Database, { order, added }: HistoryUpdate): Promise<void> {
   const kept = [JSON.stringify(order)];
   await db.run("DELETE FROM commits WHERE hash NOT IN (SELECT value FROM json_each(?))", kept);
-  await db.insert("INSERT INTO commits", added);
+  await db.insert("INSERT OR REPLACE INTO commits", added);
   await db.run("UPDATE commits SET age = place.key FROM json_each(?) place WHERE hash = place.value", kept);
 }
 

@@ -20,20 +20,22 @@ export interface FileChanges {
 
 /** Content that no file has any more is kept for the way back from a branch: as much as is in use, or this much. */
 const MIN_SPARE_CONTENTS = 500;
+const CONTENT_TABLES: readonly string[] = ["contents", "content_terms", "content_facts"];
 
-export async function loadFileRows(db: Database): Promise<Map<string, FileRow>> {
-  const rows = await db.rows<[string, string, string | null, SkipReason | null]>(
-    "SELECT json_array(path, stamp, content, skipped) FROM files",
-  );
-  return new Map(rows.map(([path, stamp, content, skipped]) => [path, { path, stamp, content, skipped }]));
+export function loadFileRows(db: Database): Promise<FileRow[]> {
+  return db.rows("SELECT json_object('path', path, 'stamp', stamp, 'content', content, 'skipped', skipped) FROM files");
 }
 
-export function diffFiles(known: ReadonlyMap<string, FileRow>, current: readonly FileRow[]): FileChanges {
-  const rows = current.filter(({ path, stamp, content, skipped }) => {
+export function diffFiles(stored: readonly FileRow[], current: readonly FileRow[]): FileChanges {
+  // Most rows are the stored ones themselves.
+  const [before, after] = [new Set(stored), new Set(current)];
+  const known = new Map(before.difference(after).values().map((row) => [row.path, row]));
+  const renewed = [...after.difference(before)];
+  const rows = renewed.filter(({ path, stamp, content, skipped }) => {
     const old = known.get(path);
     return old?.stamp !== stamp || old.content !== content || old.skipped !== skipped;
   });
-  const present = new Set(current.map(({ path }) => path));
+  const present = new Set(renewed.map(({ path }) => path));
   const gone = [...known.keys()].filter((path) => !present.has(path));
   const contentChanges = [...rows, ...gone.map((path) => ({ path, content: null }))]
     .map(({ path, content }) => ({ path, before: known.get(path)?.content ?? null, after: content }))
@@ -74,6 +76,11 @@ function versionOf(key: string | null): string | undefined {
   return key?.split(":", 1)[0];
 }
 
+/** What another version made of a text is never used again. */
+export async function dropOtherVersions(db: Database, version: string): Promise<void> {
+  for (const table of CONTENT_TABLES) await db.run(`DELETE FROM ${table} WHERE instr(key, ?) != 1`, [`${version}:`]);
+}
+
 /** With `erase`, which is for when the user has just excluded a file, no spare content stays, even in free pages. */
 async function dropSpareContents(db: Database, erase: boolean): Promise<void> {
   const [inUse, all] = (await db.json<[number, number]>(
@@ -86,5 +93,5 @@ async function dropSpareContents(db: Database, erase: boolean): Promise<void> {
      ORDER BY rowid DESC LIMIT -1 OFFSET ${allowed >> 1}`,
   );
   if (erase) await db.script("PRAGMA secure_delete = ON");
-  for (const table of ["contents", "content_terms", "content_facts"]) await db.delete(table, "key", keys);
+  for (const table of CONTENT_TABLES) await db.delete(table, "key", keys);
 }

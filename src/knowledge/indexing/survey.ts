@@ -32,38 +32,56 @@ const CLOCK_TICK_MS = 2_000;
 
 export async function surveyFiles(
   repo: string,
-  paths: readonly string[],
-  known: ReadonlyMap<string, FileRow>,
+  listing: Promise<readonly string[]>,
+  known: readonly FileRow[],
 ): Promise<Survey> {
-  const isIgnored = await ignoredPaths(repo);
+  // Done while git is still listing.
+  const untouched = untouchedAmong(repo, known);
+  const [paths, isIgnored] = await Promise.all([listing, ignoredPaths(repo)]);
   // Git still lists the tracked files of a folder that has since been replaced by a link.
   const isLinked: (folder: string) => boolean = memoize((folder) =>
     folder !== "." && (isLinked(posix.dirname(folder)) || inspect(`${repo}/${folder}`)?.isSymlink === true)
   );
   // Before Python 3.13, `venv` does not hide its folder from git.
   const environments = paths.filter((path) => path.endsWith("/pyvenv.cfg")).map((path) => `${posix.dirname(path)}/`);
+  // A file keeps its stamp when its folder is moved and leaves a link behind, which git then lists.
+  const links = (untouched.size > 0 ? paths : [])
+    .filter((path) => !untouched.has(path) && inspect(`${repo}/${path}`)?.isSymlink).map((path) => `${path}/`);
   const survey: Survey = { settled: [], unread: [] };
   const now = Date.now();
   for (const listed of paths) {
     const path = listed.endsWith("/") ? listed.slice(0, -1) : listed;
-    if (environments.some((folder) => path.startsWith(folder))) {
+    if (isInAny(environments, path)) {
       survey.settled.push({ path, stamp: "", content: null, skipped: SkipReason.environment });
+      continue;
+    }
+    const row = untouched.get(path);
+    if (row && !isInAny(links, path) && !isSecretPath(path) && !isIgnored?.(path)) {
+      survey.settled.push(row);
       continue;
     }
     const info = inspect(`${repo}/${path}`);
     if (info === undefined) continue;
     const skipped = info === null ? SkipReason.unreadable : reasonToSkip(path, info) ??
       (isIgnored?.(path) ? SkipReason.ignored : isLinked(posix.dirname(path)) ? SkipReason.link : null);
-    if (skipped) {
-      survey.settled.push({ path, stamp: "", content: null, skipped });
-      continue;
-    }
-    const stamp = stampOf(info!, now);
-    const row = known.get(path);
-    if (stamp !== "" && row?.stamp === stamp) survey.settled.push(row);
-    else survey.unread.push({ path, stamp, size: info!.size });
+    if (skipped) survey.settled.push({ path, stamp: "", content: null, skipped });
+    else survey.unread.push({ path, stamp: stampOf(info!, now), size: info!.size });
   }
   return survey;
+}
+
+function untouchedAmong(repo: string, rows: readonly FileRow[]): Map<string, FileRow> {
+  const untouched = new Map<string, FileRow>();
+  const now = Date.now();
+  for (const row of rows) {
+    const info = row.stamp && inspect(`${repo}/${row.path}`);
+    if (info && stampOf(info, now) === row.stamp) untouched.set(row.path, row);
+  }
+  return untouched;
+}
+
+function isInAny(folders: readonly string[], path: string): boolean {
+  return folders.length > 0 && folders.some((folder) => path.startsWith(folder));
 }
 
 /** Undefined for a path that is gone, null for one that we may not look at. */
