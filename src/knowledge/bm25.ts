@@ -25,7 +25,7 @@ export function rarityAmong(documents: number, holding: number): number {
 /** The BM25 score of every document. */
 export function bm25(matches: Matches, query: Query, { b = 0.75, idf }: Bm25Options = {}): Float64Array {
   const { lengths } = matches;
-  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  const meanLength = matches.totalLength / lengths.length || 1;
   const scores = new Float64Array(lengths.length);
   for (const [term, weight] of query) {
     const postings = matches.postings.get(term) ?? [];
@@ -40,7 +40,12 @@ export function bm25(matches: Matches, query: Query, { b = 0.75, idf }: Bm25Opti
 
 /** The numbers of the `count` best documents that score above zero, best first. */
 export function bestOf(scores: ArrayLike<number>, count: number, admit?: (document: number) => boolean): number[] {
-  const scoring: number[] = [];
-  for (let i = 0; i < scores.length; i++) if (scores[i] > 0 && (admit?.(i) ?? true)) scoring.push(i);
-  return scoring.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, count);
+  const best: number[] = [];
+  const trim = (): number[] => (best.sort((a, b) => scores[b] - scores[a] || a - b).splice(count), best);
+  for (let i = 0, floor = 0; i < scores.length; i++) {
+    if (!(scores[i] > floor) || admit?.(i) === false) continue;
+    // Few are wanted of many, and one that does not beat the last of those so far cannot be among them.
+    if (best.push(i) > 2 * count) floor = scores[trim()[count - 1]];
+  }
+  return trim();
 }

@@ -6,9 +6,7 @@ export class DependencyGraph {
   readonly #dependents = new Map<string, string[]>();
 
   constructor(readonly links: ReadonlyMap<string, FileLinks>) {
-    for (const [path, { targets }] of links) {
-      for (const target of targets) addTo(this.#dependents, target, path);
-    }
+    links.forEach(({ targets }, path) => targets.forEach((target) => addTo(this.#dependents, target, path)));
   }
 
   linksOf(path: string): FileLinks {

@@ -17,11 +17,14 @@ export class History {
 
   constructor(newestFirst: readonly StoredCommit[]) {
     const nameToday = new Map<string, string>();
-    this.commits = newestFirst.map(([hash, subject, storedPaths, renames], position) => {
-      const paths = storedPaths.map((path) => nameToday.get(path) ?? path);
-      for (const path of paths) addTo(this.#commitsByPath, path, position);
-      const moves = renames.map(([from, to]) => [from, nameToday.get(to) ?? to]);
-      for (const [from, today] of moves) nameToday.set(from, today);
+    this.commits = newestFirst.map(({ 0: hash, 1: subject, 2: paths, 3: renames }, position) => {
+      for (let i = 0; i < paths.length; i++) {
+        addTo(this.#commitsByPath, paths[i] = nameToday.get(paths[i]) ?? paths[i], position);
+      }
+      if (renames.length > 0) {
+        const moves = renames.map(([from, to]) => [from, nameToday.get(to) ?? to]);
+        for (const [from, today] of moves) nameToday.set(from, today);
+      }
       return { hash, subject, paths };
     });
   }

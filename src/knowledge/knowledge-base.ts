@@ -1,3 +1,4 @@
+import { memoize } from "../core/maps.ts";
 import { type Addition, readAdditions } from "../git/history.ts";
 import type { FileLinks } from "../languages/types.ts";
 import { formatVersion, getConnection } from "../store/connection.ts";
@@ -35,6 +36,8 @@ export class KnowledgeBase implements Disposable {
   #files: Promise<IndexedFile[]> | undefined;
   #graph: Promise<DependencyGraph> | undefined;
   #history: Promise<History> | undefined;
+  /** A task's names, its typos and their corrections each take a pass over the same vectors. */
+  readonly #pages = memoize((sql: string) => this.db.bytes(sql));
 
   private constructor(
     private readonly db: Database,
@@ -70,9 +73,10 @@ export class KnowledgeBase implements Disposable {
 
   /** Every indexed file, in path order. */
   files(): Promise<readonly IndexedFile[]> {
-    return this.#files ??= this.db.rows<[string, string, number, number]>(
-      "SELECT json_array(path, key, tokens, definitions) FROM files JOIN contents ON key = content ORDER BY path",
-    ).then((rows) => rows.map(([path, key, tokens, definitions]) => ({ path, key, tokens, definitions })));
+    return this.#files ??= this.db.rows<IndexedFile>(
+      `SELECT json_object('path', path, 'key', key, 'tokens', tokens, 'definitions', definitions)
+       FROM files JOIN contents ON key = content ORDER BY path`,
+    );
   }
 
   /** The files that were left out of the index, each with the reason. */
@@ -170,7 +174,7 @@ export class KnowledgeBase implements Disposable {
   async #scan(vectors: string, fields: readonly Matches[]): Promise<void> {
     for (let offset = 0; fields[0].lengths.length === offset; offset += SCAN_PAGE) {
       const page = `SELECT group_concat(vector, '') FROM (${vectors} LIMIT ${SCAN_PAGE} OFFSET ${offset})`;
-      scanVectors(await this.db.bytes(page) ?? new Uint8Array(), fields);
+      scanVectors(await this.#pages(page) ?? new Uint8Array(), fields);
     }
   }
 }

@@ -11,18 +11,18 @@ export interface PathMatch {
 
 /** Finds the repository files that a path written elsewhere may mean. */
 export class PathFinder {
-  readonly #byName: ReadonlyMap<string, readonly number[]>;
+  #byName: ReadonlyMap<string, readonly number[]> | undefined;
 
-  constructor(private readonly paths: readonly string[]) {
-    this.#byName = Map.groupBy(paths.keys(), (at) => paths[at].slice(paths[at].lastIndexOf("/") + 1));
-  }
+  constructor(private readonly paths: readonly string[]) {}
 
   /** The files that share the longest run of final segments with `mention`. */
   find(mention: string): PathMatch {
+    const { paths } = this;
+    this.#byName ??= Map.groupBy(paths.keys(), (at) => paths[at].slice(paths[at].lastIndexOf("/") + 1));
     const wanted = mention.split(/[\\/]+/).reverse();
     let best: { files: number[]; depth: number } = { files: [], depth: 0 };
     for (const position of this.#byName.get(wanted[0]) ?? []) {
-      const segments = this.paths[position].split("/").reverse();
+      const segments = paths[position].split("/").reverse();
       let depth = 1;
       while (depth < segments.length && segments[depth] === wanted[depth]) depth++;
       // A path that the mention holds whole beats one that merely ends alike.

@@ -30,6 +30,7 @@ export function encodeVector(fields: readonly ReadonlyMap<number, number>[]): Ui
 export class Matches {
   /** The number of terms in each document. */
   readonly lengths: number[] = [];
+  totalLength: number = 0;
   /** For each term of the query: pairs of document number and count. */
   readonly postings: Map<number, number[]>;
 
@@ -40,15 +41,18 @@ export class Matches {
   /** Adds a document that is at hand as term counts. Its `length` is needed if those are not all its terms. */
   add(counts: ReadonlyMap<number, number>, length?: number): void {
     let sum = 0;
-    for (const [term, count] of counts) {
+    counts.forEach((count, term) => {
       sum += count;
       this.postings.get(term)?.push(this.lengths.length, count);
-    }
+    });
     this.lengths.push(length ?? sum);
+    this.totalLength += length ?? sum;
   }
 
   documentsWith(term: number): number[] {
-    return (this.postings.get(term) ?? []).filter((_, i) => i % 2 === 0);
+    const [postings, documents] = [this.postings.get(term) ?? [], new Array<number>()];
+    for (let i = 0; i < postings.length; i += 2) documents.push(postings[i]);
+    return documents;
   }
 }
 
@@ -56,17 +60,23 @@ const FILTER_MASK = 0xffff;
 
 /** Adds the documents in `vectors`, which lie end to end, to the matches of each of their fields. */
 export function scanVectors(vectors: Uint8Array, fields: readonly Matches[]): void {
-  const words = new Uint32Array(vectors.buffer, vectors.byteOffset, vectors.length >> 2);
+  // Signed, since half of the unsigned words are too large for the engine's small integers.
+  const words = new Int32Array(vectors.buffer, vectors.byteOffset, vectors.length >> 2);
   const mayMatch = new Uint8Array(FILTER_MASK + 1);
   for (const { postings } of fields) for (const term of postings.keys()) mayMatch[term & FILTER_MASK] = 1;
   for (let at = 0; at < words.length;) {
-    for (const { lengths, postings } of fields) {
-      const end = Math.min(words.length, at + 2 + words[at]);
-      const document = lengths.push(words[at + 1]) - 1;
-      for (at += 2; at < end; at++) {
-        const term = words[at] >>> COUNT_BITS;
-        if (mayMatch[term & FILTER_MASK]) postings.get(term)?.push(document, COUNTS[words[at] & COUNT_MASK]);
-      }
-    }
+    for (let field = 0; field < fields.length; field++) at = scanField(words, at, mayMatch, fields[field]);
   }
+}
+
+/** Returns where the field that starts at `at` ends. */
+function scanField(words: Int32Array, at: number, mayMatch: Uint8Array, matches: Matches): number {
+  const end = Math.min(words.length, at + 2 + (words[at] >>> 0));
+  const document = matches.lengths.push(words[at + 1]) - 1;
+  matches.totalLength += words[at + 1];
+  for (at += 2; at < end; at++) {
+    const term = words[at] >>> COUNT_BITS;
+    if (mayMatch[term & FILTER_MASK]) matches.postings.get(term)?.push(document, COUNTS[words[at] & COUNT_MASK]);
+  }
+  return at;
 }

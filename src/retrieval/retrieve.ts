@@ -21,16 +21,25 @@ export async function retrieve(
   run: RunContext,
   request: RetrievalRequest,
 ): Promise<{ result: RetrievalResult; session: Session }> {
+  const { result, pins } = await findContext(run, request);
+  const session = await Session.create(run.repo, run.taskId, run.gate);
+  // Kept so that a refinement adds to what was asked for before.
+  await session.put("final_context", { context: result.context, pins });
+  return { result, session };
+}
+
+/** For a task that ends with its context, and so needs no session. */
+export async function findContext(
+  run: RunContext,
+  request: RetrievalRequest,
+): Promise<{ result: RetrievalResult; pins: readonly Pin[] }> {
   await run.gate?.open();
   using knowledge = await KnowledgeBase.open(run.repo);
   const pins = await pinsOf(knowledge, request);
   const result = await buildContext(run, knowledge, request, pins);
   for (const message of shortfalls(result, pins)) run.emit({ type: "warning", message });
   if (result.isWeak) run.emit({ type: "notice", message: weakness(result) });
-  const session = await Session.create(run.repo, run.taskId, run.gate);
-  // Kept so that a refinement adds to what was asked for before.
-  await session.put("final_context", { context: result.context, pins });
-  return { result, session };
+  return { result, pins };
 }
 
 /** What the user would otherwise take to be in the context, or to be missing from the repository. */

@@ -6,7 +6,7 @@ import type { RunContext } from "../../core/run-context.ts";
 import { countTokens, tokensAreEstimated } from "../../core/tokens.ts";
 import { prepareKnowledge } from "../../knowledge/prepare.ts";
 import { readRecentWork } from "../../retrieval/hints/recent-work.ts";
-import { checkStages, retrieve as retrieveContext } from "../../retrieval/retrieve.ts";
+import { checkStages, findContext } from "../../retrieval/retrieve.ts";
 import type { ContextFile, RankedFile } from "../../retrieval/types.ts";
 import type { ProjectCall } from "../call.ts";
 import { fillIn } from "../form.ts";
@@ -51,8 +51,7 @@ export async function retrieve(call: ProjectCall, given: RetrieveRequest): Promi
     const [recentWork] = await Promise.all([readRecentWork(run), prepareRetrieval(run, request)]);
     using loan = model && await call.models.borrow(run, { models: [model], budget, download: call.askUser.download });
     const wanted = { task, budget, stages, files, symbols: request.symbol, recentWork, model: loan?.models[0] };
-    const { result, session } = await retrieveContext(run, wanted);
-    await session.close();
+    const { result } = await findContext(run, wanted);
     const context = run.gate?.clean(result.context) ?? result.context;
     const used = context === result.context ? result.used : countTokens(context);
     return {

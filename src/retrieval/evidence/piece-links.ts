@@ -14,12 +14,15 @@ export function linkPieces(texts: readonly PieceText[]): Pick<MeasuredPiece, "us
     const definers = Map.groupBy(pieces, (i) => definitions[i]?.name);
     for (const [name, found] of definers) {
       // A long definition has several pieces.
-      if (new Set(found.map((i) => definitions[i])).size > MAX_NAMESAKES) definers.delete(name);
+      if (found.length > MAX_NAMESAKES && new Set(found.map((i) => definitions[i])).size > MAX_NAMESAKES) {
+        definers.delete(name);
+      }
     }
     return definers;
   };
   const anywhere = definersAmong(texts.keys());
-  const inFile = memoize((source: SourceFile) => definersAmong(texts.keys().filter((i) => texts[i].source === source)));
+  const byFile = Map.groupBy(texts.keys(), (i) => texts[i].source);
+  const inFile = memoize((source: SourceFile) => definersAmong(byFile.get(source)!));
   // Alike for a piece and its copy in another file.
   const fingerprintOf = (i: number): string =>
     `${definitions[i]?.name} ${texts[i].piece.tokens} ${texts[i].words.size}`;
@@ -27,8 +30,11 @@ export function linkPieces(texts: readonly PieceText[]): Pick<MeasuredPiece, "us
 
   return texts.map(({ source, words }, i) => {
     const own = inFile(source);
-    const used = [...words].filter((word) => word !== definitions[i]?.name);
-    const uses = used.flatMap((word) => own.get(word) ?? anywhere.get(word) ?? []);
+    const uses: number[] = [];
+    words.forEach((word) => {
+      const definers = own.get(word) ?? anywhere.get(word);
+      if (definers && word !== definitions[i]?.name) uses.push(...definers);
+    });
     const alike = words.size < MIN_COPY_WORDS ? [] : byFingerprint.get(fingerprintOf(i))!;
     return { uses, copies: alike.filter((other) => texts[other].source !== source) };
   });

@@ -12,16 +12,15 @@ export function relate(paths: readonly string[], { graph, history }: Repository)
     changes: history.changesOf(path).length,
     cochanges: history.cochanges(path),
   }));
-  return facts.map((file) =>
-    facts.flatMap((from, other) => {
-      const strengths = {
-        importedByLikely: from.imports.has(file.path) ? file.exclusiveness : 0,
-        importsLikely: file.imports.has(from.path) ? from.exclusiveness : 0,
-        changesWithLikely: (from.cochanges.get(file.path) ?? 0) / (from.changes + 2),
-      };
-      return Object.entries(strengths).flatMap(([signal, strength]) =>
-        strength > 0 && from !== file ? [{ other, signal, strength }] : []
-      );
-    })
-  );
+  return facts.map((file) => {
+    const relations: Relation[] = [];
+    facts.forEach((from, other) => {
+      if (from === file) return;
+      const add = (signal: string, strength: number): number => relations.push({ other, signal, strength });
+      if (from.imports.has(file.path)) add("importedByLikely", file.exclusiveness);
+      if (file.imports.has(from.path)) add("importsLikely", from.exclusiveness);
+      if (from.cochanges.has(file.path)) add("changesWithLikely", from.cochanges.get(file.path)! / (from.changes + 2));
+    });
+    return relations;
+  });
 }

@@ -27,10 +27,11 @@ export async function loadRepository(knowledge: KnowledgeBase): Promise<Reposito
   const files = await knowledge.files();
   const paths = files.map(({ path }) => path);
   const kinds = paths.map(kindOf);
-  const positions = new Map(paths.map((path, position) => [path, position]));
+  const positions = new Map<string, number>();
+  paths.forEach((path, position) => positions.set(path, position));
   const history = await knowledge.history();
   const isSource = (file: number): boolean => kinds[file] === "source";
-  const filesAt = (paths: readonly string[]): number[] => paths.flatMap((path) => positions.get(path) ?? []);
+  const filesAt = (paths: readonly string[]): number[] => paths.map((path) => positions.get(path) ?? -1);
   return {
     knowledge,
     files,
