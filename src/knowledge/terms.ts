@@ -14,7 +14,11 @@ const MAX_REMEMBERED_WORDS = 200_000;
 
 /** The terms of each word that `wordNumbers` has seen, by its number. */
 const knownWords: (readonly number[])[] = [];
-const wordNumbers = new SliceCache((word) => knownWords.push(splitWord(word).map(hashTerm)) - 1);
+const wordNumbers = new SliceCache(numberWord);
+/** Translations have more words than the cache has slots, and stemming one again costs more than this map. */
+const foreignNumbers = new Map<string, number>();
+/** A longer slice would keep its whole file in memory. */
+const MAX_KEPT_LENGTH = 12;
 
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
@@ -74,6 +78,7 @@ function forgetWordsIfMany(): void {
   if (knownWords.length < MAX_REMEMBERED_WORDS) return;
   knownWords.length = 0;
   wordNumbers.clear();
+  foreignNumbers.clear();
 }
 
 /** The term under which a file lists a name that it defines, spelt exactly. */
@@ -96,8 +101,11 @@ export function spellingTerms(folded: string): { readonly asName: number; readon
   return { asName: hashTerm(`~${stem}`), asWord: hashTerm(stem) };
 }
 
-function splitWord(word: string): string[] {
-  return /\W/.test(word) ? splitForeignWord(word, splitAsciiWord) : splitAsciiWord(word);
+function numberWord(word: string): number {
+  if (!/\W/.test(word)) return knownWords.push(splitAsciiWord(word).map(hashTerm)) - 1;
+  const number = foreignNumbers.get(word) ?? knownWords.push(splitForeignWord(word, splitAsciiWord).map(hashTerm)) - 1;
+  if (word.length <= MAX_KEPT_LENGTH) foreignNumbers.set(word, number);
+  return number;
 }
 
 function splitAsciiWord(word: string): string[] {

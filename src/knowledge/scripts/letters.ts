@@ -1,4 +1,5 @@
 // What counts as a letter beyond ASCII, by UTF-16 unit. Ranges are used where they will do: Unicode classes are slow.
+import { memoize } from "../../core/maps.ts";
 
 /** The insides of character classes. */
 export const HAN: string = "\\u3005-\\u3007\\u3400-\\u9fff\\uf900-\\ufaff\\u{20000}-\\u{3ffff}";
@@ -35,12 +36,15 @@ const BARE_LETTERS: Readonly<Record<string, string>> = Object.fromEntries(
     .map((pair) => pair.split(":")),
 );
 
+const bareLetter = memoize((letter) =>
+  letter.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/[^]/g, (base) => BARE_LETTERS[base] ?? base)
+);
+
 /** A Latin word as it is typed on an English keyboard: `Größe` is `Grosse`. */
 export function withoutAccents(word: string): string {
-  return word.normalize("NFD").replace(
-    /[\x80-\uffff]/g,
-    (letter) => letter >= "\u0300" && letter < "\u0370" ? "" : BARE_LETTERS[letter] ?? letter,
-  );
+  let bare = "";
+  for (const letter of word) bare += letter < "\x80" ? letter : bareLetter(letter);
+  return bare;
 }
 
 /** A longer run is data, and the time to cut it grows with its square. */
