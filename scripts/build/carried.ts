@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { cacheDir } from "../../src/core/locations.ts";
 
-export type PackName = "libsql" | "resolver" | "grammars" | "ranks" | "engine";
+export type PackName = "libsql" | "resolver" | "grammars" | `grammar-${string}` | "ranks" | "engine";
 
 /** `NAME.json`, which describes `NAME.br`: the files' bytes in this order, compressed as one. */
 export interface PackIndex {

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
 import { brotliCompressSync, constants } from "node:zlib";
-import { grammarWasm, RUNTIME_WASM } from "../../src/languages/grammars.ts";
+import { grammarWasm, RARER_GRAMMARS, RUNTIME_WASM } from "../../src/languages/grammars.ts";
 import { CODE_LANGUAGES } from "../../src/languages/registry.ts";
 import {
   ADDON_FILE,
@@ -26,7 +26,8 @@ const PLATFORMS: Readonly<Record<string, { readonly addon: string; readonly engi
   "win32-x64": { addon: "win32-x64-msvc", engine: "win-x64" },
 };
 
-const WASM_FILES = [RUNTIME_WASM, ...Object.values(CODE_LANGUAGES).map(({ grammar }) => grammarWasm(grammar))];
+const GRAMMARS = Object.values(CODE_LANGUAGES).map(({ grammar }) => grammar);
+const WASM_FILES = [RUNTIME_WASM, ...GRAMMARS.filter((grammar) => !RARER_GRAMMARS.includes(grammar)).map(grammarWasm)];
 const ENGINE_FILES = ["package.json", "LICENSE", "llama/binariesGithubRelease.json", "llama/llama.cpp.info.json"];
 
 /** The widest window finds what the engine's libraries for each kind of processor have in common. */
@@ -51,6 +52,7 @@ export function stageCarriedFiles(packages: string, target: string): void {
     ranks: [[RANKS_FILE, Buffer.from(JSON.stringify(ranks))]],
     engine: [...readAll(find("node-llama-cpp"), ENGINE_FILES), ...readAll(engineBuild, libraries)],
   };
+  for (const grammar of RARER_GRAMMARS) packs[`grammar-${grammar}`] = readAll(packages, [grammarWasm(grammar)]);
   Deno.mkdirSync(target, { recursive: true });
   for (const [name, files] of Object.entries(packs)) writePack(join(target, name), files);
   Deno.copyFileSync(join(find(DETECTOR_MODULE), "build", "index.cjs"), join(target, DETECTOR_FILE));

@@ -1,6 +1,7 @@
 // Runs inside the binary, which has no packages to look in. The bundler puts these in the place of the ways in
 // which our own code finds a package's file, so that code needs to know nothing of the binary.
 import { pathToFileURL } from "node:url";
+import { grammarWasm, RARER_GRAMMARS } from "../../src/languages/grammars.ts";
 import { DETECTOR_MODULE, loadDetector, RANKS_FILE, RANKS_MODULE, unpacked } from "./carried.ts";
 
 declare const require: (specifier: string) => unknown;
@@ -14,7 +15,8 @@ const BUNDLED: Readonly<Record<string, () => unknown>> = {
 
 function resolve(specifier: string): string {
   if (!specifier.endsWith(".wasm")) throw notCarried(specifier);
-  return pathToFileURL(unpacked("grammars", specifier)).href;
+  const rarer = RARER_GRAMMARS.find((grammar) => grammarWasm(grammar) === specifier);
+  return pathToFileURL(unpacked(rarer ? `grammar-${rarer}` : "grammars", specifier)).href;
 }
 
 export { resolve as "import.meta.resolve" };

@@ -10,7 +10,8 @@ const PLACE = new RegExp(
 );
 /** These scripts leave no space before a path. */
 const RUN_ON = /^.*[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}](?=\w)/u;
-const FILE_LIKE = /\/.*\.\w+$|\.(py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|[ch](pp)?|cc|swift|md|rst|toml|ya?ml|json)$/;
+const FILE_LIKE =
+  /\/.*\.\w+$|\.(py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|[ch](pp)?|cc|swift|scala|dart|exs?|lua|sh|zig|vue|svelte|astro|md|rst|toml|ya?ml|json)$/;
 
 /** `paths` are the repository's files. A citation may give only the end of a path. */
 export function citationsIn(answer: string, sources: readonly Source[], paths: readonly string[]): Citation[] {

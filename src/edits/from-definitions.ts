@@ -101,7 +101,7 @@ async function rewriteFile(
   );
   for (const placement of changed) checkStandsAlone(source, placement, changed);
   const code = placements.flatMap(({ lines }) => lines).join("\n");
-  const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code)];
+  const imported = [...valueImportSplices(source, imports, code), ...importSplices(source, imports, code, targets[0])];
   return applySplices(file, [...imported, ...changed]);
 }
 

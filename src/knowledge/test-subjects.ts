@@ -6,7 +6,10 @@ import type { History } from "./history.ts";
 
 /** What a file is named after: `cart` for `cart.py`, `test_cart.py`, `CartTest.java` and `cart/index.js`. */
 export function subjectName(path: string): string {
-  const stem = posix.basename(path).replace(/(.)\..*$/, "$1");
+  const file = posix.basename(path).replace(/^init\.lua$/, "index");
+  // Outside the tests, `TypeSpec.kt` is a name like any other.
+  const isSuite = /[a-z](Spec|Suite)\.(kt|scala|swift)$/.test(file) && isTestPath(path);
+  const stem = file.replace(isSuite ? /(.)(Spec|Suite)\.\w+$/ : /(.)\..*$/, "$1");
   const name = stem.replace(/^(unit-|tests?[_-]|Test(?=[A-Z]))|([_-](tests?|spec)|(?<=[a-z])Tests?)$/g, "");
   const named = /^(__init__|index|mod|tests?)$/.test(name) ? posix.basename(posix.dirname(path)) : name;
   return named.toLowerCase().replace(/[_-]/g, "");

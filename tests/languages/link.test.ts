@@ -1,19 +1,6 @@
 import assert from "node:assert/strict";
-import { extractFacts } from "../../src/languages/extract.ts";
-import { affectsLinks, linkFiles } from "../../src/languages/link.ts";
-import { languageOf } from "../../src/languages/registry.ts";
-import { tempDir } from "../support/repo.ts";
-
-/** `prepare` adds what is on disk but not indexed. */
-async function link(sources, prepare = () => {}) {
-  using folder = tempDir(sources);
-  prepare(folder);
-  const files = new Map();
-  for (const path of Object.keys(sources).sort()) {
-    files.set(path, (await extractFacts(languageOf(path), sources[path])).linkage);
-  }
-  return Object.fromEntries(await linkFiles(folder.root, files));
-}
+import { affectsLinks } from "../../src/languages/link.ts";
+import { link } from "./link.ts";
 
 Deno.test("Python: src layout, relative imports, and counts of what leads elsewhere", async () => {
   const links = await link({

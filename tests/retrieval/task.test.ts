@@ -16,6 +16,17 @@ const TRACES = {
   "C++ with a sanitizer": "    #0 0x4f1 in shop::Cart::total(int) const /x/app/cart.cpp:12:5",
   "C#": "   at Shop.Cart.total(Int32 n) in C:\\x\\app\\cart.cs:line 12",
   Ruby: "app/cart.rb:12:in `total': undefined method\n\tfrom outer.rb:3:in `main'",
+  Kotlin: "\tat app.CartKt.total$lambda$0(cart.kt:12)\n\tat app.MainKt.main(Main.kt:3)",
+  Scala: "\tat app.Cart$.$anonfun$total$1(cart.scala:12)",
+  Swift: "0 0x0000555 Cart.total(at:) + 40 in Shop at /x/app/cart.swift:12:5",
+  "Swift's crash report": "3   Shop  0x0001 Cart.total() + 12 (app/cart.swift:12)",
+  Dart: "#0      Cart.total.<anonymous closure> (package:shop/app/cart.dart:12:5)\n#1      main (file:///x/a.dart:3:1)",
+  "Dart's tests": "  package:shop/app/cart.dart 12:5  Cart.total\n  test/a_test.dart 3:1  main.<fn>",
+  Elixir: "    (shop 0.1.0) lib/app/cart.ex:12: anonymous fn/1 in Shop.Cart.total/1",
+  Lua: "stack traceback:\n\t[C]: in function 'error'\n\t...are/app/cart.lua:12: in method 'total'",
+  Bats: "# (from function `total' in file app/cart.sh, line 12,\n#  in test file test/a.bats, line 3)",
+  Zig: "/x/app/cart.zig:12:5: 0x1034a in total (test)",
+  Vite: "    at Proxy.total (http://localhost:5173/app/cart.svelte?t=17:12:5)",
 };
 
 for (const [language, trace] of Object.entries(TRACES)) {
@@ -30,6 +41,8 @@ Deno.test("PHP traces, panics and links give a file and a line", () => {
   const texts = [
     "#0 /x/app/cart.php(12): tax()",
     "Fatal error: oops in /x/app/cart.php on line 12",
+    "./app/cart.sh: line 12: tax: command not found",
+    "app/cart.swift:12: Fatal error: Index out of range",
     "thread 'main' panicked at app/cart.rs:12:5:",
     "see https://example.com/o/r/blob/main/app/cart.py#L12",
   ];

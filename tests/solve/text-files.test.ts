@@ -166,3 +166,11 @@ Deno.test("a file that is withheld or outside the repository is neither shown no
     assert.doesNotMatch(solved.requests[0].prompt, /swordfish/);
   }
 });
+
+test("a component's markup can be written, though its script holds a function", async () => {
+  const component = (label) => `<script setup>\nfunction pay() {}\n</script>\n<template><b>${label}</b></template>`;
+  const files = { ...SOUND, "Tag.vue": `${component("Buy")}\n` };
+  const task = "Change the label to Order in Tag.vue";
+  using solved = await solveWith([rest(component("Order"))], { ...TINY, ...UNTESTED, files, task });
+  assert.deepEqual(added(solved), ["-<template><b>Buy</b></template>", "+<template><b>Order</b></template>"]);
+});

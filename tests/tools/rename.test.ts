@@ -238,3 +238,8 @@ Deno.test("many doubts stay within the room, and a rename that the guard refuses
   assert.ok(countTokens(text) <= 150);
   assert.match(text, /\n1\d\d more lines/);
 });
+
+Deno.test("a name in a language whose scopes are not known is left to Edit", async () => {
+  using site = await siteOf({ "Cart.kt": "fun subtotal() = 0\n" });
+  await assert.rejects(rename.run({ symbol: "subtotal", new_name: "net" }, site), /names of Cart\.kt.*with Edit/);
+});

@@ -66,7 +66,7 @@ export function compoundTerms(text: string): number[] {
 }
 
 const EXTENSIONS = "py|pyi|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|c|h|cc|cpp|hpp|md|rst|txt|adoc|sql|json|ya?ml|toml|" +
-  "ini|cfg|xml|html|css|sh|proto|graphql";
+  "kts|swift|scala|dart|exs?|lua|zig|vue|svelte|astro|ini|cfg|xml|html|css|sh|proto|graphql";
 const PATH = new RegExp(String.raw`^[\w@.*?/\\-]*[\w*]\.(${EXTENSIONS})$|^[\w@.-]+/([\w@.-]+/)*(\*[\w.*/]*)?$`, "i");
 const BARE_FILE = /^(README|CONTRIBUTING|CHANGELOG|LICENSE|Makefile|Dockerfile)$/;
 const RUNTIMES = /^(node|next|vue|express|react|day)\.js$/i;

@@ -12,6 +12,25 @@ const IMPORTS: Readonly<Record<string, RegExp>> = {
   csharp: /^(global )?using (static |\w+ = )?[\w.]+;/,
   ruby: new RegExp(`^require(_relative)?[ (]+${STRING_MARK}`),
   php: /^use [\w\\].*;|^(require|include)(_once)?\b.*;/,
+  kotlin: /^import [\w.`*]+( as \w+)?;?$/,
+  scala: /^import \w+\.[\w{*]/,
+  swift: /^(@\w+ )*import (\w+ )?[\w.]+$/,
+  dart: new RegExp(`^import ${STRING_MARK}.*;`),
+  elixir: /^(alias|import|require) [A-Z_][\w.]*($|[,{])/,
+  lua: new RegExp(`^(local \\w+ *= *)?require[ (]*${STRING_MARK}+\\)?[.\\w]*$`),
+  bash: new RegExp(`^(source|\\.) +[\\w$./{}${STRING_MARK}-]+$`),
+  zig: /^const \w+ = @import\(.*\)[.\w]*;/,
+};
+
+/** The name that a statement without a list binds. */
+const SPELLED: Readonly<Record<string, RegExp>> = {
+  javascript: /^(?:import (?:type |\* as )?|const |let |var )([\w$]+)/,
+  kotlin: /(\w+);?$/,
+  scala: /\b(?!_$|given$)(\w+)$/,
+  dart: / as (\w+);$/,
+  elixir: /^alias .*?(\w+)$/,
+  lua: /^local (\w+)/,
+  zig: /^const (\w+)/,
 };
 
 export function isImport({ language, masked }: Code): boolean {
@@ -47,7 +66,7 @@ function goImport([spec, alias, path]: RegExpExecArray): ImportStatement {
 function listImport(family: string, text: string): ImportStatement | undefined {
   const list = family === "python" ? /^(.*?\bimport )\(?([^()*]*)\)?()$/ : /^([^{}]*\{ ?)([^{}*]*?)( ?\}[^{}]*)$/;
   const [, before, items, after] = list.exec(text) ?? [];
-  if (items === undefined) return undefined;
+  if (items === undefined || family === "bash") return undefined;
   const [, defaultImport] = /^import (\w+), *\{/.exec(before) ?? [];
   const bindings = [defaultImport ?? "", ...items.split(",")].map((item) => item.trim()).filter(Boolean)
     .map((item) => ({ name: /[\w$.]*$/.exec(item)![0], isSpelled: true, item }));
@@ -60,9 +79,7 @@ function listImport(family: string, text: string): ImportStatement | undefined {
 }
 
 function singleImport(family: string, text: string): ImportStatement {
-  const spelled = family === "javascript"
-    ? /^(?:import (?:type |\* as )?|const |let |var )([\w$]+)/
-    : /^(?:pub\S* )?(?:import|use) .*?(\w+);$/;
+  const spelled = SPELLED[family] ?? /^(?:pub\S* )?(?:import|use) .*?(\w+);$/;
   const name = spelled.exec(text)?.[1];
   const binding = { name: name ?? text.replace(/[\s;"']/g, ""), isSpelled: name !== undefined, item: text };
   return { bindings: [binding], write: () => text };

@@ -1,10 +1,11 @@
 // Adds to a file the imports that new code needs and the file lacks.
 import { posix } from "node:path";
+import { isComponent } from "../../languages/registry.ts";
 import { type Definition, isFunction } from "../../languages/types.ts";
 import { type Chunk, slice } from "../text/chunks.ts";
 import { indentOf, isBlank } from "../text/indentation.ts";
 import { blockEnd, continuesString, STRING_MARK } from "../text/masking.ts";
-import { mentions, type Source, type Splice } from "../text/source.ts";
+import { lineage, mentions, type Source, type Splice } from "../text/source.ts";
 import { type Binding, isImport, readImports } from "./import-statements.ts";
 
 export interface WrittenImport {
@@ -13,10 +14,16 @@ export interface WrittenImport {
   readonly isLate: boolean;
 }
 
-const TEST_LIBRARY = /\b(junit|[xn]unit|gtest|minitest|rspec|phpunit|testtools|test\/unit|catch2)\b|super::\*/i;
+const TEST_LIBRARY =
+  /\b(junit|[xn]unit|gtest|minitest|rspec|phpunit|testtools|test\/unit|catch2)\b|super::\*|\bXCTest\b|\bExUnit\b|package:(flutter_)?test\/|\b(scalatest|munit|kotlin\.test)\b/i;
 
-/** `code` is all the new code that is kept. */
-export function importSplices(source: Source, written: readonly WrittenImport[], code: string): Splice[] {
+/** `code` is all the new code that is kept, and `target` the definition that was asked for. */
+export function importSplices(
+  source: Source,
+  written: readonly WrittenImport[],
+  code: string,
+  target?: Definition,
+): Splice[] {
   const { language, facts, path } = source;
   const present = facts.imports
     .filter(({ startLine }) => !facts.definitions.some((owner) => hidesImport(owner, startLine)))
@@ -28,9 +35,10 @@ export function importSplices(source: Source, written: readonly WrittenImport[],
   const isNeeded = ({ name, isSpelled, item }: Binding, isLate: boolean): boolean => {
     if (bound.has(name)) return false;
     if (isSpelled && mentions(code, name, language === "go" ? "\\.\\w" : "")) return true;
-    // A Rust trait, like a header, is needed without being named.
+    // A Rust trait or a Scala implicit, like a header, is needed without being named.
     const importsItself = language !== "c" && language !== "cpp" && mentions(item, posix.parse(path).name);
-    return (!isSpelled || language === "rust") && !isLate && !importsItself && !TEST_LIBRARY.test(item);
+    return (!isSpelled || language === "rust" || language === "scala") && !isLate && !importsItself &&
+      !TEST_LIBRARY.test(item);
   };
   const statements = written.flatMap(({ chunk, isLate }) =>
     readImports(chunk).flatMap(({ bindings, write }) => {
@@ -40,6 +48,7 @@ export function importSplices(source: Source, written: readonly WrittenImport[],
     })
   );
   if (statements.length === 0) return [];
+  if (target && (isComponent(language) || language === "elixir")) return [spliceInBlock(source, statements, target)];
   return language === "go" ? goSplices(source, statements) : [importSplice(source, statements)];
 }
 
@@ -79,13 +88,32 @@ function importSplice(source: Source, statements: readonly string[]): Splice {
   return { start: end, end, lines: [...(end > 0 ? [""] : []), ...statements, ...gap] };
 }
 
+/** An import holds only in its own script of a component, or its own Elixir module. */
+function spliceInBlock(source: Source, statements: readonly string[], target: Definition): Splice {
+  const { lines, masked, facts, language } = source;
+  const outermost =
+    lineage(source, target).findLast(({ kind }) => language !== "elixir" || !/module|impl/.test(kind)) ?? target;
+  const above = masked.slice(0, outermost.declarationLine - 1);
+  const opening = language === "elixir"
+    ? (facts.definitions[outermost.parent]?.signatureEndLine ?? 0) - 1
+    : above.findLastIndex((line) => /^(\s*<script\b.*>|\s*>|---)\s*$/.test(line));
+  const last = above.findLastIndex((line, at) =>
+    at > opening && /^\s*(import|alias|require|use|@moduledoc)\b(?![(.])/.test(line) &&
+    !facts.definitions.some((owner) => hidesImport(owner, at + 1))
+  );
+  const end = last < 0 ? opening + 1 : blockEnd(masked, last) ?? last + 1;
+  const margin = indentOf(lines[outermost.declarationLine - 1]);
+  const gap = last < 0 && !isBlank(lines[end]) ? [""] : [];
+  return { start: end, end, lines: [...statements.map((statement) => margin + statement), ...gap] };
+}
+
 function conditionDepth(masked: readonly string[], end: number): number {
   const count = (directive: RegExp): number => masked.slice(0, end).filter((line) => directive.test(line)).length;
   return count(/^#\s*if/) - count(/^#\s*endif/);
 }
 
 const PREAMBLE = new RegExp(
-  `^(\\w?${STRING_MARK}+;?\\s*$|package |<\\?php|declare ?\\(|namespace [\\w\\\\]+;|#!|#pragma once|#(ifndef|define) \\w+_H(PP)?_*\\s*$)`,
+  `^(\\w?${STRING_MARK}+;?\\s*$|package |library\\b.*;|@file:|<\\?php|declare ?\\(|namespace [\\w\\\\]+;|#!|#pragma once|#(ifndef|define) \\w+_H(PP)?_*\\s*$)`,
 );
 
 /** Where the shebang, licence, docstring, package clause and the like end. */

@@ -1,5 +1,6 @@
 // Sorts a model's reply for one definition into definitions, imports and what is to be dropped.
 import { syntaxErrors } from "../../languages/extract.ts";
+import { isComponent } from "../../languages/registry.ts";
 import { type Definition, isFunction } from "../../languages/types.ts";
 import { abridge, Refusal } from "../refusal.ts";
 import { bodyOf, bodyStart, type Chunk, chunksOf, type Code, SCAFFOLDING, sectionsOf, slice } from "../text/chunks.ts";
@@ -79,6 +80,15 @@ function checkNotCutOff({ lines, masked }: Chunk, target: Definition): void {
 
 const CONTAINER =
   /^\s*(?:[\w()]+ +)*?(?:(class|struct|interface|trait|enum|record|module|namespace|mod) +([\w.:\\]+)|(impl)\b(?:.* for |(?:<.*?>)? +)([\w:]+))/;
+/** In these languages alone, since elsewhere `object` is a type. Each gives the keyword and the name. */
+const OTHER_CONTAINERS: Readonly<Record<string, RegExp>> = {
+  kotlin: /^\s*(?:\w+ +)*?(?:(companion) +(object)|(class|interface|object) +(?!class\b)(\w+))/,
+  scala: /^\s*(?:[\w[\]]+ +)*?(class|trait|object|enum) +(\w+)/,
+  swift: /^\s*(?:[\w@]+ +)*?(class|struct|enum|actor|protocol|extension) +(?!(?:func|var|let)\b)([\w.]+)/,
+  dart: /^\s*(?:\w+ +)*?(class|mixin|enum|extension) +(?!class\b)(\w+)/,
+  elixir: /^\s*(defmodule|defprotocol|defimpl) +([\w.]+(?:, for: [\w.]+)?)/,
+  zig: /^\s*(?:pub +)?(const) +(\w+) *= *(?:\w+ +)?(?:struct|union|enum)\b/,
+};
 
 /**
  * A class or the like that only surrounds what matters. Its members are placed one by one, since a model leaves out
@@ -88,12 +98,14 @@ function containerOf(source: Source, target: Definition, chunk: Chunk): { owner?
   const { language, facts } = source;
   const start = bodyStart(chunk);
   const head = chunk.masked.slice(0, start).join(" ");
-  const [keyword, path] = CONTAINER.exec(abridge(head))?.slice(1).filter(Boolean) ?? [];
+  const [keyword, path] = (OTHER_CONTAINERS[language] ?? CONTAINER).exec(abridge(head))?.slice(1).filter(Boolean) ?? [];
   const name = path?.split(/\W/).findLast(Boolean);
-  const isReturnType = language !== "python" && /^[^:=]*\(/.test(head) && ["struct", "enum"].includes(keyword);
+  const isReturnType = language !== "python" && !OTHER_CONTAINERS[language] && /^[^:=]*\(/.test(head) &&
+    ["struct", "enum"].includes(keyword);
   if (!name || start === chunk.lines.length || isReturnType) return undefined;
   const owner = [...lineage(source, target), ...facts.definitions].find((definition) =>
-    definition.name === name && (definition.kind === "impl") === (keyword === "impl") &&
+    definition.name === name &&
+    ((definition.kind === "impl") === (keyword === "impl") || language in OTHER_CONTAINERS) &&
     (keyword !== "impl" || traitOf(definition.signature) === traitOf(head))
   );
   if (owner === target || (name === target.name && !owner)) return undefined;
@@ -105,7 +117,7 @@ function containerOf(source: Source, target: Definition, chunk: Chunk): { owner?
   const members = chunksOf(bodyOf(chunk));
   const holdsTarget = members.some(({ masked }) => mentions(masked[0], target.name, " *\\("));
   const isInvented = holdsTarget && /^(Solution|Main|Program)$/.test(name);
-  return keyword === "namespace" || isInvented ? {} : undefined;
+  return keyword === "namespace" || keyword === "companion" || isInvented ? {} : undefined;
 }
 
 function traitOf(head: string): string | undefined {
@@ -126,13 +138,14 @@ async function identify(source: Source, chunk: Chunk, target: Definition): Promi
   const { language } = source;
   // Python reads indentation, and a prefilled head may stand right of its own body.
   const lines = language === "python" ? chunk.lines.with(0, withoutIndent(chunk.lines[0])) : chunk.lines;
-  const opening = language === "php" ? ["<?php"] : [];
+  const opening = language === "php" ? ["<?php"] : isComponent(language) ? ['<script lang="ts">'] : [];
   // In a class, a call reads as a method's signature.
   const isCall = isBodiless(chunk) && !isBodiless(slice(source, target.declarationLine - 1, target.endLine));
+  const isRequirement = language === "swift" && lineage(source, target)[1]?.kind === "interface";
   const [head, closer] = isInObject(source, target)
     ? ["const Wrapper = {", "};"]
-    : ["class Wrapper {", language === "cpp" ? "};" : "}"];
-  for (const needsClass of ["python", "ruby", "go", "rust", "c"].includes(language) ? [false] : [false, true]) {
+    : [`${isRequirement ? "protocol" : "class"} Wrapper {`, language === "cpp" ? "};" : "}"];
+  for (const needsClass of readingsOf(chunk)) {
     const text = [...opening, ...(needsClass ? [head, ...lines, closer] : lines)];
     const [first, second] = (await factsOf(language, text)).definitions;
     const found = needsClass ? second : first;
@@ -144,14 +157,24 @@ async function identify(source: Source, chunk: Chunk, target: Definition): Promi
   return !isCall && looksLikeHeadOf(chunk, target) ? { definition: { ...target, signature: "" } } : undefined;
 }
 
+/** Whether to parse it in a class, in the order to try. A constructor outside one may read as something else. */
+function readingsOf({ language, masked }: Code): boolean[] {
+  if (/^(python|ruby|go|rust|c|elixir|lua|bash|zig|scala)$/.test(language)) return [false];
+  if (language === "dart") return [!/^\s*(\w+ +)*(class|mixin|enum|extension|typedef) /.test(masked[0])];
+  return language === "kotlin" && /^\s*(\w+ +)?constructor\b/.test(masked[0]) ? [true] : [false, true];
+}
+
 function isBodiless({ language, masked }: Code): boolean {
-  return language !== "python" && language !== "ruby" && /^[^{=]*[);]\s*$/.test(masked.join(""));
+  return !/^(python|ruby|elixir|lua|bash)$/.test(language) && /^[^{=]*[);]\s*$/.test(masked.join(""));
 }
 
 function looksLikeHeadOf(chunk: Chunk, { name }: Definition): boolean {
   const head = chunk.masked.slice(0, bodyStart(chunk)).join(" ");
   if (chunk.language === "python" || chunk.language === "ruby") {
     return /^\s*(async )?(def|class|module) /.test(head) && mentions(head, name);
+  }
+  if (chunk.language === "elixir" || chunk.language === "lua") {
+    return /^\s*def\w* |\bfunction\b/.test(head) && mentions(head.split("(")[0], name);
   }
   const beforeBody = head.split("{")[0].replace(/^func \(.*?\)/, "");
   return /\{|=>/.test(head) && mentions(beforeBody.split(/[(=]/)[0], name);

@@ -33,7 +33,7 @@ export function placePieces(source: Source, target: Definition, pieces: readonly
   const surroundings = {
     keptCode: code(),
     showsClass: versions.get(target)?.some(({ wrapper }) => wrapper && isType(wrapper)) ?? false,
-    anchor: familyOf(source.language) === "c" ? firstUser(target, placements, additions) : target,
+    anchor: mustDeclareFirst(source) ? firstUser(target, placements, additions) : target,
   };
   return [...placements, ...additions.map((piece) => addition(source, target, piece, surroundings))];
 }
@@ -46,7 +46,11 @@ interface Surroundings {
   readonly anchor: Definition;
 }
 
-/** C and C++ need a name declared above its first use, which may be in another rewritten definition. */
+function mustDeclareFirst({ language }: Code): boolean {
+  return familyOf(language) === "c" || language === "lua";
+}
+
+/** C, C++ and Lua need a name declared above its first use, which may be in another rewritten definition. */
 function firstUser(target: Definition, placements: readonly Placement[], additions: readonly Piece[]): Definition {
   return placements
     .filter(({ lines }) => additions.some(({ definition }) => mentions(lines.join("\n"), definition.name)))
@@ -54,7 +58,7 @@ function firstUser(target: Definition, placements: readonly Placement[], additio
 }
 
 function hasOverloads({ language }: Code): boolean {
-  return ["java", "csharp", "cpp"].includes(language);
+  return ["java", "csharp", "cpp", "kotlin", "scala", "swift", "elixir"].includes(language);
 }
 
 function keyOf({ definition, chunk }: Piece): string {
@@ -75,6 +79,13 @@ function counterpart(source: Source, target: Definition, piece: Piece, all: read
     known.signature.replace(/\s/g, "") === other.definition.signature.replace(/\s/g, "");
   const twin = namesakes.find((known) => isTwin(known, piece));
   if (twin) return twin;
+  if (source.language === "elixir" && namesakes.includes(target)) {
+    // Of a function's clauses with new heads, only the first can stand for the picked one. The others are added.
+    const changed = all.find((other) =>
+      other.definition.name === target.name && !namesakes.some((it) => isTwin(it, other))
+    );
+    return changed === piece && !all.some((other) => isTwin(target, other)) ? target : undefined;
+  }
   if (definition.kind === "impl" && !namesakes.includes(target)) return undefined;
   return namesakes.find((known) =>
     (isFunction(known) === isFunction(definition) || known.kind === "variable") &&
@@ -136,19 +147,25 @@ function addition(source: Source, target: Definition, piece: Piece, surroundings
   const members = owner ? membersOf(source, owner) : [];
   const outermost = lineage(source, anchor).findLast(({ kind }) => kind !== "module") ?? anchor;
   const isProperty = piece.needsClass && !piece.wrapper && isInObject(source, target);
-  const neighbour = isProperty
-    ? target
-    : members.find((member) => chain.includes(member)) ?? members.at(-1) ?? outermost;
+  const beside = isProperty ? target : members.find((member) => chain.includes(member)) ?? members.at(-1) ?? outermost;
+  const neighbour = source.language === "elixir" ? outerClause(source, beside, piece) : beside;
   const lines = addedLines(source, piece.chunk, indentOf(source.lines[neighbour.declarationLine - 1]));
   checkNoPlaceholder(source.path, [], lines);
   // A property goes above the picked one, which may have no comma after it.
   if (isProperty) lines.push(withComma(lines.pop()!, piece.chunk.masked.at(-1)!));
   const gap = source.language === "python" && indentOf(lines[0]) === "" ? ["", ""] : [""];
-  const mustPrecede = familyOf(source.language) === "c" && !isType(neighbour);
+  const mustPrecede = mustDeclareFirst(source) && !isType(neighbour);
   const goesAbove = piece.place === "before" || piece.definition.kind === "variable" || mustPrecede || isProperty;
   const at = goesAbove ? neighbour.startLine - 1 : neighbour.endLine;
   const spaced = goesAbove ? [...lines, ...gap] : [...gap, ...lines];
   return { start: at, end: at, lines: spaced, original: undefined, name: piece.definition.qualifiedName };
+}
+
+/** The clauses of an Elixir function must stay together. */
+function outerClause({ facts }: Source, clause: Definition, { definition, place }: Piece): Definition {
+  if (definition.name === clause.name) return clause;
+  const clauses = facts.definitions.filter(({ qualifiedName }) => qualifiedName === clause.qualifiedName);
+  return place === "before" || definition.kind === "variable" ? clauses[0] : clauses.at(-1)!;
 }
 
 /** The comma goes before any comment at the end of the line. */
@@ -159,7 +176,10 @@ function withComma(line: string, masked: string): string {
 
 function isMember({ definition, chunk, needsClass }: Piece, { keptCode, showsClass }: Surroundings): boolean {
   const { language } = chunk;
-  if (needsClass || language === "java" || language === "csharp") return true;
+  if (/^(kotlin|scala|swift|dart)$/.test(language)) {
+    return !showsClass && (isFunction(definition) || (definition.kind === "variable" && language !== "kotlin"));
+  }
+  if (needsClass || /^(java|csharp|elixir)$/.test(language)) return true;
   if (language === "ruby" || language === "cpp") return isFunction(definition) && !showsClass;
   const takesSelf = /\(\s*(&('\w+ )?)?(mut )?(self|cls)\b/.test(definition.signature);
   const isStatic = chunk.lead.some(({ masked }) => masked[0].includes("@staticmethod"));

@@ -2,7 +2,7 @@
 import type { Definition } from "../../languages/types.ts";
 import { bodyStart, type Chunk, type Code, isDecorator, leadAt, nextFilled, slice } from "../text/chunks.ts";
 import { indentation, indentOf, isBlank, stepOf, styleOf, widthOf, withoutIndent } from "../text/indentation.ts";
-import { continuesData, continuesString } from "../text/masking.ts";
+import { blockEnd, continuesData, continuesString } from "../text/masking.ts";
 import { mentions, type Source } from "../text/source.ts";
 
 /** The lines that replace `original`, from its doc comment to its end. */
@@ -17,6 +17,8 @@ export function rewrittenLines(source: Source, chunk: Chunk, original: Definitio
   lines[0] = withVisibility(lines[0], old.lines[0]);
   const separator = /\}([,;])\s*$/.exec(old.masked.at(-1)!)?.[1];
   if (separator && lines.at(-1)!.endsWith("}")) lines[lines.length - 1] += separator;
+  // The same goes for a function in a Lua table.
+  if (/\bend,\s*$/.test(old.masked.at(-1)!) && /\bend$/.test(lines.at(-1)!)) lines[lines.length - 1] += ",";
   const oldLead = slice(source, original.startLine - 1, start);
   return [...mergedLead(oldLead, chunk.lead, margin, original.name), ...lines];
 }
@@ -57,7 +59,9 @@ function bodyStep(code: Code, margin: number): number | undefined {
 function writtenMargin(chunk: Chunk, target: number, step: number): number {
   const head = widthOf(chunk.lines[0]);
   const last = chunk.lines.at(-1)!;
-  const closer = /^\s*([})]|end\b)/.test(last) ? widthOf(last) : head;
+  // Where the body is an expression below the head, the last bracket is that expression's.
+  const isExpression = /^(kotlin|scala|dart)$/.test(chunk.language) && blockEnd(chunk.masked, 0) !== chunk.lines.length;
+  const closer = !isExpression && /^\s*([})]|end\b)/.test(last) ? widthOf(last) : head;
   const body = chunk.language === "python" ? bodyStep(chunk, 0) : undefined;
   const implied = body === undefined ? closer : body - step;
   return implied === 0 || implied === target ? implied : head;

@@ -1,5 +1,7 @@
 // Cuts a reply into its outermost statements by brackets and indentation alone, since prose and code mix in it.
 import { FENCE } from "../../core/edit-markers.ts";
+import { isComponent } from "../../languages/registry.ts";
+import { bashEnd, elixirEnd, indentedScalaEnd, luaEnd } from "./block-ends.ts";
 import { isBlank, widthOf } from "./indentation.ts";
 import { blockEnd, familyOf, maskLines } from "./masking.ts";
 
@@ -25,7 +27,8 @@ export function sectionsOf(language: string, replyLines: readonly string[]): Chu
   // After a prefilled head, a model may start over with the same line.
   const lines = replyLines
     .filter((line, at) => at > 0 || line.trim() !== replyLines.slice(1).find((next) => !isBlank(next))?.trim())
-    .flatMap((line) => /^(.*[^\s`"'])(`{3,})\s*$/.exec(line)?.slice(1) ?? line);
+    .flatMap((line) => /^(.*[^\s`"'])(`{3,})\s*$/.exec(line)?.slice(1) ?? line)
+    .filter((line) => !(isComponent(language) && /^(<\/?script\b.*>|---)\s*$/.test(line)));
   const code = codeOf(language, lines);
   const fences = [...lines.keys()].filter((at) => FENCE.test(code.masked[at]));
   return [-1, ...fences].map((fence, at) => chunksOf(slice(code, fence + 1, fences[at])));
@@ -56,7 +59,7 @@ export function leadAt(code: Code, start: number): { lead: Code[]; next: number 
   let lead: Code[] = [];
   let at = start;
   for (let inComment = false; at < code.lines.length;) {
-    const end = isBlank(code.masked[at]) ? at + 1 : decoratorEnd(code.masked, at);
+    const end = isBlank(code.masked[at]) ? at + 1 : decoratorEnd(code, at);
     if (end === undefined) break;
     const line = code.lines[at];
     if (isBlank(line) && !inComment) lead = lead.some(isDecorator) ? lead : [];
@@ -71,7 +74,11 @@ export function isDecorator(entry: Code): boolean {
   return !isBlank(entry.masked[0]);
 }
 
-function decoratorEnd(masked: readonly string[], start: number): number | undefined {
+function decoratorEnd(code: Code, start: number): number | undefined {
+  const { language, masked } = code;
+  if (language === "elixir") {
+    return /^\s*@(doc|spec|impl|tag)\b/.test(masked[start]) ? elixirEnd(code, start) : undefined;
+  }
   if (!/^\s*(@\w|#\[|\[[A-Z[])/.test(masked[start])) return undefined;
   const end = blockEnd(masked, start);
   let text = masked.slice(start, end ?? start + 1).join(" ");
@@ -79,7 +86,14 @@ function decoratorEnd(masked: readonly string[], start: number): number | undefi
   return /^(\s|#|@[\w.]+)*$/.test(text) ? end : undefined;
 }
 
-const END_FINDERS: Readonly<Record<string, typeof bracedEnd>> = { python: pythonEnd, ruby: rubyEnd };
+const END_FINDERS: Readonly<Record<string, typeof bracedEnd>> = {
+  python: pythonEnd,
+  ruby: rubyEnd,
+  lua: luaEnd,
+  elixir: elixirEnd,
+  bash: bashEnd,
+  scala: (code, start) => indentedScalaEnd(code, start) ?? bracedEnd(code, start),
+};
 
 export function nextFilled(masked: readonly string[], from: number): number {
   while (from < masked.length && isBlank(masked[from])) from++;
@@ -143,8 +157,9 @@ function bracedEnd({ language, lines, masked }: Code, start: number): number | u
 
 /** The index of the first line after the head of a block. */
 export function bodyStart({ language, masked }: Code): number {
-  if (Object.hasOwn(END_FINDERS, language)) return blockEnd(masked, 0) ?? masked.length;
-  const opening = masked.findIndex((line) => /\{\s*$/.test(line));
+  if (/^(python|ruby|lua)$/.test(language)) return blockEnd(masked, 0) ?? masked.length;
+  const opener = language === "elixir" ? /\bdo\s*$/ : language === "scala" ? /[{=:]\s*$/ : /\{\s*$/;
+  const opening = masked.findIndex((line) => opener.test(line));
   return opening < 0 ? masked.length : opening + 1;
 }
 

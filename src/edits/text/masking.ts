@@ -1,4 +1,5 @@
 // Hides strings and comments, so that brackets and indentation can be read off text that need not parse.
+import { isComponent } from "../../languages/registry.ts";
 
 /** Stands for each character of a string. */
 export const STRING_MARK: string = "\u00a7";
@@ -12,6 +13,15 @@ const LONG_QUOTED = String.raw`"(?:[^"\\]|\\[^])*"`;
 const SLASH_COMMENT = String.raw`//[^\n]*|/\*[^]*?(?:\*/|$)`;
 const PATTERN = String.raw`/(?<=(?:[(,=:[!&|?~]|return|=>) */)(?![*/>])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/`;
 const HEREDOC = String.raw`<<[<~-] ?["']?(?<tag>[A-Z_]+)["']?[^]*?\n[ \t]*\k<tag>\b`;
+const RAW_TRIPLE_QUOTED = String.raw`"""[^]*?(?:"{3,}|$)`;
+/** What is put into such a string may hold quotes of its own. */
+const INTERPOLATING = String
+  .raw`"(?:[$#]\{[^{}\n]*\}|\\\((?:[^()\n]|\([^()\n]*\))*\)|[^"\\\n$#]|[$#](?!\{[^{}\n]*\})|\\(?!\()[^])*"`;
+const longBrackets = (name: string): string => String.raw`\[(?<${name}>=*)\[[^]*?(?:\]\k<${name}>\]|$)`;
+const SIGIL = String.raw`~[a-zA-Z]+(?:"""[^]*?"""|/(?:[^/\\\n]|\\.)*/|\([^)]*\)|\[[^\]]*\]|\{[^}]*\}|\|[^|\n]*\|)`;
+/** An apostrophe within a word of a model's prose opens no string. */
+const SHELL_QUOTED = String
+  .raw`'[^'\n]*'|(?<!\w)'[^']*'|\\.|(?<!<)<<-? ?["']?(?<tag>[A-Za-z_]\w*)[^]*?\n\t*\k<tag>(?=\n|$)`;
 
 const SYNTAX: Readonly<Record<string, readonly [comment: string, ...strings: string[]]>> = {
   python: ["#[^\\n]*", TRIPLE_QUOTED, TRIPLE_QUOTED.replaceAll('"', "'"), QUOTED, SINGLE_QUOTED],
@@ -21,6 +31,19 @@ const SYNTAX: Readonly<Record<string, readonly [comment: string, ...strings: str
   rust: [SLASH_COMMENT, String.raw`\bb?r(?<hashes>#*)"[^]*?"\k<hashes>`, LONG_QUOTED, CHARACTER],
   php: [`${SLASH_COMMENT}|#(?!\\[)[^\\n]*`, HEREDOC, LONG_QUOTED, SINGLE_QUOTED],
   c: [SLASH_COMMENT, TRIPLE_QUOTED, '@"(?:[^"]|"")*"', String.raw`R"(?<tag>\w*)\([^]*?\)\k<tag>"`, QUOTED, CHARACTER],
+  kotlin: [SLASH_COMMENT, RAW_TRIPLE_QUOTED, INTERPOLATING, QUOTED, CHARACTER],
+  scala: [SLASH_COMMENT, RAW_TRIPLE_QUOTED, INTERPOLATING, QUOTED, String.raw`'(?:[^'\\\n]|\\.\w*)'`],
+  swift: [SLASH_COMMENT, String.raw`(?<hashes>#+)"[^]*?"\k<hashes>`, TRIPLE_QUOTED, INTERPOLATING, QUOTED],
+  dart: [
+    SLASH_COMMENT,
+    ...[TRIPLE_QUOTED, String.raw`\br"(?!"")[^"\n]*"`, INTERPOLATING, QUOTED].flatMap((
+      it,
+    ) => [it, it.replaceAll('"', "'")]),
+  ],
+  zig: ["//[^\\n]*", String.raw`\\\\[^\n]*`, QUOTED, CHARACTER],
+  lua: [`--(?:${longBrackets("level")}|[^\\n]*)`, longBrackets("depth"), QUOTED, SINGLE_QUOTED],
+  elixir: ["#[^\\n]*", SIGIL, TRIPLE_QUOTED, INTERPOLATING, QUOTED, SINGLE_QUOTED, String.raw`(?<!\w)\?\\?\S`],
+  bash: ["(?<![^\\s;])#[^\\n]*", String.raw`"(?:\$\([^()]*\)|[^"\\$]|\$(?!\([^()]*\))|\\[^])*"`, SHELL_QUOTED],
 };
 
 /** Each line with its comments blanked and its strings turned into `STRING_MARK`s. Markdown fences stay. */
@@ -41,6 +64,7 @@ export function maskCode(language: string, code: string): string {
 
 /** The language whose lexical rules this one shares. */
 export function familyOf(language: string): string {
+  if (isComponent(language)) return "javascript";
   return { typescript: "javascript", tsx: "javascript", cpp: "c" }[language] ?? language;
 }
 

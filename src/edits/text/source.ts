@@ -1,5 +1,5 @@
 import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
-import { isCode, languageOf } from "../../languages/registry.ts";
+import { isCode, languageOf, languageOfScript } from "../../languages/registry.ts";
 import type { Definition, FileFacts } from "../../languages/types.ts";
 import { Refusal } from "../refusal.ts";
 import { type Code, codeOf } from "./chunks.ts";
@@ -25,8 +25,9 @@ export interface Placement extends Splice {
   readonly original: Definition | undefined;
 }
 
-export async function parseSource(file: TextFile, language: string = languageOf(file.path)): Promise<Source> {
+export async function parseSource(file: TextFile, named: string = languageOf(file.path)): Promise<Source> {
   const { path } = file;
+  const language = languageOfScript(named, file.lines[0]?.text ?? "");
   if (!isCode(language)) throw new Refusal(`${path} has no definitions to rewrite.`, "malformed");
   const lines = textsOf(file);
   return { ...codeOf(language, lines), path, facts: await factsOf(language, lines) };

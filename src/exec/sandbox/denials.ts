@@ -33,7 +33,7 @@ const CREATING = /creat|mkdir|touch|writ|nonexistent/i;
 /** A program says "not found" and "permission denied" of its own routes and users too, but not in these words. */
 const OF_SYSTEM =
   /no such file|read-only file|errno|os error|\bE(ACCES|PERM|ROFS|NOENT|BUSY)\b|(cannot|can't|could not|failed to|unable to) (create|open|make|write|touch|access|cd)|\b(open|mkdir|stat|sh:( \d+:)?) \/|java\.n?io\./i;
-const SOURCE_LINE = /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|php|cs|c|cc|cpp|sh):\d+(:\d+)?/g;
+const SOURCE_LINE = /\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|php|cs|c|cc|cpp|sh|swift|scala|dart|exs?|lua|zig):\d+(:\d+)?/g;
 const PORT = /(?<=[:/]|port[ =]|, ?|(?:localhost|\.\d+) )\d{2,5}\b(?!\.)/g;
 
 export function denialsIn(passages: readonly Passage[], scene: Scene): Denial[] {

@@ -1,7 +1,7 @@
 // The aliases of a Vue, Svelte or Astro project. Its bundler sets them, and the tsconfig that repeats them is often
 // generated, and so not in the repository.
 import { memoize } from "../../core/maps.ts";
-import { folderOf, foldersUp, type Project, within } from "./linker.ts";
+import { foldersUp, type Project, within } from "./linker.ts";
 
 type Alias = readonly [prefix: string, folder: string];
 

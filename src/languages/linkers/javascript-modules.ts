@@ -3,7 +3,6 @@
 import { join, relative, sep } from "node:path";
 import type { NapiResolveOptions, ResolverFactory } from "oxc-resolver";
 import { memoize } from "../../core/maps.ts";
-import { isComponent, languageOf } from "../registry.ts";
 import type { Resolution } from "../types.ts";
 import { createAliases } from "./component-aliases.ts";
 import { folderOf, foldersUp, nearest, type Project, within } from "./linker.ts";
@@ -66,7 +65,7 @@ export async function createLocator(project: Project, paths: readonly string[]):
     const source = within(home, `src/${subpath.replace(/^(dist|lib|build|esm?)\//, "")}`);
     return found(resolve!(home, specifier) ?? fileAt(within(home, subpath)) ?? fileAt(source), false);
   };
-  const aliases = paths.some((path) => isComponent(languageOf(path))) ? createAliases(project) : undefined;
+  const aliases = paths.some((path) => /\.(vue|svelte|astro)$/.test(path)) ? createAliases(project) : undefined;
   const locateAliased = (folder: string, specifier: string): Resolution => {
     const plain = locate(folder, specifier);
     if (!aliases || typeof plain !== "string") return plain;

@@ -17,7 +17,7 @@ const EXPANSION = String.raw`${ESCAPED}|(?=\$)${ARITHMETIC}|\$[$#]|\$[({]|"`;
 const SINGLE_QUOTED = String.raw`\$'(?:[^'\\]|\\[^])*'|'[^']*'`;
 /** A reserved word counts only where a command could start. */
 const COMMAND_START = String
-  .raw`(?<=(?:^|[\n;&|(){}!]|\b(?:then|do|else|(?:el)?if|while|until|time|fi|esac|done|(?:for|function) \S+)\s)[ \t]*)`;
+  .raw`(?<=(?:^|[\n;&|()]|[{}!]\s|\b(?:then|do|else|(?:el)?if|while|until|time|fi|esac|done|(?:for|function) \S+)\s)[ \t]*)`;
 const IN_STRING = new RegExp(EXPANSION, "g");
 const IN_BRACES = new RegExp(String.raw`${EXPANSION}|'[^'\n]*'|\}`, "g");
 const IN_CODE = new RegExp(

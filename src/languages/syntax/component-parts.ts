@@ -11,7 +11,7 @@ export interface Script extends Extent {
 
 const FRONT_MATTER = /^(\uFEFF?\s*(?:<!--[^]*?-->\s*)?---[ \t]*)(\r?\n[^]*?)(?:(?<=\n)---[ \t]*(?=\r?\n|$)|$)/;
 const COMMENT = String.raw`<!--[^]*?(?:-->|$)`;
-const ATTRIBUTES = String.raw`(?:"[^"]*"|'[^']*'|\{(?:[^{}]|\{[^{}]*\})*\}|[^>"'{])*`;
+const ATTRIBUTES = String.raw`(?:"[^"]*"|'[^']*'|\{(?:[^{}]|\{[^{}]*\})*\}|[^<>"'{])*`;
 const SCRIPT = new RegExp(
   String
     .raw`${COMMENT}|<script(?=[\s>])(?<=(?:^|[\n>(\uFEFF])[ \t]*<script)(${ATTRIBUTES})(?:(?<=/)>|>([^]*?)(?=</script\s*>|$))`,

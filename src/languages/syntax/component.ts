@@ -9,7 +9,8 @@ export const syntax: Syntax = {
   ...javascript,
   prepare: scriptText,
   // Only TypeScript proper has casts such as `<T>x`, which would read as JSX.
-  grammarFor: (text) => scriptsOf(text).some(({ lang }) => lang === "ts") ? "typescript" : "tsx",
+  grammarFor: (text) =>
+    scriptsOf(text).findLast(({ lang }) => lang.startsWith("ts"))?.lang === "ts" ? "typescript" : "tsx",
   readRest(file): void {
     const scripts = scriptsOf(file.text);
     for (const { start, source } of scripts) {

@@ -64,7 +64,7 @@ const CONSTRUCTOR_BELOW =
 function prepare(text: string): string {
   return text.replace(/\bfun interface\b/g, "interface    ")
     .replace(CONSTRUCTOR_BELOW, (_, head, gap, words) => `${head}(${gap}${blanked(words)}`)
-    .replace(/\$\$+(?=")(?<=[\s(=,]\$+)|^[ \t]*(?:!?in(?= .*->)|context\(.*\)(?=\s+(?:fun|va[lr])\b))/gm, blanked);
+    .replace(/(?<=[\s(=,])\$\$+(?=")|^[ \t]*(?:!?in(?= .*->)|context\(.*\)(?=\s+(?:fun|va[lr])\b))/gm, blanked);
 }
 
 function declare(node: Node, file: SourceFile, kind: DefinitionKind): void {

@@ -6,7 +6,7 @@ export interface Frame {
   readonly name: string | undefined;
 }
 
-const PATH = String.raw`(?<path>(?:[A-Za-z]:)?[^\s:()'"<>]*\.[A-Za-z+]{1,4})`;
+const PATH = String.raw`(?<path>(?:[A-Za-z]:)?[^\s:()'"<>]*\.(?:swift|scala|svelte|astro|[A-Za-z+]{1,4}))`;
 
 // A format has the group `path`, and may have `line`, `name` and Java's `package`. The first that fits a line wins.
 /** Python, IPython and pytest, whose traces end with the innermost frame. */
@@ -16,6 +16,27 @@ const PYTHON_FORMATS: readonly RegExp[] = [
   /^(?<path>\S+\.py):(?<line>\d+):/,
 ];
 const OTHER_FORMATS: readonly RegExp[] = [
+  // Kotlin and Scala, whose compilers add to a function's name
+  String
+    .raw`at (?:\S+/)?(?<package>(?:[a-z_]\w*\.)*)[\w$]+\.(?:\$anonfun\$)?(?<name>[\w<>]+)[^(.]*\((?<path>[\w-]+\.(?:kt|scala)):(?<line>\d+)\)`,
+  // Dart: the virtual machine, then the tests' shorter form
+  String.raw`^#\d+\s+(?:new )?(?<name>[\w.$]+).*?\((?:package:\w+/|file://)?(?<path>\S+\.dart):(?<line>\d+)`,
+  String.raw`^(?:package:\w+/)?(?<path>\S+\.dart) (?<line>\d+)(?::\d+)?\s+(?:new )?(?<name>[\w.$]+)`,
+  // Swift: crash reports, the runtime's backtrace and lldb
+  String.raw`(?<name>\w+)(?:<[^(]*>)?\([^()]*\).*? (?:\(|at )(?<path>[^\s:()]+\.swift):(?<line>\d+)`,
+  // Elixir
+  String
+    .raw`(?<path>[^\s:()]+\.exs?):(?<line>\d+): (?:anonymous fn/\d+ in )?(?:[A-Z]\w*\.)+(?<name>[a-z_]\w*)[?!]?[/(]`,
+  // Lua, which cuts the start off a long path
+  String.raw`(?:\.{3}[^\s/]*/)?(?<path>[^\s:"'(<]+\.lua)(?:"\])?:(?<line>\d+):(?: in \w+ '(?<name>[^']+)')?`,
+  // Bash, then Bats
+  String.raw`^(?<path>[\w./-]*(?:/[\w-]+|\.(?:ba)?sh)): (?:line )?(?<line>\d+): `,
+  String.raw`(?:from function \x60(?<name>[^']+)' in|in test) file (?<path>\S+), line (?<line>\d+)`,
+  // Zig
+  String.raw`(?<path>\S+\.zig):(?<line>\d+):\d+: 0x\w+ in (?<name>[\w.]+)`,
+  // A component, as a development server offers it
+  String
+    .raw`at (?:async )?(?<name>[^\s(]+) \((?:\w+://[^/]*)?(?<path>[^\s:()]+\.(?:vue|svelte|astro))(?:\?[^\s:]*)?:(?<line>\d+)`,
   // Java
   String.raw`at (?:\S+/)?(?<package>(?:[a-z_]\w*\.)*)[\w$]+\.(?<name>[\w$<>]+)\((?<path>\w+\.\w+):(?<line>\d+)\)`,
   // C#
@@ -43,7 +64,7 @@ export function findFrames(text: string): Frame[] {
   const [innermostLast, innermostFirst]: Frame[][] = [[], []];
   const lines = text.split("\n").map((line) => line.trim().slice(0, MAX_FRAME_LENGTH));
   lines.forEach((line, i) => {
-    if (!/\w\.[A-Za-z]/.test(line)) return;
+    if (!/\w\.[A-Za-z]|: line \d/.test(line)) return;
     const format = [...PYTHON_FORMATS, ...OTHER_FORMATS].find((pattern) => pattern.test(line));
     if (!format) return;
     const found = format.exec(line)!.groups!;

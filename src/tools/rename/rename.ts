@@ -4,8 +4,10 @@ import { plural } from "../../core/text.ts";
 import { countTokens } from "../../core/tokens.ts";
 import type { Draft } from "../../edits/draft.ts";
 import { applyReplacements } from "../../edits/guard/renames/replacements.ts";
+import { hasTree } from "../../edits/guard/tree.ts";
 import { abridge, listOf, Refusal } from "../../edits/refusal.ts";
 import { linesOf, wholeText } from "../../edits/text/text-file.ts";
+import { isCode, languageOf } from "../../languages/registry.ts";
 import { relativeName } from "../locate.ts";
 import { segmentsOf } from "../search/by-name.ts";
 import { Corpus } from "../search/corpus.ts";
@@ -42,6 +44,7 @@ export const rename: Tool<EditableSite, Arguments> = {
     const { name } = wanted;
     const corpus = await Corpus.open(site);
     const { users, definers } = await corpus.naming(name);
+    checkIsReadable(name, definers);
     if (users.length > MANY_FILES && definers.length > 1 && wanted.qualifiers.length === 0 && !wanted.path) {
       const { sources } = await loadHolders(site, corpus, name, definers);
       if (sources.length > 1) await chooseSymbol(site, corpus, sources, wanted);
@@ -76,6 +79,12 @@ export const rename: Tool<EditableSite, Arguments> = {
     return { text: withDoubts(head, doubts, name, Math.min(site.room, MAX_TOKENS)), summary };
   },
 };
+
+function checkIsReadable(name: string, definers: readonly string[]): void {
+  const code = definers.filter((path) => isCode(languageOf(path)));
+  if (code.length === 0 || code.some((path) => hasTree(languageOf(path)))) return;
+  throw new Refusal(`Rename cannot follow the names of ${code[0]}. Search for ${name}, and change it with Edit.`);
+}
 
 function understand(
   { symbol, new_name, file_path }: Arguments,

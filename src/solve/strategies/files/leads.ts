@@ -4,7 +4,7 @@ import { isTestPath } from "../../../core/path-kinds.ts";
 import { Refusal } from "../../../edits/refusal.ts";
 import { factsOf } from "../../../edits/text/source.ts";
 import { isNotebook } from "../../../languages/notebook.ts";
-import { languageOf } from "../../../languages/registry.ts";
+import { isComponent, languageOf } from "../../../languages/registry.ts";
 import { withheldPaths } from "../../../secrets/withheld.ts";
 import { isGood } from "../past-attempts.ts";
 import { sourceLines } from "../source-lines.ts";
@@ -64,7 +64,8 @@ export async function findLeads(
   const emptied = code.filter(({ definition }) => (isNewDue || ordersOther) && wording.moved.includes(definition.name));
   const due = [...sure, ...planned ? [] : [...new Set(emptied.map(({ path }) => path))].map(at)].slice(0, MAX_DUE);
 
-  const shown = context.files.map(({ path }) => path).filter((path) => !code.some((one) => one.path === path));
+  const shown = context.files.map(({ path }) => path)
+    .filter((path) => isMoreThanDefinitions(path) || !code.some((one) => one.path === path));
   const isOpen = wording.isRequest && !isTested;
   const hinted = [
     ...ordered,
@@ -110,8 +111,13 @@ export async function visible({ run, inquiry }: Attempt, leads: readonly Lead[])
   return leads.filter(({ path }) => !isWithheld(path) && !unwanted.includes(path) && !isNotebook(path));
 }
 
+/** No rewrite of a definition reaches a component's markup, or the commands of a script. */
+function isMoreThanDefinitions(path: string): boolean {
+  return isComponent(languageOf(path)) || languageOf(path) === "bash";
+}
+
 async function holdsFunctions(root: string, path: string): Promise<boolean> {
-  if (!isSource(path)) return false;
+  if (!isSource(path) || isMoreThanDefinitions(path)) return false;
   try {
     const { definitions } = await factsOf(languageOf(path), await sourceLines(root, path));
     return definitions.some(({ kind }) => !["variable", "macro", "module"].includes(kind));

@@ -2,11 +2,12 @@
 import { posix } from "node:path";
 import { isTestName, isTestPath } from "../../../core/path-kinds.ts";
 import { asksForInertEdit } from "../../../edits/guard/inert-requests.ts";
+import { hasTree } from "../../../edits/guard/tree.ts";
 import { Refusal } from "../../../edits/refusal.ts";
 import { codeOf } from "../../../edits/text/chunks.ts";
 import { familyOf } from "../../../edits/text/masking.ts";
 import { factsOf, mentions, type Source } from "../../../edits/text/source.ts";
-import { isCode, languageOf } from "../../../languages/registry.ts";
+import { languageOf } from "../../../languages/registry.ts";
 import type { Definition } from "../../../languages/types.ts";
 import { sourceLines } from "../source-lines.ts";
 import type { Attempt } from "../strategy.ts";
@@ -37,10 +38,11 @@ export function wantsTest({ baseline, scope, inquiry }: Attempt): boolean {
 export async function findTestPlace(attempt: Attempt, subject: Subject): Promise<TestPlace | undefined> {
   const { paths, testCommand = "", testDir = "" } = attempt.scope;
   const language = languageOf(subject.path);
-  if (!isCode(language) || isTestPath(subject.path)) return undefined;
+  if (!hasTree(language) || isTestPath(subject.path)) return undefined;
   const names = subject.qualifiedName?.split(".") ?? [];
   const isKin = (path: string): boolean =>
-    isTestPath(path) && familyOf(languageOf(path)) === familyOf(language) && !attempt.inquiry.dropped.includes(path);
+    isTestPath(path) && hasTree(languageOf(path)) && familyOf(languageOf(path)) === familyOf(language) &&
+    !attempt.inquiry.dropped.includes(path);
   const kin = paths.filter(isKin);
   // A command that names its test files would not run a test in any other.
   const named = kin.filter((path) => testCommand.split(/[\s"']+/).some((word) => posix.join(testDir, word) === path));
