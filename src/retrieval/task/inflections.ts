@@ -1,7 +1,7 @@
 // The index stems every Latin word as English. For a task in another language, its other forms are asked for instead.
 import { foldName, spellingTerms, wordsOf } from "../../knowledge/terms.ts";
-import type { Repository } from "../evidence/repository.ts";
 import type { TaskAnalysis } from "./analyse.ts";
+import type { Lexicon } from "./lexicon.ts";
 import type { Language } from "./latin-languages.ts";
 
 const MAX_WORDS = 30;
@@ -11,7 +11,7 @@ const MAX_LETTERS = 40;
 
 /** For each word of the prose, the other forms of it that the source files hold: `Rabatt` for `Rabatten`. */
 export async function otherForms(
-  { knowledge, isSource }: Repository,
+  { knowledge, isSource }: Lexicon,
   task: TaskAnalysis,
   language: Language,
 ): Promise<Map<string, string[]>> {

@@ -3,8 +3,8 @@ import { countTokens } from "../../core/tokens.ts";
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
 import { isStopWord } from "../../knowledge/stop-words.ts";
 import { foldName, forEachWord, partsOf, spellingTerms, wordsOf } from "../../knowledge/terms.ts";
-import type { Repository } from "../evidence/repository.ts";
 import type { TaskAnalysis } from "./analyse.ts";
+import type { Lexicon } from "./lexicon.ts";
 import { otherForms } from "./inflections.ts";
 import { normalised, withoutForeignWords } from "./other-scripts.ts";
 
@@ -27,7 +27,7 @@ type Guesses = ReadonlyMap<string, ReturnType<typeof spellingTerms>>;
  * `known`, the matches of the task's own terms, saves a pass over the index.
  */
 export async function correctSpelling(
-  repository: Repository,
+  repository: Lexicon,
   task: TaskAnalysis,
   known?: FileMatches,
 ): Promise<Map<string, string>> {
@@ -88,7 +88,7 @@ function isOrdinary(word: string): boolean {
   });
 }
 
-async function lackingWords({ knowledge }: Repository, words: string[], known?: FileMatches): Promise<string[]> {
+async function lackingWords({ knowledge }: Lexicon, words: string[], known?: FileMatches): Promise<string[]> {
   if (words.length === 0) return [];
   const terms = words.map((word) => spellingTerms(foldName(word)).asWord);
   const { text } = known ?? await knowledge.matchFiles(terms);
@@ -112,7 +112,7 @@ function slipsOf(word: string): string[] {
 }
 
 async function definedName(
-  repository: Repository,
+  repository: Lexicon,
   guesses: Guesses,
   { names }: FileMatches,
 ): Promise<string | undefined> {
@@ -122,12 +122,12 @@ async function definedName(
   return likeliest(defined.filter(({ kind }) => kind !== "window" && kind !== "section").map((d) => d.name), guesses);
 }
 
-function fileName({ sourcesNamed }: Repository, guesses: Guesses): string | undefined {
+function fileName({ sourcesNamed }: Lexicon, guesses: Guesses): string | undefined {
   return likeliest([...sourcesNamed.keys()], guesses);
 }
 
 /** A word of the source files, such as a local variable or a word of the comments. */
-async function usedWord(repository: Repository, guesses: Guesses, { text }: FileMatches): Promise<string | undefined> {
+async function usedWord(repository: Lexicon, guesses: Guesses, { text }: FileMatches): Promise<string | undefined> {
   // In a large repository, some guess shares its hash with a rare word by chance.
   const minHolders = repository.paths.length > 200 ? 2 : 1;
   const holders = [...guesses.values()].map(({ asWord }) => text.documentsWith(asWord).filter(repository.isSource));
@@ -137,7 +137,7 @@ async function usedWord(repository: Repository, guesses: Guesses, { text }: File
 }
 
 /** A few small files from among those that hold each guess, the most widely held guess first. */
-function witnesses({ files, paths, isSource }: Repository, holders: readonly number[][]): string[] {
+function witnesses({ files, paths, isSource }: Lexicon, holders: readonly number[][]): string[] {
   const lists = holders.filter((list) => list.length > 0).sort((a, b) => b.length - a.length).map((list) =>
     list.toSorted((a, b) => Number(isSource(b)) - Number(isSource(a)) || files[a].tokens - files[b].tokens)
   );
