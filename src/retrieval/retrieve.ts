@@ -52,12 +52,11 @@ function shortfalls({ ranking, files, decisions }: RetrievalResult, pins: readon
     .map(({ path }) => `${path} is pinned, but is left out: the budget is too small for it.`);
 }
 
-function weakness({ ranking, files, hasMap }: RetrievalResult): string {
+function weakness({ ranking, hasMap }: RetrievalResult): string {
   const why = ranking.length > 0
     ? "Little in the task points to any code"
     : "Nothing in the repository matches the task";
-  const map = files.length > 0 ? "a guess and a map of the repository" : "a map of the repository";
-  const given = hasMap ? `, and the context is ${map}` : files.length > 0 ? ", and the context is all of the code" : "";
+  const given = hasMap ? ", and the context holds a map of the repository" : "";
   return `${why}, so the evidence is weak${given}. Name the files or definitions that matter, if you know them.`;
 }
 

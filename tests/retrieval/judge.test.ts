@@ -67,12 +67,10 @@ Deno.test("the judge", async (t) => {
     }
   });
 
-  await t.step("stays within a small budget, and does not ask with none or of a tiny model", async () => {
+  await t.step("stays within a small budget, or does not ask", async () => {
     assert.ok(countTokens((await judged(repo, '{"files": [1]}', { tokens: 160 })).requests[0].prompt) <= 160);
-    for (const settings of [{ tokens: 40 }, { name: "coder-3b" }]) {
-      const { requests, run } = await judged(repo, '{"files": [1]}', settings);
-      assert.deepEqual([requests.length, run.warnings().filter((text) => /judge/.test(text)).length], [0, 1]);
-    }
+    const { requests, run } = await judged(repo, '{"files": [1]}', { tokens: 40 });
+    assert.deepEqual([requests.length, run.warnings().filter((text) => /judge/.test(text)).length], [0, 1]);
   });
 
   await t.step("runs unasked only for a model known to be large, in doubt", async () => {

@@ -38,6 +38,15 @@ Deno.test("no call is added with good evidence in any language, or where all of 
   }
 });
 
+Deno.test("nor where the task names a definition, and is in doubt only because much else is like it", async () => {
+  const alike = Array.from({ length: 30 }, (_, at) => [
+    `shop/cart_${at}.py`,
+    `def cart_subtotal_${at}(items, quantity):\n${"    items = [item for item in items if quantity]\n".repeat(9)}`,
+  ]);
+  using ran = await solveWith([EDIT], { ...UNTESTED, task: TASK, files: { ...CROWDED, ...Object.fromEntries(alike) } });
+  assert.ok(ran.requests.length === 1 && isFixed(ran));
+});
+
 Deno.test("a small model can pick any definition of a repository that is shown whole", async () => {
   const helpers = Array.from({ length: 14 }, (_, at) => `def step_${at}(level):\n    return level + ${at}\n`);
   const files = { ...QUIET_SHOP, "app/steps.py": helpers.join("\n\n") };

@@ -50,6 +50,7 @@ type Call = EventOf<"model.completed">;
 
 const PHASES: Readonly<Record<string, string>> = {
   judge: "retrieval",
+  words: "retrieval",
   vote: "quorum",
   explain: "recovery",
   plan: "plan",

@@ -2,6 +2,7 @@
 import { isForeign } from "../evidence/foreign.ts";
 import type { RetrievalState, Stage, StageContext } from "../stage.ts";
 import { analyseTask } from "../task/analyse.ts";
+import type { RetrievalRequest } from "../types.ts";
 import { scope } from "./scope.ts";
 
 /** A task in another language that names code is placed by that, from this confidence on. */
@@ -23,10 +24,14 @@ export const scopeInAnyLanguage: Stage = {
 
 /** Whether the task is in another language than the code, and no name in it says where to look. */
 export async function needsTranslating(state: RetrievalState, context: StageContext): Promise<boolean> {
-  const { request: { task, evidence }, repository } = context;
-  if (!await isForeign(task, repository)) return false;
+  const { request, repository } = context;
+  return await isForeign(request.task, repository) && ((state.confidence ?? 0) < SURE || !speaksOfCode(request));
+}
+
+/** Whether the task, or the failure that comes with it, holds a path or a name written as code. */
+export function speaksOfCode({ task, evidence }: RetrievalRequest): boolean {
   const { mentions, paths } = analyseTask(task, evidence);
-  return (state.confidence ?? 0) < SURE || (paths.length === 0 && !mentions.some(({ asCode }) => asCode));
+  return paths.length > 0 || mentions.some(({ asCode }) => asCode);
 }
 
 /** The title counts most, so the words join it, or take the place of one that the code cannot match. */

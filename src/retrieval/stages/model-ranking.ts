@@ -12,8 +12,8 @@ const MAX_PICKS = 8;
 const MAX_REPLY_TOKENS = 80;
 const INSTRUCTIONS = "You are shown a task and numbered files of a repository. Pick the few that most likely must " +
   'change to do the task. Answer with JSON only, the most likely first: {"files": [numbers]}';
-/** Up to `copies` billion parameters, a model gives back the order that it was shown. */
-const BILLIONS = { copies: 3, unasked: 8 } as const;
+/** A much smaller model gives back the order that it was shown, so it judges only where the user names the stage. */
+const LEAST_BILLIONS = 8;
 /** From this confidence on, a call would cost more than it could mend. */
 const SURE = 0.6;
 /** The share of all probability that the picks divide among them. The fitted probabilities keep the rest. */
@@ -43,7 +43,7 @@ export const judgeWhereItPays: Stage = {
   ...judge,
   isNeeded(state: RetrievalState, context: StageContext): boolean {
     const { request: { model, isAboutTheWhole }, repository: { files, positions }, pins, tokens } = context;
-    if ((nominalBillions(model!) ?? 0) < BILLIONS.unasked || isAboutTheWhole || pins.length > 0) return false;
+    if ((nominalBillions(model!) ?? 0) < LEAST_BILLIONS || isAboutTheWhole || pins.length > 0) return false;
     // Where every candidate fits, their order hides none.
     const size = candidatesOf(state, context).reduce((sum, path) => sum + files[positions.get(path)!].tokens, 0);
     return (state.confidence ?? 0) < SURE && size > tokens;
@@ -60,9 +60,6 @@ function candidatesOf({ ranking, runnersUp = [] }: RetrievalState, { pins }: Sta
 /** Empty where the model has nothing to add. */
 async function pick(model: Model, paths: readonly string[], context: StageContext): Promise<string[]> {
   const { request, request: { budget } } = context;
-  if ((nominalBillions(model) ?? Infinity) <= BILLIONS.copies) {
-    return unchanged(`${model.name} is too small to do more than copy it.`, context);
-  }
   const parts = { instructions: INSTRUCTIONS, task: taskInBrief(request) };
   const lists = new Map(LIST_LENGTHS.map((length): [Prompt, string[]] => {
     const list = paths.slice(0, length);

@@ -9,7 +9,7 @@ import type { Repository } from "../evidence/repository.ts";
 import { drawMap } from "../map/map.ts";
 import { wholeCode } from "../map/whole-code.ts";
 import { isGuess, type RetrievalState, type Stage, type StageContext } from "../stage.ts";
-import { needsTranslating, scopeInAnyLanguage } from "./any-language.ts";
+import { needsTranslating, scopeInAnyLanguage, speaksOfCode } from "./any-language.ts";
 import { taskInBrief } from "./task-in-brief.ts";
 
 const INSTRUCTIONS = "You help to find the code that a task is about. You do not do the task.";
@@ -31,7 +31,9 @@ export const searchWords: Stage = {
   async isNeeded(state: RetrievalState, context: StageContext): Promise<boolean> {
     const { request, repository, pins } = context;
     if (request.searchWords !== undefined || request.isAboutTheWhole || pins.length > 0) return false;
-    if (isGuess(state, context)) return repository.files.length > 0 && !seesAllCode(context);
+    if (isGuess(state, context) && !usesOwnNames(state, context)) {
+      return repository.files.length > 0 && !seesAllCode(context);
+    }
     return await needsTranslating(state, context);
   },
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
@@ -49,6 +51,16 @@ export const searchWords: Stage = {
     return { ...ranked, searchWords };
   },
 };
+
+/** Such a task is in doubt because much matches it, and more words do not mend that. */
+function usesOwnNames({ isTied, ranking }: RetrievalState, { request }: StageContext): boolean {
+  if (!isTied) return false;
+  const said = new Set(wordsOf(request.task.split("\n", 1)[0]).filter((word) => !isStopWord(word)));
+  return speaksOfCode(request) ||
+    ranking.some(({ source }) =>
+      source.definitions.some(({ name, kind, parent }) => parent < 0 && kind !== "variable" && said.has(name))
+    );
+}
 
 function seesAllCode(context: StageContext): boolean {
   const whole = wholeCode(context);
