@@ -3,14 +3,14 @@ import { cra } from "../support/cli.ts";
 import { tempRepo } from "../support/repo.ts";
 
 const FIXTURES = new URL("../fixtures/languages/", import.meta.url);
-/** Each fixture, with a definition in it and the line that declares it. */
+/** Each fixture, with a definition in it and the line on which it starts. */
 const DEFINED = {
   "kotlin.kt": ["second", 52],
   "swift.swift": ["Till", 60],
   "scala.scala": ["CartSuite", 47],
   "dart.dart": ["Logged", 45],
   "elixir.ex": ["Empty", 28],
-  "lua.lua": ["round", 19],
+  "lua.lua": ["round", 17],
   "bash.sh": ["CURRENCY", 8],
   "zig.zig": ["abort", 35],
   "vue.vue": ["close", 10],
