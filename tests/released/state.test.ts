@@ -59,8 +59,10 @@ Deno.test("promoted summaries outlive a new index, and no stored summary is aske
   assertHolds(refreshed.json(), ANSWERS["query outline shop/tax.py --no-refresh"]);
 
   const { server } = await withModel(repo, ["enrich", "--model", MODEL]);
-  const changedSinceItsSummary = "shop/cart.py";
-  assert.deepEqual(server.requests.map(({ messages }) => messages.at(-1).content.split("\n")[0]), [
+  // The release did not parse shell scripts, and so made no summary of one.
+  const [neverSummarised, changedSinceItsSummary] = ["check.sh", "shop/cart.py"];
+  assert.deepEqual(server.requests.map(({ messages }) => messages.at(-1).content.split("\n")[0]).sort(), [
+    neverSummarised,
     changedSinceItsSummary,
   ]);
 });
