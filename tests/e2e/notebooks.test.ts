@@ -50,6 +50,14 @@ Deno.test("a notebook's code and prose are found and shown, and its outputs are 
   assert.equal(await query("symbol", "fake"), "");
 });
 
+Deno.test("a notebook ranks as source, however large its outputs", async () => {
+  const caller = "def report(signal):\n    # smooth the signal, which divides by a number\n    return signal\n";
+  using repo = tempRepo({ ...FILES, "analysis.ipynb": notebook(BUG, PLOT.repeat(20)), "lib/report.py": caller });
+  const { ranking, context } = (await cra(repo, ["retrieve", "--prepare", ...BUDGET, "--format=json", TASK])).json();
+  assert.equal(ranking[0].path, "analysis.ipynb");
+  assert.ok(context.includes(BUG));
+});
+
 pythonTest("a fix lands in its cell and leaves every other byte, in each format", async () => {
   const rewritten = `\`\`\`python\ndef smooth_signal(values):\n    values = window(values)\n${FIX}\n\`\`\``;
   const replies = { "search-replace": searchReplace("analysis.ipynb", BUG, FIX), function: rewritten };

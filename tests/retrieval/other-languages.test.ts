@@ -19,6 +19,7 @@ const CASES = {
   hebrew: ["ההנחות בעגלה לא נכון", "חישוב הנחה של עגלה", "הכתובת לא נכון"],
   hindi: ["टोकरियों की मात्राएँ सही नहीं हैं", "टोकरी में मात्रा", "ग्राहक की सूची सही नहीं हैं"],
   german: ["Bei den Rabatten wird der Warenkorbwert nicht", "Rabatt: Wert vom Warenkorb", "Bei den wird der nicht"],
+  umlauts: ["Die Gebühren sind falsch", "Eine Gebühr", "Die sind falsch"],
   french: ["Les quantites ne sont pas multipliees", "Multiplier la quantité", "Les frais ne sont pas dus"],
   spanish: ["No se calculan los números", "Calcular el numero", "No se envían los paquetes"],
   turkish: ["Sepetteki indirimler için yanlış", "İndirim ve sepet", "Kargo için yanlış adres"],

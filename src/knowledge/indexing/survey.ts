@@ -4,7 +4,7 @@ import { isMissing } from "../../core/files.ts";
 import { memoize } from "../../core/maps.ts";
 import { isSecretPath } from "../../core/path-kinds.ts";
 import { ignoredPaths } from "../../secrets/withheld.ts";
-import { MAX_FILE_BYTES, SkipReason } from "./limits.ts";
+import { isTooLarge, SkipReason } from "./limits.ts";
 
 /** A row of `files`. */
 export interface FileRow {
@@ -98,7 +98,7 @@ function reasonToSkip(path: string, info: Deno.FileInfo): SkipReason | undefined
   if (info.isDirectory) return SkipReason.repository;
   if (!info.isFile) return SkipReason.special;
   if (isSecretPath(path)) return SkipReason.secret;
-  return info.size > MAX_FILE_BYTES ? SkipReason.tooLarge : undefined;
+  return isTooLarge(path, info.size) ? SkipReason.tooLarge : undefined;
 }
 
 /** Includes the change time, which no program can set back. */

@@ -1,5 +1,6 @@
 import { isTestPath } from "../../core/path-kinds.ts";
-import { isCode, languageOf } from "../../languages/registry.ts";
+import { codeLanguageOf } from "../../languages/notebook.ts";
+import { isCode } from "../../languages/registry.ts";
 
 /** `source` is the project's own code; every other kind is changed far less often. */
 export type FileKind = "source" | "test" | "document" | "peripheral";
@@ -15,7 +16,7 @@ const COMMAND = /^(bin|libexec)\/([\w-]+\/)?[a-z][\w-]*$/;
 const CHORE = /^(?!(src|lib|libexec|bin)\/).*\.(ba)?sh$/;
 
 export function kindOf(path: string): FileKind {
-  if (!isCode(languageOf(path)) || BUILD_SETTINGS.test(path)) return COMMAND.test(path) ? "peripheral" : "document";
+  if (!isCode(codeLanguageOf(path)) || BUILD_SETTINGS.test(path)) return COMMAND.test(path) ? "peripheral" : "document";
   if (isTestPath(path)) return "test";
   return PERIPHERAL.test(path) || CHORE.test(path) ? "peripheral" : "source";
 }

@@ -1,7 +1,6 @@
 // Everything that the index can tell about a task, before any file is read or any weight is applied.
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
-import { partsOf } from "../../knowledge/terms.ts";
-import { correctSpelling } from "../task/spelling.ts";
+import { correctSpelling, withCorrections } from "../task/spelling.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
 import { analyseTask, type TaskAnalysis } from "../task/analyse.ts";
 import { withoutOpeningVerb } from "../task/intent.ts";
@@ -74,7 +73,9 @@ export async function gatherEvidence(
   };
   const first = await search(tests ? analyse(text, tests) : asWritten);
   const typos = await correctSpelling(repository, first[0], first[2]);
-  const [task, queries, inFiles] = typos.size === 0 ? first : await search(analyse(corrected(text, typos), tests));
+  const [task, queries, inFiles] = typos.size === 0
+    ? first
+    : await search(analyse(withCorrections(text, typos), tests));
   const inMetadata = await knowledge.matchMetadata(queries.terms);
   const inCommits = await knowledge.matchCommits(queries.terms);
   const frames = placeFrames(repository, task);
@@ -127,14 +128,6 @@ export async function gatherEvidence(
     matchingTests: matchingTests.map((file) => files.indexOf(file)),
     scales: sheet.scales,
   };
-}
-
-function corrected(text: string, typos: ReadonlyMap<string, string>): string {
-  const inPart = (word: string): string => partsOf(word).map((part) => typos.get(part) ?? part).join("_");
-  return text.replace(
-    /\w+/g,
-    (word) => typos.get(word) ?? (partsOf(word).some((part) => typos.has(part)) ? `${word} ${inPart(word)}` : word),
-  );
 }
 
 function namesAnything(sheet: SignalSheet): boolean {
