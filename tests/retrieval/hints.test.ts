@@ -101,6 +101,11 @@ Deno.test("the user's own latest commits count, and neither another's nor old on
   repo.git("config", "user.email", "ada@example.com");
   const result = await found(repo, VAGUE);
   assert.deepEqual([result.ranking[0].path, hinted(result)], ["shop/maple.py", ["shop/maple.py"]]);
+
+  const unrelated = "Zebras gallop sideways";
+  assert.deepEqual(await found(repo, unrelated), await found(repo, unrelated, { recentWork: undefined }));
+  edit(repo, "shop/olive.py");
+  assert.equal((await first(repo, unrelated)).path, "shop/olive.py");
 });
 
 Deno.test("executed code ranks first, and what only failing tests run before the rest", async () => {

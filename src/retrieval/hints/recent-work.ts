@@ -51,13 +51,15 @@ export function recentWorkHints({ uncommitted, tracked, commits }: RecentWork, r
   // Apart, so that a library that was copied in does not drown an edit.
   add(edited, EXCESS_ODDS.uncommitted, "has uncommitted changes");
   add(untracked, EXCESS_ODDS.uncommitted, "is new and not committed");
+  const unfinished = new Set(found.keys());
   add(committed, EXCESS_ODDS.committed, "was changed by one of your latest commits");
   const ofFile = (path: string): number => Math.log(found.get(path)?.odds ?? 1);
   return {
-    paths: [...found.keys()].sort((a, b) => ofFile(b) - ofFile(a)).slice(0, MAX_CANDIDATES),
+    paths: [...unfinished].sort((a, b) => ofFile(b) - ofFile(a)).slice(0, MAX_CANDIDATES),
     ofFile,
     ofPieces({ path }, pieces, evidence): number[] {
-      if (!found.has(path)) return pieces.map(() => 0);
+      // Nearly everyone has recent commits, and they must not make a guess look like a find.
+      if (!found.has(path) || !(evidence.isTied || unfinished.has(path))) return pieces.map(() => 0);
       const { most, signals } = namingOf(path, evidence);
       if (most >= PLAINLY_NAMED && namedness(signals) < most) return pieces.map(() => 0);
       const namesPlace = namedness({ ...signals, pathNamed: 0 }) >= PLAINLY_NAMED;
