@@ -16,7 +16,13 @@ export const NOT_TEXT: string = "it is binary, or not text in UTF-8, UTF-16 or W
 
 /** Decodes a file as people save them. As for git, one with a zero character is binary, and gives undefined. */
 export function decodeText(bytes: Uint8Array): DecodedText | undefined {
+  if (isPlainlyBinary(bytes)) return undefined;
   return decodeAs(bytes, getBOMEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"));
+}
+
+/** A quick look at its start, which tells nearly every binary file. */
+export function isPlainlyBinary(bytes: Uint8Array): boolean {
+  return bytes.subarray(0, 64).includes(0) && !getBOMEncoding(bytes);
 }
 
 /** For a file that is meant to be text, such as a task, which may then be UTF-16 without a mark. */

@@ -1,4 +1,3 @@
-const SLOT_BITS = 17;
 const SLOT_WORDS = 4;
 
 /**
@@ -6,9 +5,11 @@ const SLOT_WORDS = 4;
  * look-up hits, and unlike a Map this makes no string to do so. A slice that loses its slot is computed again.
  */
 export class SliceCache {
-  readonly #slots = new Int32Array(SLOT_WORDS << SLOT_BITS);
+  readonly #slots: Int32Array;
 
-  constructor(private readonly compute: (slice: string) => number) {}
+  constructor(private readonly compute: (slice: string) => number, private readonly slotBits: number = 17) {
+    this.#slots = new Int32Array(SLOT_WORDS << slotBits);
+  }
 
   get(text: string, start: number, end: number): number {
     let first = 0x811c9dc5 | 0;
@@ -19,7 +20,7 @@ export class SliceCache {
       second = Math.imul((second << 13 | second >>> 19) + code, 0x9e3779b1);
     }
     const slots = this.#slots;
-    const at = (second >>> (32 - SLOT_BITS)) * SLOT_WORDS;
+    const at = (second >>> (32 - this.slotBits)) * SLOT_WORDS;
     if (slots[at] !== first || slots[at + 1] !== second) {
       slots[at + 2] = this.compute(text.slice(start, end));
       slots[at] = first;

@@ -1,13 +1,13 @@
 // How what is known of one text is keyed and stored.
+import { createHash } from "node:crypto";
 import { EXTRACTOR_VERSION, languageOf } from "../languages/registry.ts";
 import type { DefinitionKind, FileFacts, Import } from "../languages/types.ts";
 
 /** Raise the last part when terms, token counts or the encodings here change: every file is then read again. */
 export const CONTENT_VERSION: string = `${EXTRACTOR_VERSION}.3`;
 
-export async function hashContent(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes), 0, 15);
-  return btoa(String.fromCharCode(...digest));
+export function hashContent(bytes: Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("base64").slice(0, 20);
 }
 
 export function contentKey(path: string, hash: string, version: string = CONTENT_VERSION): string {

@@ -28,8 +28,8 @@ export interface FileMatches {
 
 const AMONG_PATHS = "path IN (SELECT value FROM json_each(?))";
 const NEWEST_FIRST = "FROM commits ORDER BY age";
-/** Keeps one read of vectors far below SQLite's limit on a value. */
-const SCAN_PAGE = 20_000;
+/** A value is copied several times on its way out of SQLite, and small ones reuse the same memory. */
+const FILES_PER_PAGE = 256;
 
 /** The only way to read curated.sqlite: a read-only view of one complete index. `queries.ts` builds on it. */
 export class KnowledgeBase implements Disposable {
@@ -37,7 +37,7 @@ export class KnowledgeBase implements Disposable {
   #graph: Promise<DependencyGraph> | undefined;
   #history: Promise<History> | undefined;
   /** A task's names, its typos and their corrections each take a pass over the same vectors. */
-  readonly #pages = memoize((sql: string) => this.db.bytes(sql));
+  readonly #vectors = memoize((vectorOfFile: string) => this.#readVectors(vectorOfFile));
 
   private constructor(
     private readonly db: Database,
@@ -103,26 +103,23 @@ export class KnowledgeBase implements Disposable {
 
   async matchFiles(terms: readonly number[]): Promise<FileMatches> {
     const [text, names] = [new Matches(terms), new Matches(terms)];
-    await this.#scan("SELECT vector FROM files JOIN content_terms ON key = content ORDER BY path", [text, names]);
+    scanVectors(await this.#vectors("SELECT vector FROM content_terms WHERE key = content"), [text, names]);
     return { text, names };
   }
 
   /** Over each file's description, a model's if one was promoted. Documents are numbered as in `files()`. */
   async matchMetadata(terms: readonly number[]): Promise<Matches> {
     const matches = new Matches(terms);
-    await this.#scan(
-      `SELECT coalesce(
-         (SELECT vector FROM file_metadata known WHERE known.path = files.path ORDER BY origin DESC), zeroblob(8)
-       ) AS vector FROM files WHERE content IS NOT NULL ORDER BY path`,
-      [matches],
-    );
+    const described = "SELECT vector FROM file_metadata known WHERE known.path = files.path ORDER BY origin DESC";
+    scanVectors(await this.#vectors(`coalesce((${described}), zeroblob(8))`), [matches]);
     return matches;
   }
 
   /** Over commit messages. Documents are numbered as in `history().commits`. */
   async matchCommits(terms: readonly number[]): Promise<Matches> {
     const matches = new Matches(terms);
-    await this.#scan(`SELECT vector ${NEWEST_FIRST}`, [matches]);
+    const vectors = await this.db.bytes(`SELECT group_concat(vector, '') FROM (SELECT vector ${NEWEST_FIRST})`);
+    scanVectors(vectors ? [vectors] : [], [matches]);
     return matches;
   }
 
@@ -171,10 +168,15 @@ export class KnowledgeBase implements Disposable {
     return (await Promise.all(sources)).filter((source) => source !== undefined);
   }
 
-  async #scan(vectors: string, fields: readonly Matches[]): Promise<void> {
-    for (let offset = 0; fields[0].lengths.length === offset; offset += SCAN_PAGE) {
-      const page = `SELECT group_concat(vector, '') FROM (${vectors} LIMIT ${SCAN_PAGE} OFFSET ${offset})`;
-      scanVectors(await this.#pages(page) ?? new Uint8Array(), fields);
+  /** `vectorOfFile` is an expression on a row of `files`. */
+  async #readVectors(vectorOfFile: string): Promise<Uint8Array[]> {
+    const sql = `SELECT group_concat(vector, '') FROM (
+      SELECT (${vectorOfFile}) AS vector FROM files WHERE path >= ? AND content IS NOT NULL
+      ORDER BY path LIMIT ${FILES_PER_PAGE})`;
+    const [files, pages] = [await this.files(), new Array<Uint8Array>()];
+    for (let first = 0; first < files.length; first += FILES_PER_PAGE) {
+      pages.push(await this.db.bytes(sql, [files[first].path]) ?? new Uint8Array());
     }
+    return pages;
   }
 }

@@ -41,7 +41,7 @@ export async function loadSource(
   bytes: Uint8Array<ArrayBuffer>,
   [key, outline, lineTokens]: StoredFacts,
 ): Promise<SourceFile | undefined> {
-  const hash = await hashContent(bytes);
+  const hash = hashContent(bytes);
   // An older index has the lines of a notebook's JSON.
   if (hash !== hashOfKey(key) || (isNotebook(path) && key !== contentKey(path, hash))) {
     const { analyse } = await import("./indexing/analyse.ts");

@@ -58,14 +58,16 @@ export class Matches {
 
 const FILTER_MASK = 0xffff;
 
-/** Adds the documents in `vectors`, which lie end to end, to the matches of each of their fields. */
-export function scanVectors(vectors: Uint8Array, fields: readonly Matches[]): void {
-  // Signed, since half of the unsigned words are too large for the engine's small integers.
-  const words = new Int32Array(vectors.buffer, vectors.byteOffset, vectors.length >> 2);
+/** Adds the documents in `pages`, where they lie end to end, to the matches of each of their fields. */
+export function scanVectors(pages: readonly Uint8Array[], fields: readonly Matches[]): void {
   const mayMatch = new Uint8Array(FILTER_MASK + 1);
   for (const { postings } of fields) for (const term of postings.keys()) mayMatch[term & FILTER_MASK] = 1;
-  for (let at = 0; at < words.length;) {
-    for (let field = 0; field < fields.length; field++) at = scanField(words, at, mayMatch, fields[field]);
+  for (const { buffer, byteOffset, length } of pages) {
+    // Signed, since half of the unsigned words are too large for the engine's small integers.
+    const words = new Int32Array(buffer, byteOffset, length >> 2);
+    for (let at = 0; at < words.length;) {
+      for (let field = 0; field < fields.length; field++) at = scanField(words, at, mayMatch, fields[field]);
+    }
   }
 }
 

@@ -20,6 +20,9 @@ const DAMAGE_HINTS: Readonly<Record<Role, string>> = {
   session: "Run the command again.",
 };
 
+/** Most reads of curated.sqlite take in whole tables, and each page is a call to the system. */
+const SCANNED_PAGE_BYTES = 16_384;
+
 /** The files that SQLite keeps for one database, as suffixes of its path. */
 export const DATABASE_SUFFIXES: readonly string[] = ["-wal", "-shm", ""];
 
@@ -37,6 +40,7 @@ export async function getConnection(role: Role, options: ConnectionOptions): Pro
         hint: "Upgrade cra. The file was left as it is.",
       });
     }
+    if (!readOnly && version === 0 && role === "curated") await db.script(`PRAGMA page_size = ${SCANNED_PAGE_BYTES}`);
     if (!readOnly) await migrate(db, version, MIGRATIONS[role]);
     return db;
   } catch (error) {

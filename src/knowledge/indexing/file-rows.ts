@@ -29,8 +29,8 @@ export function loadFileRows(db: Database): Promise<FileRow[]> {
 export function diffFiles(stored: readonly FileRow[], current: readonly FileRow[]): FileChanges {
   // Most rows are the stored ones themselves.
   const [before, after] = [new Set(stored), new Set(current)];
-  const known = new Map(before.difference(after).values().map((row) => [row.path, row]));
-  const renewed = [...after.difference(before)];
+  const known = new Map(stored.filter((row) => !after.has(row)).map((row) => [row.path, row]));
+  const renewed = current.filter((row) => !before.has(row));
   const rows = renewed.filter(({ path, stamp, content, skipped }) => {
     const old = known.get(path);
     return old?.stamp !== stamp || old.content !== content || old.skipped !== skipped;

@@ -1,4 +1,6 @@
 // Reads changed files, has new content analysed on every core, and stores it.
+import { setImmediate } from "node:timers/promises";
+import { isPlainlyBinary } from "../../core/decode.ts";
 import { throwIfInterrupted } from "../../core/errors.ts";
 import { isMissing } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
@@ -41,7 +43,7 @@ export async function ingestFiles(
   let [done, parsed, failed] = [0, 0, false];
   let writes: Promise<void> = Promise.resolve();
 
-  async function read({ path, stamp }: UnreadFile): Promise<KeyedJob[]> {
+  function read({ path, stamp }: UnreadFile): KeyedJob[] {
     let bytes: Uint8Array<ArrayBuffer>;
     try {
       bytes = Deno.readFileSync(`${run.repo}/${path}`);
@@ -49,7 +51,11 @@ export async function ingestFiles(
       if (!isMissing(error)) rows.push({ path, stamp: "", content: null, skipped: SkipReason.unreadable });
       return [];
     }
-    const key = contentKey(path, await hashContent(bytes), settings.version);
+    if (isPlainlyBinary(bytes)) {
+      rows.push({ path, stamp, content: null, skipped: SkipReason.binary });
+      return [];
+    }
+    const key = contentKey(path, hashContent(bytes), settings.version);
     rows.push({ path, stamp, content: key, skipped: null });
     if (stored.has(key)) return [];
     stored.add(key);
@@ -59,7 +65,7 @@ export async function ingestFiles(
   async function feed(analyser: Analyser): Promise<void> {
     for (let batch = batches.pop(); batch && !failed; batch = batches.pop()) {
       throwIfInterrupted(run.signal);
-      const jobs = (await Promise.all(batch.map(read))).flat();
+      const jobs = batch.flatMap(read);
       if (jobs.length > 0) {
         const analyses = await analyser.analyse(jobs);
         analyses.forEach((analysis, i) => {
@@ -67,7 +73,7 @@ export async function ingestFiles(
           else parsed++;
         });
         await (writes = writes.then(() => storeContents(db, jobs, analyses)));
-      }
+      } else await setImmediate();
       done += batch.length;
       run.emit({ type: "progress", label: "Indexing", done, total: files.length, unit: "files" });
     }

@@ -29,6 +29,8 @@ export interface Survey {
 
 /** Change times come in whole seconds, so a file written more recently than this can change again unnoticed. */
 const CLOCK_TICK_MS = 2_000;
+/** A prime that leaves a small integer, which becomes text several times faster than a whole time does. */
+const TIME_MODULUS = 999_999_937;
 
 export async function surveyFiles(
   repo: string,
@@ -105,5 +107,6 @@ function reasonToSkip(path: string, info: Deno.FileInfo): SkipReason | undefined
 function stampOf(info: Deno.FileInfo, now: number): string {
   const modified = info.mtime?.getTime() ?? now;
   const changed = info.ctime?.getTime() ?? modified;
-  return now - changed < CLOCK_TICK_MS ? "" : `${info.size}:${modified}:${changed}:${info.ino}`;
+  if (now - changed < CLOCK_TICK_MS) return "";
+  return `${info.size}:${modified % TIME_MODULUS | 0}:${changed % TIME_MODULUS | 0}:${info.ino}`;
 }

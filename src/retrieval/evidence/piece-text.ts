@@ -1,4 +1,5 @@
 // One pass over the text of every piece, noting all that it shares with the task.
+import { SliceCache } from "../../core/slice-cache.ts";
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import { forEachWord, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
 import { Matches } from "../../knowledge/vectors.ts";
@@ -17,6 +18,20 @@ export interface PieceText {
   readonly branches: number;
 }
 
+/** Words repeat, so what each means to the task is worked out once. */
+interface Word {
+  readonly text: string;
+  /** How many it has. */
+  readonly terms: number;
+  readonly whole: number;
+  /** Those of its terms that the task has too. */
+  readonly shared: readonly number[] | undefined;
+  readonly endsPhrases: boolean;
+  readonly isBranch: boolean;
+  /** The last whose code held it. */
+  lastPiece: number;
+}
+
 const COMMENT_START = /^(?:#(?:[ !#]|$)|\/\/|\/\*|\*(?:[ /]|$))/;
 const BRANCH: ReadonlySet<string> = new Set("if elif else for while match switch case except catch".split(" "));
 
@@ -24,11 +39,15 @@ export class PieceReader {
   /** Every piece read so far is one document. */
   readonly matches: Matches;
   readonly #phrases = new Set<number>();
+  readonly #taskWords: ReadonlySet<number>;
+  readonly #words: Word[] = [];
+  readonly #wordNumbers = new SliceCache((text) => this.#words.push(this.#describe(text)) - 1, 15);
 
   constructor(task: TaskAnalysis, terms: readonly number[]) {
     this.matches = new Matches(terms);
     const text = `${task.prose}\n${task.code}`;
     const wholeWords = wordsOf(text).flatMap((word) => termsOfWord(word).at(-1) ?? []);
+    this.#taskWords = new Set(wholeWords);
     for (let i = 2; i < wholeWords.length; i++) {
       this.#phrases.add(phraseHash(wholeWords[i - 2], wholeWords[i - 1], wholeWords[i]));
     }
@@ -42,27 +61,43 @@ export class PieceReader {
   #readPiece(source: SourceFile, piece: Piece, isComment: readonly boolean[]): PieceText {
     const [phrases, words] = [new Set<number>(), new Set<string>()];
     const counts = new Map<number, number>();
-    let [length, commentTokens, branches, older, last] = [0, 0, 0, 0, 0];
+    const number = this.matches.lengths.length;
+    let [length, commentTokens, branches, older, last, line, isCode] = [0, 0, 0, 0, 0, "", true];
+    const readWord = (from: number, to: number): void => {
+      const word = this.#words[this.#wordNumbers.get(line, from, to)];
+      if (word.terms === 0) return;
+      length += word.terms;
+      if (word.shared) word.shared.forEach((term) => counts.set(term, (counts.get(term) ?? 0) + 1));
+      const phrase = phraseHash(older, last, word.whole);
+      if (word.endsPhrases && this.#phrases.has(phrase)) phrases.add(phrase);
+      older = last;
+      last = word.whole;
+      if (!isCode) return;
+      if (word.isBranch) branches++;
+      else if (word.lastPiece !== number) words.add(word.text);
+      word.lastPiece = number;
+    };
     for (let i = piece.span[0] - 1; i < piece.span[1]; i++) {
-      const line = source.lines[i];
-      if (isComment[i]) commentTokens += source.lineTokens[i];
-      forEachWord(line, (from, to) => {
-        const terms = termsOfWord(line, from, to);
-        if (terms.length === 0) return;
-        length += terms.length;
-        for (const term of terms) if (this.matches.postings.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
-        const phrase = phraseHash(older, last, terms[terms.length - 1]);
-        if (this.#phrases.has(phrase)) phrases.add(phrase);
-        older = last;
-        last = terms[terms.length - 1];
-        if (isComment[i]) return;
-        const word = line.slice(from, to);
-        if (BRANCH.has(word)) branches++;
-        else words.add(word);
-      });
+      isCode = !isComment[i];
+      if (!isCode) commentTokens += source.lineTokens[i];
+      forEachWord(line = source.lines[i], readWord);
     }
     this.matches.add(counts, length);
     return { source, piece, phrases, words, commentShare: commentTokens / (piece.tokens || 1), branches };
+  }
+
+  #describe(text: string): Word {
+    const terms = termsOfWord(text);
+    const [shared, whole] = [terms.filter((term) => this.matches.postings.has(term)), terms.at(-1) ?? 0];
+    return {
+      text,
+      terms: terms.length,
+      whole,
+      shared: shared.length > 0 ? shared : undefined,
+      endsPhrases: this.#taskWords.has(whole),
+      isBranch: BRANCH.has(text),
+      lastPiece: -1,
+    };
   }
 }
 
