@@ -6,6 +6,8 @@ import { bundle, WORKER_FILE } from "./build/bundle.ts";
 import { stageCarriedFiles } from "./build/stage.ts";
 
 const SIZE_LIMIT_MB = 250;
+/** Each thread's nursery would grow to 100 MB. At half of that, indexing is as fast. */
+const ENGINE_FLAGS = "--v8-flags=--max-semi-space-size=16";
 
 const project = dirname(import.meta.dirname!);
 const binary = join(project, "dist", Deno.build.os === "windows" ? "cra.exe" : "cra");
@@ -17,7 +19,8 @@ try {
   stageCarriedFiles(packages, join(program, "carried"));
   await Deno.mkdir(dirname(binary), { recursive: true });
   const options = ["-A", "--no-config", "--no-lock", "--no-check", `--include=${WORKER_FILE}`, "--include=carried"];
-  await deno(Deno.env.get("COMPILER") ?? Deno.execPath(), ["compile", ...options, "-o", binary, "main.js"], program);
+  const compiler = Deno.env.get("COMPILER") ?? Deno.execPath();
+  await deno(compiler, ["compile", ...options, ENGINE_FLAGS, "-o", binary, "main.js"], program);
 } finally {
   await removeIfExists(scratch);
 }

@@ -1,4 +1,5 @@
-import { SliceCache } from "./slice-cache.ts";
+import { firstHash, HASH_SEED, secondHash, SliceCache } from "./slice-cache.ts";
+import { splitLines } from "./text.ts";
 import { countPiece, loadVocabulary, type Vocabulary } from "./vocabulary.ts";
 
 // How o200k_base splits text before it merges bytes: words with one leading sign, short numbers, signs, white space.
@@ -56,24 +57,45 @@ export function tokensAreEstimated(): boolean {
 }
 
 const chunkCounts = new SliceCache(countChunk);
-const APOSTROPHE = 39;
+const [NO_CHARACTER, NEWLINE, APOSTROPHE] = [-1, 10, 39];
 
 /** The o200k_base tokens of any text. Special-token strings count as the ordinary text that they are. */
 export function countTokens(text: string): number {
   if (text === "") return 0;
   if (!vocabularyOrNull()) return estimateTokens(text);
+  return countParts(text, NO_CHARACTER)[0];
+}
+
+/** The tokens of each of `splitLines(text)`, with a line break. */
+export function countLineTokens(text: string): number[] {
+  if (text === "") return [];
+  if (!vocabularyOrNull()) return splitLines(text).map((line) => estimateTokens(`${line}\n`));
+  return countParts(text.replaceAll("\r\n", "\n") + (text.endsWith("\n") ? "" : "\n"), NEWLINE);
+}
+
+/** Counts apart each stretch that ends with the character `last`, or with the text. */
+function countParts(text: string, last: number): number[] {
+  const counts: number[] = [];
   // No token spans the end of a word or the start of a space between words, so the text is counted in such chunks.
-  let [count, start, previous] = [0, 0, 0];
-  for (let i = 0; i < text.length; i++) {
+  for (let i = 0, start = 0, count = 0, previous = 0, first = HASH_SEED, second = HASH_SEED; i < text.length;) {
     const code = text.charCodeAt(i);
     const endsWord = isAsciiWordCode(previous) && code < 0x80 && !isAsciiWordCode(code) && code !== APOSTROPHE;
     if (endsWord || (code === 0x20 && previous >= 0xc0 && previous < 0x1680)) {
-      count += chunkCounts.get(text, start, i);
+      count += chunkCounts.getHashed(first, second, text, start, i);
       start = i;
+      first = second = HASH_SEED;
     }
+    first = firstHash(first, code);
+    second = secondHash(second, code);
     previous = code;
+    if (++i === text.length || code === last) {
+      counts.push(count + chunkCounts.getHashed(first, second, text, start, i));
+      start = i;
+      count = 0;
+      first = second = HASH_SEED;
+    }
   }
-  return count + chunkCounts.get(text, start, text.length);
+  return counts;
 }
 
 function isAsciiWordCode(code: number): boolean {

@@ -18,12 +18,18 @@ export function encodeVector(fields: readonly ReadonlyMap<number, number>[]): Ui
     const header = at;
     words[header] = field.size;
     at += 2;
-    for (const [term, count] of field) {
+    field.forEach((count, term) => {
       words[header + 1] += count;
-      words[at++] = term << COUNT_BITS | (count <= 16 ? count : COUNTS.findLastIndex((step) => step <= count));
-    }
+      words[at++] = term << COUNT_BITS | (count <= 16 ? count : roughCode(count));
+    });
   }
   return new Uint8Array(words.buffer);
+}
+
+function roughCode(count: number): number {
+  let code = COUNT_MASK;
+  while (COUNTS[code] > count) code--;
+  return code;
 }
 
 /** Where the terms of a query occur in one field of many documents, which are numbered from 0. */

@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { countTokens as reference } from "gpt-tokenizer/encoding/o200k_base";
-import { countTokens, estimateTokens, tokensAreEstimated, truncateToTokens } from "../../src/core/tokens.ts";
+import {
+  countLineTokens,
+  countTokens,
+  estimateTokens,
+  tokensAreEstimated,
+  truncateToTokens,
+} from "../../src/core/tokens.ts";
+import { splitLines } from "../../src/core/text.ts";
 import { awkwardText } from "../support/text.ts";
 import { tempDir } from "../support/repo.ts";
 
@@ -19,6 +26,13 @@ Deno.test("counts equal gpt-tokenizer's on any text", () => {
   });
   const source = Deno.readTextFileSync(new URL("../../src/core/vocabulary.ts", import.meta.url));
   assert.equal(countTokens(source), expected(source));
+});
+
+Deno.test("each line is counted as it would be alone, whatever ends it", () => {
+  const lines = fc.array(fc.tuple(awkwardText, fc.constantFrom("\n", "\r\n", "\r", "")), { maxLength: 6 });
+  const check = (text) =>
+    assert.deepEqual(countLineTokens(text), splitLines(text).map((line) => expected(`${line}\n`)));
+  fc.assert(fc.property(lines.map((parts) => parts.flat().join("")), check), { seed: 3, numRuns: 300 });
 });
 
 Deno.test("special-token strings count as ordinary text", () => {

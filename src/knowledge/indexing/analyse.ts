@@ -1,6 +1,6 @@
 import { decodeText } from "../../core/decode.ts";
 import { splitLines } from "../../core/text.ts";
-import { countTokens } from "../../core/tokens.ts";
+import { countLineTokens } from "../../core/tokens.ts";
 import { extractFacts, ParseTimeout } from "../../languages/extract.ts";
 import { notebookFacts } from "../../languages/notebook-facts.ts";
 import { readNotebook } from "../../languages/notebook.ts";
@@ -47,7 +47,7 @@ export async function analyse({ path, bytes, deadlineMs }: AnalysisJob): Promise
   if (!PROSE.has(language) && isMinified(lines, text.length)) return { skipped: SkipReason.minified };
   try {
     const facts = await (notebook ? notebookFacts(notebook, deadlineMs) : extractFacts(language, text, deadlineMs));
-    const lineTokens = lines.map((line) => countTokens(`${line}\n`));
+    const lineTokens = countLineTokens(text);
     return {
       lines: lines.length,
       tokens: lineTokens.reduce((sum, tokens) => sum + tokens, 0),

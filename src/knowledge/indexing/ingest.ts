@@ -4,6 +4,7 @@ import { isPlainlyBinary } from "../../core/decode.ts";
 import { throwIfInterrupted } from "../../core/errors.ts";
 import { isMissing } from "../../core/files.ts";
 import type { RunContext } from "../../core/run-context.ts";
+import { languageOf } from "../../languages/registry.ts";
 import type { Database, SqlValue } from "../../store/database.ts";
 import { contentKey, hashContent } from "../content.ts";
 import type { Analysis, AnalysisJob } from "./analyse.ts";
@@ -100,11 +101,16 @@ function analysersFor(files: readonly UnreadFile[], signal: AbortSignal): Analys
   return Array.from({ length: Math.min(worthwhile, navigator.hardwareConcurrency) }, () => new WorkerAnalyser(signal));
 }
 
-/** Smallest files first, to be taken from the end: a large file started last would leave the other cores idle. */
+/**
+ * To be taken from the end. A file of each language leads, since compiling a grammar briefly takes up to 180 MB, which
+ * is best spent while little else is. Then come the largest: one started last would leave the other cores idle.
+ */
 function batchesOf(files: readonly UnreadFile[]): UnreadFile[][] {
+  const bySize = files.toSorted((a, b) => a.size - b.size);
+  const leading = new Set(new Map(bySize.map((file) => [languageOf(file.path), file])).values());
   const batches: UnreadFile[][] = [];
   let bytes = Infinity;
-  for (const file of files.toSorted((a, b) => a.size - b.size)) {
+  for (const file of [...bySize.filter((file) => !leading.has(file)), ...leading]) {
     if (bytes + file.size > BATCH_BYTES || batches.at(-1)!.length === BATCH_FILES) {
       batches.push([]);
       bytes = 0;
