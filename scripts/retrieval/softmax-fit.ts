@@ -1,5 +1,6 @@
 // Fits a linear model by a softmax over each group's rows, with an L2 penalty.
 import type { Signals } from "../../src/retrieval/evidence/types.ts";
+import { valueNamed } from "../../src/retrieval/scoring.ts";
 
 export interface Group {
   /** What it is held out by. */
@@ -30,10 +31,11 @@ export class SoftmaxFit {
   constructor(groups: Iterable<Group>, signals: readonly string[], penalty: number) {
     this.#signals = signals;
     this.#penalty = penalty;
+    const readers = signals.map(valueNamed);
     this.#groups = Iterator.from(groups).filter(({ targets }) => targets.some(Boolean)).map(
       ({ fold, rows, targets }) => {
         const values = new Float64Array(rows.length * signals.length);
-        rows.forEach((row, r) => signals.forEach((signal, s) => values[r * signals.length + s] = row[signal] ?? 0));
+        rows.forEach((row, r) => readers.forEach((valueOf, s) => values[r * signals.length + s] = valueOf(row)));
         return { fold, values, targets, mass: targets.reduce((a, b) => a + b, 0) };
       },
     ).toArray();

@@ -23,6 +23,11 @@ export async function readTasks(files: readonly string[]): Promise<Task[]> {
   return tasks;
 }
 
+/** The task as a person would type it: its first line alone. */
+export function titleOf(task: Task): Task {
+  return { ...task, set: `${task.set}, titles`, task: task.task.trim().split("\n", 1)[0] };
+}
+
 /** The same tasks every time, an equal number from each set, chosen by a hash of their ids. */
 export async function fixedSample(tasks: readonly Task[], size: number): Promise<Task[]> {
   const hashOf = async (id: string): Promise<number> =>

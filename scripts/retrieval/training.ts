@@ -5,9 +5,11 @@ import { type Evidence, gatherEvidence } from "../../src/retrieval/evidence/gath
 import { readCandidates } from "../../src/retrieval/evidence/reading.ts";
 import { loadRepository, type Repository } from "../../src/retrieval/evidence/repository.ts";
 import type { Candidate, Piece, Reading, Signals } from "../../src/retrieval/evidence/types.ts";
+import { jointSignals } from "../../src/retrieval/lending.ts";
 import {
+  confidenceSignals,
   FITTED_WEIGHTS,
-  jointSignals,
+  logitsOf,
   probabilitiesOf,
   readingSignals,
   signalsOf,
@@ -16,7 +18,7 @@ import {
 } from "../../src/retrieval/scoring.ts";
 import { type Folders, openSnapshot, prepareSnapshots } from "./snapshots.ts";
 import { type Group, SoftmaxFit } from "./softmax-fit.ts";
-import type { Task } from "./tasks.ts";
+import { type Task, titleOf } from "./tasks.ts";
 
 export interface Fit {
   readonly overall: Weights;
@@ -31,38 +33,50 @@ interface Example {
   readonly readings: readonly Reading[];
 }
 
-const PENALTY = 0.5;
+const PENALTY = 1;
 
-/** Fits the signals that weights.json names; its values play no part. */
+/** Fits the signals that weights.json names, on each task and on its title. Its values play no part. */
 export async function fit(tasks: readonly Task[], folders: Folders): Promise<Fit> {
   await prepareSnapshots(tasks, folders);
   const fitOf = (model: keyof Weights, groups: Iterable<Group>): SoftmaxFit =>
     new SoftmaxFit(groups, Object.keys(FITTED_WEIGHTS[model]), PENALTY);
 
   const file = fitOf("file", await measureEach(tasks, folders, (task, { candidates }) => fileGroup(task, candidates)));
+  const ofPieces: Group[] = [];
   // As objects, all tasks' pieces would not fit in the heap.
   const packed = await measureEach(tasks, folders, async (task, evidence, repository) => {
-    const { candidates } = evidence;
+    const { candidates, matchingTests } = evidence;
     const priors = probabilitiesOf(signalsOf(candidates), file.weights(task.repo));
-    const files = await readCandidates(repository, evidence, worthReading(candidates, priors));
+    const files = await readCandidates(repository, evidence, [...worthReading(candidates, priors), ...matchingTests]);
     const readings = files.map(({ candidate, signals, pieces }) => ({ candidate, signals, pieces }));
-    return serialize({ task, candidates, priors, readings } satisfies Example);
+    const example = { task, candidates, priors, readings };
+    ofPieces.push(...pieceGroups(example, readings.map(({ pieces }) => signalsOf(pieces))));
+    return serialize(example);
   });
-  const examples = (): IteratorObject<Example> => packed.values().map((bytes) => deserialize(bytes));
-  const reading = fitOf("reading", examples().map(readingGroup));
-  const piece = fitOf("piece", examples().flatMap(pieceGroups));
+  const piece = fitOf("piece", ofPieces.splice(0));
+  const examples = (): IteratorObject<Example & { logits: number[][]; group: Group }> =>
+    packed.values().map((bytes) => {
+      const example: Example = deserialize(bytes);
+      const { task, candidates, priors, readings } = example;
+      const logits = readings.map(({ pieces }) => logitsOf(signalsOf(pieces), piece.weights(task.repo)));
+      const read = readings.map(({ candidate }) => candidates[candidate]);
+      return { ...example, logits, group: fileGroup(task, read, readingSignals(candidates, priors, readings, logits)) };
+    });
+  const ofReadings = examples().map(({ group }) => group).toArray();
+  const reading = fitOf("reading", ofReadings);
+  const scoresOf = ({ rows, fold }: Group): number[] => probabilitiesOf(rows, reading.weights(fold));
   const joint = fitOf(
     "joint",
-    examples().map((example) =>
-      jointGroup(example, reading.weights(example.task.repo), piece.weights(example.task.repo))
-    ),
+    examples().flatMap((one) => pieceGroups(one, jointSignals(one.readings, scoresOf(one.group), one.logits))),
   );
+  const confidence = fitOf("confidence", ofReadings.map((group) => confidenceGroup(group, scoresOf(group))));
 
   const weights = (without?: string): Weights => ({
     file: file.weights(without),
-    reading: reading.weights(without),
     piece: piece.weights(without),
+    reading: reading.weights(without),
     joint: joint.weights(without),
+    confidence: confidence.weights(without),
   });
   return { overall: weights(), without: Object.fromEntries(tasks.map(({ repo }) => [repo, weights(repo)])) };
 }
@@ -73,11 +87,13 @@ async function measureEach<T>(
   measure: (task: Task, evidence: Evidence, repository: Repository) => T | Promise<T>,
 ): Promise<T[]> {
   const results: T[] = [];
-  for (const task of tasks) {
+  for (const [done, task] of tasks.entries()) {
     using knowledge = await openSnapshot(task, folders);
     const repository = await loadRepository(knowledge);
-    results.push(await measure(task, await gatherEvidence(repository, { task: task.task }), repository));
-    if (results.length % 100 === 0) console.error(`Measured ${results.length} of ${tasks.length}`);
+    for (const text of [task.task, titleOf(task).task]) {
+      results.push(await measure(task, await gatherEvidence(repository, { task: text }), repository));
+    }
+    if (done % 100 === 99) console.error(`Measured ${done + 1} of ${tasks.length}`);
   }
   return results;
 }
@@ -87,24 +103,20 @@ function fileGroup(task: Task, candidates: readonly Candidate[], rows: Signals[]
   return { fold: task.repo, rows, targets };
 }
 
-function readingGroup({ task, candidates, priors, readings }: Example): Group {
-  const read = readings.map(({ candidate }) => candidates[candidate]);
-  return fileGroup(task, read, readingSignals(candidates, priors, readings));
+/** One for each file that was read and that the fix changes. */
+function pieceGroups({ task, candidates, readings }: Example, rows: readonly Signals[][]): Group[] {
+  return readings.flatMap(({ candidate, pieces }, i) => {
+    const changed = changedAmong(pieces, task, candidates[candidate].path);
+    const count = changed.filter(Boolean).length;
+    const targets = changed.map((is) => is ? 1 / count / task.files.length : 0);
+    return count > 0 ? [{ fold: task.repo, rows: rows[i], targets }] : [];
+  });
 }
 
-function pieceGroups({ task, candidates, readings }: Example): Group[] {
-  return readings.map(({ candidate, pieces }) => ({
-    fold: task.repo,
-    rows: signalsOf(pieces),
-    targets: shareOut(changedAmong(pieces, task, candidates[candidate].path), 1 / task.files.length),
-  }));
-}
-
-function jointGroup(example: Example, readingWeights: Signals, pieceWeights: Signals): Group {
-  const { task, candidates, readings } = example;
-  const files = probabilitiesOf(readingGroup(example).rows, readingWeights);
-  const changed = readings.flatMap(({ candidate, pieces }) => changedAmong(pieces, task, candidates[candidate].path));
-  return { fold: task.repo, rows: jointSignals(readings, files, pieceWeights), targets: shareOut(changed, 1) };
+function confidenceGroup({ fold, targets }: Group, scores: readonly number[]): Group {
+  const best = Math.max(0, ...scores);
+  const isRight = targets[scores.indexOf(best)] > 0;
+  return { fold, rows: confidenceSignals(best), targets: [Number(isRight), Number(!isRight)] };
 }
 
 function changedAmong(pieces: readonly Piece[], task: Task, path: string): boolean[] {
@@ -112,9 +124,4 @@ function changedAmong(pieces: readonly Piece[], task: Task, path: string): boole
   return pieces.map(({ span: [start, end] }) =>
     changes.some(([from, to]) => Math.max(from, 1) <= end && start <= Math.max(to, 1))
   );
-}
-
-function shareOut(changed: readonly boolean[], total: number): number[] {
-  const count = changed.filter(Boolean).length;
-  return changed.map((is) => is ? total / count : 0);
 }

@@ -10,14 +10,14 @@ const GENERAL: Readonly<Record<string, string>> = {
   names: "its definitions' names share words with the task",
   folder: "its folder's name is in the task",
   metadata: "its description matches the task",
+  home: "has most of the uses of the task's words",
+  commitWords: "was changed by commits that use the task's words",
   bestPiece: "has a part that matches the task closely",
   phrases: "shares a phrase with the task",
 };
 /** For each signal that comes from a relation: that relation, and its words. */
 const RELATIONS: Readonly<Record<string, readonly [string, string]>> = {
-  importedByLikely: ["importedByLikely", "is imported by"],
   importedByLikelier: ["importedByLikely", "is imported by"],
-  importsLikely: ["importsLikely", "imports"],
   changesWithLikelier: ["changesWithLikely", "often changes with"],
 };
 const MAX_REASONS = 3;

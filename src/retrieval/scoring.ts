@@ -1,34 +1,46 @@
-// Four small linear models turn signals into probabilities, each by a softmax: which file, by the index; which file,
-// once the likeliest are read; which piece, given its file; and which piece of all, once likely pieces have lent weight
-// to those around them.
-import type { Candidate, MeasuredPiece, Reading, Signals } from "./evidence/types.ts";
+// Four small linear models turn signals into probabilities, each by a softmax: which file, by the index; which piece,
+// given its file; which file, once the likeliest are read; and which piece, once likely pieces have lent weight to those
+// around them. A fifth says how far to trust the first file.
+import type { Candidate, Reading, Signals } from "./evidence/types.ts";
 import fitted from "./weights.json" with { type: "json" };
 
-export type Weights = Readonly<Record<"file" | "reading" | "piece" | "joint", Readonly<Signals>>>;
+/** A weight is of one signal, or of the product of two: `size*length`. */
+export type Weights = Readonly<Record<"file" | "piece" | "reading" | "joint" | "confidence", Readonly<Signals>>>;
 
 /** Written by `deno task fit`. */
 export const FITTED_WEIGHTS: Weights = fitted;
 
+/** Keeps logarithms and ratios finite. */
+export const TINY: number = 1e-12;
+
 const FILES_TO_READ = 18;
 const NEIGHBOURS_TO_READ = 3;
-/** Keeps logarithms and ratios finite. */
-const TINY = 1e-12;
-/** What a likely file lends its imports, which a change to any part of it may have to extend. */
-const IMPORTS_SHARE = 0.02;
+const MOST_CERTAIN = 0.999;
 
-export function probabilitiesOf(
-  rows: readonly Signals[],
-  weights: Readonly<Signals>,
-  offsets: readonly number[] = [],
-): number[] {
-  const terms = Object.entries(weights);
-  const logits = rows.map((row, i) =>
-    terms.reduce((sum, [signal, weight]) => sum + (row[signal] ?? 0) * weight, offsets[i] ?? 0)
-  );
+/** Reads from a row what a weight of this name applies to. */
+export function valueNamed(name: string): (row: Signals) => number {
+  const [first, second] = name.split("*");
+  return second ? (row) => (row[first] ?? 0) * (row[second] ?? 0) : (row) => row[first] ?? 0;
+}
+
+export function logitsOf(rows: readonly Signals[], weights: Readonly<Signals>): number[] {
+  const logits = rows.map(() => 0);
+  for (const [name, weight] of Object.entries(weights)) {
+    const valueOf = valueNamed(name);
+    for (let i = 0; i < rows.length; i++) logits[i] += weight * valueOf(rows[i]);
+  }
+  return logits;
+}
+
+export function softmax(logits: readonly number[]): number[] {
   const highest = logits.reduce((a, b) => Math.max(a, b), -Infinity);
   const shares = logits.map((logit) => Math.exp(logit - highest));
   const total = shares.reduce((a, b) => a + b, 0);
   return shares.map((share) => share / total);
+}
+
+export function probabilitiesOf(rows: readonly Signals[], weights: Readonly<Signals>): number[] {
+  return softmax(logitsOf(rows, weights));
 }
 
 export function signalsOf(measured: readonly { readonly signals: Signals }[]): Signals[] {
@@ -46,13 +58,14 @@ export function worthReading(candidates: readonly Candidate[], priors: readonly 
   return [...ranked.slice(0, FILES_TO_READ), ...neighbours.slice(0, NEIGHBOURS_TO_READ)];
 }
 
-/** The rows of the `reading` model. */
+/** The rows of the `reading` model. `pieceLogits` are those of the `piece` model, for each reading. */
 export function readingSignals(
   candidates: readonly Candidate[],
   priors: readonly number[],
-  readings: readonly Reading[],
+  readings: readonly Pick<Reading, "candidate" | "signals">[],
+  pieceLogits: readonly (readonly number[])[],
 ): Signals[] {
-  return readings.map(({ candidate, signals }) => {
+  return readings.map(({ candidate, signals }, i) => {
     const lent: Signals = {};
     for (const { other, signal, strength } of candidates[candidate].relations) {
       lent[signal] = (lent[signal] ?? 0) + strength * priors[other];
@@ -60,56 +73,16 @@ export function readingSignals(
     const lifted = (signal: string): number => Math.log1p(Math.sqrt((lent[signal] ?? 0) / (priors[candidate] + TINY)));
     return {
       ...signals,
-      ...lent,
       prior: Math.log(priors[candidate] + TINY),
+      bestPiece: pieceLogits[i].reduce((a, b) => Math.max(a, b), pieceLogits[i][0] ?? 0),
       importedByLikelier: lifted("importedByLikely"),
       changesWithLikelier: lifted("changesWithLikely"),
     };
   });
 }
 
-/** The rows of the `joint` model: one for each piece of each reading. `files` has the readings' probabilities. */
-export function jointSignals(
-  readings: readonly Reading[],
-  files: readonly number[],
-  pieceWeights: Readonly<Signals>,
-): Signals[] {
-  const inFile = readings.flatMap(({ pieces }) => probabilitiesOf(signalsOf(pieces), pieceWeights));
-  const fileOf = readings.flatMap(({ pieces }, file) => pieces.map(() => file));
-  const sizes = readings.map(({ pieces }) => pieces.reduce((sum, { tokens }) => sum + tokens, 1));
-  const pieces = readings.flatMap((reading) => reading.pieces);
-  const own = inFile.map((probability, i) => probability * files[fileOf[i]]);
-  const { calledBy, calls } = lendAlongUses(pieces, own);
-
-  return pieces.map(({ copies, tokens, signals }, i) => {
-    const file = fileOf[i];
-    const lift = (lent: number): number => Math.log1p(lent / (own[i] + 1e-9));
-    const beside = (other: number): number => fileOf[other] === file ? own[other] : 0;
-    return {
-      file: Math.log(files[file] + TINY),
-      piece: Math.log(inFile[i] + TINY),
-      fileSize: Math.log(sizes[file]),
-      inLikelyFile: lift(files[file] * tokens / sizes[file]),
-      importsOfLikely: lift(files[file] * signals.imports * IMPORTS_SHARE),
-      besideLikely: lift(beside(i - 1) + beside(i + 1)),
-      calledByLikely: lift(calledBy[i]),
-      callsLikely: lift(calls[i]),
-      copyOfLikely: lift(copies.reduce((sum, other) => sum + own[other], 0)),
-    };
-  });
-}
-
-function lendAlongUses(
-  pieces: readonly MeasuredPiece[],
-  probabilities: readonly number[],
-): { calledBy: Float64Array; calls: Float64Array } {
-  const [users, calledBy, calls] = Array.from({ length: 3 }, () => new Float64Array(pieces.length));
-  for (const { uses } of pieces) for (const used of uses) users[used]++;
-  pieces.forEach(({ uses }, i) => {
-    for (const used of uses) {
-      calledBy[used] += probabilities[i] / Math.sqrt(uses.length);
-      calls[i] += probabilities[used] / Math.sqrt(users[used]);
-    }
-  });
-  return { calledBy, calls };
+/** The two rows of the `confidence` model: the first file is one to change, or it is not. */
+export function confidenceSignals(bestScore: number): [Signals, Signals] {
+  const best = Math.min(MOST_CERTAIN, Math.max(TINY, bestScore));
+  return [{ always: 1, odds: Math.log(best / (1 - best)) }, {}];
 }

@@ -5,7 +5,6 @@ import type { TaskAnalysis } from "../task/analyse.ts";
 import type { TaskQueries } from "../task/queries.ts";
 import type { Repository } from "./repository.ts";
 import { relativeToBest, type SignalSheet } from "./sheet.ts";
-import type { TermWorth } from "./telling-words.ts";
 
 const SIMILAR_COMMITS = 40;
 /** A commit that the task names by its hash outranks any that only shares its words. */
@@ -16,10 +15,9 @@ export function commitLikeness(
   task: TaskAnalysis,
   queries: TaskQueries,
   messages: Matches,
-  idf?: TermWorth,
 ): Float64Array {
-  const byTitle = relativeToBest(bm25(messages, queries.title, { idf }));
-  const likeness = relativeToBest(bm25(messages, queries.whole, { idf })).map((score, i) => (score + byTitle[i]) / 2);
+  const byTitle = relativeToBest(bm25(messages, queries.title));
+  const likeness = relativeToBest(bm25(messages, queries.whole)).map((score, i) => (score + byTitle[i]) / 2);
   for (const commit of namedCommits(repository, task)) likeness[commit] = NAMED_LIKENESS;
   return likeness;
 }
@@ -29,7 +27,6 @@ export function addHistory(
   repository: Repository,
   task: TaskAnalysis,
   likeness: Float64Array,
-  tellingLikeness: Float64Array,
 ): void {
   const { history, positions, isSource, sourcesChangedBy } = repository;
   for (const commit of bestOf(likeness, SIMILAR_COMMITS)) {
@@ -38,19 +35,6 @@ export function addHistory(
     for (const file of paths.flatMap((path) => positions.get(path) ?? [])) {
       sheet.add("similarCommits", file, worth, `changed by a similar commit, "${subject.slice(0, 80)}"`);
     }
-  }
-  for (const commit of bestOf(tellingLikeness, SIMILAR_COMMITS)) {
-    const { subject, paths } = history.commits[commit];
-    const worth = tellingLikeness[commit] ** 3 / Math.sqrt(Math.max(1, sourcesChangedBy(commit).length));
-    const words = `changed by a similar commit, "${subject.slice(0, 80)}"`;
-    for (const file of paths.flatMap((path) => positions.get(path) ?? [])) {
-      sheet.add("tellingCommits", file, worth, words);
-      sheet.add("similarLately", file, worth / (1 + commit / 200), words);
-      sheet.raise("closestCommit", file, worth, words);
-    }
-  }
-  for (const signal of ["tellingCommits", "similarLately"]) {
-    sheet.setRelative(signal, sheet.column(signal).map(Math.sqrt), isSource);
   }
   const similar = sheet.column("similarCommits").map(Math.sqrt);
   sheet.setRelative("similarCommits", similar, isSource);

@@ -1,14 +1,12 @@
 // Evidence from what the task names outright: definitions, paths and stack frames.
 import { posix } from "node:path";
-import { definedNameTerm } from "../../knowledge/terms.ts";
+import { definedNameTerm, foldedNameTerm } from "../../knowledge/terms.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
-import { type TaskAnalysis, whoWrote } from "../task/analyse.ts";
+import { type Mention, type TaskAnalysis, whoWrote } from "../task/analyse.ts";
 import { isOrder } from "../task/intent.ts";
-import type { TaskQueries } from "../task/queries.ts";
 import type { Frame } from "../task/stack-traces.ts";
 import type { Repository } from "./repository.ts";
 import type { SignalSheet } from "./sheet.ts";
-import type { TermWorth } from "./telling-words.ts";
 
 export interface PlacedFrame extends Frame {
   readonly file: number;
@@ -18,10 +16,19 @@ export interface PlacedFrame extends Frame {
 
 /** A plain word may be a name by chance. */
 export const PLAIN_WORD_WORTH: number = 0.3;
-/** A word that is worth this much is surely meant as the name. */
-const TELLING_NAME = 5;
 /** Many folders have one, but "the README" is that of the root. */
 const README = /^readme(?:\.\w+)?$/i;
+
+/** People type `getsizeof` for `getSizeOf`. In a code block, or deep in a report, a near match is mostly chance. */
+export function countsInAnyCase({ asCode, inTitle, inProse }: Mention): boolean {
+  return inTitle || (asCode && inProse);
+}
+
+/** The files that define a name as it was typed, or failing any, in another case. */
+export function definersOf(mention: Mention, names: Matches): number[] {
+  const exact = names.documentsWith(definedNameTerm(mention.name));
+  return exact.length > 0 || !countsInAnyCase(mention) ? exact : names.documentsWith(foldedNameTerm(mention.name));
+}
 
 export function addDefinedNames(
   sheet: SignalSheet,
@@ -29,8 +36,9 @@ export function addDefinedNames(
   task: TaskAnalysis,
   names: Matches,
 ): void {
-  for (const { name, asCode, inTitle, inProse } of task.mentions) {
-    const definers = names.documentsWith(definedNameTerm(name));
+  for (const mention of task.mentions) {
+    const { name, asCode, inTitle, inProse } = mention;
+    const definers = definersOf(mention, names);
     const inSource = definers.filter(isSource).length;
     for (const file of definers) {
       const worth = (asCode ? 1 : PLAIN_WORD_WORTH) / (isSource(file) ? inSource : definers.length);
@@ -59,26 +67,6 @@ export function addNamedPaths(sheet: SignalSheet, repository: Repository, task: 
       sheet.raise("pathNamed", file, 1 / files.length, `${writer} names ${mention}`);
     }
   }
-}
-
-/** A name counts in any case, and as people write it in prose: "bulk update" for `bulk_update`. */
-export function addSpelledNames(
-  sheet: SignalSheet,
-  { isSource }: Repository,
-  { spelled }: TaskQueries,
-  names: Matches,
-  telling: TermWorth,
-): void {
-  for (const [term, { words, inTitle, wholeTerm }] of spelled) {
-    const definers = names.documentsWith(term);
-    const inSource = definers.filter(isSource).length;
-    const worth = Math.min(1, telling(wholeTerm) / TELLING_NAME);
-    for (const file of definers) {
-      const share = worth / (isSource(file) ? inSource : definers.length);
-      sheet.add(inTitle ? "spelledInTitle" : "spelled", file, share, `defines what the task calls "${words}"`);
-    }
-  }
-  for (const signal of ["spelled", "spelledInTitle"]) sheet.columns.set(signal, sheet.column(signal).map(Math.log1p));
 }
 
 export function placeFrames(repository: Repository, task: TaskAnalysis): PlacedFrame[] {

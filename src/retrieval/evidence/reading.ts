@@ -1,4 +1,5 @@
 // The second look: the likeliest candidates are read, and cut into pieces that are measured against the task.
+import { setImmediate } from "node:timers/promises";
 import type { Evidence } from "./gather.ts";
 import { findPastChanges } from "./past-changes.ts";
 import { measurePieces } from "./piece-signals.ts";
@@ -13,11 +14,12 @@ export async function readCandidates(
 ): Promise<ReadFile[]> {
   const candidateAt = new Map(chosen.map((candidate) => [evidence.candidates[candidate].path, candidate]));
   const paths = [...candidateAt.keys()];
-  const [changes, sources] = await Promise.all([
-    findPastChanges(repository, evidence.likeness, paths),
-    repository.knowledge.sources(paths),
-  ]);
-  return measurePieces(sources, repository, evidence, changes).map((pieces, i) => (
+  // Git works on the diffs while the files are read.
+  const changes = findPastChanges(repository, evidence.likeness, paths);
+  changes.catch(() => {});
+  await setImmediate();
+  const sources = await repository.knowledge.sources(paths);
+  return (await measurePieces(sources, repository, evidence, changes)).map((pieces, i) => (
     { candidate: candidateAt.get(sources[i].path)!, source: sources[i], signals: fromPieces(pieces), pieces }
   ));
 }
@@ -27,7 +29,6 @@ function fromPieces(pieces: readonly MeasuredPiece[]): Signals {
   const total = (of: (piece: MeasuredPiece) => number): number => pieces.reduce((sum, piece) => sum + of(piece), 0);
   const tokens = total((piece) => piece.tokens) + 1;
   return {
-    bestPiece: best("text"),
     phrases: best("phrases"),
     comments: total((piece) => piece.signals.comments * piece.tokens) / tokens,
     logic: Math.sqrt(100 * total(({ signals }) => Math.expm1(signals.branches)) / tokens),

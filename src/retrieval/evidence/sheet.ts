@@ -3,7 +3,6 @@ import type { Signals } from "./types.ts";
 /** Signals of every file in the repository, a column each, with plain words for the strongest contribution. */
 export class SignalSheet {
   readonly columns: Map<string, Float64Array> = new Map();
-  readonly scales: Signals = {};
   readonly #details = new Map<number, Map<string, { amount: number; words: string }>>();
 
   constructor(private readonly size: number) {}
@@ -29,11 +28,12 @@ export class SignalSheet {
   /** Sets a column to scores as shares of the best among the files that `counts`, so that tasks compare. */
   setRelative(signal: string, scores: Float64Array, counts: (file: number) => boolean): void {
     this.columns.set(signal, relativeToBest(scores, counts));
-    this.scales[signal] = scores.reduce((best, score, file) => score > best && counts(file) ? score : best, 0);
   }
 
   signalsOf(file: number): Signals {
-    return Object.fromEntries([...this.columns].map(([signal, column]) => [signal, column[file]]));
+    const signals: Signals = {};
+    this.columns.forEach((column, signal) => signals[signal] = column[file]);
+    return signals;
   }
 
   detailsOf(file: number): Record<string, string> {
@@ -47,5 +47,7 @@ const CEILING = 1.5;
 export function relativeToBest(scores: Float64Array, counts: (position: number) => boolean = () => true): Float64Array {
   let best = 0;
   for (let i = 0; i < scores.length; i++) if (scores[i] > best && counts(i)) best = scores[i];
-  return scores.map((score) => score > 0 ? Math.min(CEILING, score / best) : 0);
+  const shares = new Float64Array(scores.length);
+  for (let i = 0; i < scores.length; i++) if (scores[i] > 0) shares[i] = Math.min(CEILING, scores[i] / best);
+  return shares;
 }

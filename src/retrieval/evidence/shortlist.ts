@@ -17,7 +17,10 @@ export function shortlist(
 ): number[] {
   const { kinds, paths, isSource } = repository;
   const columns = [...sheet.columns.values()];
-  const total = Float64Array.from(paths, (_, file) => columns.reduce((sum, column) => sum + column[file], 0));
+  const total = new Float64Array(paths.length);
+  columns.forEach((column) => {
+    for (let file = 0; file < total.length; file++) total[file] += column[file];
+  });
   const chosen = new Set([
     ...pinned,
     ...tests,

@@ -1,26 +1,24 @@
 // Evidence by way of the tests that best match the task: they speak the user's words, and lead to the code.
-import { bestOf, bm25, inverseFrequency, type Query } from "../../knowledge/bm25.ts";
+import { bestOf, bm25, type Query } from "../../knowledge/bm25.ts";
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
 import { subjectName } from "../../knowledge/test-subjects.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
 import type { TaskQueries } from "../task/queries.ts";
 import type { Repository } from "./repository.ts";
 import { relativeToBest, type SignalSheet } from "./sheet.ts";
-import type { TermWorth } from "./telling-words.ts";
 
 const MATCHING_TESTS = 15;
 
+/** Returns those tests, best first. */
 export function addViaTests(
   sheet: SignalSheet,
   { paths, kinds, positions, graph, history, isSource, sourcesChangedBy, sourcesNamed }: Repository,
   queries: TaskQueries,
   { text, names }: FileMatches,
   namedTests: readonly number[],
-  idf: TermWorth,
 ): number[] {
   const isTest = (file: number): boolean => kinds[file] === "test";
-  const amongTests = (field: Matches, query: Query): Float64Array =>
-    relativeToBest(bm25(field, query, { idf: (term) => (idf(term) + inverseFrequency(field, term)) / 2 }), isTest);
+  const amongTests = (field: Matches, query: Query): Float64Array => relativeToBest(bm25(field, query), isTest);
   const [title, titleInNames] = [amongTests(text, queries.title), amongTests(names, queries.title)];
   const match = amongTests(text, queries.whole).map((score, file) => (score + title[file] + titleInNames[file]) / 3);
   for (const file of namedTests) match[file] += 1;
@@ -49,26 +47,5 @@ export function addViaTests(
   );
   sheet.setRelative("testCochange", beyondChance, isSource);
   sheet.setRelative("tested", sheet.column("tested"), isSource);
-
-  const documents = relativeToBest(
-    sheet.column("tellingTitle").map((score, file) => score + sheet.column("titleInNames")[file]),
-    (file) => kinds[file] === "document",
-  );
-  for (const document of bestOf(documents, 8, (file) => kinds[file] === "document")) {
-    const changes = history.changesOf(paths[document]);
-    for (const files of changes.map(sourcesChangedBy)) {
-      const share = documents[document] ** 4 / files.length / (changes.length + 2);
-      for (const file of files) {
-        sheet.add("docCochange", file, share, `often changes with ${paths[document]}, which matches the task`);
-      }
-    }
-  }
-  sheet.setRelative(
-    "docCochange",
-    sheet.column("docCochange").map((worth, file) =>
-      worth && Math.sqrt(worth / Math.sqrt(history.changesOf(paths[file]).length + 3))
-    ),
-    isSource,
-  );
   return tests;
 }

@@ -16,7 +16,7 @@ export const NEAR_LINES: number = 3;
 /** Beyond this the odds are not even doubled, and git is not asked for the lines. */
 const MAX_FILES = 40;
 const MAX_CANDIDATES = 12;
-const NAMING_SIGNALS: readonly string[] = ["pathNamed", "definesNamed", "spelledInTitle", "inTrace"];
+const NAMING_SIGNALS: readonly string[] = ["pathNamed", "definesNamed", "definesTitled", "inTrace"];
 /** As for a name that three files define. */
 const PLAINLY_NAMED = Math.log1p(1 / 3);
 

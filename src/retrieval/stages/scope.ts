@@ -6,13 +6,23 @@ import { type Evidence, gatherEvidence } from "../evidence/gather.ts";
 import { readCandidates } from "../evidence/reading.ts";
 import type { Candidate } from "../evidence/types.ts";
 import { gatherHints, type Hints } from "../hints/hints.ts";
+import { jointSignals } from "../lending.ts";
 import { reasonsFor } from "../reasons.ts";
-import { jointSignals, probabilitiesOf, readingSignals, signalsOf, worthReading } from "../scoring.ts";
+import {
+  confidenceSignals,
+  logitsOf,
+  probabilitiesOf,
+  readingSignals,
+  signalsOf,
+  softmax,
+  worthReading,
+} from "../scoring.ts";
 import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
 import { isOrder } from "../task/intent.ts";
 
 /** The most that a failing test's file may score, as a share of the best other file. */
 const FAILING_TEST_SHARE = 0.05;
+const WEAK_CONFIDENCE = 0.25;
 
 export const scope: Stage = {
   name: "scope",
@@ -25,7 +35,10 @@ export const scope: Stage = {
     const rankWith = async (paths: readonly string[]): Promise<ScopedFile[]> =>
       (await rankFiles(found, hints, paths, context)).filter(isWanted);
     const ranking = await rankWith([]);
-    const confidence = ranking[0]?.score ?? 0;
+    const isTied = found.isTied || pins.length > 0 || Boolean(request.executed?.length);
+    const [fitted] = probabilitiesOf(confidenceSignals(ranking[0]?.score ?? 0), context.weights.confidence);
+    // Scores are shares among the candidates, so a lone chance match has them all.
+    const confidence = ranking.length === 0 ? 0 : Math.min(fitted, isTied ? 1 : WEAK_CONFIDENCE);
     const runnersUp = found.candidates.filter(isWanted).map(({ path }) => path).filter((path) =>
       !ranking.some((file) => file.path === path)
     );
@@ -36,8 +49,8 @@ export const scope: Stage = {
       namedTests,
       askedFor: await findAskedFor(context, found, ranking),
       confidence,
-      isWeak: confidence < 0.2,
-      isTied: found.isTied || pins.length > 0,
+      isWeak: confidence <= WEAK_CONFIDENCE,
+      isTied,
       runnersUp,
       rankWith,
     };
@@ -60,24 +73,22 @@ async function rankFiles(
     ...namedTests.map(({ path }) => path),
   ]);
 
-  const priors = probabilitiesOf(signalsOf(candidates), weights.file);
-  const hinted = probabilitiesOf(signalsOf(candidates), weights.file, candidates.map(({ path }) => hints.ofFile(path)));
+  const logits = logitsOf(signalsOf(candidates), weights.file);
+  const priors = softmax(logits);
+  const hinted = softmax(logits.map((logit, i) => logit + hints.ofFile(candidates[i].path)));
   const chosen = [
     ...worthReading(candidates, hinted),
     ...evidence.matchingTests,
     ...candidates.keys().filter((i) => needed.has(candidates[i].path)),
   ];
   const files = await readCandidates(repository, evidence, chosen);
-  const afterReading = readingSignals(candidates, priors, files);
-  const joint = jointSignals(files, probabilitiesOf(afterReading, weights.reading), weights.piece);
-  const probabilities = probabilitiesOf(
-    joint,
-    weights.joint,
-    files.flatMap(({ source, pieces }) => hints.ofPieces(source, pieces, evidence)),
-  );
-
-  let offset = 0;
-  const ofPieces = files.map(({ pieces }) => probabilities.slice(offset, offset += pieces.length));
+  const pieceLogits = files.map(({ pieces }) => logitsOf(signalsOf(pieces), weights.piece));
+  const afterReading = readingSignals(candidates, priors, files, pieceLogits);
+  const ofFiles = probabilitiesOf(afterReading, weights.reading);
+  const ofPieces = jointSignals(files, ofFiles, pieceLogits).map((rows, i) => {
+    const hinted = hints.ofPieces(files[i].source, files[i].pieces, evidence);
+    return probabilitiesOf(rows, weights.joint).map((share, p) => ofFiles[i] * share * Math.exp(hinted[p]));
+  });
   const totals = ofPieces.map(sum);
   const hasNamedTest = files.map(({ source }) => namedTests.some(({ path }) => path === source.path));
   const scores = capFailingTests(totals, hasNamedTest);

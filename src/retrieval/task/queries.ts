@@ -3,14 +3,6 @@ import { isStopWord } from "../../knowledge/stop-words.ts";
 import { definedNameTerm, foldedNameTerm, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
 import type { TaskAnalysis } from "./analyse.ts";
 
-/** One to three words of the prose, which may be a name in another spelling. */
-export interface SpelledName {
-  readonly words: string;
-  readonly inTitle: boolean;
-  /** The term under which a text has that name. */
-  readonly wholeTerm: number;
-}
-
 export interface TaskQueries {
   readonly whole: Query;
   readonly title: Query;
@@ -19,15 +11,16 @@ export interface TaskQueries {
   readonly opening: Query;
   /** What is written as code, each name whole. */
   readonly identifiers: Query;
-  /** By `foldedNameTerm`. */
-  readonly spelled: ReadonlyMap<number, SpelledName>;
+  /** From 0 for one line to about 1 for a whole report, by the log of its number of terms. */
+  readonly length: number;
   /** Every term that the index must be asked for. */
   readonly terms: readonly number[];
 }
 
 const OPENING_LENGTH = 400;
 const MAX_MESSAGES = 2;
-const MAX_SPELLED_WORDS = 300;
+const TERMS_OF_A_LINE = 10;
+const MAX_LENGTH = 1.5;
 
 export function buildQueries(task: TaskAnalysis): TaskQueries {
   const whole = queryOf(`${task.prose}\n${task.code}`);
@@ -35,26 +28,10 @@ export function buildQueries(task: TaskAnalysis): TaskQueries {
   const opening = queryOf([task.prose.slice(0, OPENING_LENGTH), ...task.messages.slice(0, MAX_MESSAGES)].join("\n"));
   const asCode = task.mentions.filter(({ name, asCode }) => asCode && !name.includes("."));
   const identifiers = new Map(asCode.flatMap(({ name }) => termsOfWord(name).slice(-1)).map((term) => [term, 1]));
-  const names = task.mentions.map(({ name }) => definedNameTerm(name));
-  const spelled = new Map([...spelledNames(task.prose, false), ...spelledNames(task.title, true)]);
-  const terms = new Set([
-    ...[whole, title, opening, identifiers, spelled].flatMap((query) => [...query.keys()]),
-    ...spelled.values().map(({ wholeTerm }) => wholeTerm),
-    ...names,
-  ]);
-  return { whole, title, prose: queryOf(task.prose), opening, identifiers, spelled, terms: [...terms] };
-}
-
-function* spelledNames(text: string, inTitle: boolean): Generator<[number, SpelledName]> {
-  const all = wordsOf(text).slice(0, MAX_SPELLED_WORDS);
-  for (let start = 0; start < all.length; start++) {
-    for (let end = start + 1; end <= Math.min(all.length, start + (inTitle ? 3 : 2)); end++) {
-      const run = all.slice(start, end);
-      const wholeTerm = termsOfWord(run.join("_")).at(-1);
-      if (wholeTerm === undefined || run.every(isStopWord)) continue;
-      yield [foldedNameTerm(run.join("")), { words: run.join(" "), inTitle, wholeTerm }];
-    }
-  }
+  const names = task.mentions.flatMap(({ name }) => [definedNameTerm(name), foldedNameTerm(name)]);
+  const terms = [...new Set([...[whole, title, opening, identifiers].flatMap((query) => [...query.keys()]), ...names])];
+  const length = Math.min(MAX_LENGTH, Math.max(0, Math.log((whole.size + 1) / TERMS_OF_A_LINE) / 2));
+  return { whole, title, prose: queryOf(task.prose), opening, identifiers, length, terms };
 }
 
 /** A repeated term counts for more, but far less than in proportion. */
