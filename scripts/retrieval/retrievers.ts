@@ -17,19 +17,40 @@ const CONTEXT_TOKENS = 8_192;
 /** The judge's own prompts must fit a small model's window. */
 export const JUDGE_BUDGET: BudgetConfig = createBudget(4_096, 256);
 
-/** The shipped stages and assembly. With a model, the judge stage runs too. */
-export async function askCra(task: Task, folders: Folders, weights: Weights, model?: Model): Promise<Answer> {
+interface CraOptions {
+  /** With one, the judge stage runs too. */
+  readonly model?: Model;
+  /** The room for sources in `solve`, which stops early. If absent, 8,192 tokens are filled, as `retrieve` does. */
+  readonly solveTokens?: number;
+}
+
+/** The shipped stages and assembly. */
+export async function askCra(
+  task: Task,
+  folders: Folders,
+  weights: Weights,
+  { model, solveTokens }: CraOptions = {},
+): Promise<Answer> {
   using knowledge = await openSnapshot(task, folders);
   const request = {
     task: task.task,
-    budget: createBudget(CONTEXT_TOKENS + 256, 256),
+    budget: createBudget((solveTokens ?? CONTEXT_TOKENS) + 256, 256),
+    stopsEarly: solveTokens !== undefined,
     stages: model && ["scope", "judge", "precision"],
     model,
   };
-  const { ranking, files } = await buildContext(quietRun(folders.work), knowledge, request, [], weights);
+  const { ranking, files, used, confidence } = await buildContext(
+    quietRun(folders.work),
+    knowledge,
+    request,
+    [],
+    weights,
+  );
   return {
     ranking: ranking.map(({ path }) => path),
     spans: Object.fromEntries(files.map(({ path, spans }) => [path, spans])),
+    tokens: used,
+    confidence,
   };
 }
 

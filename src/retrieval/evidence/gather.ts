@@ -63,7 +63,7 @@ export async function gatherEvidence(
   addLexical(sheet, repository, queries, { ...inFiles, metadata, commits });
   addDefinedNames(sheet, repository, task, inFiles.names);
   addNamedPaths(sheet, repository, task);
-  addNamesakes(sheet, repository, task, queries, inFiles.text);
+  addNamesakes(sheet, repository, queries.whole, inFiles.text);
   addFrames(sheet, task, frames);
   addHistory(sheet, repository, task, likeness);
   addCommitWords(sheet, repository, queries.prose, commits);

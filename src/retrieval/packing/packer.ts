@@ -41,10 +41,10 @@ export class Packer {
 
   /** Adds the best pieces that fit within `limit`, as long as each token brings at least this much probability. */
   fillWhileWorth(leastWorth: number, limit: number): void {
-    this.fill(limit, ({ file, piece }) => {
-      const probability = file.score * piece.probability;
-      return probability >= Math.max(MIN_PROBABILITY, leastWorth * (piece.tokens + OVERHEAD_TOKENS));
-    });
+    this.fill(
+      limit,
+      ({ file, piece, value }) => value >= leastWorth && file.score * piece.probability >= MIN_PROBABILITY,
+    );
   }
 
   /** Adds the best pieces that fit within `limit`, of those that `among` admits. */
