@@ -23,6 +23,10 @@ const RELATIONS: Readonly<Record<string, readonly [string, string]>> = {
 const MAX_REASONS = 3;
 /** A particular tells the reader more than a general remark of the same weight. */
 const PARTICULAR_BONUS = 3;
+/** That the task names a file, or something in it, is the first thing to tell, whatever else weighed more. */
+export const NAMING_SIGNALS: readonly string[] = ["pathNamed", "definesNamed", "definesTitled", "inTrace"];
+/** As for a name that three files define. */
+export const PLAINLY_NAMED: number = Math.log1p(1 / 3);
 
 /** The signals that did most for a file, in plain words. There may be none. */
 export function reasonsFor(
@@ -44,9 +48,10 @@ export function reasonsFor(
     .map(([signal, value]) => ({
       words: details[signal] ?? GENERAL[signal] ?? relationTo(signal),
       gain: value * (weights[signal] ?? 0) * (details[signal] ? PARTICULAR_BONUS : 1),
+      isNaming: NAMING_SIGNALS.includes(signal) && value >= PLAINLY_NAMED,
     }))
     .filter(({ words, gain }) => words && gain > 0)
-    .sort((a, b) => b.gain - a.gain)
+    .sort((a, b) => Number(b.isNaming) - Number(a.isNaming) || b.gain - a.gain)
     .map(({ words }) => words!);
   const distinct = reasons.filter((words, i) =>
     !reasons.slice(0, i).some((earlier) => earlier.startsWith(words) || words.startsWith(earlier))

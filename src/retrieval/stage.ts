@@ -27,8 +27,10 @@ export interface AskedFor {
   /** The most important first. */
   readonly spans: readonly Span[];
   readonly reason: string;
-  /** Whether the lines are to be changed. If not, they are only worth a look, and get little room. */
-  readonly isToChange: boolean;
+  /** What the lines are for, which decides their room. */
+  readonly need: "toChange" | "toFollow" | "toSee";
+  /** With these lines, all that must change is known. */
+  readonly settles?: boolean;
 }
 
 export interface RetrievalState {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { prepareKnowledge } from "../../src/knowledge/prepare.ts";
+import { analyseTask } from "../../src/retrieval/task/analyse.ts";
+import { sweepOf } from "../../src/retrieval/task/sweep.ts";
 import { contextFor, STORE } from "../support/knowledge.ts";
 import { tempRepo, testRun } from "../support/repo.ts";
 
@@ -45,6 +47,12 @@ Deno.test("what a task plainly asks for", async (t) => {
         "rename GetSizeOf -> sizeof",
         "把getsizeof重命名为sizeof",
         "Rename getsizoef to sizeof",
+        "Please change the name of the function `getsizeof()` to sizeof.",
+        "getsizeof should be renamed to sizeof",
+        "s/getsizeof/sizeof/",
+        "Replace getsizeof with len",
+        "Remove the unused function getsizeof",
+        "Where is getsizeof used?",
       ]
     ) {
       const context = await shown(task, { tokens: 3_000 });
@@ -85,5 +93,71 @@ Deno.test("what a task plainly asks for", async (t) => {
     ];
     assert.match(short, /getsizeof\(3\) \+ 7/);
     assert.ok(short.length < full.length / 2, `${short.length} of ${full.length}`);
+  });
+});
+
+Deno.test("whose uses a task needs", async (t) => {
+  using repo = tempRepo({
+    ...STORE,
+    "net/session.py": "class Session:\n    def send(self, data):\n        return data\n",
+    "net/mail.py": "class Mail:\n    def send(self):\n        return 0\n\n\ndef post(mail):\n    return mail.send()\n",
+    "net/client.py": `from net.session import Session\n${
+      filler("hop", 40)
+    }\n\n# We send it.\nREPLY = Session().send(1)\n`,
+    "cli/flags.py": `FLAGS = ["--max-depth"]\n`,
+    "cli/walk.py": `${filler("walk", 40)}\n\ndef is_deep(options):\n    return options.max_depth > 3\n`,
+    "completions/tool.fish": "complete -c tool -l max-depth\n",
+    "CHANGELOG.md": "# 1.0\n\n- Added --max-depth.\n",
+    "docs/usage.md": `# Usage\n\n${
+      times(80, (i) => `## Part ${i}\n\nLorem ipsum dolor ${i}.\n\n`).join("")
+    }## Postage\n\nEach parcel is 5.\n`,
+    "shop/cookie.py": "def cookie(domain):\n    return domain  # No hints.\n",
+  });
+  await prepareKnowledge(testRun(repo), { prepare: true, refresh: true });
+  const pathsFor = async (task, reason) =>
+    (await contextFor(repo, task, { tokens: 900 })).decisions.filter((one) => reason.test(one.reason))
+      .map(({ path }) => path).sort();
+  const usersFor = (task) => pathsFor(task, /^(uses|imports) .*, named in the task/);
+  const shown = async (task) => (await contextFor(repo, task, { tokens: 900 })).context;
+
+  await t.step("a member is followed, and not its owner, its new name or its namesake", async () => {
+    for (const task of ["Rename Session.send to post", "Rename send to post in Session", "rename Session#send"]) {
+      assert.deepEqual(await usersFor(task), ["net/client.py", "net/session.py"], task);
+      assert.match(await shown(task), /Session\(\)\.send\(1\)/);
+    }
+  });
+
+  await t.step("a file is followed to its imports", async () => {
+    assert.deepEqual(await usersFor("Rename session.py to link.py"), ["net/client.py"]);
+  });
+
+  await t.step("a flag is followed in each spelling, but not into the log of changes", async () => {
+    const users = ["cli/flags.py", "cli/walk.py", "completions/tool.fish"];
+    assert.deepEqual(await usersFor("Rename the --max-depth option to --depth"), users);
+    assert.match(await shown("Add a --max-size flag like --max-depth"), /complete -c tool -l max-depth/);
+  });
+
+  await t.step("a task that only has the words of a sweep is none", () => {
+    for (
+      const task of [
+        "Renaming a cookie loses its domain",
+        "Cannot rename cookie",
+        "The cookie is lost everywhere",
+        "Remove domain from cookie",
+      ]
+    ) assert.equal(sweepOf(analyseTask(task)), undefined, task);
+  });
+
+  await t.step("a plain word is not swept", async () => {
+    assert.deepEqual(await usersFor("Add type hints everywhere"), []);
+  });
+
+  await t.step("the docs are found without their file's name", async () => {
+    assert.match(await shown("Raise parcel_cost to 6 and update the docs"), /Each parcel is 5/);
+  });
+
+  await t.step("that the task names something in a file is the first reason given", async () => {
+    const { ranking } = await contextFor(repo, "is_deep is wrong for walks of the options");
+    assert.match(ranking[0].reasons[0], /^defines is_deep/);
   });
 });

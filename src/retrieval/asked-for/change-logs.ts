@@ -9,26 +9,37 @@ import { isOrder } from "../task/intent.ts";
 import type { Span } from "../types.ts";
 
 const CHANGE_LOG = /^(?:change[-_]?log|changes|history|news|releases?|release[-_]?notes|whats[-_]?new)(?:\.\w+)?$/i;
+const FOLDER_OF_RELEASES = /(?:^|\/)(?:releases|release[-_]?notes|changelogs?|whats[-_]?new)\//i;
 const IN_WORDS = /\bchange[- ]?log\b|\brelease notes\b/i;
 const UNRELEASED = /unreleased|upcoming|in development|next (?:release|version)/i;
 const VERSION = /^\W*(?:v(?:ersion)?|release)?\W*(\d+(?:\.\d+)+|\d{4}-\d\d-\d\d)/i;
 const ENTRY_LINES = 24;
 const TITLE_LINES = 4;
 
+/** What such a document says stays true of its day, whatever changes. */
+export function tellsOfThePast(path: string): boolean {
+  return isChangeLog(path) || FOLDER_OF_RELEASES.test(path);
+}
+
+function isChangeLog(path: string): boolean {
+  return CHANGE_LOG.test(posix.basename(path));
+}
+
 export async function changeLogs(
   { knowledge, paths, kinds }: Repository,
   { task, candidates }: Evidence,
 ): Promise<AskedFor[]> {
-  const isLog = (path: string): boolean => CHANGE_LOG.test(posix.basename(path));
-  const named = candidates.filter(({ path, signals }) => signals.pathNamed > 0 && signals.document && isLog(path));
+  const named = candidates.filter(({ path, signals }) =>
+    signals.pathNamed > 0 && signals.document && isChangeLog(path)
+  );
   const words = isOrder(task) ? task.prose : task.title;
   const isMeant = (path: string): boolean => IN_WORDS.test(words) || wordsOf(words).includes(posix.parse(path).name);
   const meant = named.length > 0
     ? named.map(({ path }) => path)
-    : paths.filter((path, file) => kinds[file] === "document" && isLog(path) && isMeant(path));
+    : paths.filter((path, file) => kinds[file] === "document" && isChangeLog(path) && isMeant(path));
   const outermost = meant.toSorted((a, b) => a.split("/").length - b.split("/").length).slice(0, 1);
   return (await knowledge.sources(outermost)).filter(({ lines }) => lines.length > 0).map((source) => (
-    { source, spans: newestEntries(source), reason: "is the log of changes that the task names", isToChange: true }
+    { source, spans: newestEntries(source), reason: "is the log of changes that the task names", need: "toChange" }
   ));
 }
 

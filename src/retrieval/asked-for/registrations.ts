@@ -14,6 +14,8 @@ interface Family {
   readonly names: readonly string[];
 }
 
+/** A file or folder of such a name is not one of several of a kind. */
+const OF_NO_KIND = /^(?:src|lib|main|app|core|utils?|helpers?|common|base|types|constants?)$/;
 const MAX_SIBLINGS = 40;
 const MIN_NAME_LENGTH = 3;
 const MAX_FILES_READ = 5;
@@ -49,7 +51,7 @@ export async function registrations(repository: Repository, likeliest: ScopedFil
     const lists = families.map((family) => ({ family, spans: listsOf(family, source) }));
     const { family, spans } = lists.reduce((a, b) => b.spans.length > a.spans.length ? b : a);
     const reason = `lists ${family.label} with its like, as it may have to list a new one`;
-    return spans.length > 0 ? [{ source, spans, reason, isToChange: false }] : [];
+    return spans.length > 0 ? [{ source, spans, reason, need: "toSee" }] : [];
   }).slice(0, MAX_PLACES);
 }
 
@@ -70,6 +72,7 @@ function familiesOf(file: ScopedFile, { paths, isSource }: Repository): Family[]
   }
   const folderOf = (path: string): string =>
     posix.dirname(/\/(?:index|mod|__init__)\.\w+$/.test(path) ? posix.dirname(path) : path);
+  if (OF_NO_KIND.test(subjectName(file.path))) return families;
   const folder = folderOf(file.path);
   const neighbours = paths.filter((path, at) => isSource(at) && folderOf(path) === folder);
   return [...families, family(subjectName(file.path), neighbours.map(subjectName))];

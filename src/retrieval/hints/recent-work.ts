@@ -5,6 +5,7 @@ import { kindOf } from "../evidence/file-kinds.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { Piece, Signals } from "../evidence/types.ts";
+import { NAMING_SIGNALS, PLAINLY_NAMED } from "../reasons.ts";
 import type { RecentWork, Span } from "../types.ts";
 import type { Hints } from "./types.ts";
 
@@ -16,9 +17,6 @@ export const NEAR_LINES: number = 3;
 /** Beyond this the odds are not even doubled, and git is not asked for the lines. */
 const MAX_FILES = 40;
 const MAX_CANDIDATES = 12;
-const NAMING_SIGNALS: readonly string[] = ["pathNamed", "definesNamed", "definesTitled", "inTrace"];
-/** As for a name that three files define. */
-const PLAINLY_NAMED = Math.log1p(1 / 3);
 
 /** Start it before the index is refreshed, so that git works meanwhile. What git cannot tell is left out. */
 export async function readRecentWork({ repo, signal }: RunContext): Promise<RecentWork> {

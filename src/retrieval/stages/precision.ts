@@ -14,13 +14,14 @@ import {
   type StageContext,
 } from "../stage.ts";
 import { analyseTask } from "../task/analyse.ts";
-import { asksForFeature, asksForSweep, isOrder } from "../task/intent.ts";
+import { asksForFeature, isOrder } from "../task/intent.ts";
 import type { Span } from "../types.ts";
 
 /** The most of the budget that each purpose may take. What one leaves goes to the likeliest pieces. */
 const SHARE = {
   pins: 0.85,
   toChange: 0.65,
+  toFollow: 0.2,
   toSee: 0.05,
   likeliestFunction: 0.2,
   namedTests: 0.25,
@@ -53,7 +54,7 @@ export const precision: Stage = {
     const task = analyseTask(request.task);
     const notes = await loadNotes(context, ranking.map(({ path }) => path));
     const packer = new Packer(new Selection(notes.lines), ranking, context);
-    const isSettled = asksForSweep(task) && askedFor.some(({ isToChange }) => isToChange);
+    const isSettled = askedFor.some(({ settles }) => settles);
     const leastWorth = !request.stopsEarly ? 0 : isSettled ? LEAST_WORTH.settled : LEAST_WORTH.open;
     const fill = (limit: number): void => {
       packer.fillWhileWorth(leastWorth, limit);
@@ -61,9 +62,10 @@ export const precision: Stage = {
     };
 
     showPins(packer, pins, tokens * SHARE.pins);
-    showAskedFor(packer, askedFor.filter(({ isToChange }) => isToChange), SHARE.toChange);
+    showAskedFor(packer, askedFor, "toChange");
     showEssentials(packer, state, isOrder(task) ? SHARE.ordered : SHARE.assured);
-    showAskedFor(packer, askedFor.filter(({ isToChange }) => !isToChange), SHARE.toSee);
+    showAskedFor(packer, askedFor, "toSee");
+    showAskedFor(packer, askedFor, "toFollow");
     fill(tokens * SHARE.firstFill);
     await showCompanions(packer, context, asksForFeature(task));
     showDemoted(packer);
@@ -106,14 +108,15 @@ function showPins(packer: Packer, pins: readonly Pin[], room: number): void {
 }
 
 /** Each file's first lines go before any file's second, so that none is missed for want of room. */
-function showAskedFor(packer: Packer, askedFor: readonly AskedFor[], share: number): void {
-  const limit = packer.limitFor(share, MIN_TOKENS.companion);
-  const turns = askedFor.flatMap((asked) => asked.spans.map((span, turn) => ({ ...asked, span, turn })));
-  for (const { source, span, reason, isToChange } of turns.sort((a, b) => a.turn - b.turn)) {
+function showAskedFor(packer: Packer, askedFor: readonly AskedFor[], need: AskedFor["need"]): void {
+  const limit = packer.limitFor(SHARE[need], MIN_TOKENS.companion);
+  const turns = askedFor.filter((asked) => asked.need === need)
+    .flatMap((asked) => asked.spans.map((span, turn) => ({ ...asked, span, turn })));
+  for (const { source, span, reason } of turns.sort((a, b) => a.turn - b.turn)) {
     const around = source.definitions.findLastIndex(({ startLine, endLine }) =>
       startLine <= span[0] && span[1] <= endLine
     );
-    const tier = isToChange ? "primary" : "supporting";
+    const tier = need === "toChange" ? "primary" : "supporting";
     packer.selection.add({ source, spans: [span, ...headsOf(source, around)], tier, reason }, limit);
   }
 }
@@ -136,7 +139,7 @@ function showEssentials(
     if (file) packer.show(file, span, position, testLimit, `has ${name}, a test that the task or a failure names`);
   }
   const isSettled = ({ path }: ScopedFile): boolean =>
-    askedFor.some(({ source, isToChange }) => isToChange && source.path === path);
+    askedFor.some(({ source, need }) => need === "toChange" && source.path === path);
   const assured = ranking.filter((file) => file.assured && !isSettled(file));
   const least = assuredShare === SHARE.ordered ? MIN_TOKENS.ordered : MIN_TOKENS.companion;
   for (const file of assured) {

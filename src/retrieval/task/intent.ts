@@ -3,8 +3,6 @@ import type { TaskAnalysis } from "./analyse.ts";
 
 /** Up to this length, a task is an order. A longer one is a report, which names things in passing. */
 const MAX_ORDER_LENGTH = 400;
-const SWEEP =
-  /\b(?:renam(?:e|ing)|everywhere|throughout|call ?sites|callers|usages|(?:all|every) (?:the )?(?:uses?|calls?|occurrences?|references?))\b|renomm|renombr|renome|rinomin|umbenenn|benenne|hernoem|переимен|переймен|重命名|改名|リネーム|名前を変更|이름을?\s?(?:변경|바꾸|바꿔)/i;
 const FEATURE =
   /^\W*(?:\w+\W+){0,3}?(?:add|implement|introduce|create|support|provide|register|enh|feat|feature)\b|\b(?:a new|support for|feature request)\b|ajout|añad|agreg|adicion|aggiung|hinzu|добав|додай|添加|新增|增加|追加|추가/i;
 const OPENING_VERB =
@@ -14,9 +12,9 @@ export function isOrder({ written }: TaskAnalysis): boolean {
   return written.length <= MAX_ORDER_LENGTH;
 }
 
-/** A change to every use of a name. */
-export function asksForSweep(task: TaskAnalysis): boolean {
-  return SWEEP.test(isOrder(task) ? task.written : firstLine(task));
+/** The words that say what to do: all of an order, or the title of a report. */
+export function orderOf(task: TaskAnalysis): string {
+  return isOrder(task) ? task.written : firstLine(task);
 }
 
 /** Something new, which will stand beside its like. */

@@ -1,0 +1,55 @@
+// The passages of the manual that a task means, when it speaks of "the docs" and names no file.
+import { bestOf, bm25, inverseFrequency } from "../../knowledge/bm25.ts";
+import { countTerms } from "../../knowledge/terms.ts";
+import type { Evidence } from "../evidence/gather.ts";
+import type { Repository } from "../evidence/repository.ts";
+import type { AskedFor } from "../stage.ts";
+import { isOrder } from "../task/intent.ts";
+import { queryOf } from "../task/queries.ts";
+import type { Span } from "../types.ts";
+import { tellsOfThePast } from "./change-logs.ts";
+
+const OF_DOCUMENTS =
+  /(?<![\w./-])(?:docs?|documentation|man ?pages?|the (?:user )?(?:manual|guide|tutorial))(?![\w/-]|\.\w| ?(?:string|comment))|^\W*document\b|documentaci[oó]n|documenta[cç][aã]o|documentazione|dokumenta|документаци|文档|文檔|ドキュメント|문서/giu;
+const OF_CHANGING = /\b(?:update|fix|add|improve|correct|mention|explain|describe|clarify|note|say|typos?)\b/gi;
+const MANUAL = /\.(?:mdx?|markdown|rst|adoc|[1-8])$|(?:^|\/)docs?\/.*\.txt$/i;
+const MAN_PAGE = /\.[1-8]$/;
+const DOCUMENTS = { read: 6, shown: 2 } as const;
+/** A reference page is long because it covers everything. */
+const LENGTH_COUNTS = 0.3;
+const PASSAGES = 4;
+const PASSAGE_LINES = 12;
+
+export async function documents(
+  { knowledge, paths, kinds }: Repository,
+  { task, inFiles: { text }, candidates }: Evidence,
+): Promise<AskedFor[]> {
+  if (!isOrder(task) || task.written.search(OF_DOCUMENTS) < 0) return [];
+  const isManual = (path: string): boolean => MANUAL.test(path) && !tellsOfThePast(path);
+  if (candidates.some(({ path, signals }) => signals.pathNamed > 0 && isManual(path))) return [];
+  const query = queryOf(task.prose.replace(OF_DOCUMENTS, " ").replace(OF_CHANGING, " "));
+  const wantsManPage = /\bman ?page/i.test(task.prose) && paths.some((path) => MAN_PAGE.test(path));
+  const isMeant = (file: number): boolean =>
+    kinds[file] === "document" && isManual(paths[file]) && (!wantsManPage || MAN_PAGE.test(paths[file]));
+  const best = bestOf(bm25(text, query, { b: LENGTH_COUNTS }), DOCUMENTS.read, isMeant);
+  const scoreOf = (lines: readonly string[]): number => {
+    const counts = countTerms(lines.join("\n"));
+    return query.keys().reduce(
+      (sum, term) => sum + inverseFrequency(text, term) * Math.log1p(counts.get(term) ?? 0),
+      0,
+    );
+  };
+  const read = (await knowledge.sources(best.map((file) => paths[file]))).map((source) => {
+    const { lines } = source;
+    const passages = Array.from(
+      { length: Math.ceil(lines.length / PASSAGE_LINES) },
+      (_, i): Span => [i * PASSAGE_LINES + 1, Math.min(lines.length, (i + 1) * PASSAGE_LINES)],
+    );
+    const scores = passages.map(([start, end]) => scoreOf(lines.slice(start - 1, end)));
+    const chosen = bestOf(scores, PASSAGES);
+    return { source, spans: chosen.map((i) => passages[i]), score: chosen.reduce((sum, i) => sum + scores[i], 0) };
+  });
+  return read.sort((a, b) => b.score - a.score).slice(0, DOCUMENTS.shown).map(({ source, spans }) => (
+    { source, spans, reason: "is where the documentation speaks of the task", need: "toFollow" }
+  ));
+}
