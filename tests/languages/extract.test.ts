@@ -141,6 +141,11 @@ Deno.test("Python has the same outline whether it is read by its lines or, being
     "if x[1:2]: one = two = lambda three=3: 0; four: int",
     "[five, (six, seven)], eight = nine.ten = eleven = 1",
     "type Pair[T] = tuple[T, T]",
+    "forêt: int = 1; importé = 2",
+    "match one:",
+    "    case [1]: import twelve",
+    "    case _: thirteen = 13",
+    "case: int = 1",
     'async def short(a={1: 2}) -> "x:y": "Doc."',
     "def outer():",
     '    "Not" "a docstring"',
@@ -158,6 +163,12 @@ Deno.test("Python has the same outline whether it is read by its lines or, being
     assert.ok(whole.definitions.length > 5);
     assert.deepEqual([whole.definitions, whole.imports, whole.doc], [broken.definitions, broken.imports, broken.doc]);
   }
+});
+
+Deno.test("Python's f-strings may hold their own quotes, and a lone backslash may start a statement", async () => {
+  const { references } = await extractFacts("python", 'f"{", ".join(label(row["unit price"]))}"\n');
+  assert.deepEqual([...references.keys()], ["join", "label", "row"]);
+  assert.deepEqual(await names("python", "\\\ndef f(): pass\n"), ["f"]);
 });
 
 Deno.test("a Python decorator with a comment belongs to its definition, and a lazy import counts", async () => {

@@ -15,7 +15,7 @@ export interface Comment extends Extent {
 
 const SIGNIFICANT = /[#"'()[\]{}\n]/g;
 
-/** Masks comments and strings on the way. Undefined if a string or a bracket is left open. */
+/** Masks comments and strings on the way. Undefined if a string or a bracket is left open, or seems to be. */
 export function scanLines(text: string, masked: Uint8Array): { lines: LogicalLine[]; comments: Comment[] } | undefined {
   const [lines, comments] = [new Array<LogicalLine>(), new Array<Comment>()];
   let enclosures: number[] = [];
@@ -71,7 +71,10 @@ function isContinued(text: string, newline: number): boolean {
 const STRING =
   /"""[^"\\]*(?:(?:\\[^]|"(?!""))[^"\\]*)*"""|'''[^'\\]*(?:(?:\\[^]|'(?!''))[^'\\]*)*'''|"(?!"")[^"\\\n]*(?:\\\r?[^][^"\\\n]*)*"|'(?!'')[^'\\\n]*(?:\\\r?[^][^'\\\n]*)*'/y;
 
-/** Returns the offset after the string, or 0 if it never ends. What an f-string interpolates stays unmasked. */
+/**
+ * Returns the offset after the string, or 0 if it never ends or, as Python 3.12 allows, holds its own quote between
+ * braces. What an f-string interpolates stays unmasked.
+ */
 function maskString(text: string, start: number, masked: Uint8Array): number {
   STRING.lastIndex = start;
   if (!STRING.test(text)) return 0;
@@ -82,6 +85,7 @@ function maskString(text: string, start: number, masked: Uint8Array): number {
   }
   for (const { 0: part, index } of text.slice(start, end).matchAll(/\{\{|\\N\{|\{[^{}]*/g)) {
     if (part === "{{" || part[0] === "\\") continue;
+    if (start + index + part.length === end) return 0;
     masked.fill(0, start + index, start + index + part.length);
     for (const inner of part.matchAll(/"[^"]*"|'[^']*'|![rsa]\b|:[^\])]*$/g)) {
       masked.fill(1, start + index + inner.index, start + index + inner.index + inner[0].length);

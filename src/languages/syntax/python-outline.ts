@@ -20,7 +20,10 @@ const ODD_SPACING = /^\uFEFF|\r(?!\n)/;
 /** Within a function, no other line matters. */
 const KEYWORD = /\b(?:def|class|import)\b/g;
 const DEFINITION = /^((?:async\s+)?def\s+|class\s+)([\w\x80-\uffff]+)[^:]*:/;
-const COMPOUND = /^(?:if|elif|else|for|while|try|except|finally|with|async)\b.*?:(?!=)/s;
+/** To `\b`, a name such as `forêt` would start with a keyword. And `case` is also a name. */
+const COMPOUND =
+  /^(?:if|elif|else|for|while|try|except|finally|with|async|case(?!\s*[:=,.]))(?![\w\x80-\uffff]).*?:(?!=)/s;
+const IMPORT = /^(?:lazy\s+)?(?:import|from)(?![\w\x80-\uffff])/;
 const ASSIGN = /(?<![=!<>+\-*/%&|^@:])=(?!=)/;
 const NAME = /^(?!\d)[\w\x80-\uffff]+$/;
 const SOLE_STRING = /^[rRuU]?["'] *["']$/;
@@ -65,7 +68,7 @@ class OutlineReader {
       if (isFirst) this.#blocks.at(-1)!.indent = line.indent;
       else this.#closeBlocks(line.indent, line.start);
       const block = this.#blocks.at(-1)!;
-      if (line.indent !== block.indent) return false;
+      if (line.indent !== block.indent || text[line.start] === "\\") return false;
 
       const keywordsBefore = keyword;
       while (keywords[keyword] < line.end) keyword++;
@@ -130,7 +133,7 @@ class OutlineReader {
       const doc = docOf(this.file.text.slice(start, end));
       if (block.defines) block.defines.doc = doc;
       else if (block === this.#blocks[0] && !isLicence(doc)) this.file.doc = doc;
-    } else if (/^(?:lazy\s+)?(?:import|from)\b/.test(skeleton)) this.#readImport(start, end);
+    } else if (IMPORT.test(skeleton)) this.#readImport(start, end);
     else if (!block.isLocal) this.#readAssignment(skeleton, start, block);
   }
 
