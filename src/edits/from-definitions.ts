@@ -50,9 +50,16 @@ async function rewriteCells(
   const notebook = readNotebook(wholeText(file));
   const located = rewrites.map((rewrite) => ({ ...rewrite, ...placeInCell(notebook, rewrite.startLine) }));
   for (const cell of cellsOf(file).reverse()) {
-    const own = located.filter(({ number }) => number === cell.number);
+    const { lines } = cell.content;
+    // An import goes below the magics that open a cell: `%%time` must come first, and `!pip install` before its use.
+    const top = lines.slice(0, Math.max(0, lines.findIndex(({ text }) => !/^([%!#]|\s*$)/.test(text))));
+    const head = top.slice(0, top.findLastIndex(({ text }) => /^[%!].*(?<!\\)$/.test(text)) + 1);
+    const own = located.filter(({ number }) => number === cell.number)
+      .map((rewrite) => ({ ...rewrite, startLine: rewrite.startLine - head.length }));
     if (own.length === 0) continue;
-    file = withContent(file, cell, await rewriteFile(draft, cell.content, own, spelling, notebook.language));
+    const code = { ...cell.content, lines: lines.slice(head.length) };
+    const edited = await rewriteFile(draft, code, own, spelling, notebook.language);
+    file = withContent(file, cell, { ...edited, lines: [...head, ...edited.lines] });
   }
   return file;
 }

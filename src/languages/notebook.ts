@@ -1,6 +1,7 @@
 // A Jupyter notebook as the text that is indexed and shown: each cell under a heading, and none of the outputs.
 import { splitLines } from "../core/text.ts";
 import { isCode, languageOf } from "./registry.ts";
+import { scanLines } from "./syntax/python-lines.ts";
 
 export interface NotebookText {
   /** Of the kernel: a key of `CODE_LANGUAGES`, or "text". */
@@ -17,9 +18,11 @@ interface Stored {
 }
 
 const KERNEL_NAMES: Readonly<Record<string, string>> = { "c#": "csharp", "c++": "cpp", ipython: "python" };
-/** A picture that was pasted into a cell. */
-const BASE64 = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{400}[A-Za-z0-9+/]*=*/g;
-const LEFT_OUT = "[data left out]";
+/** A picture or a sequence that was pasted into a cell. The mark counts too, so that each mark shown stands for one. */
+const DATA = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{400}[A-Za-z0-9+/]*=*|\[data left out\]/g;
+export const LEFT_OUT: string = "[data left out]";
+/** With its outputs. The text of its cells has the limit of any file. */
+export const MAX_NOTEBOOK_BYTES: number = 100 * 1024 * 1024;
 
 export function isNotebook(path: string): boolean {
   return languageOf(path) === "notebook";
@@ -36,6 +39,15 @@ export function textToShow(path: string, text: string): string {
   return isNotebook(path) ? readNotebook(text).text : text;
 }
 
+export function withoutData(text: string): string {
+  return text.replace(DATA, LEFT_OUT);
+}
+
+/** What each mark in `withoutData(text)` stands for. */
+export function dataIn(text: string): string[] {
+  return text.match(DATA) ?? [];
+}
+
 export function cellType(stored: unknown): string {
   return stored === "code" ? "code" : stored === "markdown" || stored === "heading" ? "markdown" : "raw";
 }
@@ -49,10 +61,10 @@ export function cellHeading(number: number, type: string): string {
 export function readNotebook(json: string): NotebookText {
   const stored = parse(json);
   const listed = stored?.cells ?? stored?.worksheets?.[0]?.cells;
-  if (!Array.isArray(listed)) return { language: "text", cells: [], text: json.replace(BASE64, LEFT_OUT) };
+  if (!Array.isArray(listed)) return { language: "text", cells: [], text: withoutData(json) };
   const cells = listed.map((cell) => ({
     type: cellType(cell?.cell_type),
-    lines: splitLines([cell?.source ?? cell?.input ?? ""].flat().join("").replace(BASE64, LEFT_OUT)),
+    lines: splitLines(withoutData([cell?.source ?? cell?.input ?? ""].flat().join(""))),
   }));
   const lines = cells.flatMap(({ type, lines }, at) => [cellHeading(at + 1, type), ...lines]);
   return { language: kernelLanguage(stored!), cells, text: lines.map((line) => `${line}\n`).join("") };
@@ -100,12 +112,20 @@ function withoutMagics(lines: readonly string[], language: string): string[] {
   const first = lines.find((line) => line.trim() !== "") ?? "";
   if (first.startsWith("%%") && !RUNS_ITS_CELL.test(first)) return lines.map(() => "");
   if (language !== "python") return lines.map((line) => /^[%!:][A-Za-z]/.test(line) ? "" : line);
-  let goesOn = false;
+  let [goesOn, sinceMagic] = [false, ""];
   return lines.map((line) => {
-    const plain = goesOn ? "" : asPython(line);
+    let plain = goesOn ? "" : asPython(line);
+    if (plain !== line && isUnfinished(sinceMagic)) plain = line;
+    sinceMagic = `${plain === line ? sinceMagic : ""}${plain}\n`;
     goesOn = (goesOn || plain !== line) && line.endsWith("\\") && !plain.endsWith("\\");
     return plain;
   });
+}
+
+/** Within a string or brackets, or after a backslash, no line is a magic. */
+function isUnfinished(code: string): boolean {
+  return /^[^#\n]*\\$/.test(code.slice(code.lastIndexOf("\n", code.length - 2) + 1, -1)) ||
+    !scanLines(code, new Uint8Array(code.length));
 }
 
 function asPython(line: string): string {

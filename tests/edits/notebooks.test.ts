@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertRefused, block, edit, written } from "./support.ts";
+import { assertRefused, block, edit, rewrite, written } from "./support.ts";
 
 const linesOf = (text) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
@@ -148,4 +148,33 @@ Deno.test("a cell's code must still parse, magics aside", async () => {
   const magics = "a = 2\nif a:\n    !pip install \\\n  -q x\nfiles = !ls *.py\n%time b = a\nlen?";
   assert.match(sourcesOf(await changed(text, "a = 1", magics))[0], /len\?$/);
   assert.match(await changed(text, "ls -l | wc", "echo $(ls) && if"), /echo/);
+});
+
+Deno.test("pasted data that is shown as a mark survives an edit that copies the mark", async () => {
+  const [one, two, MARK] = ["ACGT".repeat(200), "TTGA".repeat(200), "[data left out]"];
+  const code = (first, second, last = "return 1") =>
+    `def gc():\n    add("${first}")\n    add("${second}")\n    ${last}`;
+  const [text, shown] = [notebook([code(one, two)]), code(MARK, MARK)];
+  const fresh = code(MARK, MARK, "return 2");
+  assert.equal(await changed(text, shown, fresh), notebook([code(one, two, "return 2")]));
+  assert.equal(written(await rewrite("a.ipynb", text, ["gc", fresh, 2]))["a.ipynb"], await changed(text, shown, fresh));
+  assert.equal(
+    await changed(text, shown, shown.replaceAll("add", "put")),
+    notebook([code(one, two).replaceAll("add", "put")]),
+  );
+  for (const unclear of [shown.replace(/.*add.*\n/, ""), `def gc():\n    pass\n# %% new cell\nadd("${MARK}")`]) {
+    assertRefused(await change(text, shown, unclear), /would write \[data left out\]/);
+  }
+});
+
+Deno.test("a rewritten function's import goes below the magics that open its cell", async () => {
+  const head = "%%time\n# Once.\n!pip install sep\n";
+  const text = notebook([`${head}def f():\n    return 1`]);
+  const outcome = await rewrite("a.ipynb", text, ["f", "import sep\ndef f():\n    return sep.x", 5]);
+  assert.deepEqual(sourcesOf(written(outcome)["a.ipynb"]), [`${head}import sep\n\n\ndef f():\n    return sep.x`]);
+});
+
+Deno.test("a line that goes on with a statement is no magic", async () => {
+  const fresh = `a = ("%s"\n     %name)\nb = 7 \\\n  %size\nc = """\n!bang"""\n!ls`;
+  assert.deepEqual(sourcesOf(await changed(notebook(["a = 1"]), "a = 1", fresh)), [fresh]);
 });

@@ -1,7 +1,7 @@
 import { decodeText } from "../../core/decode.ts";
 import { splitLines } from "../../core/text.ts";
 import { ParseTimeout, syntaxErrors } from "../../languages/extract.ts";
-import { codeOfCells, isNotebook, readNotebook } from "../../languages/notebook.ts";
+import { codeOfCells, isNotebook, LEFT_OUT, readNotebook } from "../../languages/notebook.ts";
 import { languageOf } from "../../languages/registry.ts";
 import type { SyntaxProblem } from "../../languages/types.ts";
 import type { FileChange } from "../../workspace/file-change.ts";
@@ -38,6 +38,12 @@ async function checkData(path: string, format: DataFormat, oldText: string, newT
 }
 
 async function checkCells(path: string, oldText: string, newText: string): Promise<void> {
+  if (newText.split(LEFT_OUT).length > oldText.split(LEFT_OUT).length) {
+    throw new Refusal(
+      `The edit would write ${LEFT_OUT} into ${path}. That stands for data that you were not shown. ` +
+        "Leave the lines that hold it as they are, in their cell.",
+    );
+  }
   const [old, fresh] = [oldText, newText].map(readNotebook);
   const problems = await problemsIn(path, codeOfCells(fresh), fresh.language);
   if (problems.length === 0) return;

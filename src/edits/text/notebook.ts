@@ -1,7 +1,8 @@
 // A Jupyter notebook's cells as texts of their own, and the way back into its JSON.
 import { type Node, parseJsonc } from "../../core/jsonc.ts";
-import { cellHeading, cellType, isNotebook } from "../../languages/notebook.ts";
+import { cellHeading, cellType, isNotebook, withoutData } from "../../languages/notebook.ts";
 import { Refusal } from "../refusal.ts";
+import { withDataBack } from "./cell-data.ts";
 import { linesOf, type TextFile, textsOf, wholeText, withFinalNewline } from "./text-file.ts";
 
 export interface Cell {
@@ -10,6 +11,7 @@ export interface Cell {
   readonly type: string;
   /** The JSON of its text: a string, or a list of strings. */
   readonly source: Node;
+  /** As it is shown, without pasted data. */
   readonly content: TextFile;
 }
 
@@ -32,7 +34,7 @@ export function cellsOf(file: TextFile): Cell[] {
     const source = memberOf(cell, "source") ?? memberOf(cell, "input");
     const text = stringsOf(source)?.map(({ value }) => value).join("");
     if (!source || text === undefined) return [];
-    const content = { ...file, path: `${file.path} (cell ${at + 1})`, lines: linesOf(text) };
+    const content = { ...file, path: `${file.path} (cell ${at + 1})`, lines: linesOf(withoutData(text)) };
     return [{ number: at + 1, type: cellType(memberOf(cell, "cell_type")?.value), source, content }];
   });
 }
@@ -50,9 +52,11 @@ export function searchableLines(file: TextFile): string[] {
 export function withContent(file: TextFile, { source, content }: Cell, edited: TextFile): TextFile {
   const json = wholeText(file);
   const { lines } = withFinalNewline(edited, Boolean(content.lines.at(-1)?.ending));
-  const spellings = spellingsIn(json, stringsOf(source)!);
+  const strings = stringsOf(source)!;
+  const spellings = spellingsIn(json, strings);
   const escapesAll = !/\P{ASCII}/u.test(json) && /\\u(?!00[0-7])/.test(json);
-  const written = lines.map(({ text, ending }) => text + ending).filter(Boolean)
+  const written = withDataBack(lines, strings.map(({ value }) => value).join(""))
+    .map(({ text, ending }) => text + ending).filter(Boolean)
     .map((line) => spellings.get(line) ?? escaped(line, escapesAll));
   const fresh = source.type === "string" ? `"${written.join("")}"` : listLike(json, source, written);
   return { ...file, lines: linesOf(json.slice(0, source.offset) + fresh + json.slice(source.offset + source.length)) };

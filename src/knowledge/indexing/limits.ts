@@ -1,8 +1,6 @@
-import { isNotebook } from "../../languages/notebook.ts";
+import { isNotebook, MAX_NOTEBOOK_BYTES } from "../../languages/notebook.ts";
 
 export const MAX_FILE_BYTES: number = 4 * 1024 * 1024;
-/** With its outputs. The text of its cells has the limit of any file. */
-const MAX_NOTEBOOK_BYTES: number = 100 * 1024 * 1024;
 /** A file that is mostly lines longer than this is minified. */
 export const MAX_LINE_LENGTH: number = 5_000;
 export const MAX_COMMITS: number = 5_000;
