@@ -7,7 +7,7 @@ import { REDACTED, type TextGate, type TextSpan } from "../core/text-gate.ts";
 import { readPastVersions } from "../git/past-versions.ts";
 import { secretFileText, secretsInEnvironment, secretsInFile } from "./known-values.ts";
 import { LineIndex } from "./line-index.ts";
-import { readStart, sizeOf } from "./reading.ts";
+import { cellTextOf, readStart, sizeOf } from "./reading.ts";
 import { loadShapes, type ShapeFinder } from "./shapes.ts";
 import { mapStrings, TextMemo } from "./strings.ts";
 import { surveyCheckout } from "./survey.ts";
@@ -56,7 +56,7 @@ export class Gate implements TextGate {
   openHistory(): Promise<void> {
     return this.#openingHistory ??= this.open().then(async () => {
       for (const { path, bytes } of await readPastVersions(this.repo, this.isWithheld, PAST, this.signal)) {
-        this.#lines.add(path, isSecretPath(path) ? secretFileText(path, bytes) : decodeText(bytes)?.text ?? "");
+        this.#learnLines(path, bytes);
       }
       this.#startOver();
     });
@@ -153,10 +153,16 @@ export class Gate implements TextGate {
   }
 
   #learnFile(path: string, bytes: Uint8Array): void {
-    const isSecret = isSecretPath(path);
-    const text = isSecret ? secretFileText(path, bytes) : decodeText(bytes)?.text ?? "";
+    const text = this.#learnLines(path, bytes);
+    if (isSecretPath(path) && bytes.length <= MAX_BYTES_FOR_VALUES) this.learn(secretsInFile(path, text));
+  }
+
+  /** Returns the file's text. */
+  #learnLines(path: string, bytes: Uint8Array): string {
+    const text = isSecretPath(path) ? secretFileText(path, bytes) : decodeText(bytes)?.text ?? "";
     this.#lines.add(path, text);
-    if (isSecret && bytes.length <= MAX_BYTES_FOR_VALUES) this.learn(secretsInFile(path, text));
+    this.#lines.add(path, cellTextOf(path, text));
+    return text;
   }
 
   #startOver(): void {

@@ -1,4 +1,5 @@
 // Reads files for the gate, which must neither hang nor fail on whatever lies at a path.
+import { isNotebook, readNotebook } from "../languages/notebook.ts";
 
 /** Something like a file's name: a word with a dot or a slash in it. */
 const PATH_LIKE = /(?<![^\s"'`:;,()[\]{}<>=|])[^\s"'`:;,()[\]{}<>=|]*[./][^\s"'`:;,()[\]{}<>=|]*/g;
@@ -29,6 +30,11 @@ export function readStart(file: string, length: number): Uint8Array {
   } catch {
     return new Uint8Array();
   }
+}
+
+/** A notebook's lines as they are shown and run, which its JSON spells otherwise. Empty for any other file. */
+export function cellTextOf(path: string, saved: string): string {
+  return isNotebook(path) ? readNotebook(saved).cells.flatMap(({ lines }) => lines).join("\n") : "";
 }
 
 /** The paths that a text may name. Any folders may stand before one, as in a traceback from a workspace. */

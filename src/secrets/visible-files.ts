@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { decodeText } from "../core/decode.ts";
-import { pathsIn, readStart, sizeOf } from "./reading.ts";
+import { isNotebook, MAX_NOTEBOOK_BYTES } from "../languages/notebook.ts";
+import { cellTextOf, pathsIn, readStart, sizeOf } from "./reading.ts";
 
 const MAX_FILE_BYTES = 4 << 20;
 
@@ -43,7 +44,8 @@ export class VisibleFiles {
   #read(file: string): void {
     // A link may lead to a withheld file.
     const size = sizeOf(file, "skip");
-    const text = size && size <= MAX_FILE_BYTES ? decodeText(readStart(file, size))?.text : undefined;
-    if (text) this.onText(text);
+    if (!size || size > (isNotebook(file) ? MAX_NOTEBOOK_BYTES : MAX_FILE_BYTES)) return;
+    const saved = decodeText(readStart(file, size))?.text ?? "";
+    for (const text of [size <= MAX_FILE_BYTES ? saved : "", cellTextOf(file, saved)]) if (text) this.onText(text);
   }
 }

@@ -99,3 +99,16 @@ Deno.test(".craignore is read however it was saved, and one that cannot be read 
   Deno.symlinkSync("gone", folder.path(".craignore"));
   await assert.rejects(withheldPaths(folder.root), /Could not read .*\.craignore/);
 });
+
+Deno.test("a notebook is withheld, or visible, by the lines of its cells", async () => {
+  const notebook = (source, plot = "") => JSON.stringify({ cells: [{ source, outputs: [plot] }] }, null, 1);
+  const [shared, own] = ["import pandas as pd\n", 'print("margin", revenue * 0.731 - hidden_costs)\n'];
+  for (const plot of ["", "iVBO".repeat(1_100_000)]) {
+    using gate = await gateOn({
+      ".craignore": "private.ipynb\n",
+      "private.ipynb": notebook([shared, own]),
+      "open.ipynb": notebook([shared], plot),
+    });
+    assert.equal(gate.clean(shared + own), `${shared}[redacted]\n`);
+  }
+});
