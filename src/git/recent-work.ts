@@ -46,7 +46,8 @@ export async function readChangedLines(
       // Git takes UTF-16 for binary, and then tells no lines.
       if (spans.length === 0 && !file.includes("\nBinary files ")) return [];
       const [{ newFileName }] = parsePatch(file.slice(0, file.indexOf("\n")));
-      return [[newFileName!.slice("b/".length), spans]];
+      // A notebook's lines are those of its cells, and git counts those of its JSON.
+      return [[newFileName!.slice("b/".length), /\.ipynb$/i.test(newFileName!) ? [] : spans]];
     }),
   );
 }
