@@ -30,10 +30,10 @@ export function isAboutTheWhole(question: string): boolean {
   return ABOUT_THE_WHOLE.test(question.slice(0, 500));
 }
 
-/** Beside a map, shows how the project introduces itself. */
+/** For a question about the whole, or beside a map and a guess, shows how the project introduces itself. */
 export async function showOverview(context: TaskContext, paths: readonly string[]): Promise<void> {
-  const { current: { files, hasMap }, request } = context;
-  if (!hasMap && !request.isAboutTheWhole) return;
+  const { current: { files, hasMap, isWeak }, request } = context;
+  if (!(hasMap && (isWeak || files.length === 0)) && !request.isAboutTheWhole) return;
   const knowledge = await context.knowledge();
   const introduction = INTRODUCTIONS.flatMap((name) => paths.filter((path) => name.test(path))).slice(0, 1);
   const graph = await knowledge.graph();

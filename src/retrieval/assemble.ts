@@ -8,7 +8,7 @@ import { contextFile } from "./packing/context-file.ts";
 import { loadNotes } from "./packing/notes.ts";
 import { type Choice, filesWithin, joinFiles, type SelectedFile, Selection } from "./packing/selection.ts";
 import type { Pin } from "./pins.ts";
-import { isGuess, type RetrievalState, type ScopedFile, type StageContext } from "./stage.ts";
+import { isGuess, isSweep, type RetrievalState, type ScopedFile, type StageContext } from "./stage.ts";
 import type { RetrievalResult, Span } from "./types.ts";
 
 const MAX_RANKED = 50;
@@ -29,6 +29,7 @@ export async function assemble(state: RetrievalState, context: StageContext): Pr
     ranking,
     confidence: Number((state.confidence ?? state.ranking[0]?.score ?? 0).toFixed(2)),
     isWeak: isGuess(state, context),
+    isSweep: isSweep(state),
     files,
     preface,
     hasMap,

@@ -72,9 +72,15 @@ export interface Stage {
   run(state: RetrievalState, context: StageContext): Promise<RetrievalState>;
 }
 
-/** Whether the evidence is weak. A pin settles where to look, and a question about the whole needs no evidence. */
-export function isGuess({ ranking, isWeak }: RetrievalState, { request, pins }: StageContext): boolean {
-  return pins.length === 0 && !request.isAboutTheWhole && (isWeak === true || ranking.length === 0);
+/** Whether the task is about the uses of a name, and those were found. */
+export function isSweep({ askedFor = [] }: RetrievalState): boolean {
+  return askedFor.some(({ settles }) => settles);
+}
+
+/** Whether the evidence is weak. A pin or a sweep settles where to look, and a question about the whole needs none. */
+export function isGuess(state: RetrievalState, { request, pins }: StageContext): boolean {
+  if (pins.length > 0 || request.isAboutTheWhole || isSweep(state)) return false;
+  return state.isWeak === true || state.ranking.length === 0;
 }
 
 /** The positions of the definitions that a file's pieces lie in, likeliest first. */

@@ -91,6 +91,8 @@ export interface RetrievalResult {
   readonly confidence: number;
   /** Whether so little ties the task to the code that the ranking is a guess. */
   readonly isWeak: boolean;
+  /** The task is about every use of a name, as a rename is, and the files show those lines. */
+  readonly isSweep?: boolean;
   readonly files: readonly ContextFile[];
   /** What `context` says above its files: that the evidence is weak, and a map. "" where the files can be relied on. */
   readonly preface: string;

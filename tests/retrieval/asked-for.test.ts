@@ -50,6 +50,8 @@ Deno.test("what a task plainly asks for", async (t) => {
         "Please change the name of the function `getsizeof()` to sizeof.",
         "getsizeof should be renamed to sizeof",
         "s/getsizeof/sizeof/",
+        "Change getsizeof to sizeof everywhere",
+        "Renombra getsizeof a sizeof",
         "Replace getsizeof with len",
         "Remove the unused function getsizeof",
         "Where is getsizeof used?",
@@ -127,6 +129,11 @@ Deno.test("whose uses a task needs", async (t) => {
     }
   });
 
+  await t.step("each of several renames is followed", async () => {
+    const users = ["cli/walk.py", "shop/shipping.py"];
+    assert.deepEqual(await usersFor("Rename is_deep to is_far and parcel_cost to postage"), users);
+  });
+
   await t.step("a file is followed to its imports", async () => {
     assert.deepEqual(await usersFor("Rename session.py to link.py"), ["net/client.py"]);
   });
@@ -144,6 +151,11 @@ Deno.test("whose uses a task needs", async (t) => {
         "Cannot rename cookie",
         "The cookie is lost everywhere",
         "Remove domain from cookie",
+        "When you rename `user_id` to `uid`, the migration crashes",
+        "Move cursor to end of line",
+        "Delete user, then login fails",
+        "重命名文件时 move_file 崩溃",
+        "Al renombrar un archivo, save_file falla",
       ]
     ) assert.equal(sweepOf(analyseTask(task)), undefined, task);
   });

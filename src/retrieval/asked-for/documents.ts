@@ -4,13 +4,11 @@ import { countTerms } from "../../knowledge/terms.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { AskedFor } from "../stage.ts";
-import { isOrder } from "../task/intent.ts";
+import { isOrder, speaksOfDocuments, withoutDocumentWords } from "../task/intent.ts";
 import { queryOf } from "../task/queries.ts";
 import type { Span } from "../types.ts";
 import { tellsOfThePast } from "./change-logs.ts";
 
-const OF_DOCUMENTS =
-  /(?<![\w./-])(?:docs?|documentation|man ?pages?|the (?:user )?(?:manual|guide|tutorial))(?![\w/-]|\.\w| ?(?:string|comment))|^\W*document\b|documentaci[oó]n|documenta[cç][aã]o|documentazione|dokumenta|документаци|文档|文檔|ドキュメント|문서/giu;
 const OF_CHANGING = /\b(?:update|fix|add|improve|correct|mention|explain|describe|clarify|note|say|typos?)\b/gi;
 const MANUAL = /\.(?:mdx?|markdown|rst|adoc|[1-8])$|(?:^|\/)docs?\/.*\.txt$/i;
 const MAN_PAGE = /\.[1-8]$/;
@@ -24,10 +22,10 @@ export async function documents(
   { knowledge, paths, kinds }: Repository,
   { task, inFiles: { text }, candidates }: Evidence,
 ): Promise<AskedFor[]> {
-  if (!isOrder(task) || task.written.search(OF_DOCUMENTS) < 0) return [];
+  if (!isOrder(task) || !speaksOfDocuments(task.written)) return [];
   const isManual = (path: string): boolean => MANUAL.test(path) && !tellsOfThePast(path);
   if (candidates.some(({ path, signals }) => signals.pathNamed > 0 && isManual(path))) return [];
-  const query = queryOf(task.prose.replace(OF_DOCUMENTS, " ").replace(OF_CHANGING, " "));
+  const query = queryOf(withoutDocumentWords(task.prose).replace(OF_CHANGING, " "));
   const wantsManPage = /\bman ?page/i.test(task.prose) && paths.some((path) => MAN_PAGE.test(path));
   const isMeant = (file: number): boolean =>
     kinds[file] === "document" && isManual(paths[file]) && (!wantsManPage || MAN_PAGE.test(paths[file]));

@@ -27,16 +27,16 @@ export async function usesOfNames(
   const usesOf = (subject: Subject): Promise<Uses[]> => findUses(repository, subject, likely);
   const isCode = ({ written }: Subject): boolean =>
     SPELT_AS_CODE.test(written) || task.written.includes(`\`${written}`) || isDefined(written, repository, evidence);
-  const usesOfEach = async (names: readonly string[]): Promise<Uses[]> =>
-    (await Promise.all(names.map((written) => usesOf({ written })))).flat();
+  const usesOfEach = async (subjects: readonly Subject[]): Promise<Uses[]> =>
+    (await Promise.all(subjects.map(usesOf))).flat();
 
   const sweep = sweepOf(task);
   if (sweep) {
-    const { subject, hasNewName, settles } = sweep;
-    let uses = subject && (hasNewName || isCode(subject)) ? await usesOf(subject) : [];
+    const { subjects, hasNewName, settles } = sweep;
+    let uses = await usesOfEach(subjects.filter((subject) => hasNewName || isCode(subject)));
     // The name may have a typo, which the task's mentions are rid of.
-    if (uses.length === 0 && (!subject || hasNewName)) {
-      uses = await usesOfEach(namesToFollow(repository, evidence, sweep));
+    if (uses.length === 0 && (subjects.length === 0 || hasNewName)) {
+      uses = await usesOfEach(namesToFollow(repository, evidence, sweep).map((written) => ({ written })));
     }
     if (uses.length > 0) return uses.map((found) => ({ ...found, need: "toChange", settles }));
   }

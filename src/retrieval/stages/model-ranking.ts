@@ -3,7 +3,7 @@ import { ownFailure, UsageError } from "../../core/errors.ts";
 import { fitFirst, type Prompt } from "../../models/fit-prompt.ts";
 import { nominalBillions } from "../../models/size.ts";
 import type { Model } from "../../models/types.ts";
-import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
+import { isSweep, type RetrievalState, type ScopedFile, type Stage, type StageContext } from "../stage.ts";
 import { taskInBrief } from "./task-in-brief.ts";
 
 /** How many paths it is shown: the first of these that the budget holds. */
@@ -46,7 +46,7 @@ export const judgeWhereItPays: Stage = {
     if ((nominalBillions(model!) ?? 0) < LEAST_BILLIONS || isAboutTheWhole || pins.length > 0) return false;
     // Where every candidate fits, their order hides none.
     const size = candidatesOf(state, context).reduce((sum, path) => sum + files[positions.get(path)!].tokens, 0);
-    return (state.confidence ?? 0) < SURE && size > tokens;
+    return (state.confidence ?? 0) < SURE && size > tokens && !isSweep(state);
   },
   run: (state, context) =>
     judge.run(state, context).catch((error) => ({ ...state, judged: unchanged(ownFailure(error), context) })),

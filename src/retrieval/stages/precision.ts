@@ -7,6 +7,7 @@ import { type Choice, headsOf, Selection, signatureOf } from "../packing/selecti
 import type { Pin } from "../pins.ts";
 import {
   type AskedFor,
+  isSweep,
   likeliestDefinitions,
   type RetrievalState,
   type ScopedFile,
@@ -54,8 +55,7 @@ export const precision: Stage = {
     const task = analyseTask(request.task);
     const notes = await loadNotes(context, ranking.map(({ path }) => path));
     const packer = new Packer(new Selection(notes.lines), ranking, context);
-    const isSettled = askedFor.some(({ settles }) => settles);
-    const leastWorth = !request.stopsEarly ? 0 : isSettled ? LEAST_WORTH.settled : LEAST_WORTH.open;
+    const leastWorth = !request.stopsEarly ? 0 : isSweep(state) ? LEAST_WORTH.settled : LEAST_WORTH.open;
     const fill = (limit: number): void => {
       packer.fillWhileWorth(leastWorth, limit);
       if (leastWorth > 0) packer.fillWhileWorth(0, Math.min(limit, CHEAP_TOKENS));

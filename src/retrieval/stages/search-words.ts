@@ -8,7 +8,7 @@ import type { Model } from "../../models/types.ts";
 import type { Repository } from "../evidence/repository.ts";
 import { drawMap } from "../map/map.ts";
 import { wholeCode } from "../map/whole-code.ts";
-import { isGuess, type RetrievalState, type Stage, type StageContext } from "../stage.ts";
+import { isGuess, isSweep, type RetrievalState, type Stage, type StageContext } from "../stage.ts";
 import { needsTranslating, scopeInAnyLanguage, speaksOfCode } from "./any-language.ts";
 import { taskInBrief } from "./task-in-brief.ts";
 
@@ -34,7 +34,7 @@ export const searchWords: Stage = {
     if (isGuess(state, context) && !usesOwnNames(state, context)) {
       return repository.files.length > 0 && !seesAllCode(context);
     }
-    return await needsTranslating(state, context);
+    return !isSweep(state) && await needsTranslating(state, context);
   },
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
     const { run, request, repository } = context;

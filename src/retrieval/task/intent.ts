@@ -5,6 +5,8 @@ import type { TaskAnalysis } from "./analyse.ts";
 const MAX_ORDER_LENGTH = 400;
 const FEATURE =
   /^\W*(?:\w+\W+){0,3}?(?:add|implement|introduce|create|support|provide|register|enh|feat|feature)\b|\b(?:a new|support for|feature request)\b|ajout|añad|agreg|adicion|aggiung|hinzu|добав|додай|添加|新增|增加|追加|추가/i;
+const OF_DOCUMENTS =
+  /(?<![\w./-])(?:docs?|documentation|man ?pages?|the (?:user )?(?:manual|guide|tutorial))(?![\w/-]|\.\w| ?(?:string|comment))|^\W*document\b|documentaci[oó]n|documenta[cç][aã]o|documentazione|dokumenta|документаци|文档|文檔|ドキュメント|문서/giu;
 const OPENING_VERB =
   /^\s*(?:please,? +)?(?:add|create|write|update|change|remove|delete|replace|move|make|fix|implement|rename|use|give) +(?=(?:an?|the|some|new|another|support|missing|all|every) )/i;
 
@@ -20,6 +22,15 @@ export function orderOf(task: TaskAnalysis): string {
 /** Something new, which will stand beside its like. */
 export function asksForFeature(task: TaskAnalysis): boolean {
   return FEATURE.test(firstLine(task));
+}
+
+/** As in "and update the docs". */
+export function speaksOfDocuments(task: string): boolean {
+  return task.search(OF_DOCUMENTS) >= 0;
+}
+
+export function withoutDocumentWords(task: string): string {
+  return task.replace(OF_DOCUMENTS, " ");
 }
 
 /** In "Add a refund", the first word says what to do, and does not mean the method `add`. */

@@ -11,8 +11,8 @@ export interface Subject {
 
 /** A task about every use of a name. */
 export interface Sweep {
-  /** Undefined where the words do not single it out. */
-  readonly subject?: Subject;
+  /** Empty where the words do not single any out. */
+  readonly subjects: readonly Subject[];
   /** Whether the uses are all that the task is about. */
   readonly settles: boolean;
   /** With a new name given, even a plain word that nothing defines is meant as a name. */
@@ -21,27 +21,34 @@ export interface Sweep {
 
 const KIND = "(?:function|method|class|struct|enum|interface|type|variable|constant|field|attribute|property|" +
   "parameter|param|argument|option|flag|setting|key|column|helper|component|module|file)";
-const LEADS = `(?:(?:the|all|every|our|unused|old|dead|deprecated|private|(?:uses?|usages?|occurrences?|callers) of|` +
+const LEADS =
+  `(?:(?:the|all|every|our|unused|old|dead|deprecated|private|(?:uses?|usages?|occurrences?|callers|one) (?:of|for)|` +
   `(?:calls?|references?) to|${KIND}) )*`;
 const NAME = String.raw`(?:--)?[$\p{L}_][$\p{L}\w]*(?:(?:::|[.#/-])[$\p{L}\w]+)*`;
 const thing = (group: string): string => String.raw`${LEADS}(?<${group}>${NAME})(?:\(\))?(?: ${KIND})?`;
 const SUBJECT = `${thing("written")}(?: (?:in|of|on) ${thing("place")})?`;
-const CLAUSE = String.raw`(?:^\W*|[.,;:\])] |\b(?:and|then|also|please|you|we|should|let's|(?:want|need|like) to) )`;
+const CLAUSE = String
+  .raw`(?:^\W*|[.,;:\])] |\b(?:and|then|also|please|(?:can|could|would) (?:you|we)|we should|let's|(?:want|need|like) to) )`;
 const END = String.raw`(?=\W*$|[.,;:] | \(| (?:and|everywhere|throughout|across|in|so|because|since|for|but|please)\b)`;
 const NEW_NAME = `(?<renamed>${thing("next")}(?: in ${thing("later")})?${END})`;
 const pattern = (source: string): RegExp => new RegExp(source, "imu");
 
 const RENAMES: readonly RegExp[] = [
   `${CLAUSE}(?:rename|change the name of) ${SUBJECT}(?:(?: (?:to|as|into) | ?(?:-+>|=>|→) ?)${NEW_NAME})?`,
+  `${CLAUSE}change ${SUBJECT} to (?=\\S+ (?:everywhere|throughout))${NEW_NAME}`,
   `${SUBJECT} (?:should|must|needs to) be (?:renamed(?: to| as)?|named) ${NEW_NAME}`,
   String.raw`^s/(?<written>[$\w.]+)/(?<renamed>[$\w.]+)/`,
 ].map(pattern);
+const NEXT_RENAME = new RegExp(`(?:,|\\band) (?:rename )?${SUBJECT} (?:to|-+>|→) ${NEW_NAME}`, "gimu");
+/** Where an order has its verb. Elsewhere, it is more often a report about renaming. */
 const RENAME_ABROAD =
-  /renomm|renombr|renome|rinomin|umbenenn|benenne|hernoem|zmień nazwę|переимен|переймен|重命名|改名|リネーム|名前を変更|이름을?\s?(?:변경|바꾸|바꿔)/i;
+  /^[^\p{L}]*(?:(?:por favor|per favore|bitte|veuillez|merci de|пожалуйста),? )?(?:renomm|renombr|renome|rinomin|benenne|hernoem|zmień nazwę|переимен(?:уй|овать)|переймен)|(?:umbenennen|hernoemen)\W*$/iu;
+const RENAME_IN_CJK = /重命名|改名|リネーム|名前を変更|이름을?\s?(?:변경|바꾸|바꿔)/;
+const TWO_NAMES = /[a-z]\w*[^\w.]+[a-z]/i;
 const OF_EVERY_USE: readonly RegExp[] = [
   `${CLAUSE}replace ${thing("written")} (?:with|by) (?!.* in (?!all|every|the whole))`,
-  `${CLAUSE}(?:remove|delete|drop|inline) ${thing("written")}(?! in )${END}`,
-  `${CLAUSE}move ${SUBJECT}(?: (?:from|out of) \\S+)? (?:in)?to `,
+  `${CLAUSE}(?:remove|delete|drop|inline) ${thing("written")}(?! in |,)${END}`,
+  `${CLAUSE}move ${SUBJECT}(?: (?:from|out of) \\S+)? (?:in)?to (?:\\S+[./_]\\w|.*\\b(?:module|file|class|package)\\b)`,
   `\\b(?:who|what) (?:calls|uses) ${SUBJECT}|^where (?:is|are) ${thing("used")} (?:used|called)`,
 ].map(pattern);
 /** A report says "everywhere" of a fault, so the sentence must give an order. */
@@ -54,11 +61,14 @@ const LIKE = pattern(`\\b(?:like|similar to|analogous to|modell?ed on|same as|ne
 export function sweepOf(task: TaskAnalysis): Sweep | undefined {
   const text = plainOrder(task);
   const renamed = firstMatch(RENAMES, text);
-  if (renamed) return { subject: subjectIn(renamed), settles: true, hasNewName: renamed.renamed !== undefined };
-  if (RENAME_ABROAD.test(text)) return { settles: true, hasNewName: false };
+  if (renamed) {
+    const subjects = [renamed, ...text.matchAll(NEXT_RENAME).map(({ groups }) => groups!)].map(subjectIn);
+    return { subjects, settles: true, hasNewName: renamed.renamed !== undefined };
+  }
   const other = isOrder(task) && firstMatch(OF_EVERY_USE, text);
-  if (other) return { subject: subjectIn(other), settles: true, hasNewName: false };
-  return EVERYWHERE.test(text) ? { settles: false, hasNewName: false } : undefined;
+  if (other) return { subjects: [subjectIn(other)], settles: true, hasNewName: false };
+  const isRename = RENAME_ABROAD.test(text) || (RENAME_IN_CJK.test(text) && TWO_NAMES.test(text));
+  return isRename || EVERYWHERE.test(text) ? { subjects: [], settles: isRename, hasNewName: false } : undefined;
 }
 
 /** In "Add --max-size like --max-depth", the second. */

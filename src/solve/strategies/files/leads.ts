@@ -5,6 +5,7 @@ import { Refusal } from "../../../edits/refusal.ts";
 import { factsOf } from "../../../edits/text/source.ts";
 import { isNotebook } from "../../../languages/notebook.ts";
 import { isComponent, languageOf } from "../../../languages/registry.ts";
+import { speaksOfDocuments } from "../../../retrieval/task/intent.ts";
 import { withheldPaths } from "../../../secrets/withheld.ts";
 import { isGood } from "../past-attempts.ts";
 import { sourceLines } from "../source-lines.ts";
@@ -73,6 +74,7 @@ export async function findLeads(
     ...missing,
     ...shown.filter((path) => inquiry.request.files?.includes(path)).map(at),
     ...shown.filter((path) => path === context.ranking[0]?.path && !(isTested && isProse(path))).map(at),
+    ...shown.filter((path) => wording.isRequest && isProse(path) && speaksOfDocuments(inquiry.request.task)).map(at),
     ...shown.filter((path) => isOpen && wording.code.mentioned.length === 0 && !isTestPath(path)).map(at),
     ...misses.length > 0 ? afterMiss(attempt, named("cited"), code[0]?.path) : [],
   ];

@@ -37,7 +37,8 @@ export function createStrategy(): Strategy {
 async function reaches(attempt: Attempt, files: readonly string[]): Promise<boolean> {
   const ranked = await findCandidates(attempt);
   const { due, offered, other, wording } = await findLeads(attempt, ranked);
-  if (wording.movesFiles && !attempt.planned) return false;
+  // A definition is written anew under its own name, and that reaches no import of it.
+  if ((wording.movesFiles || (attempt.context.isSweep && wording.moved.length === 0)) && !attempt.planned) return false;
   const writesText = attempt.size === "tiny" || attempt.history.at(-1)?.outcome === "malformed";
   if (due.length > 0 || other === "due") return writesText && !wording.movesFiles;
   // With nothing to rewrite in a step's files, the model would be made to rewrite something else.
