@@ -68,7 +68,7 @@ Deno.test("what a task plainly asks for", async (t) => {
   });
 
   await t.step("a long log of changes is shown at its newest end", async () => {
-    for (const words of ["CHANGELOG.rst", "the changelog"]) {
+    for (const words of ["CHANGELOG.rst", "the changelog", "changelog.rst", "更新日志"]) {
       const context = await shown(`Make parcel_cost free under a kilo and note it in ${words}`);
       assert.match(context, /2\.60\n-----\n\n- Parcel cost, case 0/);
       assert.match(context, /def parcel_cost/);
@@ -113,6 +113,8 @@ Deno.test("whose uses a task needs", async (t) => {
     "docs/usage.md": `# Usage\n\n${
       times(80, (i) => `## Part ${i}\n\nLorem ipsum dolor ${i}.\n\n`).join("")
     }## Postage\n\nEach parcel is 5.\n`,
+    "Cargo.toml": `[dependencies]\n${times(400, (i) => `crate${i} = "1"\n`).join("")}`,
+    "AUTHORS.txt": times(400, (i) => `Person ${i}\n`).join(""),
     "shop/cookie.py": "def cookie(domain):\n    return domain  # No hints.\n",
   });
   await prepareKnowledge(testRun(repo), { prepare: true, refresh: true });
@@ -168,8 +170,21 @@ Deno.test("whose uses a task needs", async (t) => {
     assert.match(await shown("Raise parcel_cost to 6 and update the docs"), /Each parcel is 5/);
   });
 
+  await t.step("a file is found in another case, or without its extension", async () => {
+    assert.match(await shown("Raise parcel_cost and bump crate250 in cargo.toml"), /crate250 = /);
+    assert.match(await shown("Raise parcel_cost and add Jane to AUTHORS"), /Person 399/);
+  });
+
   await t.step("that the task names something in a file is the first reason given", async () => {
     const { ranking } = await contextFor(repo, "is_deep is wrong for walks of the options");
     assert.match(ranking[0].reasons[0], /^defines is_deep/);
   });
+});
+
+Deno.test("where each release has a file, a release note goes in the newest", async () => {
+  const notes = ["1.9", "1.10", "1.2"].map((version) => [`docs/releases/${version}.txt`, `New in ${version}\n`]);
+  using repo = tempRepo({ ...STORE, ...Object.fromEntries(notes) });
+  await prepareKnowledge(testRun(repo), { prepare: true, refresh: true });
+  const { decisions } = await contextFor(repo, "Make parcel_cost free under a kilo, with a release note");
+  assert.equal(decisions.find(({ reason }) => reason.includes("log of changes")).path, "docs/releases/1.10.txt");
 });

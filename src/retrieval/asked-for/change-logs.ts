@@ -1,16 +1,17 @@
 // Where a note of a change goes. No word of a task finds it: the old entries match best, and the new one is not there.
 import { posix } from "node:path";
-import { wordsOf } from "../../knowledge/terms.ts";
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { AskedFor } from "../stage.ts";
-import { isOrder } from "../task/intent.ts";
+import { orderOf } from "../task/intent.ts";
+import { looselyNamed } from "../task/loose-names.ts";
 import type { Span } from "../types.ts";
 
 const CHANGE_LOG = /^(?:change[-_]?log|changes|history|news|releases?|release[-_]?notes|whats[-_]?new)(?:\.\w+)?$/i;
 const FOLDER_OF_RELEASES = /(?:^|\/)(?:releases|release[-_]?notes|changelogs?|whats[-_]?new)\//i;
-const IN_WORDS = /\bchange[- ]?log\b|\brelease notes\b/i;
+const IN_WORDS =
+  /\bchange[- ]?log\b|\brelease notes?\b|registro de cambios|journal des modifications|änderungsprotokoll|(?:журнал|списо?к)\S* изменений|(?:更新|变更|變更)(?:日志|日誌|记录)|変更履歴|변경 ?(?:로그|이력)/i;
 const UNRELEASED = /unreleased|upcoming|in development|next (?:release|version)/i;
 const VERSION = /^\W*(?:v(?:ersion)?|release)?\W*(\d+(?:\.\d+)+|\d{4}-\d\d-\d\d)/i;
 const ENTRY_LINES = 24;
@@ -32,15 +33,18 @@ export async function changeLogs(
   const named = candidates.filter(({ path, signals }) =>
     signals.pathNamed > 0 && signals.document && isChangeLog(path)
   );
-  const words = isOrder(task) ? task.prose : task.title;
-  const isMeant = (path: string): boolean => IN_WORDS.test(words) || wordsOf(words).includes(posix.parse(path).name);
-  const meant = named.length > 0
-    ? named.map(({ path }) => path)
-    : paths.filter((path, file) => kinds[file] === "document" && isChangeLog(path) && isMeant(path));
+  const inWords = IN_WORDS.test(orderOf(task));
+  const logs = paths.filter((path, file) => kinds[file] === "document" && tellsOfThePast(path));
+  const byName = named.length > 0 ? named.map(({ path }) => path) : looselyNamed(task, logs.filter(isChangeLog));
+  const meant = byName.length > 0 || !inWords ? byName : logs.filter(isChangeLog);
   const outermost = meant.toSorted((a, b) => a.split("/").length - b.split("/").length).slice(0, 1);
-  return (await knowledge.sources(outermost)).filter(({ lines }) => lines.length > 0).map((source) => (
-    { source, spans: newestEntries(source), reason: "is the log of changes that the task names", need: "toChange" }
-  ));
+  // Some projects give each release a file.
+  const newest = logs.filter((path) => inWords && VERSION.test(posix.basename(path)))
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true })).slice(0, 1);
+  return (await knowledge.sources(outermost.length > 0 ? outermost : newest)).filter(({ lines }) => lines.length > 0)
+    .map((source) => (
+      { source, spans: newestEntries(source), reason: "is the log of changes that the task names", need: "toChange" }
+    ));
 }
 
 /** A few lines at a time, so that a small budget holds the first. */
