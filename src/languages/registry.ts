@@ -3,7 +3,7 @@ import type { CreateLinker } from "./linkers/linker.ts";
 import type { Syntax } from "./syntax/syntax.ts";
 
 /** Raise it whenever the same text would yield other facts, so that stored facts are extracted again. */
-export const EXTRACTOR_VERSION: number = 1;
+export const EXTRACTOR_VERSION: number = 2;
 export const PARSE_DEADLINE_MS: number = 10_000;
 
 export interface CodeLanguage {

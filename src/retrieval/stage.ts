@@ -19,6 +19,8 @@ export interface ScopedFile extends RankedFile {
   readonly pieces: readonly LikelyPiece[];
   /** Why it is shown whatever its score, if it is. */
   readonly assured?: string;
+  /** Whether a short task names it. */
+  readonly isOrdered?: boolean;
 }
 
 /** Lines that a task plainly needs, whatever the fitted models make of them. */

@@ -80,6 +80,12 @@ Deno.test("what a task plainly asks for", async (t) => {
     assert.match(await shown("Raise parcel_cost to 6 and say so in the README"), /A parcel is 5/);
   });
 
+  await t.step("a document ranks first when it is all that is to change", async () => {
+    const first = async (task) => (await contextFor(repo, task)).ranking[0].path;
+    assert.equal(await first("Correct the parcel cost in the README"), "README.md");
+    assert.equal(await first("Correct the parcel cost and say so in the README"), "shop/shipping.py");
+  });
+
   await t.step("a feature gets a sibling, where that is registered, and its test", async () => {
     const context = await shown("Add a YAML exporter like the CSV one", { tokens: 400 });
     for (const part of ["class CsvExporter", "BACKENDS = [", 'JsonExporter",', "def test_nothing_written"]) {

@@ -15,7 +15,7 @@ import {
   type StageContext,
 } from "../stage.ts";
 import { analyseTask } from "../task/analyse.ts";
-import { asksForFeature, isOrder } from "../task/intent.ts";
+import { asksForFeature } from "../task/intent.ts";
 import type { Span } from "../types.ts";
 
 /** The most of the budget that each purpose may take. What one leaves goes to the likeliest pieces. */
@@ -52,7 +52,6 @@ export const precision: Stage = {
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
     const { ranking, askedFor = [] } = state;
     const { tokens, pins, request } = context;
-    const task = analyseTask(request.task);
     const notes = await loadNotes(context, ranking.map(({ path }) => path));
     const packer = new Packer(new Selection(notes.lines), ranking, context);
     const leastWorth = !request.stopsEarly ? 0 : isSweep(state) ? LEAST_WORTH.settled : LEAST_WORTH.open;
@@ -63,11 +62,11 @@ export const precision: Stage = {
 
     showPins(packer, pins, tokens * SHARE.pins);
     showAskedFor(packer, askedFor, "toChange");
-    showEssentials(packer, state, isOrder(task) ? SHARE.ordered : SHARE.assured);
+    showEssentials(packer, state);
     showAskedFor(packer, askedFor, "toSee");
     showAskedFor(packer, askedFor, "toFollow");
     fill(tokens * SHARE.firstFill);
-    await showCompanions(packer, context, asksForFeature(task));
+    await showCompanions(packer, context, asksForFeature(analyseTask(request.task)));
     showDemoted(packer);
     fill(tokens);
     // The index's counts run high, so an exact count frees a little more.
@@ -125,7 +124,6 @@ function showAskedFor(packer: Packer, askedFor: readonly AskedFor[], need: Asked
 function showEssentials(
   packer: Packer,
   { ranking, namedTests, askedFor = [] }: RetrievalState,
-  assuredShare: number,
 ): void {
   const focus = packer.focus();
   if (focus) {
@@ -141,9 +139,9 @@ function showEssentials(
   const isSettled = ({ path }: ScopedFile): boolean =>
     askedFor.some(({ source, need }) => need === "toChange" && source.path === path);
   const assured = ranking.filter((file) => file.assured && !isSettled(file));
-  const least = assuredShare === SHARE.ordered ? MIN_TOKENS.ordered : MIN_TOKENS.companion;
   for (const file of assured) {
-    packer.fill(packer.limitFor(assuredShare / assured.length, least), (offer) => offer.file === file, file.assured);
+    const [share, least] = file.isOrdered ? [SHARE.ordered, MIN_TOKENS.ordered] : [SHARE.assured, MIN_TOKENS.companion];
+    packer.fill(packer.limitFor(share / assured.length, least), (offer) => offer.file === file, file.assured);
   }
 }
 

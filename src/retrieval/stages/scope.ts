@@ -1,10 +1,9 @@
 // Scope: which files, and how likely each is to need the change.
-import { posix } from "node:path";
 import { compareText } from "../../core/text.ts";
 import { findAskedFor } from "../asked-for/asked-for.ts";
+import { assuredFiles, soleDocument } from "../assured.ts";
 import { type Evidence, gatherEvidence } from "../evidence/gather.ts";
 import { readCandidates } from "../evidence/reading.ts";
-import type { Candidate } from "../evidence/types.ts";
 import { gatherHints, type Hints } from "../hints/hints.ts";
 import { jointSignals } from "../lending.ts";
 import { reasonsFor } from "../reasons.ts";
@@ -18,11 +17,14 @@ import {
   worthReading,
 } from "../scoring.ts";
 import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.ts";
-import { isOrder } from "../task/intent.ts";
 
 /** The most that a failing test's file may score, as a share of the best other file. */
 const FAILING_TEST_SHARE = 0.05;
-const WEAK_CONFIDENCE = 0.25;
+/** The score of a document that is all that the task wants changed. The code keeps the rest, as it may be consulted. */
+const SOLE_DOCUMENT_SCORE = 0.9;
+/** Up to this confidence, the first file is wrong two times in three. */
+const WEAK_CONFIDENCE = 0.35;
+const UNTIED_CONFIDENCE = 0.2;
 
 export const scope: Stage = {
   name: "scope",
@@ -38,7 +40,7 @@ export const scope: Stage = {
     const isTied = found.isTied || pins.length > 0 || Boolean(request.executed?.length);
     const [fitted] = probabilitiesOf(confidenceSignals(ranking[0]?.score ?? 0), context.weights.confidence);
     // Scores are shares among the candidates, so a lone chance match has them all.
-    const confidence = ranking.length === 0 ? 0 : Math.min(fitted, isTied ? 1 : WEAK_CONFIDENCE);
+    const confidence = ranking.length === 0 ? 0 : Math.min(fitted, isTied ? 1 : UNTIED_CONFIDENCE);
     const runnersUp = found.candidates.filter(isWanted).map(({ path }) => path).filter((path) =>
       !ranking.some((file) => file.path === path)
     );
@@ -91,7 +93,10 @@ async function rankFiles(
   });
   const totals = ofPieces.map(sum);
   const hasNamedTest = files.map(({ source }) => namedTests.some(({ path }) => path === source.path));
-  const scores = capFailingTests(totals, hasNamedTest);
+  const sole = soleDocument(evidence);
+  const scores = capFailingTests(totals, hasNamedTest).map((score, i) =>
+    sole ? score * (1 - SOLE_DOCUMENT_SCORE) + (files[i].source.path === sole ? SOLE_DOCUMENT_SCORE : 0) : score
+  );
   return files
     .map(({ candidate, source, pieces }, i): ScopedFile => {
       const { path } = source;
@@ -108,7 +113,8 @@ async function rankFiles(
         pieces: pieces.map(({ span, definition, tokens }, p) => (
           { span, definition, tokens, probability: ofPieces[i][p] / (totals[i] || 1) }
         )),
-        assured: assurances.get(path),
+        assured: assurances.get(path)?.reason,
+        isOrdered: assurances.get(path)?.isOrdered,
       };
     })
     .sort((a, b) =>
@@ -127,21 +133,4 @@ function capFailingTests(scores: readonly number[], isTest: readonly boolean[]):
 
 function sum(values: readonly number[]): number {
   return values.reduce((a, b) => a + b, 0);
-}
-
-/**
- * The weights were fitted on changes to code, so they rank every document last. A task about the docs, a schema or a
- * configuration file must still get its file.
- */
-function assuredFiles({ candidates, task }: Evidence): Map<string, string> {
-  const matchOf = ({ signals }: Candidate): number => signals.title + signals.text + signals.metadata;
-  const isOtherKind = ({ signals }: Candidate): boolean => signals.document + signals.peripheral > 0;
-  const assurances = new Map<string, string>();
-  const [best] = candidates.filter(({ signals }) => !signals.test).sort((a, b) => matchOf(b) - matchOf(a));
-  if (best && isOtherKind(best)) assurances.set(best.path, "matches the task's words better than any source file");
-  for (const { path, signals, details } of candidates.filter(({ signals }) => signals.pathNamed === 1)) {
-    const isOrdered = isOrder(task) && task.prose.includes(posix.basename(path));
-    if (isOrdered || signals.document || signals.peripheral) assurances.set(path, details.pathNamed);
-  }
-  return assurances;
 }

@@ -9,6 +9,9 @@ const OF_DOCUMENTS =
   /(?<![\w./-])(?:docs?|documentation|man ?pages?|the (?:user )?(?:manual|guide|tutorial))(?![\w/-]|\.\w| ?(?:string|comment))|^\W*document\b|documentaci[oó]n|documenta[cç][aã]o|documentazione|dokumenta|документаци|文档|文檔|ドキュメント|문서/giu;
 const OPENING_VERB =
   /^\s*(?:please,? +)?(?:add|create|write|update|change|remove|delete|replace|move|make|fix|implement|rename|use|give) +(?=(?:an?|the|some|new|another|support|missing|all|every) )/i;
+const ONE_EDIT =
+  /^\s*(?:please,? +)?(?:(?:fix|add|update|bump|mention|document|note|correct|change|set|describe|explain) .* (?:in|to)|update|edit|rewrite|proofread) (?:the )?`?([\w./-]*\w)`?(?: file)?[.!]?\s*$/i;
+const MORE_THAN_ONE_EDIT = /\b(?:and|also|then|support|option|when)\b|[,;]/i;
 
 export function isOrder({ written }: TaskAnalysis): boolean {
   return written.length <= MAX_ORDER_LENGTH;
@@ -22,6 +25,11 @@ export function orderOf(task: TaskAnalysis): string {
 /** Something new, which will stand beside its like. */
 export function asksForFeature(task: TaskAnalysis): boolean {
   return FEATURE.test(firstLine(task));
+}
+
+/** Where an order for a single edit says that it goes. */
+export function soleObjectOf(task: TaskAnalysis): string | undefined {
+  return isOrder(task) && !MORE_THAN_ONE_EDIT.test(task.written) ? ONE_EDIT.exec(task.written)?.[1] : undefined;
 }
 
 /** As in "and update the docs". */
