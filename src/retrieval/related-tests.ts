@@ -157,7 +157,11 @@ function focusOf(ranking: readonly ScopedFile[]): Focus[] {
       probability: score * own.reduce((sum, { probability }) => sum + probability, 0),
     }))
   ).sort((a, b) => b.probability - a.probability);
-  return likely.slice(0, MAX_FOCUS).filter(({ probability }) => probability >= FOCUS_SHARE * likely[0].probability);
+  // The first file's probability is split among its definitions, so files of one definition each can crowd it out.
+  const ofFirstFile = likely.find(({ path }) => path === ranking[0].path);
+  return likely.filter((focus, place) => place < MAX_FOCUS || focus === ofFirstFile).filter(({ probability }) =>
+    probability >= FOCUS_SHARE * likely[0].probability
+  );
 }
 
 /** The functions among the ranked files that call the likeliest definition, through which a test may reach it. */
