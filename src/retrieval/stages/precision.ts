@@ -40,7 +40,7 @@ const MIN_TOKENS = { likeliestFunction: 900, ordered: 500, testToImitate: 400, c
  * When stopping early, the probability that a token must bring. It is far higher once the lines to change are known, as
  * in a rename. docs/benchmarks.md has what it saves and what it loses.
  */
-const LEAST_WORTH = { open: 6e-6, settled: 1e-4 } as const;
+const LEAST_WORTH = { open: 5e-6, settled: 1e-4 } as const;
 /** Stopping below this would save no time worth a risk. */
 const CHEAP_TOKENS = 2_000;
 const DEMOTED_FILES = 5;
