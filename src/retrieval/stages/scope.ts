@@ -22,7 +22,7 @@ import type { RetrievalState, ScopedFile, Stage, StageContext } from "../stage.t
 const FAILING_TEST_SHARE = 0.05;
 /** The score of a document that is all that the task wants changed. The code keeps the rest, as it may be consulted. */
 const SOLE_DOCUMENT_SCORE = 0.9;
-/** Up to this confidence, the first file is wrong two times in three. */
+/** A few real issues in a hundred score this low. */
 const WEAK_CONFIDENCE = 0.35;
 const UNTIED_CONFIDENCE = 0.2;
 
