@@ -4,8 +4,11 @@ import { DIALECTS } from "../../src/validation/lines/dialects.ts";
 import { testWith } from "../support/tools.ts";
 import { check, evidenceOf, listed } from "./lines-support.ts";
 
-Deno.test("every parsed language can be probed", () => {
-  assert.deepEqual(Object.keys(DIALECTS), Object.keys(CODE_LANGUAGES));
+Deno.test("every parsed language can be probed, but for those that docs/languages.md excepts", () => {
+  assert.deepEqual(
+    Object.keys(CODE_LANGUAGES).filter((language) => !DIALECTS[language]),
+    ["kotlin", "scala", "swift", "dart", "elixir", "lua", "bash", "zig", "vue", "svelte", "astro"],
+  );
 });
 
 testWith("go")("Go, under vet", () =>

@@ -28,6 +28,8 @@ async function asUser(app, body) {
     `const { Session } = await import(${source("store/session.ts")});
     const { RawLog } = await import(${source("store/raw-log.ts")});
     if (Deno.uid() === 0) {
+      // SQLite is loaded on first use, from a cache that only root can read.
+      await (await RawLog.open(Deno.makeTempDirSync({ dir: ${JSON.stringify(app.home.root)} }), "t", "solve")).close();
       const libc = Deno.dlopen("libc.so.6", { setuid: { parameters: ["u32"], result: "i32" } });
       if (libc.symbols.setuid(${USER}) !== 0) Deno.exit(1);
       Deno.env.set("HOME", ${JSON.stringify(app.home.root)});

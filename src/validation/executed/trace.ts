@@ -36,7 +36,7 @@ const TRACERS: ReadonlyMap<Runner, Tracer> = new Map([
 ]);
 
 const MAX_TESTS = { failing: 10, passing: 10 } as const;
-/** For both runs together. Between the two it is what the first run took, which tells how long a build may take. */
+/** For each run. Between the two it is what the baseline took, which tells how long a build may take. */
 const LIMIT_MS = { least: 30_000, most: 120_000 } as const;
 
 interface Trace {
@@ -58,10 +58,8 @@ export async function traceTests(
   const limitMs = Math.min(Math.max(LIMIT_MS.least, baseline.durationMs), LIMIT_MS.most, baseline.limitMs);
   const failing = await trace(checker, workspace, suite, names, limitMs);
   if (!failing || failing.places.size === 0) return [];
-  const leftMs = limitMs - failing.check.durationMs;
-  const passing = leftMs > failing.check.durationMs
-    ? await trace(checker, workspace, suite, passingNear(names, baseline), leftMs)
-    : undefined;
+  // A limit of its own, as the first run's time may have gone into building with coverage, which is done once.
+  const passing = await trace(checker, workspace, suite, passingNear(names, baseline), limitMs);
   const isContrast = passing?.check.passed && passing.places.size > 0 && failuresOf(passing.check).length === 0;
   return Array.from(failing.places, ([path, places]) => ({
     path,
