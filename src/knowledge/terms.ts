@@ -120,3 +120,8 @@ function hashTerm(term: string): number {
   for (let i = 0; i < term.length; i++) hash = Math.imul(hash ^ term.charCodeAt(i), 0x01000193);
   return Math.imul(hash ^ (hash >>> 16), 0x85ebca6b) >>> (32 - TERM_BITS);
 }
+
+/** The term of a word as a whole, or 0 for a word that is not indexed. */
+export function wholeTerm(word: string): number {
+  return termsOfWord(word).at(-1) ?? 0;
+}

@@ -2,10 +2,11 @@
 import type { RunContext } from "../core/run-context.ts";
 import { rarityAmong } from "../knowledge/bm25.ts";
 import type { KnowledgeBase } from "../knowledge/knowledge-base.ts";
-import { termsOfWord, wordsOf } from "../knowledge/terms.ts";
+import { wordsOf } from "../knowledge/terms.ts";
 import { subjectName } from "../knowledge/test-subjects.ts";
 import type { Definition } from "../languages/types.ts";
 import { loadRepository, type Repository } from "./evidence/repository.ts";
+import { isRareWord } from "./evidence/ties.ts";
 import { type FailedTest, type LocatedTest, locateTests } from "./located-tests.ts";
 import { pinsOf } from "./pins.ts";
 import { FITTED_WEIGHTS } from "./scoring.ts";
@@ -35,8 +36,6 @@ const FOCUS_SHARE = 0.3;
 const MAX_FOCUS = 4;
 /** Of the likeliest file's. */
 const LIKELY_SHARE = 0.1;
-/** A word that more of the files hold says nothing of one test. */
-const COMMON = { share: 0.03, files: 6 } as const;
 /** How much of a test's title, by rarity, the task has to say. */
 const TITLE_SHARE = 0.6;
 
@@ -63,8 +62,7 @@ export async function relatedTests(
   const words = [...named, ...focus.map(({ name }) => name), ...tests.map(({ title }) => title)];
   const { text: inFiles } = await knowledge.matchFiles([...queryOf(words.join(" ")).keys()]);
   const holders = (term: number): number => inFiles.documentsWith(term).length;
-  const isRare = (word: string): boolean =>
-    holders(termsOfWord(word).at(-1) ?? 0) <= Math.max(COMMON.files, COMMON.share * repository.paths.length);
+  const isRare = (word: string): boolean => isRareWord(word, inFiles);
   const weight = (terms: readonly number[]): number =>
     terms.reduce((sum, term) => sum + rarityAmong(repository.paths.length, holders(term)), 0);
 

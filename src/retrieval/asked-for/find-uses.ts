@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../knowledge/source-file.ts";
 import { isStopWord } from "../../knowledge/stop-words.ts";
-import { foldedNameTerm, foldName, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
+import { foldedNameTerm, foldName, wholeTerm, wordsOf } from "../../knowledge/terms.ts";
 import { subjectName } from "../../knowledge/test-subjects.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { AskedFor } from "../stage.ts";
@@ -38,10 +38,6 @@ export async function findUses(repository: Repository, subject: Subject, likely:
     const spans = isAlsoWord ? lines[i].filter(isCode) : lines[i];
     return spans.length > 0 ? { source, spans, reason } : [];
   });
-}
-
-export function wholeTerm(name: string): number {
-  return termsOfWord(name).at(-1) ?? 0;
 }
 
 function fileNamed(written: string, { finder }: Repository): number | undefined {

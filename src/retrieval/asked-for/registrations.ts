@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { rarityAmong } from "../../knowledge/bm25.ts";
 import type { SourceFile } from "../../knowledge/source-file.ts";
-import { foldName, termsOfWord, wordsOf } from "../../knowledge/terms.ts";
+import { foldName, wholeTerm, wordsOf } from "../../knowledge/terms.ts";
 import { subjectName } from "../../knowledge/test-subjects.ts";
 import type { Repository } from "../evidence/repository.ts";
 import { type AskedFor, likeliestDefinitions, type ScopedFile } from "../stage.ts";
@@ -29,13 +29,12 @@ export async function registrations(repository: Repository, likeliest: ScopedFil
   const { knowledge, paths, kinds, graph } = repository;
   const families = familiesOf(likeliest, repository).filter(({ names }) => names.length > 1);
   if (families.length === 0) return [];
-  const termOf = (name: string): number => termsOfWord(name).at(-1) ?? 0;
-  const { text } = await knowledge.matchFiles(families.flatMap(({ names }) => names.map(termOf)));
+  const { text } = await knowledge.matchFiles(families.flatMap(({ names }) => names.map(wholeTerm)));
   const dependents = new Set(graph.dependentsOf(likeliest.path));
   const scores = new Map<number, number>();
   for (const { names } of families) {
-    const withFirst = new Set(text.documentsWith(termOf(names[0])));
-    for (const holders of names.slice(1).map((name) => text.documentsWith(termOf(name)))) {
+    const withFirst = new Set(text.documentsWith(wholeTerm(names[0])));
+    for (const holders of names.slice(1).map((name) => text.documentsWith(wholeTerm(name)))) {
       for (const file of holders.filter((file) => withFirst.has(file) && kinds[file] !== "test")) {
         // A registry is little but its names, while a long file holds many by chance.
         const worth = rarityAmong(paths.length, holders.length) / names.length / text.lengths[file] ** 0.25;

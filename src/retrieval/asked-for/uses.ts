@@ -1,11 +1,11 @@
 // Whose uses a task needs: all of a rename, those of what a feature is to be like, and the callers that a change may break.
-import { foldedNameTerm, wordsOf } from "../../knowledge/terms.ts";
+import { foldedNameTerm, wholeTerm, wordsOf } from "../../knowledge/terms.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import type { Repository } from "../evidence/repository.ts";
 import type { AskedFor, ScopedFile } from "../stage.ts";
 import { asksForFeature, isOrder } from "../task/intent.ts";
 import { modelOf, type Subject, type Sweep, sweepOf } from "../task/sweep.ts";
-import { findUses, type Uses, wholeTerm } from "./find-uses.ts";
+import { findUses, type Uses } from "./find-uses.ts";
 
 /** Outside a sweep, a name that is used more than this says too little about where to look. */
 const MOST = { model: { files: 12, lines: 60 }, callee: { files: 6, lines: 12 } } as const;

@@ -1,5 +1,5 @@
 // Whether anything ties a task to the repository. Scores cannot tell: they are shares of the best match, however poor.
-import { termsOfWord } from "../../knowledge/terms.ts";
+import { wholeTerm } from "../../knowledge/terms.ts";
 import type { FileMatches } from "../../knowledge/knowledge-base.ts";
 import type { Matches } from "../../knowledge/vectors.ts";
 import type { TaskAnalysis } from "../task/analyse.ts";
@@ -16,15 +16,19 @@ const COMMON = { share: 0.03, files: 6 } as const;
 
 export function isTied(
   sheet: SignalSheet,
-  { isSource, paths }: Repository,
+  { isSource }: Repository,
   task: TaskAnalysis,
   { text, names, metadata }: FileMatches & { metadata: Matches },
 ): boolean {
-  const isRare = (word: string): boolean =>
-    text.documentsWith(termsOfWord(word).at(-1) ?? 0).length <= Math.max(COMMON.files, COMMON.share * paths.length);
   return NAMING_SIGNALS.some((signal) => sheet.column(signal).some((value) => value >= Math.log1p(1 / 2))) ||
-    task.mentions.some((word) => word.inTitle && isRare(word.name) && definersOf(word, names).some(isSource)) ||
+    task.mentions.some((word) =>
+      word.inTitle && isRareWord(word.name, text) && definersOf(word, names).some(isSource)
+    ) ||
     [text, metadata].some((matches) => sharesWords(task, matches));
+}
+
+export function isRareWord(word: string, inFiles: Matches): boolean {
+  return inFiles.documentsWith(wholeTerm(word)).length <= Math.max(COMMON.files, COMMON.share * inFiles.lengths.length);
 }
 
 function sharesWords(task: TaskAnalysis, inFiles: Matches): boolean {

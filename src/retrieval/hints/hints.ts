@@ -6,12 +6,12 @@ import type { Hints } from "./types.ts";
 
 export type { Hints };
 
-export function gatherHints({ request: { executed, recentWork }, repository }: StageContext): Promise<Hints> {
+export function gatherHints({ request: { executed, recentWork }, repository }: StageContext): Hints {
   const all = [
     ...executed ? [executionHints(executed, repository)] : [],
     ...recentWork ? [recentWorkHints(recentWork, repository)] : [],
   ];
-  return Promise.resolve({
+  return {
     paths: [...new Set(all.flatMap(({ paths }) => paths))],
     ofFile: (path) => all.reduce((sum, hints) => sum + hints.ofFile(path), 0),
     ofPieces(source, pieces, evidence): number[] {
@@ -19,5 +19,5 @@ export function gatherHints({ request: { executed, recentWork }, repository }: S
       return pieces.map((_, piece) => offsets.reduce((sum, own) => sum + own[piece], 0));
     },
     reasonsFor: (path) => all.flatMap((hints) => hints.reasonsFor(path)),
-  });
+  };
 }

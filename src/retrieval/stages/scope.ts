@@ -31,7 +31,7 @@ export const scope: Stage = {
   needsModel: false,
   async run(state: RetrievalState, context: StageContext): Promise<RetrievalState> {
     const { repository, request, pins } = context;
-    const hints = await gatherHints(context);
+    const hints = gatherHints(context);
     const found = await gatherEvidence(repository, request, [...pins.map(({ path }) => path), ...hints.paths]);
     const isWanted = ({ path }: { path: string }): boolean => !request.exclude?.includes(path);
     const rankWith = async (paths: readonly string[]): Promise<ScopedFile[]> =>
